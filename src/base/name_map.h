@@ -1,0 +1,21 @@
+// A hash table from names to pointers. It borrows the names: each must outlive its entry. All zero is an empty map.
+#pragma once
+
+#include "base/report.h"
+
+typedef struct NameEntry {
+    const char *name; // NULL in a free slot
+    void *value;
+} NameEntry;
+
+typedef struct NameMap {
+    NameEntry *slots;
+    size_t count, capacity;
+} NameMap;
+
+void *name_map_find(const NameMap *map, const char *name);
+
+// `name` must not be in the map yet.
+bool name_map_insert(NameMap *map, const char *name, void *value, Report *report);
+void name_map_remove(NameMap *map, const char *name);
+void name_map_free(NameMap *map);

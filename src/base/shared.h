@@ -1,0 +1,25 @@
+// Reference counts for what several owners share and nobody changes: images, models, tables.
+#pragma once
+
+#include <stdatomic.h>
+#include <stddef.h>
+
+// The first member of a shared struct.
+typedef struct Shared {
+    atomic_size_t owners;
+    void (*destroy)(void *self);
+} Shared;
+
+// The creator is the first owner.
+static inline void shared_init(Shared *shared, void (*destroy)(void *self))
+{
+    atomic_init(&shared->owners, 1);
+    shared->destroy = destroy;
+}
+
+// Returns its argument. These all accept NULL.
+void *shared_retain(const void *self);
+void shared_release(const void *self);
+
+// Makes `holder`, a pointer to a shared struct, an owner of `value` in place of what it held.
+#define SHARED_ASSIGN(holder, value) (shared_retain(value), shared_release(holder), (holder) = (value))
