@@ -1,0 +1,147 @@
+// Eight lanes on AVX2 with FMA. scalar.h defines the operations. Include simd.h, not this.
+#pragma once
+
+#include <immintrin.h>
+
+#define KERNEL(name) name##_avx2
+
+enum { LANES = 8 };
+typedef __m256 vfloat;
+typedef int32_t vint __attribute__((vector_size(32)));
+typedef uint32_t vuint __attribute__((vector_size(32)));
+typedef __m256 vmask; // all ones or all zeros in each lane
+
+#define RAW(v) ((__m256i)(v))
+
+// clang-format off
+SIMD_INLINE vfloat  vf_splat(float x)             { return _mm256_set1_ps(x); }
+SIMD_INLINE vint    vi_splat(int32_t x)           { return (vint)_mm256_set1_epi32(x); }
+SIMD_INLINE vfloat  vf_load(const float *from)    { return _mm256_loadu_ps(from); }
+SIMD_INLINE vint    vi_load(const void *from)     { return (vint)_mm256_loadu_si256(from); }
+SIMD_INLINE void    vf_store(float *to, vfloat v) { _mm256_storeu_ps(to, v); }
+SIMD_INLINE void    vi_store(void *to, vint v)    { _mm256_storeu_si256(to, RAW(v)); }
+SIMD_INLINE int32_t vi_first(vint v)              { return v[0]; }
+
+SIMD_INLINE vfloat vf_fma(vfloat a, vfloat b, vfloat c) { return _mm256_fmadd_ps(a, b, c); }
+SIMD_INLINE vfloat vf_min(vfloat a, vfloat b) { return _mm256_min_ps(a, b); }
+SIMD_INLINE vfloat vf_max(vfloat a, vfloat b) { return _mm256_max_ps(a, b); }
+SIMD_INLINE vfloat vf_abs(vfloat a)           { return _mm256_andnot_ps(_mm256_set1_ps(-0.0F), a); }
+SIMD_INLINE vfloat vf_sqrt(vfloat a)          { return _mm256_sqrt_ps(a); }
+SIMD_INLINE vfloat vf_floor(vfloat a)         { return _mm256_floor_ps(a); }
+SIMD_INLINE vint   vi_min(vint a, vint b)     { return (vint)_mm256_min_epi32(RAW(a), RAW(b)); }
+SIMD_INLINE vint   vi_max(vint a, vint b)     { return (vint)_mm256_max_epi32(RAW(a), RAW(b)); }
+
+SIMD_INLINE vint   vf_truncate(vfloat a) { return (vint)_mm256_cvttps_epi32(a); }
+SIMD_INLINE vint   vf_round(vfloat a)    { return (vint)_mm256_cvtps_epi32(a); }
+SIMD_INLINE vfloat vi_to_float(vint a)   { return _mm256_cvtepi32_ps(RAW(a)); }
+SIMD_INLINE vint   vf_bits(vfloat a)     { return (vint)a; }
+SIMD_INLINE vfloat vf_from_bits(vint a)  { return (vfloat)a; }
+
+SIMD_INLINE vmask vf_less(vfloat a, vfloat b)       { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
+SIMD_INLINE vmask vf_less_equal(vfloat a, vfloat b) { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
+SIMD_INLINE vmask vf_equal(vfloat a, vfloat b)      { return _mm256_cmp_ps(a, b, _CMP_EQ_OQ); }
+SIMD_INLINE vmask vi_less(vint a, vint b)           { return (vmask)_mm256_cmpgt_epi32(RAW(b), RAW(a)); }
+SIMD_INLINE vmask vi_equal(vint a, vint b)          { return (vmask)_mm256_cmpeq_epi32(RAW(a), RAW(b)); }
+
+SIMD_INLINE vmask    vm_and(vmask a, vmask b)     { return _mm256_and_ps(a, b); }
+SIMD_INLINE vmask    vm_or(vmask a, vmask b)      { return _mm256_or_ps(a, b); }
+SIMD_INLINE vmask    vm_and_not(vmask a, vmask b) { return _mm256_andnot_ps(b, a); }
+SIMD_INLINE unsigned vm_bits(vmask m)             { return (unsigned)_mm256_movemask_ps(m); }
+SIMD_INLINE bool     vm_any(vmask m)              { return _mm256_movemask_ps(m); }
+SIMD_INLINE vfloat   vf_select(vmask m, vfloat yes, vfloat no) { return _mm256_blendv_ps(no, yes, m); }
+SIMD_INLINE vint     vi_select(vmask m, vint yes, vint no)     { return (vint)vf_select(m, (vfloat)yes, (vfloat)no); }
+
+SIMD_INLINE vint vi_dot16(vint a, vint b) { return (vint)_mm256_madd_epi16(RAW(a), RAW(b)); }
+// clang-format on
+
+SIMD_INLINE vmask vm_from_bits(unsigned bits)
+{
+    const vint lane_bit = {1, 2, 4, 8, 16, 32, 64, 128};
+    return vi_equal(vi_splat((int32_t)bits) & lane_bit, lane_bit);
+}
+
+SIMD_INLINE void vi_store_bytes(uint8_t *to, vint v)
+{
+    __m128i halves = _mm_packus_epi32(_mm256_castsi256_si128(RAW(v)), _mm256_extracti128_si256(RAW(v), 1));
+    _mm_storel_epi64((__m128i *)to, _mm_packus_epi16(halves, halves));
+}
+
+SIMD_INLINE vint vi_lookup16(const int32_t table[16], vint index)
+{
+    vint low = (vint)_mm256_permutevar8x32_epi32(RAW(vi_load(table)), RAW(index));
+    vint high = (vint)_mm256_permutevar8x32_epi32(RAW(vi_load(table + 8)), RAW(index));
+    return vi_select(vi_less(vi_splat(7), index), high, low);
+}
+
+// Broadcasts and blends, which beat the gather instruction on AMD cores and on Intel's with the Downfall microcode.
+SIMD_INLINE vint gather_words(const void *base, vint index, size_t stride)
+{
+    uint32_t at[LANES];
+    vi_store(at, index);
+    __asm__("" : "+m"(at));
+    __m256i word[LANES];
+    UNROLL
+    for (int i = 0; i < LANES; i++) {
+        int32_t value;
+        memcpy(&value, (const char *)base + at[i] * stride, sizeof value);
+        word[i] = _mm256_set1_epi32(value);
+    }
+    __m256i low = _mm256_blend_epi32(_mm256_blend_epi32(word[0], word[1], 0x02),
+                                     _mm256_blend_epi32(word[2], word[3], 0x08), 0x0c);
+    __m256i high = _mm256_blend_epi32(_mm256_blend_epi32(word[4], word[5], 0x20),
+                                      _mm256_blend_epi32(word[6], word[7], 0x80), 0xc0);
+    return (vint)_mm256_blend_epi32(low, high, 0xf0);
+}
+
+SIMD_INLINE vint vi_gather(const uint32_t *base, vint index)
+{
+    return gather_words(base, index, sizeof *base);
+}
+
+SIMD_INLINE vint vi_gather_pairs(const uint16_t *base, vint index)
+{
+    return gather_words(base, index, sizeof *base);
+}
+
+SIMD_INLINE vint vi_mix16(vint a, vint b, vint weight)
+{
+    return (vint)_mm256_add_epi16(RAW(a), _mm256_mulhrs_epi16(_mm256_sub_epi16(RAW(b), RAW(a)), RAW(weight)));
+}
+
+// Transposes the 4x4 matrix in each 128-bit half.
+SIMD_INLINE void transpose_halves(const vfloat in[4], vfloat out[4])
+{
+    __m256i low01 = _mm256_unpacklo_epi32(RAW(in[0]), RAW(in[1])),
+            low23 = _mm256_unpacklo_epi32(RAW(in[2]), RAW(in[3]));
+    __m256i high01 = _mm256_unpackhi_epi32(RAW(in[0]), RAW(in[1]));
+    __m256i high23 = _mm256_unpackhi_epi32(RAW(in[2]), RAW(in[3]));
+    out[0] = (vfloat)_mm256_unpacklo_epi64(low01, low23);
+    out[1] = (vfloat)_mm256_unpackhi_epi64(low01, low23);
+    out[2] = (vfloat)_mm256_unpacklo_epi64(high01, high23);
+    out[3] = (vfloat)_mm256_unpackhi_epi64(high01, high23);
+}
+
+SIMD_INLINE void vf_load_records(const void *const records[LANES], vfloat out[4])
+{
+    vfloat rows[4];
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        rows[i] = (vfloat)_mm256_loadu2_m128i(records[i + 4], records[i]);
+    transpose_halves(rows, out);
+}
+
+SIMD_INLINE void vf_store_records(float *to, const vfloat in[4])
+{
+    vfloat rows[4];
+    transpose_halves(in, rows);
+    UNROLL
+    for (size_t i = 0; i < 4; i++)
+        _mm256_storeu2_m128(to + 4 * (i + 4), to + 4 * i, rows[i]);
+}
+
+SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)
+{
+    _mm256_storeu2_m128i((void *)((uint32_t *)to + pitch), to, RAW(v));
+}
+
+#undef RAW

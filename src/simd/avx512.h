@@ -1,0 +1,113 @@
+// Sixteen lanes on AVX-512 (F, BW, DQ and VL). scalar.h defines the operations. Include simd.h, not this.
+#pragma once
+
+#include <immintrin.h>
+
+#define KERNEL(name) name##_avx512
+
+enum { LANES = 16 };
+typedef __m512 vfloat;
+typedef int32_t vint __attribute__((vector_size(64)));
+typedef uint32_t vuint __attribute__((vector_size(64)));
+typedef __mmask16 vmask;
+
+#define RAW(v) ((__m512i)(v))
+
+// clang-format off
+SIMD_INLINE vfloat  vf_splat(float x)                   { return _mm512_set1_ps(x); }
+SIMD_INLINE vint    vi_splat(int32_t x)                 { return (vint)_mm512_set1_epi32(x); }
+SIMD_INLINE vfloat  vf_load(const float *from)          { return _mm512_loadu_ps(from); }
+SIMD_INLINE vint    vi_load(const void *from)           { return (vint)_mm512_loadu_si512(from); }
+SIMD_INLINE void    vf_store(float *to, vfloat v)       { _mm512_storeu_ps(to, v); }
+SIMD_INLINE void    vi_store(void *to, vint v)          { _mm512_storeu_si512(to, RAW(v)); }
+SIMD_INLINE void    vi_store_bytes(uint8_t *to, vint v) { _mm_storeu_si128((void *)to, _mm512_cvtepi32_epi8(RAW(v))); }
+SIMD_INLINE int32_t vi_first(vint v)                    { return v[0]; }
+
+SIMD_INLINE vfloat vf_fma(vfloat a, vfloat b, vfloat c) { return _mm512_fmadd_ps(a, b, c); }
+SIMD_INLINE vfloat vf_min(vfloat a, vfloat b) { return _mm512_min_ps(a, b); }
+SIMD_INLINE vfloat vf_max(vfloat a, vfloat b) { return _mm512_max_ps(a, b); }
+SIMD_INLINE vfloat vf_abs(vfloat a)           { return _mm512_abs_ps(a); }
+SIMD_INLINE vfloat vf_sqrt(vfloat a)          { return _mm512_sqrt_ps(a); }
+SIMD_INLINE vfloat vf_floor(vfloat a)         { return _mm512_floor_ps(a); }
+SIMD_INLINE vint   vi_min(vint a, vint b)     { return (vint)_mm512_min_epi32(RAW(a), RAW(b)); }
+SIMD_INLINE vint   vi_max(vint a, vint b)     { return (vint)_mm512_max_epi32(RAW(a), RAW(b)); }
+
+SIMD_INLINE vint   vf_truncate(vfloat a) { return (vint)_mm512_cvttps_epi32(a); }
+SIMD_INLINE vint   vf_round(vfloat a)    { return (vint)_mm512_cvtps_epi32(a); }
+SIMD_INLINE vfloat vi_to_float(vint a)   { return _mm512_cvtepi32_ps(RAW(a)); }
+SIMD_INLINE vint   vf_bits(vfloat a)     { return (vint)a; }
+SIMD_INLINE vfloat vf_from_bits(vint a)  { return (vfloat)a; }
+
+SIMD_INLINE vmask vf_less(vfloat a, vfloat b)       { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
+SIMD_INLINE vmask vf_less_equal(vfloat a, vfloat b) { return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ); }
+SIMD_INLINE vmask vf_equal(vfloat a, vfloat b)      { return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ); }
+SIMD_INLINE vmask vi_less(vint a, vint b)           { return _mm512_cmpgt_epi32_mask(RAW(b), RAW(a)); }
+SIMD_INLINE vmask vi_equal(vint a, vint b)          { return _mm512_cmpeq_epi32_mask(RAW(a), RAW(b)); }
+
+SIMD_INLINE vmask    vm_and(vmask a, vmask b)     { return a & b; }
+SIMD_INLINE vmask    vm_or(vmask a, vmask b)      { return a | b; }
+SIMD_INLINE vmask    vm_and_not(vmask a, vmask b) { return (vmask)(a & ~b); }
+SIMD_INLINE unsigned vm_bits(vmask m)             { return m; }
+SIMD_INLINE vmask    vm_from_bits(unsigned bits)  { return (vmask)bits; }
+SIMD_INLINE bool     vm_any(vmask m)              { return m; }
+SIMD_INLINE vfloat   vf_select(vmask m, vfloat yes, vfloat no) { return _mm512_mask_blend_ps(m, no, yes); }
+SIMD_INLINE vint     vi_select(vmask m, vint yes, vint no)     { return (vint)_mm512_mask_blend_epi32(m, RAW(no), RAW(yes)); }
+
+SIMD_INLINE vint vi_lookup16(const int32_t table[16], vint index)  { return (vint)_mm512_permutexvar_epi32(RAW(index), RAW(vi_load(table))); }
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-conversion" // inside gcc's own macros at -O0
+SIMD_INLINE vint vi_gather(const uint32_t *base, vint index)       { return (vint)_mm512_i32gather_epi32(RAW(index), base, 4); }
+SIMD_INLINE vint vi_gather_pairs(const uint16_t *base, vint index) { return (vint)_mm512_i32gather_epi32(RAW(index), base, 2); }
+#pragma GCC diagnostic pop
+
+SIMD_INLINE vint vi_dot16(vint a, vint b) { return (vint)_mm512_madd_epi16(RAW(a), RAW(b)); }
+// clang-format on
+
+SIMD_INLINE vint vi_mix16(vint a, vint b, vint weight)
+{
+    return (vint)_mm512_add_epi16(RAW(a), _mm512_mulhrs_epi16(_mm512_sub_epi16(RAW(b), RAW(a)), RAW(weight)));
+}
+
+// Transposes the 4x4 matrix in each 128-bit quarter.
+SIMD_INLINE void transpose_quarters(const vfloat in[4], vfloat out[4])
+{
+    vfloat low01 = _mm512_unpacklo_ps(in[0], in[1]), low23 = _mm512_unpacklo_ps(in[2], in[3]);
+    vfloat high01 = _mm512_unpackhi_ps(in[0], in[1]), high23 = _mm512_unpackhi_ps(in[2], in[3]);
+    out[0] = (vfloat)_mm512_unpacklo_epi64(RAW(low01), RAW(low23));
+    out[1] = (vfloat)_mm512_unpackhi_epi64(RAW(low01), RAW(low23));
+    out[2] = (vfloat)_mm512_unpacklo_epi64(RAW(high01), RAW(high23));
+    out[3] = (vfloat)_mm512_unpackhi_epi64(RAW(high01), RAW(high23));
+}
+
+SIMD_INLINE void vf_load_records(const void *const records[LANES], vfloat out[4])
+{
+    vfloat rows[4];
+    UNROLL
+    for (int i = 0; i < 4; i++) {
+        __m512i row = _mm512_castsi128_si512(_mm_loadu_si128(records[i]));
+        row = _mm512_inserti32x4(row, _mm_loadu_si128(records[i + 4]), 1);
+        row = _mm512_inserti32x4(row, _mm_loadu_si128(records[i + 8]), 2);
+        rows[i] = (vfloat)_mm512_inserti32x4(row, _mm_loadu_si128(records[i + 12]), 3);
+    }
+    transpose_quarters(rows, out);
+}
+
+SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)
+{
+    uint32_t *row = to;
+    _mm_storeu_si128((void *)row, _mm512_castsi512_si128(RAW(v)));
+    _mm_storeu_si128((void *)(row + pitch), _mm512_extracti32x4_epi32(RAW(v), 1));
+    _mm_storeu_si128((void *)(row + 2 * pitch), _mm512_extracti32x4_epi32(RAW(v), 2));
+    _mm_storeu_si128((void *)(row + 3 * pitch), _mm512_extracti32x4_epi32(RAW(v), 3));
+}
+
+SIMD_INLINE void vf_store_records(float *to, const vfloat in[4])
+{
+    vfloat rows[4];
+    transpose_quarters(in, rows);
+    UNROLL
+    for (size_t i = 0; i < 4; i++)
+        vi_store_block(to + 4 * i, 16, vf_bits(rows[i]));
+}
+
+#undef RAW

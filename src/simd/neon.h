@@ -1,0 +1,120 @@
+// Four lanes on AArch64. scalar.h defines the operations. Include simd.h, not this.
+#pragma once
+
+#include <arm_neon.h>
+
+#define KERNEL(name) name##_neon
+
+enum { LANES = 4 };
+typedef float32x4_t vfloat;
+typedef int32x4_t vint;
+typedef uint32x4_t vuint;
+typedef uint32x4_t vmask; // all ones or all zeros in each lane
+
+// clang-format off
+SIMD_INLINE vfloat  vf_splat(float x)             { return vdupq_n_f32(x); }
+SIMD_INLINE vint    vi_splat(int32_t x)           { return vdupq_n_s32(x); }
+SIMD_INLINE vfloat  vf_load(const float *from)    { return vld1q_f32(from); }
+SIMD_INLINE vint    vi_load(const void *from)     { vint v; memcpy(&v, from, sizeof v); return v; }
+SIMD_INLINE void    vf_store(float *to, vfloat v) { vst1q_f32(to, v); }
+SIMD_INLINE void    vi_store(void *to, vint v)    { memcpy(to, &v, sizeof v); }
+SIMD_INLINE int32_t vi_first(vint v)              { return vgetq_lane_s32(v, 0); }
+
+// FMIN and FMAX treat NaN and signed zeros differently from x86, so compare and select.
+SIMD_INLINE vfloat vf_fma(vfloat a, vfloat b, vfloat c) { return vfmaq_f32(c, a, b); }
+SIMD_INLINE vfloat vf_min(vfloat a, vfloat b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
+SIMD_INLINE vfloat vf_max(vfloat a, vfloat b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
+SIMD_INLINE vfloat vf_abs(vfloat a)           { return vabsq_f32(a); }
+SIMD_INLINE vfloat vf_sqrt(vfloat a)          { return vsqrtq_f32(a); }
+SIMD_INLINE vfloat vf_floor(vfloat a)         { return vrndmq_f32(a); }
+SIMD_INLINE vint   vi_min(vint a, vint b)     { return vminq_s32(a, b); }
+SIMD_INLINE vint   vi_max(vint a, vint b)     { return vmaxq_s32(a, b); }
+
+// The conversions saturate where x86's give INT32_MIN.
+SIMD_INLINE vint   if_in_range(vfloat a, vint v) { return vbslq_s32(vcaltq_f32(a, vf_splat(0x1p31F)), v, vi_splat(INT32_MIN)); }
+SIMD_INLINE vint   vf_truncate(vfloat a) { return if_in_range(a, vcvtq_s32_f32(a)); }
+SIMD_INLINE vint   vf_round(vfloat a)    { return if_in_range(a, vcvtnq_s32_f32(a)); }
+SIMD_INLINE vfloat vi_to_float(vint a)   { return vcvtq_f32_s32(a); }
+SIMD_INLINE vint   vf_bits(vfloat a)     { return vreinterpretq_s32_f32(a); }
+SIMD_INLINE vfloat vf_from_bits(vint a)  { return vreinterpretq_f32_s32(a); }
+
+SIMD_INLINE vmask vf_less(vfloat a, vfloat b)       { return vcltq_f32(a, b); }
+SIMD_INLINE vmask vf_less_equal(vfloat a, vfloat b) { return vcleq_f32(a, b); }
+SIMD_INLINE vmask vf_equal(vfloat a, vfloat b)      { return vceqq_f32(a, b); }
+SIMD_INLINE vmask vi_less(vint a, vint b)           { return vcltq_s32(a, b); }
+SIMD_INLINE vmask vi_equal(vint a, vint b)          { return vceqq_s32(a, b); }
+
+SIMD_INLINE vmask    vm_and(vmask a, vmask b)     { return vandq_u32(a, b); }
+SIMD_INLINE vmask    vm_or(vmask a, vmask b)      { return vorrq_u32(a, b); }
+SIMD_INLINE vmask    vm_and_not(vmask a, vmask b) { return vbicq_u32(a, b); }
+SIMD_INLINE unsigned vm_bits(vmask m)             { return vaddvq_u32(vandq_u32(m, (vuint){1, 2, 4, 8})); }
+SIMD_INLINE vmask    vm_from_bits(unsigned bits)  { return vtstq_u32(vdupq_n_u32(bits), (vuint){1, 2, 4, 8}); }
+SIMD_INLINE bool     vm_any(vmask m)              { return vget_lane_u64(vreinterpret_u64_u16(vmovn_u32(m)), 0); }
+SIMD_INLINE vfloat   vf_select(vmask m, vfloat yes, vfloat no) { return vbslq_f32(m, yes, no); }
+SIMD_INLINE vint     vi_select(vmask m, vint yes, vint no)     { return vbslq_s32(m, yes, no); }
+// clang-format on
+
+SIMD_INLINE void vi_store_bytes(uint8_t *to, vint v)
+{
+    uint16x4_t halves = vmovn_u32(vreinterpretq_u32_s32(v));
+    uint32_t bytes = vget_lane_u32(vreinterpret_u32_u8(vmovn_u16(vcombine_u16(halves, halves))), 0);
+    memcpy(to, &bytes, sizeof bytes);
+}
+
+SIMD_INLINE vint vi_lookup16(const int32_t table[16], vint index)
+{
+    uint8x16_t byte_index = vreinterpretq_u8_s32(index * 0x04040404 + 0x03020100);
+    return vreinterpretq_s32_u8(vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)table), byte_index));
+}
+
+SIMD_INLINE vint gather_words(const void *base, vint index, size_t stride)
+{
+    int32_t words[LANES];
+    UNROLL
+    for (int i = 0; i < LANES; i++)
+        memcpy(&words[i], (const char *)base + (uint32_t)index[i] * stride, sizeof *words);
+    return (vint){words[0], words[1], words[2], words[3]};
+}
+
+SIMD_INLINE vint vi_gather(const uint32_t *base, vint index)
+{
+    return gather_words(base, index, sizeof *base);
+}
+
+SIMD_INLINE vint vi_gather_pairs(const uint16_t *base, vint index)
+{
+    return gather_words(base, index, sizeof *base);
+}
+
+SIMD_INLINE vint vi_dot16(vint a, vint b)
+{
+    int16x8_t x = vreinterpretq_s16_s32(a), y = vreinterpretq_s16_s32(b);
+    return vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
+}
+
+SIMD_INLINE vint vi_mix16(vint a, vint b, vint weight)
+{
+    int16x8_t from = vreinterpretq_s16_s32(a), to = vreinterpretq_s16_s32(b);
+    return vreinterpretq_s32_s16(vaddq_s16(from, vqrdmulhq_s16(vsubq_s16(to, from), vreinterpretq_s16_s32(weight))));
+}
+
+SIMD_INLINE void vf_load_records(const void *const records[LANES], vfloat out[4])
+{
+    vint a = vi_load(records[0]), b = vi_load(records[1]), c = vi_load(records[2]), d = vi_load(records[3]);
+    vint low_ac = vzip1q_s32(a, c), low_bd = vzip1q_s32(b, d), high_ac = vzip2q_s32(a, c), high_bd = vzip2q_s32(b, d);
+    out[0] = vf_from_bits(vzip1q_s32(low_ac, low_bd));
+    out[1] = vf_from_bits(vzip2q_s32(low_ac, low_bd));
+    out[2] = vf_from_bits(vzip1q_s32(high_ac, high_bd));
+    out[3] = vf_from_bits(vzip2q_s32(high_ac, high_bd));
+}
+
+SIMD_INLINE void vf_store_records(float *to, const vfloat in[4])
+{
+    vst4q_f32(to, ((float32x4x4_t){{in[0], in[1], in[2], in[3]}}));
+}
+
+SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)
+{
+    (void)pitch;
+    vi_store(to, v);
+}

@@ -1,0 +1,100 @@
+// One lane, in plain C: the definition of each vector operation. Include simd.h, not this.
+#pragma once
+
+#include <math.h>
+
+// A kernel's exported name in this back end.
+#define KERNEL(name) name##_scalar
+
+enum { LANES = 1 };
+typedef float vfloat;
+typedef int32_t vint;
+typedef uint32_t vuint;
+typedef bool vmask;
+
+// clang-format off
+
+// Memory needs no alignment.
+SIMD_INLINE vfloat vf_splat(float x)                  { return x; }
+SIMD_INLINE vint   vi_splat(int32_t x)                { return x; }
+SIMD_INLINE vfloat vf_load(const float *from)         { return *from; }
+SIMD_INLINE vint   vi_load(const void *from)          { vint v; memcpy(&v, from, sizeof v); return v; }
+SIMD_INLINE void   vf_store(float *to, vfloat v)      { *to = v; }
+SIMD_INLINE void   vi_store(void *to, vint v)         { memcpy(to, &v, sizeof v); }
+SIMD_INLINE void   vi_store_bytes(uint8_t *to, vint v) { *to = (uint8_t)v; } // of lanes in 0..255
+SIMD_INLINE int32_t vi_first(vint v)                  { return v; }
+
+// a * b + c, rounded once. Nothing else is ever fused.
+SIMD_INLINE vfloat vf_fma(vfloat a, vfloat b, vfloat c) { return fmaf(a, b, c); }
+// With a NaN on either side, or zeros on both, these give b.
+SIMD_INLINE vfloat vf_min(vfloat a, vfloat b) { return a < b ? a : b; }
+SIMD_INLINE vfloat vf_max(vfloat a, vfloat b) { return a > b ? a : b; }
+SIMD_INLINE vfloat vf_abs(vfloat a)           { return fabsf(a); }
+SIMD_INLINE vfloat vf_sqrt(vfloat a)          { return sqrtf(a); }
+SIMD_INLINE vfloat vf_floor(vfloat a)         { return floorf(a); }
+SIMD_INLINE vint   vi_min(vint a, vint b)     { return a < b ? a : b; }
+SIMD_INLINE vint   vi_max(vint a, vint b)     { return a > b ? a : b; }
+
+// Toward zero, and to the nearest with ties to even. NaN and values out of range give INT32_MIN.
+SIMD_INLINE vint   vf_truncate(vfloat a)  { return fabsf(a) < 0x1p31F ? (vint)a : INT32_MIN; }
+SIMD_INLINE vint   vf_round(vfloat a)     { return vf_truncate(rintf(a)); }
+SIMD_INLINE vfloat vi_to_float(vint a)    { return (vfloat)a; }
+SIMD_INLINE vint   vf_bits(vfloat a)      { return vi_load(&a); }
+SIMD_INLINE vfloat vf_from_bits(vint a)   { vfloat v; memcpy(&v, &a, sizeof v); return v; }
+
+// False for NaN.
+SIMD_INLINE vmask vf_less(vfloat a, vfloat b)       { return a < b; }
+SIMD_INLINE vmask vf_less_equal(vfloat a, vfloat b) { return a <= b; }
+SIMD_INLINE vmask vf_equal(vfloat a, vfloat b)      { return a == b; }
+SIMD_INLINE vmask vi_less(vint a, vint b)           { return a < b; }
+SIMD_INLINE vmask vi_equal(vint a, vint b)          { return a == b; }
+
+SIMD_INLINE vmask    vm_and(vmask a, vmask b)     { return a && b; }
+SIMD_INLINE vmask    vm_or(vmask a, vmask b)      { return a || b; }
+SIMD_INLINE vmask    vm_and_not(vmask a, vmask b) { return a && !b; }
+SIMD_INLINE unsigned vm_bits(vmask m)             { return m; } // lane i in bit i
+SIMD_INLINE vmask    vm_from_bits(unsigned bits)  { return bits & 1; }
+SIMD_INLINE bool     vm_any(vmask m)              { return m; }
+SIMD_INLINE vfloat   vf_select(vmask m, vfloat yes, vfloat no) { return m ? yes : no; }
+SIMD_INLINE vint     vi_select(vmask m, vint yes, vint no)     { return m ? yes : no; }
+
+// table[index], for an index below 16.
+SIMD_INLINE vint vi_lookup16(const int32_t table[16], vint index) { return table[index]; }
+// The 32 bits that start at base[index].
+SIMD_INLINE vint vi_gather(const uint32_t *base, vint index)       { return (vint)base[index]; }
+SIMD_INLINE vint vi_gather_pairs(const uint16_t *base, vint index) { return vi_load(base + index); }
+
+// clang-format on
+
+// The next two see a lane as two signed 16-bit halves. This one is a.low * b.low + a.high * b.high.
+SIMD_INLINE vint vi_dot16(vint a, vint b)
+{
+    return (vint)((vuint)((int16_t)a * (int16_t)b) + (vuint)((a >> 16) * (b >> 16)));
+}
+
+// For each half, a + (b - a) * weight / 32768, rounded to nearest and upward from a tie. All halves are in 0..32767.
+SIMD_INLINE vint vi_mix16(vint a, vint b, vint weight)
+{
+    vint low = (a & 0xffff) + ((((b & 0xffff) - (a & 0xffff)) * (weight & 0xffff) + 0x4000) >> 15);
+    vint high = (a >> 16) + ((((b >> 16) - (a >> 16)) * (weight >> 16) + 0x4000) >> 15);
+    return high << 16 | low;
+}
+
+// Lane i of out[k] is the k-th of the four 32-bit words at records[i], bit for bit.
+SIMD_INLINE void vf_load_records(const void *const records[LANES], vfloat out[4])
+{
+    memcpy(out, records[0], 4 * sizeof *out);
+}
+
+// The reverse, into LANES consecutive records.
+SIMD_INLINE void vf_store_records(float *to, const vfloat in[4])
+{
+    memcpy(to, in, 4 * sizeof *in);
+}
+
+// Stores a block of 32-bit pixels into an image whose rows are `pitch` pixels apart.
+SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)
+{
+    (void)pitch;
+    vi_store(to, v);
+}
