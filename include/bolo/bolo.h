@@ -1,0 +1,243 @@
+// Bolo: a thermal camera that needs no GPU.
+//
+//     bolo_renderer *renderer = bolo_create();
+//     const bolo_frame *frame;
+//     if (bolo_load_scene(renderer, "street.ini", NULL, 0) || bolo_render(renderer, NULL, &frame))
+//         fprintf(stderr, "%s\n", bolo_error_message(renderer));
+//     else
+//         printf("top left pixel: %.2f C\n", frame->temperature[0]);
+//     bolo_destroy(renderer);
+//
+// Units     Degrees Celsius, metres, degrees of angle. The world is right-handed: x east, y north, z up.
+// Errors    A call that fails returns a status other than BOLO_OK, leaves a message and changes nothing.
+//           The library never prints, exits or aborts.
+// Memory    Arguments are copied. What a call returns belongs to the renderer.
+// Threads   One thread at a time may use a renderer. Separate renderers share nothing.
+// Structs   Start each `_def` struct from its `bolo_default_` function, so that it can grow in later releases.
+#ifndef BOLO_BOLO_H
+#define BOLO_BOLO_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define BOLO_VERSION "0.1.0"
+#define BOLO_HEAT_SOURCES 4
+#define BOLO_API __attribute__((visibility("default")))
+
+// ---- The renderer ---------------------------------------------------------------------------------------------------
+
+// A scene, a camera, and the latest frame.
+typedef struct bolo_renderer bolo_renderer;
+
+typedef enum bolo_status {
+    BOLO_OK = 0,
+    BOLO_ERROR_INPUT,       // a bad argument, or bad contents of a file
+    BOLO_ERROR_FILE,        // a file could not be read or written
+    BOLO_ERROR_LIMIT,       // past one of the documented limits
+    BOLO_ERROR_MEMORY,      // out of memory; the renderer still works
+    BOLO_ERROR_UNSUPPORTED, // valid, but not for this build or this CPU
+} bolo_status;
+
+// The version of the library in use, which may be later than BOLO_VERSION.
+BOLO_API const char *bolo_version(void);
+
+// A renderer with an empty scene and every setting at its default, or NULL if memory runs out.
+BOLO_API bolo_renderer *bolo_create(void);
+BOLO_API void bolo_destroy(bolo_renderer *renderer);
+
+// Why the latest failed call failed, with file and line where there is one.
+BOLO_API const char *bolo_error_message(const bolo_renderer *renderer);
+
+// Warnings, such as a missing albedo texture, go to `handler` on the calling thread. Without one they are dropped.
+typedef void bolo_warning_handler(const char *message, void *user);
+BOLO_API void bolo_set_warning_handler(bolo_renderer *renderer, bolo_warning_handler *handler, void *user);
+
+// Neither of these changes a pixel. 0 threads means every core that the process may use. `isa` is "scalar", "avx2",
+// "avx512", "neon", or NULL for the best one that the CPU has.
+BOLO_API bolo_status bolo_set_threads(bolo_renderer *renderer, int threads);
+BOLO_API bolo_status bolo_set_isa(bolo_renderer *renderer, const char *isa);
+
+// ---- Scene files and keys -------------------------------------------------------------------------------------------
+
+// Reads thermal.cfg and thermal_mats.cfg from `folder`, over the built-in ones. Call it before building a scene.
+BOLO_API bolo_status bolo_load_defaults(bolo_renderer *renderer, const char *folder);
+
+// Replaces the scene with a scene file's, or with a model file framed under a default sun. Each of the `overrides` is
+// "SECTION.KEY=VALUE" and counts as if the file said so.
+BOLO_API bolo_status bolo_load_scene(bolo_renderer *renderer, const char *path, const char *const *overrides,
+                                     size_t override_count);
+
+// Sets any key of a scene file: "camera.fov", "material window*.thermal", "object truck.heat_spot.0". Keys that only
+// conflict with each other, such as a `look_at` equal to `position`, are refused by the next bolo_render.
+BOLO_API bolo_status bolo_set(bolo_renderer *renderer, const char *key, const char *value);
+BOLO_API bolo_status bolo_set_numbers(bolo_renderer *renderer, const char *key, const double *values, size_t count);
+
+// ---- Models and images from memory ----------------------------------------------------------------------------------
+
+typedef struct bolo_model_def {
+    size_t size;
+    size_t vertex_count;
+    const float *positions; // x, y, z for each vertex, z up
+    const float *normals;   // x, y, z for each vertex, or NULL to have them computed
+    const float *uvs;       // u, v for each vertex, with (0, 0) the image's top left corner; or NULL
+    size_t triangle_count;
+    const uint32_t *indices; // three for each triangle, counter-clockwise from the front; NULL for 0, 1, 2, 3...
+    size_t material_count;   // 0 for a single material, named as the model is
+    const char *const *material_names;  // what "material NAME.KEY" refers to
+    const uint32_t *triangle_materials; // an index into material_names for each triangle; NULL for all 0
+} bolo_model_def;
+
+typedef struct bolo_image_def {
+    size_t size;
+    int width, height;
+    int channels;       // 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA
+    int bits;           // 8 (the default) or 16 a channel, in the machine's byte order
+    const void *pixels; // rows from the top, without padding
+} bolo_image_def;
+
+static inline bolo_model_def bolo_default_model_def(void)
+{
+    bolo_model_def def = {sizeof def, 0, NULL, NULL, NULL, 0, NULL, 0, NULL, NULL};
+    return def;
+}
+
+static inline bolo_image_def bolo_default_image_def(void)
+{
+    bolo_image_def def = {sizeof def, 0, 0, 0, 8, NULL};
+    return def;
+}
+
+// From here on, `name` can stand wherever a key or a bolo_object_def takes a model's or an image's file name.
+BOLO_API bolo_status bolo_add_model(bolo_renderer *renderer, const char *name, const bolo_model_def *def);
+BOLO_API bolo_status bolo_add_image(bolo_renderer *renderer, const char *name, const bolo_image_def *def);
+
+// ---- Objects --------------------------------------------------------------------------------------------------------
+
+// Objects count from 1 in order of creation, and an id is never used again. 0 is no object.
+typedef uint32_t bolo_id;
+
+typedef struct bolo_pose {
+    double position[3];
+    double quaternion[4]; // x, y, z, w; normalised for you
+} bolo_pose;
+
+typedef struct bolo_object_def {
+    size_t size;
+    const char *model;      // a file, a name given to bolo_add_model, or "box", "sphere", "cylinder" or "plane"
+    const char *name;       // for "object NAME.KEY", which reaches every copy; may be NULL
+    const char *class_name; // takes the keys of "class NAME"; may be NULL
+    size_t count;           // copies, 1 by default. Each has its own id, pose and heat sources
+    const bolo_pose *poses; // one for each copy, or NULL for the origin
+} bolo_object_def;
+
+static inline bolo_object_def bolo_default_object_def(void)
+{
+    bolo_object_def def = {sizeof def, NULL, NULL, NULL, 1, NULL};
+    return def;
+}
+
+// The copies get consecutive ids from *first_id. `first_id` may be NULL.
+BOLO_API bolo_status bolo_add_objects(bolo_renderer *renderer, const bolo_object_def *def, bolo_id *first_id);
+BOLO_API bolo_status bolo_remove_objects(bolo_renderer *renderer, const bolo_id *ids, size_t count);
+BOLO_API bolo_status bolo_show_objects(bolo_renderer *renderer, const bolo_id *ids, size_t count, bool visible);
+BOLO_API bolo_status bolo_move_objects(bolo_renderer *renderer, const bolo_id *ids, size_t count,
+                                       const bolo_pose *poses);
+
+// As bolo_move_objects, with 16 numbers for each object: an affine matrix column by column, as OpenGL has it.
+BOLO_API bolo_status bolo_set_object_matrices(bolo_renderer *renderer, const bolo_id *ids, size_t count,
+                                              const double *matrices);
+
+// The id of the named object, or of its first copy; 0 if there is none.
+BOLO_API bolo_id bolo_find_object(const bolo_renderer *renderer, const char *name);
+
+// The height of the ground at (x, y), which is 0 in a scene without terrain.
+BOLO_API bolo_status bolo_get_ground_height(bolo_renderer *renderer, double x, double y, double *height);
+
+// ---- Heat -----------------------------------------------------------------------------------------------------------
+
+// `source` is 0 to 3. A source has either a temperature or a heat flow: the later call replaces the earlier.
+BOLO_API bolo_status bolo_set_internal_temperature(bolo_renderer *renderer, bolo_id id, int source, double celsius);
+BOLO_API bolo_status bolo_set_heat_flow(bolo_renderer *renderer, bolo_id id, int source, double watts_per_m2);
+
+// The temperature that the source has at the scene's time: the air's, if it was never set.
+BOLO_API bolo_status bolo_get_internal_temperature(bolo_renderer *renderer, bolo_id id, int source, double *celsius);
+
+// Whether the sun warms the object.
+BOLO_API bolo_status bolo_enable_external_heating(bolo_renderer *renderer, bolo_id id, bool on);
+
+// ---- Display --------------------------------------------------------------------------------------------------------
+
+// `black` and `white` are the temperatures shown as such; black above white gives black-hot. With autogain on, only
+// their order counts.
+BOLO_API bolo_status bolo_set_thermal_params(bolo_renderer *renderer, double black, double white,
+                                             double air_temperature, double water_temperature,
+                                             double air_temperature_daytime_coef);
+
+// picture = colour * amplify + random * noise + contrast, with colour in 0..1 and random in -0.5..0.5.
+BOLO_API bolo_status bolo_set_ir_params(bolo_renderer *renderer, double contrast, double amplify, double noise);
+BOLO_API bolo_status bolo_enable_thermal_autogain(bolo_renderer *renderer, bool on);
+BOLO_API bolo_status bolo_enable_thermal_scientific_mode(bolo_renderer *renderer, bool on);
+
+// ---- Frames ---------------------------------------------------------------------------------------------------------
+
+typedef struct bolo_frame_def {
+    size_t size;
+    uint64_t number; // seeds the noise
+    double time;     // seconds after the scene's `time`
+    bool depth, ids; // also make these images
+} bolo_frame_def;
+
+static inline bolo_frame_def bolo_default_frame_def(void)
+{
+    bolo_frame_def def = {sizeof def, 0, 0.0, false, false};
+    return def;
+}
+
+// Images are rows from the top, without padding.
+typedef struct bolo_frame {
+    int width, height;
+    int channels;             // of `image`: 1, or 3 (RGB) in scientific mode
+    const uint8_t *image;     // the picture
+    const float *temperature; // degrees Celsius
+    const float *depth;       // metres along the optical axis, infinity for sky; NULL unless asked for
+    const bolo_id *ids;       // NULL unless asked for
+    double black, white;      // the temperatures at the two ends of the picture's range
+} bolo_frame;
+
+// Bin i counts the pixels in [low + i * bin_width, low + (i + 1) * bin_width); the end bins also take what lies beyond.
+typedef struct bolo_histogram {
+    size_t bin_count;
+    double low, bin_width;
+    const uint32_t *counts;
+} bolo_histogram;
+
+// A frame depends on the scene and on `def` (NULL for the defaults) alone. *frame lasts until the next bolo_render.
+BOLO_API bolo_status bolo_render(bolo_renderer *renderer, const bolo_frame_def *def, const bolo_frame **frame);
+
+// The latest frame's histogram, which lasts until the next bolo_render.
+BOLO_API bolo_status bolo_get_temperature_histogram(bolo_renderer *renderer, const bolo_histogram **histogram);
+
+// A hash of the frame's temperatures and picture, the same on every machine.
+BOLO_API uint64_t bolo_hash_frame(const bolo_frame *frame);
+
+typedef enum bolo_output {
+    BOLO_OUTPUT_IMAGE,       // .png
+    BOLO_OUTPUT_TEMPERATURE, // .npy or .tif as float32; .png as 16 bits of 0.01 K
+    BOLO_OUTPUT_DEPTH,       // .npy or .tif
+    BOLO_OUTPUT_IDS,         // .npy or 16-bit .png
+    BOLO_OUTPUT_HISTOGRAM,   // .csv
+} bolo_output;
+
+// Writes one output of the latest frame, in the format that the extension names: the whole file or none of it.
+BOLO_API bolo_status bolo_save(bolo_renderer *renderer, bolo_output output, const char *path);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

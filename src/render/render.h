@@ -1,0 +1,31 @@
+// One frame: runs the stages over the tiles.
+#pragma once
+
+#include "scene/scene.h"
+#include "simd/isa.h"
+
+// Only the first two change what a frame shows.
+typedef struct RenderOptions {
+    uint64_t frame_number;
+    double time; // seconds after the scene's
+    bool depth, ids;
+    Isa isa;       // must be usable
+    int threads;   // 0 for all cores
+    int tile_size; // 16, 32, 64 or 128; 0 to choose one
+} RenderOptions;
+
+// Working memory that is kept from frame to frame, and the latest frame.
+typedef struct Pipeline Pipeline;
+
+Pipeline *pipeline_create(Report *report);
+void pipeline_destroy(Pipeline *pipeline);
+
+// Prepares the scene, refuses settings that contradict each other, and draws. The caller is in the default float mode.
+bool pipeline_render(Pipeline *pipeline, Scene *scene, const RenderOptions *options, Report *report);
+
+// NULL before the first frame, and after one that ran out of memory.
+const bolo_frame *pipeline_frame(const Pipeline *pipeline);
+const bolo_histogram *pipeline_histogram(const Pipeline *pipeline);
+
+// Refuses camera and sensor keys that contradict each other, naming them.
+bool render_check_settings(const Settings *settings, Report *report);

@@ -1,0 +1,231 @@
+#include "scene/material.h"
+
+#include <string.h>
+
+const char *const SURFACE_NAMES[] = {"object", "grass", "leaves", "trunk", "dirt", "road", "water", "fixed", NULL};
+
+static void apply_finish(Finish *finish, const Finish *layer, uint32_t given)
+{
+    if (given & MATERIAL_SURFACE)
+        finish->surface = layer->surface;
+    if (given & MATERIAL_TEMPERATURE)
+        finish->temperature = layer->temperature;
+    if (given & MATERIAL_SUN_LAG)
+        finish->sun_lag = layer->sun_lag;
+    if (given & MATERIAL_MAX_TEMPERATURE_BLACK)
+        finish->max_temperature_black = layer->max_temperature_black;
+    if (given & MATERIAL_MAX_TEMPERATURE_WHITE)
+        finish->max_temperature_white = layer->max_temperature_white;
+}
+
+static void assign_image(ImageUse *use, ImageUse value)
+{
+    SHARED_ASSIGN(use->image, value.image);
+    *use = value;
+}
+
+void material_spec_apply(MaterialSpec *spec, const MaterialSpec *layer)
+{
+    uint32_t given = layer->given;
+    if (given & MATERIAL_THERMAL) {
+        spec->thermal = layer->thermal;
+        spec->given &= ~(uint32_t)(MATERIAL_SURFACE | MATERIAL_TEMPERATURE | MATERIAL_SUN_LAG |
+                                   MATERIAL_MAX_TEMPERATURE_BLACK | MATERIAL_MAX_TEMPERATURE_WHITE);
+    }
+    apply_finish(&spec->finish, &layer->finish, given);
+    if (given & MATERIAL_THERMAL_MAP)
+        assign_image(&spec->thermal_map, layer->thermal_map);
+    if (given & MATERIAL_HEAT_RATIO)
+        memcpy(spec->heat_ratio, layer->heat_ratio, sizeof spec->heat_ratio);
+    if (given & MATERIAL_ALBEDO)
+        spec->albedo = layer->albedo;
+    if (given & MATERIAL_ALBEDO_MAP)
+        assign_image(&spec->albedo_map, layer->albedo_map);
+    if (given & MATERIAL_TWO_SIDED)
+        spec->two_sided = layer->two_sided;
+    if (given & MATERIAL_CUTOUT)
+        spec->cutout = layer->cutout;
+    if (given & MATERIAL_CUTOUT_MAP)
+        assign_image(&spec->cutout_map, layer->cutout_map);
+    if (given & MATERIAL_CUTOUT_THRESHOLD)
+        spec->cutout_threshold = layer->cutout_threshold;
+    if (given & MATERIAL_MASK)
+        assign_image(&spec->mask, layer->mask);
+    if (given & MATERIAL_MASK_THERMAL)
+        spec->mask_thermal = layer->mask_thermal;
+    spec->given |= given;
+}
+
+void material_spec_free(MaterialSpec *spec)
+{
+    memory_free(spec->name);
+    shared_release(spec->thermal_map.image);
+    shared_release(spec->albedo_map.image);
+    shared_release(spec->cutout_map.image);
+    shared_release(spec->mask.image);
+    *spec = (MaterialSpec){0};
+}
+
+static void destroy_library(void *self)
+{
+    MaterialLibrary *library = self;
+    for (size_t i = 0; i < library->specs.count; i++)
+        material_spec_free(&library->specs.items[i]);
+    ARRAY_FREE(library->specs);
+    memory_free(library);
+}
+
+MaterialLibrary *material_library_create(Report *report)
+{
+    MaterialLibrary *library = memory_alloc(1, sizeof *library, report);
+    if (library)
+        shared_init(&library->shared, destroy_library);
+    return library;
+}
+
+MaterialSpec *material_library_add(MaterialLibrary *library, const char *name, Report *report)
+{
+    MaterialSpec spec = {.name = memory_copy_text(name, report)};
+    if (spec.name && ARRAY_PUSH(library->specs, spec, report))
+        return &library->specs.items[library->specs.count - 1];
+    memory_free(spec.name);
+    return NULL;
+}
+
+MaterialSpec *material_library_find(const MaterialLibrary *library, const char *name)
+{
+    for (size_t i = library->specs.count; i-- > 0;)
+        if (strcmp(library->specs.items[i].name, name) == 0)
+            return &library->specs.items[i];
+    return NULL;
+}
+
+static int fold_case(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+// Not fnmatch, whose brackets are common in material names and whose case folding follows the locale.
+static bool glob_matches(const char *pattern, const char *pattern_end, const char *text)
+{
+    const char *after_star = NULL, *star_text = NULL;
+    while (*text) {
+        if (pattern < pattern_end && *pattern == '*') {
+            after_star = ++pattern;
+            star_text = text;
+        } else if (pattern < pattern_end && (*pattern == '?' || fold_case(*pattern) == fold_case(*text))) {
+            pattern++;
+            text++;
+        } else if (after_star) {
+            pattern = after_star;
+            text = ++star_text;
+        } else {
+            return false;
+        }
+    }
+    while (pattern < pattern_end && *pattern == '*')
+        pattern++;
+    return pattern == pattern_end;
+}
+
+bool material_pattern_matches(const char *pattern, const char *object_name, const char *material_name)
+{
+    const char *end = pattern + strlen(pattern), *slash = strchr(pattern, '/');
+    if (glob_matches(pattern, end, material_name)) // a material's own name may hold a slash
+        return true;
+    return slash && glob_matches(pattern, slash, object_name ? object_name : "") &&
+           glob_matches(slash + 1, end, material_name);
+}
+
+unsigned material_claimed_sources(const MaterialSpec *spec)
+{
+    unsigned claimed = 0;
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
+        if (spec->given & MATERIAL_HEAT_RATIO && spec->heat_ratio[source] != 0)
+            claimed |= 1U << source;
+    return claimed;
+}
+
+static bool get_texture(const Texture **texture, TextureRecipe recipe, TextureCache *textures, Report *report)
+{
+    if (!recipe.source.image)
+        return true;
+    *texture = texture_cache_get(textures, &recipe, report);
+    return *texture != NULL;
+}
+
+static bool resolve_albedo_and_heat(Material *material, const MaterialSpec *spec, TextureCache *textures,
+                                    Report *report)
+{
+    double grey = spec->albedo_map.image ? 1 : 0.5;
+    Vec3 colour = spec->given & MATERIAL_ALBEDO ? spec->albedo : (Vec3){grey, grey, grey};
+    double brightest = max_double(colour.x, max_double(colour.y, colour.z));
+    TextureRecipe heat = {.kind = TEXTURE_HEAT, .source = spec->thermal_map};
+    if (!spec->albedo_map.image || brightest <= 0) {
+        material->luminance = (float)luminance_of(colour.x, colour.y, colour.z);
+        return get_texture(&material->heat_map, heat, textures, report);
+    }
+
+    // Only the hue goes into the texture, so that all greys share one.
+    material->luminance = (float)brightest;
+    TextureRecipe luminance = {.kind = TEXTURE_LUMINANCE, .source = spec->albedo_map};
+    vec3_to_floats((Vec3){colour.x / brightest, colour.y / brightest, colour.z / brightest}, luminance.tint);
+    if (!texture_can_pack(spec->thermal_map, spec->albedo_map))
+        return get_texture(&material->luminance_map, luminance, textures, report) &&
+               get_texture(&material->heat_map, heat, textures, report);
+
+    TextureRecipe packed = luminance;
+    packed.kind = TEXTURE_HEAT_AND_LUMINANCE;
+    packed.source = spec->thermal_map;
+    packed.albedo = spec->albedo_map.image;
+    material->heat_ratio[3] = 0; // the channel is taken, and the map gave this source nothing
+    return get_texture(&material->heat_map, packed, textures, report);
+}
+
+static ImageUse opacity_image(const MaterialSpec *spec, SurfaceKind surface)
+{
+    bool cutout = spec->given & MATERIAL_CUTOUT ? spec->cutout : surface == SURFACE_LEAVES || surface == SURFACE_GRASS;
+    if (cutout && spec->cutout_map.image)
+        return spec->cutout_map;
+    if (cutout && spec->albedo_map.image && image_has_alpha(spec->albedo_map.image))
+        return spec->albedo_map;
+    return (ImageUse){0};
+}
+
+bool material_resolve(Material *material, const char *name, const MaterialSpec *spec, unsigned claimed_sources,
+                      TextureCache *textures, Report *report)
+{
+    if (spec->mask.image && !(spec->given & MATERIAL_MASK_THERMAL))
+        return FAIL(report, BOLO_ERROR_INPUT, "material '%s' has a mask but no mask_thermal to use under it", name);
+
+    *material = (Material){
+        .name = name,
+        .finish = spec->given & MATERIAL_THERMAL ? spec->thermal.finish : DEFAULT_FINISH,
+        .mask_finish = spec->mask_thermal.finish,
+        .cutout_threshold = spec->given & MATERIAL_CUTOUT_THRESHOLD ? (float)spec->cutout_threshold : 0.5F,
+        .two_sided = !(spec->given & MATERIAL_TWO_SIDED) || spec->two_sided,
+    };
+    apply_finish(&material->finish, &spec->finish, spec->given);
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
+        bool heated = spec->thermal_map.image || !(claimed_sources >> source & 1);
+        material->heat_ratio[source] = (float)(spec->given & MATERIAL_HEAT_RATIO ? spec->heat_ratio[source] : heated);
+    }
+
+    TextureRecipe opacity = {.kind = TEXTURE_OPACITY, .source = opacity_image(spec, material->finish.surface)};
+    TextureRecipe mask = {.kind = TEXTURE_MASK, .source = spec->mask};
+    if (resolve_albedo_and_heat(material, spec, textures, report) &&
+        get_texture(&material->opacity_map, opacity, textures, report) &&
+        get_texture(&material->mask, mask, textures, report))
+        return true;
+    material_free(material);
+    return false;
+}
+
+void material_free(Material *material)
+{
+    shared_release(material->luminance_map);
+    shared_release(material->heat_map);
+    shared_release(material->opacity_map);
+    shared_release(material->mask);
+    *material = (Material){0};
+}

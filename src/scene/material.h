@@ -1,0 +1,115 @@
+// Materials, as layers of what was said of them (a model file, a library, the scene's sections) and as the kernels
+// get them once the layers are laid over each other.
+#pragma once
+
+#include "base/linear.h"
+#include "scene/texture.h"
+
+typedef enum SurfaceKind {
+    SURFACE_OBJECT,
+    SURFACE_GRASS,
+    SURFACE_LEAVES,
+    SURFACE_TRUNK,
+    SURFACE_DIRT,
+    SURFACE_ROAD,
+    SURFACE_WATER,
+    SURFACE_FIXED,
+} SurfaceKind;
+
+// As files spell them, in the order of SurfaceKind, then NULL.
+extern const char *const SURFACE_NAMES[];
+
+// How a surface takes heat: all that a template holds.
+typedef struct Finish {
+    SurfaceKind surface;
+    double temperature; // of SURFACE_FIXED
+    double sun_lag, max_temperature_black, max_temperature_white;
+} Finish;
+
+#define DEFAULT_FINISH ((Finish){SURFACE_OBJECT, 20, 0, 40, 20})
+
+typedef struct Template {
+    char name[64];
+    Finish finish;
+} Template;
+
+typedef enum MaterialField {
+    MATERIAL_THERMAL = 1 << 0,
+    MATERIAL_SURFACE = 1 << 1,
+    MATERIAL_TEMPERATURE = 1 << 2,
+    MATERIAL_SUN_LAG = 1 << 3,
+    MATERIAL_MAX_TEMPERATURE_BLACK = 1 << 4,
+    MATERIAL_MAX_TEMPERATURE_WHITE = 1 << 5,
+    MATERIAL_THERMAL_MAP = 1 << 6,
+    MATERIAL_HEAT_RATIO = 1 << 7,
+    MATERIAL_ALBEDO = 1 << 8,
+    MATERIAL_ALBEDO_MAP = 1 << 9,
+    MATERIAL_TWO_SIDED = 1 << 10,
+    MATERIAL_CUTOUT = 1 << 11,
+    MATERIAL_CUTOUT_MAP = 1 << 12,
+    MATERIAL_CUTOUT_THRESHOLD = 1 << 13,
+    MATERIAL_MASK = 1 << 14,
+    MATERIAL_MASK_THERMAL = 1 << 15,
+} MaterialField;
+
+// One layer. It owns its name and images; all zero says nothing.
+typedef struct MaterialSpec {
+    char *name;       // in a scene's section a pattern: * and ? match, in any letter case, after an optional "OBJECT/"
+    uint32_t given;   // the MaterialFields that this layer sets
+    Template thermal; // replaces all of the finish below this layer...
+    Finish finish;    // ...and the given members of this one then override it
+    ImageUse thermal_map;
+    double heat_ratio[BOLO_HEAT_SOURCES];
+    Vec3 albedo; // linear; unless given, white under an albedo map and mid grey without
+    ImageUse albedo_map;
+    bool two_sided;          // true unless given
+    bool cutout;             // unless given, on for leaves and grass
+    ImageUse cutout_map;     // unless given, the albedo map's alpha
+    double cutout_threshold; // 0.5 unless given
+    ImageUse mask;
+    Template mask_thermal;
+} MaterialSpec;
+
+// Lays the given fields of `layer` over `spec`, which keeps its name.
+void material_spec_apply(MaterialSpec *spec, const MaterialSpec *layer);
+void material_spec_free(MaterialSpec *spec);
+
+// A .mtl file, or a model's own materials.
+typedef struct MaterialLibrary {
+    Shared shared;
+    ARRAY(MaterialSpec) specs;
+} MaterialLibrary;
+
+MaterialLibrary *material_library_create(Report *report);
+
+// Appends a layer that says nothing yet. The pointer lasts until the next one is added.
+MaterialSpec *material_library_add(MaterialLibrary *library, const char *name, Report *report);
+
+// The last layer with exactly this name, or NULL.
+MaterialSpec *material_library_find(const MaterialLibrary *library, const char *name);
+
+// `object_name` is NULL for an object without a name.
+bool material_pattern_matches(const char *pattern, const char *object_name, const char *material_name);
+
+// Owns its textures, each of which may be NULL.
+typedef struct Material {
+    const char *name; // borrowed from the model or the object
+    Finish finish;
+    Finish mask_finish; // where `mask` is over 0.5
+    float luminance;    // times the luminance map, where there is one
+    float heat_ratio[BOLO_HEAT_SOURCES];
+    float cutout_threshold;
+    bool two_sided;
+    const Texture *luminance_map; // NULL too where heat_map carries it
+    const Texture *heat_map;
+    const Texture *opacity_map;
+    const Texture *mask;
+} Material;
+
+// The sources that a fully layered material's `heat_ratio` takes for itself, a bit each.
+unsigned material_claimed_sources(const MaterialSpec *spec);
+
+// `claimed_sources` are those of all the object's materials together.
+bool material_resolve(Material *material, const char *name, const MaterialSpec *spec, unsigned claimed_sources,
+                      TextureCache *textures, Report *report);
+void material_free(Material *material);

@@ -1,0 +1,169 @@
+#include "scene/object.h"
+
+#include <string.h>
+
+static void destroy_block(void *self)
+{
+    memory_free(self);
+}
+
+// A shared struct that ends in an array and points to nothing.
+static void *create_block(size_t header_size, size_t count, size_t item_size, Report *report)
+{
+    Shared *shared = memory_alloc(count + (header_size + item_size - 1) / item_size, item_size, report);
+    if (shared)
+        shared_init(shared, destroy_block);
+    return shared;
+}
+
+HeatSpots *heat_spots_create(size_t count, Report *report)
+{
+    HeatSpots *spots = create_block(sizeof *spots, count, sizeof(HeatSpot), report);
+    if (spots)
+        spots->count = count;
+    return spots;
+}
+
+Placements *placements_create(size_t count, Report *report)
+{
+    Placements *placements = create_block(sizeof *placements, count, sizeof(Placement), report);
+    if (placements)
+        placements->count = count;
+    return placements;
+}
+
+Name *name_create(const char *text, Report *report)
+{
+    size_t size = strlen(text) + 1;
+    Name *name = create_block(sizeof *name, size, 1, report);
+    if (name)
+        memcpy(name->text, text, size);
+    return name;
+}
+
+ObjectSpec object_spec_defaults(void)
+{
+    return (ObjectSpec){
+        .forward = AXIS_X, .rotation = MAT3_IDENTITY, .scale = {1, 1, 1}, .visible = true, .external_heating = true};
+}
+
+void object_spec_apply(ObjectSpec *spec, const ObjectSpec *layer)
+{
+    uint32_t given = layer->given;
+    if (given & OBJECT_MODEL)
+        SHARED_ASSIGN(spec->model, layer->model);
+    if (given & OBJECT_MATERIAL)
+        SHARED_ASSIGN(spec->material, layer->material);
+    if (given & OBJECT_MATERIALS)
+        SHARED_ASSIGN(spec->materials, layer->materials);
+    if (given & OBJECT_CLASS)
+        SHARED_ASSIGN(spec->class_name, layer->class_name);
+    if (given & OBJECT_UP)
+        spec->up = layer->up;
+    if (given & OBJECT_FORWARD)
+        spec->forward = layer->forward;
+    if (given & OBJECT_POSITION)
+        spec->position = layer->position;
+    if (given & OBJECT_ROTATION)
+        spec->rotation = layer->rotation;
+    if (given & OBJECT_SCALE)
+        spec->scale = layer->scale;
+    if (given & OBJECT_ON_GROUND)
+        spec->on_ground = layer->on_ground;
+    if (given & OBJECT_VISIBLE)
+        spec->visible = layer->visible;
+    if (given & OBJECT_EXTERNAL_HEATING)
+        spec->external_heating = layer->external_heating;
+    if (given & OBJECT_INSTANCES)
+        SHARED_ASSIGN(spec->instances, layer->instances);
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
+        if (given >> source & OBJECT_HEAT_0)
+            spec->heat[source] = layer->heat[source];
+        if (given >> source & OBJECT_SPOTS_0)
+            SHARED_ASSIGN(spec->spots[source], layer->spots[source]);
+    }
+    spec->given |= given;
+}
+
+void object_spec_free(ObjectSpec *spec)
+{
+    shared_release(spec->model);
+    shared_release(spec->material);
+    shared_release(spec->materials);
+    shared_release(spec->class_name);
+    shared_release(spec->instances);
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
+        shared_release(spec->spots[source]);
+    *spec = (ObjectSpec){0};
+}
+
+const char *object_material_name(const Object *object, size_t index)
+{
+    const char *own = object->merged.model->materials->specs.items[index].name;
+    if (own[0])
+        return own;
+    return object->merged.material ? object->merged.material->text : object->name ? object->name : own;
+}
+
+// The model's own material, then the object's library, then the scene's sections in order.
+static MaterialSpec layer_material(const Object *object, size_t index, const MaterialLibrary *rules)
+{
+    const char *name = object_material_name(object, index);
+    MaterialSpec spec = {0};
+    material_spec_apply(&spec, &object->merged.model->materials->specs.items[index]);
+    const MaterialSpec *listed =
+        object->merged.materials ? material_library_find(object->merged.materials, name) : NULL;
+    if (listed)
+        material_spec_apply(&spec, listed);
+    for (size_t i = 0; i < rules->specs.count; i++)
+        if (material_pattern_matches(rules->specs.items[i].name, object->name, name))
+            material_spec_apply(&spec, &rules->specs.items[i]);
+    return spec;
+}
+
+static void clear_materials(Object *object)
+{
+    while (object->materials.count)
+        material_free(&object->materials.items[--object->materials.count]);
+}
+
+bool object_prepare(Object *object, const MaterialLibrary *rules, TextureCache *textures, Report *report)
+{
+    const ObjectSpec *merged = &object->merged;
+    if (!merged->model)
+        return FAIL(report, BOLO_ERROR_INPUT, "object '%s' has no model", object->name ? object->name : "");
+    object->upright = model_upright(merged->given & OBJECT_UP ? merged->up : merged->model->up, merged->forward);
+
+    size_t count = merged->model->materials->specs.count;
+    unsigned claimed = 0;
+    for (size_t i = 0; i < count; i++) {
+        MaterialSpec spec = layer_material(object, i, rules);
+        claimed |= material_claimed_sources(&spec);
+        material_spec_free(&spec);
+    }
+
+    clear_materials(object);
+    bool ok = ARRAY_RESERVE(object->materials, count, report);
+    for (size_t i = 0; ok && i < count; i++) {
+        MaterialSpec spec = layer_material(object, i, rules);
+        ok = material_resolve(&object->materials.items[i], object_material_name(object, i), &spec, claimed, textures,
+                              report);
+        object->materials.count += ok;
+        material_spec_free(&spec);
+    }
+    object->prepared = ok;
+    return ok;
+}
+
+void object_destroy(Object *object)
+{
+    if (!object)
+        return;
+    clear_materials(object);
+    ARRAY_FREE(object->materials);
+    ARRAY_FREE(object->ids);
+    object_spec_free(&object->own);
+    object_spec_free(&object->merged);
+    memory_free(object->name);
+    memory_free(object);
+}

@@ -1,0 +1,130 @@
+// Objects, as layers of keys (defaults, class, the object's own) and as the instances that are drawn.
+#pragma once
+
+#include "scene/model.h"
+#include "scene/settings.h"
+
+typedef enum HeatKind { HEAT_UNSET, HEAT_TEMPERATURE, HEAT_FLOW } HeatKind;
+
+typedef struct HeatSource {
+    HeatKind kind;
+    float value; // °C or W/m²
+} HeatSource;
+
+// A ball in the object's frame: metres, after `up`, `forward` and `scale`.
+typedef struct HeatSpot {
+    Vec3 centre;
+    double radius;
+} HeatSpot;
+
+typedef struct HeatSpots {
+    Shared shared;
+    size_t count;
+    HeatSpot items[];
+} HeatSpots;
+
+// A row of an `instances` file. It adds to the object's position, turns after its rotation and multiplies its scale.
+typedef struct Placement {
+    Vec3 position, rotation;
+    double scale;
+} Placement;
+
+typedef struct Placements {
+    Shared shared;
+    size_t count;
+    Placement items[];
+} Placements;
+
+typedef struct Name {
+    Shared shared;
+    char text[];
+} Name;
+
+// Zeroed, for the caller to fill.
+HeatSpots *heat_spots_create(size_t count, Report *report);
+Placements *placements_create(size_t count, Report *report);
+Name *name_create(const char *text, Report *report);
+
+typedef enum ObjectField {
+    OBJECT_MODEL = 1 << 0,
+    OBJECT_MATERIAL = 1 << 1,
+    OBJECT_MATERIALS = 1 << 2,
+    OBJECT_CLASS = 1 << 3,
+    OBJECT_UP = 1 << 4,
+    OBJECT_FORWARD = 1 << 5,
+    OBJECT_POSITION = 1 << 6,
+    OBJECT_ROTATION = 1 << 7,
+    OBJECT_SCALE = 1 << 8,
+    OBJECT_ON_GROUND = 1 << 9,
+    OBJECT_VISIBLE = 1 << 10,
+    OBJECT_EXTERNAL_HEATING = 1 << 11,
+    OBJECT_INSTANCES = 1 << 12,
+    OBJECT_HEAT_0 = 1 << 13,  // shifted left by the source
+    OBJECT_SPOTS_0 = 1 << 17, // likewise
+} ObjectField;
+
+// One layer. It is an owner of all that it points to; all zero says nothing.
+typedef struct ObjectSpec {
+    uint32_t given; // the ObjectFields that this layer sets
+    const Model *model;
+    const Name *material;
+    const MaterialLibrary *materials;
+    const Name *class_name;
+    Axis up, forward;
+    Vec3 position;
+    Mat3 rotation; // any invertible matrix, where it came from `matrix`
+    Vec3 scale;    // no component is 0
+    GroundContact on_ground;
+    bool visible, external_heating;
+    const Placements *instances; // NULL for one copy
+    HeatSource heat[BOLO_HEAT_SOURCES];
+    const HeatSpots *spots[BOLO_HEAT_SOURCES];
+} ObjectSpec;
+
+// What holds where no layer says otherwise.
+ObjectSpec object_spec_defaults(void);
+
+// Lays the given fields of `layer` over `spec`.
+void object_spec_apply(ObjectSpec *spec, const ObjectSpec *layer);
+void object_spec_free(ObjectSpec *spec);
+
+// An [object] section or one bolo_add_objects: what its copies have in common.
+typedef struct Object {
+    char *name;         // may be NULL
+    ObjectSpec own;     // its own layer
+    ObjectSpec merged;  // all layers
+    ARRAY(bolo_id) ids; // of its copies, by row; a removed copy's id stays
+    size_t live_count;
+    // From scene_prepare:
+    bool prepared;
+    Mat3 upright;
+    ARRAY(Material) materials; // by the model's material index
+} Object;
+
+// One copy. Keys of its object reach it when they are set, so the latest key or call wins.
+typedef struct Instance {
+    Object *object; // NULL once removed
+    Vec3 position;
+    Mat3 rotation;
+    Vec3 scale;
+    HeatSource heat[BOLO_HEAT_SOURCES];
+    bolo_id id;
+    bool visible, external_heating;
+} Instance;
+
+// From the positions in the model's mesh to the object's frame. The object must be prepared.
+static inline Affine instance_mesh_to_object(const Instance *instance)
+{
+    const Object *object = instance->object;
+    const Vec3 *row = object->upright.row;
+    Vec3 scale = instance->scale;
+    Mat3 linear = {{vec3_scale(row[0], scale.x), vec3_scale(row[1], scale.y), vec3_scale(row[2], scale.z)}};
+    return (Affine){linear, mat3_apply(&linear, object->merged.model->origin)};
+}
+
+// The name by which [material] sections and libraries know one of the object's materials.
+const char *object_material_name(const Object *object, size_t index);
+
+// Sets `upright` and `materials`. `rules` are the scene's [material] sections.
+bool object_prepare(Object *object, const MaterialLibrary *rules, TextureCache *textures, Report *report);
+void object_destroy(Object *object);

@@ -1,0 +1,302 @@
+#include "scene/scene.h"
+
+#include "base/limits.h"
+
+#include <string.h>
+
+// The fields that `materials` and `upright` are made from.
+static const uint32_t PREPARED_FIELDS = OBJECT_MODEL | OBJECT_MATERIAL | OBJECT_MATERIALS | OBJECT_UP | OBJECT_FORWARD;
+
+Scene *scene_create(const Settings *settings, Report *report)
+{
+    Scene *scene = memory_alloc(1, sizeof *scene, report);
+    if (!scene)
+        return NULL;
+    scene->settings = *settings;
+    scene->rules = material_library_create(report);
+    if (scene->rules)
+        return scene;
+    memory_free(scene);
+    return NULL;
+}
+
+void scene_destroy(Scene *scene)
+{
+    if (!scene)
+        return;
+    for (size_t i = 0; i < scene->objects.count; i++)
+        object_destroy(scene->objects.items[i]);
+    for (size_t i = 0; i < scene->classes.count; i++) {
+        memory_free(scene->classes.items[i].name);
+        object_spec_free(&scene->classes.items[i].spec);
+    }
+    ARRAY_FREE(scene->objects);
+    ARRAY_FREE(scene->classes);
+    ARRAY_FREE(scene->instances);
+    name_map_free(&scene->objects_by_name);
+    texture_cache_free(&scene->textures);
+    shared_release(scene->rules);
+    memory_free(scene);
+}
+
+Object *scene_find_object(const Scene *scene, const char *name)
+{
+    return name_map_find(&scene->objects_by_name, name);
+}
+
+Instance *scene_find_instance(const Scene *scene, bolo_id id)
+{
+    size_t low = 0, high = scene->instances.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        Instance *instance = &scene->instances.items[middle];
+        if (instance->id == id)
+            return instance->object ? instance : NULL;
+        if (instance->id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+void scene_remove_instance(Scene *scene, Instance *instance)
+{
+    Object *object = instance->object;
+    if (--object->live_count == 0 && object->name)
+        name_map_remove(&scene->objects_by_name, object->name);
+    instance->object = NULL;
+    scene->removed_count++;
+    scene->prepared = false;
+}
+
+static ObjectClass *find_class(const Scene *scene, const char *name)
+{
+    for (size_t i = 0; i < scene->classes.count; i++)
+        if (strcmp(scene->classes.items[i].name, name) == 0)
+            return &scene->classes.items[i];
+    return NULL;
+}
+
+static const ObjectClass *class_of(const Scene *scene, const ObjectSpec *own)
+{
+    return own->class_name ? find_class(scene, own->class_name->text) : NULL;
+}
+
+static ObjectSpec merge_layers(const Scene *scene, const ObjectSpec *own)
+{
+    ObjectSpec merged = object_spec_defaults();
+    const ObjectClass *object_class = class_of(scene, own);
+    if (object_class)
+        object_spec_apply(&merged, &object_class->spec);
+    object_spec_apply(&merged, own);
+    return merged;
+}
+
+static void pass_to_instance(const ObjectSpec *merged, size_t row, uint32_t fields, Instance *instance)
+{
+    if (fields & OBJECT_INSTANCES)
+        fields |= OBJECT_POSITION | OBJECT_ROTATION | OBJECT_SCALE;
+    const Placement *placement = merged->instances ? &merged->instances->items[row] : NULL;
+    if (fields & OBJECT_POSITION)
+        instance->position = placement ? vec3_add(merged->position, placement->position) : merged->position;
+    if (fields & OBJECT_ROTATION) {
+        Mat3 turn = placement ? mat3_from_euler(placement->rotation) : MAT3_IDENTITY;
+        instance->rotation = mat3_mul(&turn, &merged->rotation);
+    }
+    if (fields & OBJECT_SCALE)
+        instance->scale = vec3_scale(merged->scale, placement ? placement->scale : 1);
+    if (fields & OBJECT_VISIBLE)
+        instance->visible = merged->visible;
+    if (fields & OBJECT_EXTERNAL_HEATING)
+        instance->external_heating = merged->external_heating;
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
+        if (fields >> source & OBJECT_HEAT_0)
+            instance->heat[source] = merged->heat[source];
+}
+
+static size_t row_count(const ObjectSpec *spec)
+{
+    return spec->instances ? spec->instances->count : 1;
+}
+
+// Makes room for `object` to have `rows` copies, so that update_copies cannot fail. `added` sums the new copies of
+// all the objects that one change touches.
+static bool reserve_copies(Scene *scene, Object *object, size_t rows, size_t *added, Report *report)
+{
+    size_t live = scene->instances.count - scene->removed_count;
+    size_t more = rows > object->live_count ? rows - object->live_count : 0;
+    if (more > LIMIT_OBJECTS || live + *added + more > LIMIT_OBJECTS)
+        return FAIL(report, BOLO_ERROR_LIMIT, "the scene would pass the limit of %d objects", LIMIT_OBJECTS);
+    *added += rows;
+    if (*added > UINT32_MAX - scene->last_id)
+        return FAIL(report, BOLO_ERROR_LIMIT, "all %u object ids have been used", UINT32_MAX);
+    return ARRAY_RESERVE(object->ids, rows, report) &&
+           ARRAY_RESERVE(scene->instances, scene->instances.count + *added, report);
+}
+
+// Takes over `merged` and passes its `changed` fields on. New `instances` give the object `rows` copies again.
+static void update_copies(Scene *scene, Object *object, ObjectSpec merged, uint32_t changed, size_t rows)
+{
+    object_spec_free(&object->merged);
+    object->merged = merged;
+    if (changed & PREPARED_FIELDS)
+        object->prepared = scene->prepared = false;
+
+    bool new_rows = changed & OBJECT_INSTANCES;
+    for (size_t row = 0; row < (new_rows ? rows : object->ids.count); row++) {
+        Instance *instance = row < object->ids.count ? scene_find_instance(scene, object->ids.items[row]) : NULL;
+        if (instance) {
+            pass_to_instance(&merged, row, changed, instance);
+        } else if (new_rows) {
+            instance = &scene->instances.items[scene->instances.count++];
+            *instance = (Instance){.object = object, .id = ++scene->last_id};
+            pass_to_instance(&merged, row, UINT32_MAX, instance);
+            object->ids.items[row] = instance->id;
+            object->live_count++;
+        }
+    }
+    if (!new_rows)
+        return;
+    for (size_t row = rows; row < object->ids.count; row++) {
+        Instance *surplus = scene_find_instance(scene, object->ids.items[row]);
+        if (surplus)
+            scene_remove_instance(scene, surplus);
+    }
+    object->ids.count = rows;
+}
+
+Object *scene_add_object(Scene *scene, const char *name, const ObjectSpec *own, size_t count, Report *report)
+{
+    if (name && scene_find_object(scene, name)) {
+        report_error(report, BOLO_ERROR_INPUT, "there is already an object named '%s'", name);
+        return NULL;
+    }
+    ObjectSpec merged = merge_layers(scene, own);
+    size_t rows = merged.instances ? merged.instances->count : count, added = 0;
+    Object *object = memory_alloc(1, sizeof *object, report);
+    if (object && name)
+        object->name = memory_copy_text(name, report);
+    bool ok = object && (!name || object->name) && reserve_copies(scene, object, rows, &added, report) &&
+              ARRAY_RESERVE(scene->objects, scene->objects.count + 1, report) &&
+              (!name || name_map_insert(&scene->objects_by_name, object->name, object, report));
+    if (!ok) {
+        object_spec_free(&merged);
+        object_destroy(object);
+        return NULL;
+    }
+    scene->objects.items[scene->objects.count++] = object;
+    object_spec_apply(&object->own, own);
+    update_copies(scene, object, merged, UINT32_MAX, rows);
+    return object;
+}
+
+bool scene_change_object(Scene *scene, Object *object, const ObjectSpec *layer, Report *report)
+{
+    ObjectSpec own = {0};
+    object_spec_apply(&own, &object->own);
+    object_spec_apply(&own, layer);
+    ObjectSpec merged = merge_layers(scene, &own);
+    uint32_t changed = layer->given;
+    if (changed & OBJECT_CLASS) // what the old class gave goes, and what the new one gives comes
+        changed |= (object->merged.given | merged.given) & ~own.given;
+
+    size_t added = 0;
+    if (changed & OBJECT_INSTANCES && !reserve_copies(scene, object, row_count(&merged), &added, report)) {
+        object_spec_free(&own);
+        object_spec_free(&merged);
+        return false;
+    }
+    object_spec_free(&object->own);
+    object->own = own;
+    update_copies(scene, object, merged, changed, row_count(&merged));
+    return true;
+}
+
+// The fields of `layer` that reach `object` through the class `name`.
+static uint32_t inherited_fields(const Object *object, const char *name, const ObjectSpec *layer)
+{
+    bool member = object->live_count && object->own.class_name && strcmp(object->own.class_name->text, name) == 0;
+    return member ? layer->given & ~object->own.given : 0;
+}
+
+bool scene_change_class(Scene *scene, const char *name, const ObjectSpec *layer, Report *report)
+{
+    size_t added = 0;
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        Object *object = scene->objects.items[i];
+        if (inherited_fields(object, name, layer) & OBJECT_INSTANCES &&
+            !reserve_copies(scene, object, row_count(layer), &added, report))
+            return false;
+    }
+    ObjectClass *object_class = find_class(scene, name);
+    if (!object_class) {
+        ObjectClass empty = {.name = memory_copy_text(name, report)};
+        if (!empty.name || !ARRAY_PUSH(scene->classes, empty, report)) {
+            memory_free(empty.name);
+            return false;
+        }
+        object_class = &scene->classes.items[scene->classes.count - 1];
+    }
+    object_spec_apply(&object_class->spec, layer);
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        Object *object = scene->objects.items[i];
+        uint32_t changed = inherited_fields(object, name, layer);
+        if (changed)
+            update_copies(scene, object, merge_layers(scene, &object->own), changed, row_count(layer));
+    }
+    return true;
+}
+
+bool scene_change_material(Scene *scene, const char *pattern, const MaterialSpec *layer, Report *report)
+{
+    MaterialSpec *rule = material_library_find(scene->rules, pattern);
+    if (!rule)
+        rule = material_library_add(scene->rules, pattern, report);
+    if (!rule)
+        return false;
+    // Within one section, a key beside `thermal` overrides the template whichever came first.
+    uint32_t given = rule->given;
+    material_spec_apply(rule, layer);
+    rule->given |= given;
+
+    for (size_t i = 0; i < scene->objects.count; i++)
+        scene->objects.items[i]->prepared = false;
+    scene->prepared = false;
+    return true;
+}
+
+static void drop_removed(Scene *scene)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < scene->instances.count; i++)
+        if (scene->instances.items[i].object)
+            scene->instances.items[kept++] = scene->instances.items[i];
+    scene->instances.count = kept;
+    scene->removed_count = 0;
+
+    kept = 0;
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        if (scene->objects.items[i]->live_count)
+            scene->objects.items[kept++] = scene->objects.items[i];
+        else
+            object_destroy(scene->objects.items[i]);
+    }
+    scene->objects.count = kept;
+}
+
+bool scene_prepare(Scene *scene, Report *report)
+{
+    if (scene->prepared)
+        return true;
+    if (scene->removed_count)
+        drop_removed(scene);
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        Object *object = scene->objects.items[i];
+        if (!object->prepared && !object_prepare(object, scene->rules, &scene->textures, report))
+            return false;
+    }
+    texture_cache_trim(&scene->textures);
+    scene->prepared = true;
+    return true;
+}

@@ -1,0 +1,45 @@
+// All that a frame depends on. Each change either happens whole or fails and changes nothing.
+#pragma once
+
+#include "base/name_map.h"
+#include "scene/object.h"
+
+typedef struct ObjectClass {
+    char *name;
+    ObjectSpec spec;
+} ObjectClass;
+
+typedef struct Scene {
+    Settings settings;
+    MaterialLibrary *rules; // the [material] sections, in order
+    ARRAY(ObjectClass) classes;
+    ARRAY(Object *) objects; // in order of creation; one without live copies stays until scene_prepare
+    NameMap objects_by_name;
+    ARRAY(Instance) instances; // in order of id; a removed one stays until scene_prepare
+    size_t removed_count;
+    bolo_id last_id;
+    TextureCache textures;
+    bool prepared;
+} Scene;
+
+Scene *scene_create(const Settings *settings, Report *report);
+void scene_destroy(Scene *scene);
+
+// Adds an object with the keys in `own`. It has one copy for each row of its `instances`, or else `count`, which is
+// at least 1. `name` may be NULL; one that is taken is an error.
+Object *scene_add_object(Scene *scene, const char *name, const ObjectSpec *own, size_t count, Report *report);
+
+// These lay the given keys of `layer` over what was said before. A class or a pattern that is new is added.
+bool scene_change_object(Scene *scene, Object *object, const ObjectSpec *layer, Report *report);
+bool scene_change_class(Scene *scene, const char *name, const ObjectSpec *layer, Report *report);
+bool scene_change_material(Scene *scene, const char *pattern, const MaterialSpec *layer, Report *report);
+
+// NULL if there is none. An instance's address lasts until objects are next added, changed or prepared; its pose,
+// heat sources and switches may be written directly.
+Object *scene_find_object(const Scene *scene, const char *name);
+Instance *scene_find_instance(const Scene *scene, bolo_id id);
+
+void scene_remove_instance(Scene *scene, Instance *instance);
+
+// Brings materials and textures up to date and drops what was removed. Costs nothing if nothing changed.
+bool scene_prepare(Scene *scene, Report *report);

@@ -1,0 +1,66 @@
+// The sections of a scene that exist once. Members are named as their keys, whose table in io/ gives their defaults
+// and ranges.
+#pragma once
+
+#include "base/linear.h"
+
+#include <stdint.h>
+
+// Which of the keys that say the same thing was given last.
+typedef enum CameraAim { AIM_LOOK_AT, AIM_ROTATION, AIM_VIEW_MATRIX } CameraAim;
+typedef enum CameraLens { LENS_FOV, LENS_PROJECTION_MATRIX } CameraLens;
+typedef enum SunSource { SUN_FROM_ANGLES, SUN_FROM_DIRECTION, SUN_FROM_TIME } SunSource;
+
+typedef enum GroundContact { GROUND_IGNORE, GROUND_STAND, GROUND_TILT } GroundContact;
+
+typedef struct Camera {
+    CameraAim aim;
+    Vec3 position, look_at;
+    Mat3 rotation;      // the identity looks along +x with z up
+    Affine view_matrix; // OpenGL's: world to eye, which looks along -z with y up
+    GroundContact on_ground;
+    CameraLens lens;
+    double fov, near, far;
+    double projection_matrix[16]; // OpenGL's, column by column; brings its own near and far
+    int width, height, samples;
+} Camera;
+
+typedef enum ThermalModel { MODEL_CLASSIC } ThermalModel;
+
+typedef struct Environment {
+    ThermalModel model;
+    SunSource sun_source;
+    double sun_azimuth, sun_elevation;
+    Vec3 sun_direction; // of any length but 0
+    double time;        // seconds since 1970-01-01T00:00Z
+    double latitude, longitude;
+    double air_temperature, air_temperature_daytime_coef, water_temperature;
+    double sun_strength, sun_extinction, sky_drop;
+    bool shadows;
+} Environment;
+
+// The keys of thermal.cfg.
+typedef struct ThermalConstants {
+    double road_max_temperature, road_sun_lag, road_temperature_offset;
+    double dirt_max_temperature, dirt_sun_lag;
+    double ideal_grass_temperature, ideal_tree_temperature;
+    double trunk_temperature_deviation, leaves_temperature_deviation;
+    double forest_shade, view_falloff, heat_transfer_coef;
+} ThermalConstants;
+
+typedef enum Palette { PALETTE_IRON, PALETTE_RAINBOW, PALETTE_UNIFORM } Palette;
+
+typedef struct Sensor {
+    bool autogain, scientific_mode, scale_bar;
+    Palette palette;
+    double sensor_temperature_black, sensor_temperature_white;
+    double amplify, contrast, noise;
+    uint64_t seed;
+} Sensor;
+
+typedef struct Settings {
+    Camera camera;
+    Environment environment;
+    ThermalConstants thermal;
+    Sensor sensor;
+} Settings;

@@ -1,0 +1,232 @@
+#include "scene/texture.h"
+
+#include "base/maths.h"
+
+#include <string.h>
+
+double luminance_of(double red, double green, double blue)
+{
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+}
+
+double srgb_to_linear(double encoded)
+{
+    return encoded <= 0.04045 ? encoded / 12.92 : portable_pow((encoded + 0.055) / 1.055, 2.4);
+}
+
+static uint16_t to_texel(double value)
+{
+    return (uint16_t)(value * TEXEL_ONE + 0.5);
+}
+
+static void copy_channel(Texture *texture, int channel, const Image *image, int image_channel)
+{
+    for (int level = 0; level < image->level_count; level++) {
+        size_t pixel = 0;
+        for (int y = 0; y < mip_side(image->height, level); y++) {
+            uint16_t *texel = texture_texel(texture, level, 0, y) + channel;
+            for (int x = 0; x < mip_side(image->width, level); x++, texel += texture->channels)
+                *texel = (uint16_t)((image_value(image, level, pixel++, image_channel) * TEXEL_ONE + 32767) / 65535);
+        }
+    }
+}
+
+static bool copy_luminance(Texture *texture, int channel, const Image *image, Report *report)
+{
+    int steps = 1 << image->bits, shift = 16 - image->bits, stride = image->channels >= 3;
+    double *linear = memory_alloc((size_t)steps, sizeof *linear, report);
+    if (!linear)
+        return false;
+    for (int i = 0; i < steps; i++)
+        linear[i] = srgb_to_linear(i / (steps - 1.0));
+
+    for (int level = 0; level < image->level_count; level++) {
+        size_t pixel = 0;
+        for (int y = 0; y < mip_side(image->height, level); y++) {
+            uint16_t *texel = texture_texel(texture, level, 0, y) + channel;
+            for (int x = 0; x < mip_side(image->width, level); x++, pixel++, texel += texture->channels) {
+                double rgb[3];
+                for (int c = 0; c < 3; c++)
+                    rgb[c] = texture->recipe.tint[c] * linear[image_value(image, level, pixel, c * stride) >> shift];
+                *texel = to_texel(luminance_of(rgb[0], rgb[1], rgb[2]));
+            }
+        }
+    }
+    memory_free(linear);
+    return true;
+}
+
+// A grey map feeds source 0 alone, and only a true alpha channel feeds source 3.
+static int heat_channel_count(const Image *image)
+{
+    return image->channels < 3 ? 1 : image->alpha_is_only_hole ? 3 : image->channels;
+}
+
+static bool copy_given_levels(Texture *texture, Report *report)
+{
+    const Image *image = texture->recipe.source.image;
+    switch (texture->recipe.kind) {
+    case TEXTURE_LUMINANCE:
+        return copy_luminance(texture, 0, image, report);
+    case TEXTURE_OPACITY:
+        copy_channel(texture, 0, image, image_has_alpha(image) ? image->channels - 1 : 0);
+        return true;
+    case TEXTURE_MASK:
+        copy_channel(texture, 0, image, 0);
+        return true;
+    case TEXTURE_HEAT:
+    case TEXTURE_HEAT_AND_LUMINANCE:
+        for (int source = 0; source < heat_channel_count(image); source++)
+            copy_channel(texture, source, image, source);
+        return !texture->recipe.albedo || copy_luminance(texture, 3, texture->recipe.albedo, report);
+    }
+    return true;
+}
+
+// The texels of a row of `from` that texel `index` of a row of `to` covers, with weights that sum to `from`. An odd
+// side gives three, so that no texel is left out.
+typedef struct Taps {
+    int first, count;
+    uint64_t weight[3];
+} Taps;
+
+static Taps box_taps(int index, int from, int to)
+{
+    int begin = index * from, end = begin + from;
+    Taps taps = {.first = begin / to};
+    for (int i = taps.first; i * to < end; i++)
+        taps.weight[taps.count++] = (uint64_t)(min_int(end, (i + 1) * to) - max_int(begin, i * to));
+    return taps;
+}
+
+// Makes channels first..end - 1 of a level from the level above with a box filter.
+static void shrink_level(Texture *texture, int level, int first, int end)
+{
+    int from_width = mip_side(texture->width, level - 1), width = mip_side(texture->width, level);
+    int from_height = mip_side(texture->height, level - 1), height = mip_side(texture->height, level);
+    uint64_t total = (uint64_t)from_width * (uint64_t)from_height;
+    for (int y = 0; y < height; y++) {
+        Taps rows = box_taps(y, from_height, height);
+        for (int x = 0; x < width; x++) {
+            Taps columns = box_taps(x, from_width, width);
+            uint64_t sum[4] = {0};
+            for (int j = 0; j < rows.count; j++) {
+                const uint16_t *texel = texture_texel(texture, level - 1, columns.first, rows.first + j);
+                for (int i = 0; i < columns.count; i++, texel += texture->channels)
+                    for (int c = first; c < end; c++)
+                        sum[c] += rows.weight[j] * columns.weight[i] * texel[c];
+            }
+            for (int c = first; c < end; c++)
+                texture_texel(texture, level, x, y)[c] = (uint16_t)((sum[c] + total / 2) / total);
+        }
+    }
+}
+
+static void fill_border(Texture *texture, int level)
+{
+    int width = mip_side(texture->width, level), height = mip_side(texture->height, level);
+    size_t texel_bytes = (size_t)texture->channels * sizeof *texture->texels;
+    int before_left = texture->recipe.source.wrap_u == WRAP_REPEAT ? width - 1 : 0;
+    int before_top = texture->recipe.source.wrap_v == WRAP_REPEAT ? height - 1 : 0;
+    for (int y = 0; y < height; y++) {
+        memcpy(texture_texel(texture, level, -1, y), texture_texel(texture, level, before_left, y), texel_bytes);
+        memcpy(texture_texel(texture, level, width, y), texture_texel(texture, level, width - 1 - before_left, y),
+               texel_bytes);
+    }
+    size_t row_bytes = (size_t)(width + 2) * texel_bytes;
+    memcpy(texture_texel(texture, level, -1, -1), texture_texel(texture, level, -1, before_top), row_bytes);
+    memcpy(texture_texel(texture, level, -1, height), texture_texel(texture, level, -1, height - 1 - before_top),
+           row_bytes);
+}
+
+static void destroy_texture(void *self)
+{
+    Texture *texture = self;
+    shared_release(texture->recipe.source.image);
+    shared_release(texture->recipe.albedo);
+    memory_free(texture->texels);
+    memory_free(texture);
+}
+
+static Texture *create_texture(const TextureRecipe *recipe, Report *report)
+{
+    Texture *texture = memory_alloc(1, sizeof *texture, report);
+    if (!texture)
+        return NULL;
+    const Image *image = shared_retain(recipe->source.image);
+    shared_retain(recipe->albedo);
+    shared_init(&texture->shared, destroy_texture);
+    texture->recipe = *recipe;
+    texture->width = image->width;
+    texture->height = image->height;
+    texture->channels = recipe->kind == TEXTURE_HEAT || recipe->kind == TEXTURE_HEAT_AND_LUMINANCE ? 4 : 1;
+    texture->level_count = mip_level_count(image->width, image->height);
+
+    int32_t texel_count = 0;
+    for (int level = 0; level < texture->level_count; level++) {
+        texture->level_start[level] = texel_count;
+        texel_count += (mip_side(image->width, level) + 2) * (mip_side(image->height, level) + 2);
+    }
+    texture->texels = memory_alloc((size_t)texel_count, (size_t)texture->channels * sizeof *texture->texels, report);
+    if (!texture->texels || !copy_given_levels(texture, report)) {
+        destroy_texture(texture);
+        return NULL;
+    }
+    for (int level = 0; level < texture->level_count; level++) {
+        if (level >= image->level_count)
+            shrink_level(texture, level, 0, recipe->albedo ? 3 : texture->channels);
+        if (recipe->albedo && level >= recipe->albedo->level_count)
+            shrink_level(texture, level, 3, 4);
+        fill_border(texture, level);
+    }
+    return texture;
+}
+
+static bool same_wrap(ImageUse a, ImageUse b)
+{
+    return a.wrap_u == b.wrap_u && a.wrap_v == b.wrap_v;
+}
+
+bool texture_can_pack(ImageUse heat, ImageUse albedo)
+{
+    return heat.image && albedo.image && heat_channel_count(heat.image) < 4 && same_wrap(heat, albedo) &&
+           heat.image->width == albedo.image->width && heat.image->height == albedo.image->height;
+}
+
+static bool same_recipe(const TextureRecipe *a, const TextureRecipe *b)
+{
+    return a->kind == b->kind && a->source.image == b->source.image && same_wrap(a->source, b->source) &&
+           a->albedo == b->albedo && a->tint[0] == b->tint[0] && a->tint[1] == b->tint[1] && a->tint[2] == b->tint[2];
+}
+
+const Texture *texture_cache_get(TextureCache *cache, const TextureRecipe *recipe, Report *report)
+{
+    for (size_t i = 0; i < cache->count; i++)
+        if (same_recipe(&cache->items[i]->recipe, recipe))
+            return shared_retain(cache->items[i]);
+    if (!ARRAY_RESERVE(*cache, cache->count + 1, report))
+        return NULL;
+    Texture *texture = create_texture(recipe, report);
+    if (texture)
+        cache->items[cache->count++] = texture;
+    return shared_retain(texture);
+}
+
+void texture_cache_trim(TextureCache *cache)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < cache->count; i++) {
+        if (atomic_load(&cache->items[i]->shared.owners) > 1)
+            cache->items[kept++] = cache->items[i];
+        else
+            shared_release(cache->items[i]);
+    }
+    cache->count = kept;
+}
+
+void texture_cache_free(TextureCache *cache)
+{
+    for (size_t i = 0; i < cache->count; i++)
+        shared_release(cache->items[i]);
+    ARRAY_FREE(*cache);
+}
