@@ -5,11 +5,13 @@
 
 enum {
     HISTOGRAM_LOW = -128, // °C
-    HISTOGRAM_BINS_PER_KELVIN = 16,
-    HISTOGRAM_BINS = (1536 - HISTOGRAM_LOW) * HISTOGRAM_BINS_PER_KELVIN,
+    HISTOGRAM_HIGH = 1536,
+    HISTOGRAM_BINS_PER_KELVIN = 16, // a power of two, so that scaling a temperature is exact and so are the edges
+    HISTOGRAM_BINS = (HISTOGRAM_HIGH - HISTOGRAM_LOW) * HISTOGRAM_BINS_PER_KELVIN,
+    HISTOGRAM_EXTREME = 1000000, // °C. Values beyond plus or minus this count as it, and NaN as the coldest
 };
 
-// All zero is an empty one.
+// All zero is an empty one. The end bins take what lies beyond them.
 typedef struct Histogram {
     uint32_t counts[HISTOGRAM_BINS];
     uint32_t total;
@@ -19,3 +21,9 @@ typedef struct Histogram {
 // These touch only the bins in use. Merging empties `part`.
 void histogram_clear(Histogram *histogram);
 void histogram_merge(Histogram *sum, Histogram *part);
+
+// Accounts for `count` values, at least one, that were just added to the bins.
+void histogram_extend(Histogram *histogram, uint32_t count, float coldest, float hottest);
+
+// The temperature that has `rank` colder values before it, to within a bin. `rank` is below the total.
+double histogram_value_at(const Histogram *histogram, uint32_t rank);

@@ -66,6 +66,15 @@ SIMD_INLINE void vi_store_bytes(uint8_t *to, vint v)
     _mm_storel_epi64((__m128i *)to, _mm_packus_epi16(halves, halves));
 }
 
+SIMD_INLINE void vi_store_triples(uint8_t *to, vint v)
+{
+    const vint bytes = {0x04020100, 0x09080605, 0x0e0d0c0a, 0, 0x04020100, 0x09080605, 0x0e0d0c0a, 0};
+    const vint words = {0, 1, 2, 4, 5, 6};
+    __m256i packed = _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(RAW(v), RAW(bytes)), RAW(words));
+    _mm_storeu_si128((__m128i *)to, _mm256_castsi256_si128(packed));
+    _mm_storel_epi64((__m128i *)(to + 16), _mm256_extracti128_si256(packed, 1));
+}
+
 SIMD_INLINE vint vi_lookup16(const int32_t table[16], vint index)
 {
     vint low = (vint)_mm256_permutevar8x32_epi32(RAW(vi_load(table)), RAW(index));

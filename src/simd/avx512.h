@@ -68,6 +68,15 @@ SIMD_INLINE vint vi_mix16(vint a, vint b, vint weight)
     return (vint)_mm512_add_epi16(RAW(a), _mm512_mulhrs_epi16(_mm512_sub_epi16(RAW(b), RAW(a)), RAW(weight)));
 }
 
+SIMD_INLINE void vi_store_triples(uint8_t *to, vint v)
+{
+    const __m512i bytes = _mm512_broadcast_i32x4(_mm_setr_epi32(0x04020100, 0x09080605, 0x0e0d0c0a, 0));
+    const vint words = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14};
+    __m512i packed = _mm512_permutexvar_epi32(RAW(words), _mm512_shuffle_epi8(RAW(v), bytes));
+    _mm256_storeu_si256((void *)to, _mm512_castsi512_si256(packed));
+    _mm_storeu_si128((void *)(to + 32), _mm512_extracti32x4_epi32(packed, 2));
+}
+
 // Transposes the 4x4 matrix in each 128-bit quarter.
 SIMD_INLINE void transpose_quarters(const vfloat in[4], vfloat out[4])
 {

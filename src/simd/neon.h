@@ -61,6 +61,14 @@ SIMD_INLINE void vi_store_bytes(uint8_t *to, vint v)
     memcpy(to, &bytes, sizeof bytes);
 }
 
+SIMD_INLINE void vi_store_triples(uint8_t *to, vint v)
+{
+    uint8x16_t packed = vqtbl1q_u8(vreinterpretq_u8_s32(v), (uint8x16_t){0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14});
+    uint32_t last = vgetq_lane_u32(vreinterpretq_u32_u8(packed), 2);
+    vst1_u8(to, vget_low_u8(packed));
+    memcpy(to + 8, &last, sizeof last);
+}
+
 SIMD_INLINE vint vi_lookup16(const int32_t table[16], vint index)
 {
     uint8x16_t byte_index = vreinterpretq_u8_s32(index * 0x04040404 + 0x03020100);

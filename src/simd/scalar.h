@@ -92,6 +92,12 @@ SIMD_INLINE void vf_store_records(float *to, const vfloat in[4])
     memcpy(to, in, 4 * sizeof *in);
 }
 
+// Stores the three low bytes of each lane, 3 * LANES bytes in all.
+SIMD_INLINE void vi_store_triples(uint8_t *to, vint v)
+{
+    memcpy(to, &v, 3);
+}
+
 // Stores a block of 32-bit pixels into an image whose rows are `pitch` pixels apart.
 SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)
 {

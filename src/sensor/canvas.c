@@ -1,0 +1,53 @@
+#include "sensor/canvas.h"
+
+#include <string.h>
+
+// Each row of FONT holds that row of every glyph, in the order of CHARACTERS.
+static const char CHARACTERS[] = "0123456789-.oC";
+static const char *const FONT[GLYPH_HEIGHT] = {
+    " ###    #    ###   ###     #  #####   ##  #####  ###   ###                ##   ### ",
+    "#   #  ##   #   # #   #   ##  #      #        # #   # #   #              #  # #   #",
+    "#   #   #       #     #  # #  ####  #        #  #   # #   #              #  # #    ",
+    "#   #   #      #    ##  #  #      # ####    #    ###   ####  ####         ##  #    ",
+    "#   #   #     #       # #####     # #   #   #   #   #     #                   #    ",
+    "#   #   #    #    #   #    #  #   # #   #   #   #   #    #         ##         #   #",
+    " ###   ###  #####  ###     #   ###   ###    #    ###   ##          ##          ### ",
+};
+
+static uint8_t *pixel_at(const Canvas *canvas, int x, int y)
+{
+    return canvas->pixels + ((size_t)y * (size_t)canvas->width + (size_t)x) * (size_t)canvas->channels;
+}
+
+void canvas_fill(const Canvas *canvas, Rectangle area, const uint8_t *colour)
+{
+    int channels = canvas->channels;
+    for (int y = area.y; y < area.y + area.height; y++) {
+        uint8_t *next = pixel_at(canvas, area.x, y);
+        for (int x = 0; x < area.width; x++)
+            for (int channel = 0; channel < channels; channel++)
+                *next++ = colour[channel];
+    }
+}
+
+void canvas_darken(const Canvas *canvas, Rectangle area)
+{
+    int bytes = area.width * canvas->channels;
+    for (int y = area.y; y < area.y + area.height; y++) {
+        uint8_t *row = pixel_at(canvas, area.x, y);
+#pragma omp simd
+        for (int i = 0; i < bytes; i++)
+            row[i] /= 4;
+    }
+}
+
+void canvas_write(const Canvas *canvas, int x, int y, int dot, const char *text, const uint8_t *colour)
+{
+    for (; *text; text++, x += GLYPH_ADVANCE * dot) {
+        long start = (strchr(CHARACTERS, *text) - CHARACTERS) * GLYPH_ADVANCE;
+        for (int row = 0; row < GLYPH_HEIGHT; row++)
+            for (int column = 0; column < GLYPH_WIDTH; column++)
+                if (FONT[row][start + column] == '#')
+                    canvas_fill(canvas, (Rectangle){x + column * dot, y + row * dot, dot, dot}, colour);
+    }
+}

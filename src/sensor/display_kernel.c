@@ -1,0 +1,101 @@
+// The loop is compiled once for each channel count and set of effects, so that what is off costs nothing.
+#include "sensor/display_kernel.h"
+
+#include "simd/simd.h"
+
+typedef enum Effects { EFFECTS_NONE, EFFECTS_LINEAR, EFFECTS_LINEAR_AND_NOISE } Effects;
+
+// A Display's numbers, where stores to the picture cannot alias them and they stay in registers.
+typedef struct Mapping {
+    vfloat middle, gain, middle_level, amplify, contrast, noise;
+    uint64_t noise_key;
+    const uint32_t *colours;
+    size_t channels;
+    Effects effects;
+} Mapping;
+
+// Uniform in -0.5..0.5. The multipliers are the golden ratio's and those of MurmurHash3's finaliser. The key's second
+// half goes in midway, or each frame's noise would be a shifted copy of another's.
+SIMD_INLINE vfloat random_at(size_t first_pixel, uint64_t key)
+{
+    const uint32_t golden = 0x9e3779b9U;
+    vuint x = (vuint)vi_lane_numbers() * golden + ((uint32_t)first_pixel * golden + (uint32_t)key);
+    x = (x ^ x >> 16) * 0x85ebca6bU + (uint32_t)(key >> 32);
+    x = (x ^ x >> 13) * 0xc2b2ae35U;
+    return vi_to_float((vint)x) * 0x1p-32F;
+}
+
+SIMD_INLINE vint adjust(vfloat level, vfloat amplify, vfloat offset)
+{
+    return vf_round(vf_clamp(vf_fma(level, amplify, offset), 0, 255));
+}
+
+SIMD_INLINE vint adjust_colour(vint colour, vfloat amplify, vfloat offset)
+{
+    vint adjusted = vi_splat(0);
+    UNROLL
+    for (int shift = 0; shift < 24; shift += 8)
+        adjusted |= adjust(vi_to_float(colour >> shift & 0xff), amplify, offset) << shift;
+    return adjusted;
+}
+
+SIMD_INLINE void map_vector(const Mapping *m, const float *from, size_t first_pixel, uint8_t *to)
+{
+    vfloat level = vf_clamp(vf_fma(vf_load(from) - m->middle, m->gain, m->middle_level), 0, 255);
+    vfloat offset = m->contrast;
+    if (m->effects == EFFECTS_LINEAR_AND_NOISE)
+        offset = vf_fma(random_at(first_pixel, m->noise_key), m->noise, offset);
+
+    if (m->channels == 1) {
+        vi_store_bytes(to, m->effects == EFFECTS_NONE ? vf_round(level) : adjust(level, m->amplify, offset));
+    } else {
+        vint colour = vi_gather(m->colours, vf_round(level));
+        vi_store_triples(to, m->effects == EFFECTS_NONE ? colour : adjust_colour(colour, m->amplify, offset));
+    }
+}
+
+SIMD_INLINE void map_pixels(Mapping mapping, Effects effects, const float *temperatures, size_t first, size_t end,
+                            uint8_t *image)
+{
+    mapping.effects = effects;
+    size_t i = first;
+    for (; i + LANES <= end; i += LANES)
+        map_vector(&mapping, temperatures + i, i, image + i * mapping.channels);
+    if (i < end) {
+        float padded[LANES] = {0};
+        uint8_t bytes[3 * LANES];
+        memcpy(padded, temperatures + i, (end - i) * sizeof *padded);
+        map_vector(&mapping, padded, i, bytes);
+        memcpy(image + i * mapping.channels, bytes, (end - i) * mapping.channels);
+    }
+}
+
+SIMD_INLINE void map_channels(const Display *display, size_t channels, const float *temperatures, size_t first,
+                              size_t end, uint8_t *image)
+{
+    Mapping mapping = {
+        .middle = vf_splat(display->middle),
+        .gain = vf_splat(display->gain),
+        .middle_level = vf_splat(display->middle_level),
+        .amplify = vf_splat(display->amplify),
+        .contrast = vf_splat(display->contrast),
+        .noise = vf_splat(display->noise),
+        .noise_key = display->noise_key,
+        .colours = display->colours,
+        .channels = channels,
+    };
+    if (display->noise != 0)
+        map_pixels(mapping, EFFECTS_LINEAR_AND_NOISE, temperatures, first, end, image);
+    else if (display->amplify != 1 || display->contrast != 0)
+        map_pixels(mapping, EFFECTS_LINEAR, temperatures, first, end, image);
+    else
+        map_pixels(mapping, EFFECTS_NONE, temperatures, first, end, image);
+}
+
+void KERNEL(display_map)(const Display *display, const float *temperatures, size_t first, size_t count, uint8_t *image)
+{
+    if (display->channels == 1)
+        map_channels(display, 1, temperatures, first, first + count, image);
+    else
+        map_channels(display, 3, temperatures, first, first + count, image);
+}
