@@ -1,0 +1,36 @@
+// bolo texture: converts between PNG and BC1 DDS.
+#include "base/memory.h"
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "io/image_convert.h"
+
+#include <stdlib.h>
+
+int texture_command(int argc, char **argv)
+{
+    const char *input = NULL, *output = NULL, *srgb = NULL;
+    const Option options[] = {
+        {"--output", "-o", "FILE", "the .dds or .png file to write", &output},
+        {"--srgb", NULL, NULL, "the image is an albedo: mip levels average light, and grey stays grey", &srgb},
+    };
+    const Usage usage = {
+        .synopsis = "texture IN -o OUT",
+        .description = "Converts a PNG, JPEG, DDS, BMP or TGA image to a BC1 DDS with mip levels, or to a PNG.\n"
+                       "The image counts as a thermal map: its values are averaged as stored, and grey goes to\n"
+                       "red (heat source 0) alone. BC1 has no alpha channel.",
+        .example = "bolo texture truck_heat.png -o truck_heat.dds",
+        .options = options,
+        .option_count = COUNT_OF(options),
+        .operands = &input,
+        .min_operands = 1,
+        .max_operands = 1,
+    };
+    int status = EXIT_SUCCESS;
+    if (!parse_arguments(&usage, argc, argv, &status))
+        return status;
+    if (!output)
+        return print_error("texture needs a file to write: add -o OUT.dds or -o OUT.png");
+
+    Report report = {.warning_handler = print_warning};
+    return image_convert(input, output, srgb != NULL, &report) ? EXIT_SUCCESS : print_error("%s", report.message);
+}

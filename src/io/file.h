@@ -1,0 +1,17 @@
+// Reading whole files, and finding the files that other files name.
+#pragma once
+
+#include "io/bytes.h"
+#include "io/path.h"
+
+// Overwrites *bytes, which is empty after a failure. A NUL follows the contents. Pipes work too. Messages name the
+// path.
+bool file_read(const char *path, Bytes *bytes, Report *report);
+
+// Whether there is something other than a folder at `path`.
+bool file_exists(const char *path);
+
+// The path of the file that a model or scene in `folder` (NULL or "" for the current one) calls `name`. Forgives
+// backslashes, letter case, %20, file:// and model:// URIs, absolute paths from another computer, and files that sit
+// in a textures or materials/textures folder nearby. Fails with BOLO_ERROR_FILE and a message that has `name` in it.
+char *file_find_asset(const char *folder, const char *name, Report *report);

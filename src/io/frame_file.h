@@ -1,0 +1,19 @@
+// Writes the outputs of a frame, in the formats that their paths' extensions name. Equal frames give equal bytes.
+#pragma once
+
+#include "io/output_file.h"
+
+#define DEFAULT_RESOLUTION 0.01
+
+typedef struct FrameOutput {
+    bolo_output kind;
+    const char *path;
+    double resolution; // kelvin for each step of a 16-bit temperature PNG
+} FrameOutput;
+
+// Refuses, without touching the disk, an extension that the kind lacks or a resolution that is not positive.
+bool frame_output_check(const FrameOutput *output, Report *report);
+
+// Writes all of the outputs or none. `histogram` may be NULL unless one of them is BOLO_OUTPUT_HISTOGRAM.
+bool frame_save(const FrameOutput *outputs, size_t count, const bolo_frame *frame, const bolo_histogram *histogram,
+                Report *report);
