@@ -1,18 +1,32 @@
-# `make` builds the program and both libraries into $(BUILD).
+# make                the program and both libraries, in $(BUILD)
+# make demo           renders an example to $(BUILD)/demo.png
+# make test           runs the test suites and the examples
+# make test-arm       the same on NEON, under qemu
+# make test-avx512    the same on emulated AVX-512
+# make lint           formatting and static checks
+# All but the first install missing Debian packages. See docs/building.md.
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 OBJCOPY ?= objcopy
+NM ?= nm
+MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 all: $(BUILD)/bolo $(BUILD)/libbolo.a $(BUILD)/libbolo.so
 
+include mk/packages.mk
 include mk/compile.mk
 include mk/library.mk
 include mk/test.mk
+include mk/emulate.mk
+include mk/lint.mk
+
+demo: $(BUILD)/bolo
+	$(BUILD)/bolo render data/demo.ini -o $(BUILD)/demo.png
+	@echo "The picture is in $(BUILD)/demo.png"
 
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all clean
+.PHONY: all demo clean FORCE
 .DELETE_ON_ERROR:
-.SECONDARY:

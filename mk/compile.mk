@@ -1,35 +1,58 @@
 # How sources become objects. A *_kernel.c file becomes one object for each back end.
-PACKAGES := assimp inih libpng libjpeg libtiff-4 stb
+OBJECTS ?= $(BUILD)
+
+MODULES := $(shell awk '$$1 == "build" && $$3 == "module" { print $$4 }' mk/packages.txt)
+pkg_config = $(shell $(PKG_CONFIG) $1 2>/dev/null)
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla $(if $(WERROR),-Werror)
 # These come after CFLAGS, since the same bits everywhere depend on them.
 EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
-INCLUDES := -Iinclude -Isrc -Itests -I$(BUILD) $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
+INCLUDES := -Iinclude -Isrc -Itests $(patsubst -I%,-isystem %,$(call pkg_config,--cflags $(MODULES)))
 LANGUAGE := -std=c17 -D_GNU_SOURCE -fopenmp
 COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) -fPIC -fvisibility=hidden -MMD -MP
-LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
-LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lmeshoptimizer -lm
+LINK = $(CC) -fopenmp $(CFLAGS) -Wl,--as-needed $(LDFLAGS)
+LIBS := $(call pkg_config,--libs $(MODULES)) -lmeshoptimizer -lm
 
-ARCH := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
+ARCH := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
 BACK_ENDS_x86_64 := avx2 avx512
 BACK_ENDS_aarch64 := neon
 BACK_ENDS := scalar $(BACK_ENDS_$(ARCH))
 FLAGS_avx2 := -DSIMD_AVX2 -mavx2 -mfma -mbmi -mbmi2
 FLAGS_avx512 := -DSIMD_AVX512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi -mbmi2
 FLAGS_neon := -DSIMD_NEON
+# avx512.h over SIMDe, for emulate.mk. Optimising less keeps that build quick.
+FLAGS_simde := $(patsubst -DSIMD_AVX2,-DSIMD_AVX512,$(FLAGS_avx2)) -Itests/simde -Wno-psabi -O1 -g0
 
-objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_kernel.c,$1)) \
-          $(foreach isa,$(BACK_ENDS),$(patsubst %.c,$(BUILD)/%.$(isa).o,$(filter %_kernel.c,$1)))
+# The objects of some sources. Only emulate.mk sets EMULATED_SOURCES.
+objects = $(patsubst %.c,$(OBJECTS)/%.o,$(filter-out %_kernel.c $(EMULATED_SOURCES),$1)) \
+          $(patsubst %.c,$(OBJECTS)/%.simde.o,$(filter $(EMULATED_SOURCES),$1)) \
+          $(foreach isa,$(BACK_ENDS),$(patsubst %.c,$(OBJECTS)/%.$(isa).o,$(filter %_kernel.c,$1)))
 
-$(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(COMPILE) -c $< -o $@
+# $(call remember,FILE,VARIABLE): FILE is rewritten when the variable's value changes, and so is what depends on it.
+define remember
+ifneq ($$(strip $$(file <$1)),$$(strip $$($2)))
+$1: FORCE
+endif
+$1:
+	@mkdir -p $$(@D) && printf '%s\n' '$$(subst ','\'',$$($2))' >$$@
+endef
+
+ALL_FLAGS = $(COMPILE) $(foreach isa,avx2 avx512 neon simde,$(FLAGS_$(isa))) $(LINK) $(LIBS)
+$(eval $(call remember,$(OBJECTS)/flags.txt,ALL_FLAGS))
+
+# Prints a short line in place of the command, unless V=1.
+step = @mkdir -p $(@D)$(if $(V),; set -x,$(if $(findstring s,$(filter-out -%,$(firstword $(MAKEFLAGS)))),,; echo '$1 $@'));
+
+$(OBJECTS)/%.o: %.c $(OBJECTS)/flags.txt
+	$(call step,compile) $(COMPILE) -c $< -o $@
 
 define kernel_rule
-$(BUILD)/%.$1.o: %.c
-	@mkdir -p $$(@D)
-	$$(COMPILE) $$(FLAGS_$1) -c $$< -o $$@
+$(OBJECTS)/%.$1.o: %.c $(OBJECTS)/flags.txt
+	$$(call step,compile) $$(COMPILE) $$(FLAGS_$1) -c $$< -o $$@
 endef
 $(foreach isa,$(BACK_ENDS),$(eval $(call kernel_rule,$(isa))))
 
--include $(shell find $(BUILD)/src $(BUILD)/tests -name '*.d' 2>/dev/null)
+# The assembler includes these, which the compiler's dependency files miss.
+$(OBJECTS)/src/io/defaults.o: $(wildcard defaults/*)
+
+-include $(wildcard $(OBJECTS)/src/*/*.d $(OBJECTS)/tests/*/*.d)

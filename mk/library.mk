@@ -2,20 +2,28 @@
 LIBRARY_OBJECTS := $(call objects,$(filter-out src/cli/%,$(wildcard src/*/*.c)))
 PROGRAM_OBJECTS := $(call objects,$(wildcard src/cli/*.c))
 
+VERSION := $(shell sed -n 's/.*define BOLO_VERSION "\(.*\)"/\1/p' include/bolo/bolo.h)
+SONAME := libbolo.so.$(firstword $(subst ., ,$(VERSION)))
+
+# So that the object of a deleted source leaves the libraries.
+$(eval $(call remember,$(BUILD)/objects.txt,LIBRARY_OBJECTS))
+
 # Every internal symbol, for the program and the tests.
-$(BUILD)/internal.a: $(LIBRARY_OBJECTS)
-	rm -f $@
-	$(AR) qcs $@ $^
+$(BUILD)/internal.a: $(LIBRARY_OBJECTS) $(BUILD)/objects.txt
+	$(call step,archive) rm -f $@ && $(AR) qcs $@ $(LIBRARY_OBJECTS)
 
 # One object whose internal symbols are local, so that they cannot clash with a user's.
-$(BUILD)/libbolo.a: $(LIBRARY_OBJECTS)
-	$(CC) -r -nostdlib $^ -o $(BUILD)/bolo.o
-	$(OBJCOPY) --localize-hidden $(BUILD)/bolo.o
-	rm -f $@
-	$(AR) rcs $@ $(BUILD)/bolo.o
+$(BUILD)/bolo.o: $(LIBRARY_OBJECTS) $(BUILD)/objects.txt
+	$(call step,link) $(CC) -r -nostdlib $(LIBRARY_OBJECTS) -o $@ && $(OBJCOPY) --localize-hidden $@
 
-$(BUILD)/libbolo.so: $(LIBRARY_OBJECTS)
-	$(LINK) -shared $^ $(LIBS) -o $@
+$(BUILD)/libbolo.a: $(BUILD)/bolo.o
+	$(call step,archive) rm -f $@ && $(AR) qcs $@ $<
+
+$(BUILD)/$(SONAME): $(BUILD)/bolo.o
+	$(call step,link) $(LINK) -shared -Wl,-soname,$(SONAME) $< $(LIBS) -o $@
+
+$(BUILD)/libbolo.so: $(BUILD)/$(SONAME)
+	$(call step,symlink) ln -sf $(SONAME) $@
 
 $(BUILD)/bolo: $(PROGRAM_OBJECTS) $(BUILD)/internal.a
-	$(LINK) $^ $(LIBS) -o $@
+	$(call step,link) $(LINK) $^ $(LIBS) -o $@

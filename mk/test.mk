@@ -1,16 +1,50 @@
-# Each tests/FOLDER/NAME_test.c is a program, with tests/FOLDER/NAME_kernel.c if there is one.
+# Each tests/FOLDER/NAME_test.c is a program, with tests/FOLDER/NAME_kernel.c if there is one. Running a program is a
+# rule of its own, which makes its .log, so that `make -j` runs them side by side.
+TEST_TIMEOUT ?= 120
+# A command that runs programs of another architecture.
+EMULATOR ?=
+
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
+EXAMPLES := $(foreach kind,shared static,$(patsubst %.c,$(BUILD)/%-$(kind),$(wildcard examples/*.c)))
+LOGS := $(addsuffix .log,$(TEST_PROGRAMS) $(EXAMPLES) $(BUILD)/tests/exports)
+TESTED_PROGRAM := $(BUILD)/bolo$(if $(EMULATOR),-emulated)
+RUN_TEST = mk/run_test.sh $@ $(TEST_TIMEOUT)
+CHECK_LIBS := $(call pkg_config,--libs check)
 
 $(BUILD)/support.a: $(call objects,$(wildcard tests/support/*.c))
-	rm -f $@
-	$(AR) qcs $@ $^
+	$(call step,archive) rm -f $@ && $(AR) qcs $@ $^
 
 .SECONDEXPANSION:
-$(TEST_PROGRAMS): $(BUILD)/%_test: $(BUILD)/%_test.o $$(call objects,$$(wildcard $$*_kernel.c)) \
+$(TEST_PROGRAMS): $(BUILD)/%_test: $(OBJECTS)/%_test.o $$(call objects,$$(wildcard $$*_kernel.c)) \
                                    $(BUILD)/support.a $(BUILD)/internal.a
-	$(LINK) $^ $(LIBS) $(shell $(PKG_CONFIG) --libs check) -o $@
+	$(call step,link) $(LINK) $^ $(LIBS) $(CHECK_LIBS) -o $@
 
-test: all $(TEST_PROGRAMS)
-	set -e; for program in $(TEST_PROGRAMS); do $$program; done
+# Examples see only what a user sees.
+BUILD_EXAMPLE = $(CC) -std=c17 -Iinclude $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $< -o $@
 
-.PHONY: test
+$(BUILD)/examples/%-shared: examples/%.c $(BUILD)/libbolo.so
+	$(call step,link) $(BUILD_EXAMPLE) -L$(BUILD) -lbolo -lm -Wl,-rpath,'$$ORIGIN/..'
+
+$(BUILD)/examples/%-static: examples/%.c $(BUILD)/libbolo.a
+	$(call step,link) $(BUILD_EXAMPLE) $(BUILD)/libbolo.a -fopenmp $(LIBS)
+
+$(BUILD)/bolo-emulated: $(BUILD)/bolo
+	$(call step,write) printf '#!/bin/sh\nexec %s "$${0%%-emulated}" "$$@"\n' '$(EMULATOR)' >$@ && chmod +x $@
+
+$(TEST_PROGRAMS:=.log): %.log: % $(TESTED_PROGRAM) FORCE
+	@BOLO_PROGRAM='$(abspath $(TESTED_PROGRAM))' $(RUN_TEST) $(EMULATOR) $<
+
+# Each in a folder of its own, for the files that it writes.
+$(EXAMPLES:=.log): %.log: % FORCE
+	@mkdir -p $<.out && $(RUN_TEST) env -C $<.out $(EMULATOR) ../$(<F)
+
+$(BUILD)/tests/exports.log: include/bolo/bolo.h $(BUILD)/libbolo.so $(BUILD)/libbolo.a FORCE
+	@NM='$(NM)' $(RUN_TEST) mk/check_exports.sh $(filter-out FORCE,$^)
+
+examples: $(EXAMPLES)
+
+test: all $(LOGS)
+	@tail -qn1 $(LOGS) | awk '{ passed += $$1; failed += $$2; skipped += $$3 } \
+	    END { printf "%d passed, %d failed, %d skipped\n", passed, failed, skipped; exit failed > 0 }'
+
+.PHONY: examples test

@@ -12,6 +12,7 @@ static char scratch_root[256], scratch_folder[300];
 static char paths[1 << 18], warnings[1 << 16];
 static size_t paths_used;
 static uint64_t random_state;
+static bool skipped;
 
 static char *join_path(const char *folder, const char *name)
 {
@@ -56,9 +57,26 @@ const char *optional_data(const char *name)
     const char *path = join_path(folder ? folder : "../shared/data", name);
     if (access(path, R_OK) == 0)
         return path;
-    printf("skipped: %s needs %s\n", tcase_name(), path);
-    fflush(stdout);
+    skip_test(path);
     return NULL;
+}
+
+void skip_test(const char *needs)
+{
+    if (!skipped) // the runner counts these lines
+        printf("skipped: %s needs %s\n", tcase_name(), needs);
+    fflush(stdout);
+    skipped = true;
+}
+
+bool can_test_isa(Isa isa)
+{
+    if (!isa_is_usable(isa)) {
+        char needs[32];
+        snprintf(needs, sizeof needs, "a CPU with %s", ISA_NAMES[isa]);
+        skip_test(needs);
+    }
+    return isa_is_usable(isa);
 }
 
 uint64_t random_bits(void)
@@ -86,6 +104,7 @@ const char *collected_warnings(void)
 static void begin_test(void)
 {
     paths_used = random_state = 0;
+    skipped = false;
     warnings[0] = '\0';
     snprintf(scratch_folder, sizeof scratch_folder, "%s/XXXXXX", scratch_root);
     ck_assert_ptr_nonnull(mkdtemp(scratch_folder));

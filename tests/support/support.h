@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/report.h"
+#include "simd/isa.h"
 
 #include <check.h>
 #include <string.h>
@@ -21,6 +22,12 @@ const char *scratch_text(const char *name, const char *text);
 
 // A path in the optional real data ($BOLO_TEST_DATA, or ../shared/data), or NULL, with a message, if it is absent.
 const char *optional_data(const char *name);
+
+// Reports the running test as skipped for want of something. The test should then return.
+void skip_test(const char *needs);
+
+// Whether this CPU runs `isa`. If not, the test is reported as skipped.
+bool can_test_isa(Isa isa);
 
 // A sequence that starts anew in every test.
 uint64_t random_bits(void);

@@ -1,0 +1,31 @@
+# Formatting and static checks. $(BUILD)/lint/FILE.c.tidy checks one file.
+
+# A folder of src/ includes only from itself and those before it.
+LAYERS := base simd scene raster thermal sensor render io api check cli
+
+C_FILES := $(wildcard include/*/*.h src/*/*.[ch] tests/*/*.[ch] examples/*.[ch])
+TIDY_INPUTS := $(filter %.h,$(C_FILES)) $(wildcard .clang-tidy */.clang-tidy)
+TIDY = clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) $(CPPFLAGS) -fno-caret-diagnostics
+
+# Kernels are one source for all back ends, so they are checked over scalar.h. The file that uses every vector
+# operation is also checked over the other back ends' headers.
+TIDIED := $(patsubst %,$(BUILD)/lint/%.tidy,$(filter %.c,$(C_FILES)) $(BACK_ENDS_$(ARCH)))
+
+$(BUILD)/lint/%.c.tidy: %.c $(TIDY_INPUTS)
+	$(call step,tidy) $(TIDY) && touch $@
+
+$(BACK_ENDS_$(ARCH):%=$(BUILD)/lint/%.tidy): $(BUILD)/lint/%.tidy: tests/simd/operations_kernel.c $(TIDY_INPUTS)
+	$(call step,tidy) $(TIDY) $(FLAGS_$*) && touch $@
+
+lint-text:
+	@clang-format --dry-run --Werror $(C_FILES)
+	@mk/check_layers.sh $(LAYERS)
+	@shellcheck .ci/run $(wildcard mk/*.sh)
+ifneq ($(PYTHON_FILES),)
+	@flake8 --max-line-length=120 $(PYTHON_FILES)
+	@mypy --cache-dir=$(BUILD)/lint/mypy $(PYTHON_FILES)
+endif
+
+lint: lint-text $(TIDIED)
+
+.PHONY: lint lint-text

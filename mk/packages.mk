@@ -1,0 +1,20 @@
+# Looks for the packages that the goals need. This happens while make reads, so that all flags are computed after an
+# install. `make -n` and NO_INSTALL=1 only name what is missing.
+PYTHON_FILES := $(shell find $(wildcard src tests examples bench tools) -name '*.py')
+
+NEEDS_demo := build
+NEEDS_test := build test
+NEEDS_test-arm := arm
+NEEDS_test-avx512 := build test simde
+NEEDS_lint := build test lint clang $(if $(PYTHON_FILES),python)
+NEEDS := $(sort $(foreach goal,$(MAKECMDGOALS),$(NEEDS_$(goal))))
+
+DRY_RUN := $(findstring n,$(filter-out -%,$(firstword $(MAKEFLAGS))))
+PACKAGE_ACTION := $(if $(NEEDS),$(if $(DRY_RUN)$(NO_INSTALL),check,install),check)
+
+ifneq ($(MAKECMDGOALS),clean)
+ifneq ($(shell CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' CPPFLAGS='$(CPPFLAGS)' \
+               mk/packages.sh $(PACKAGE_ACTION) build $(NEEDS) >&2 && echo found),found)
+$(error packages are missing)
+endif
+endif
