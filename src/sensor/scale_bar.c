@@ -50,11 +50,12 @@ int scale_bar_ticks(double low, double high, int intervals, ScaleTick ticks[SCAL
 
     const double slack = 1e-6; // of a step: keeps a tick at an end such as 0.3, which binary cannot hold
     int first = (int)ceil(low * unit / step - slack), last = (int)floor(high * unit / step + slack);
-    for (int i = first; i <= last; i++) {
-        ticks[i - first].temperature = i * step / unit;
-        write_label(ticks[i - first].label, (int)(i * step), unit);
+    int count = 0;
+    for (int i = first; i <= last; i++, count++) {
+        ticks[count].temperature = i * step / unit;
+        write_label(ticks[count].label, (int)(i * step), unit);
     }
-    return last - first + 1;
+    return count;
 }
 
 typedef struct Legend {
@@ -84,12 +85,14 @@ static bool lay_out(Legend *legend, const Display *display, int width, int heigh
     for (int i = 0; i < legend->tick_count; i++)
         label_width = max_int(label_width, text_width(legend->ticks[i].label));
 
+    // Labels come before their ticks, which on their left would read as minus signs.
+    int left_of_bar = MARGIN + label_width + LABEL_GAP + TICK_LENGTH;
     Rectangle *panel = &legend->panel;
-    panel->width = (MARGIN + BAR_WIDTH + TICK_LENGTH + LABEL_GAP + label_width + MARGIN) * dot;
+    panel->width = (left_of_bar + BAR_WIDTH + MARGIN) * dot;
     panel->height = bar_height + (ABOVE_BAR + BELOW_BAR) * dot;
     panel->x = width - MARGIN * dot - panel->width;
     panel->y = (height - panel->height) / 2;
-    legend->bar = (Rectangle){panel->x + MARGIN * dot, panel->y + ABOVE_BAR * dot, BAR_WIDTH * dot, bar_height};
+    legend->bar = (Rectangle){panel->x + left_of_bar * dot, panel->y + ABOVE_BAR * dot, BAR_WIDTH * dot, bar_height};
     return 2 * panel->x >= width && panel->height <= height;
 }
 
@@ -112,7 +115,7 @@ static void draw_bar(const Canvas *canvas, const Legend *legend, const Display *
 
 static void write_right_aligned(const Canvas *canvas, const Legend *legend, int y, const char *text)
 {
-    int x = legend->panel.x + legend->panel.width - (MARGIN + text_width(text)) * legend->dot;
+    int x = legend->bar.x - (TICK_LENGTH + LABEL_GAP + text_width(text)) * legend->dot;
     canvas_write(canvas, x, y, legend->dot, text, WHITE);
 }
 
@@ -122,7 +125,7 @@ static void draw_tick(const Canvas *canvas, const Legend *legend, const ScaleTic
     int dot = legend->dot;
     double from_top = clamp_double((legend->high - tick->temperature) / (legend->high - legend->low), 0, 1);
     int y = bar.y + (int)rint(from_top * (bar.height - 1)) - dot / 2;
-    canvas_fill(canvas, (Rectangle){bar.x + bar.width, y, TICK_LENGTH * dot, dot}, WHITE);
+    canvas_fill(canvas, (Rectangle){bar.x - TICK_LENGTH * dot, y, TICK_LENGTH * dot, dot}, WHITE);
     write_right_aligned(canvas, legend, y - GLYPH_HEIGHT / 2 * dot, tick->label);
 }
 

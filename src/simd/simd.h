@@ -28,8 +28,8 @@
 enum { BLOCK_WIDTH = LANES < 4 ? LANES : 4, BLOCK_HEIGHT = LANES / BLOCK_WIDTH, ALL_LANES = (1 << LANES) - 1 };
 
 // For each set bit of `bits`, from the lowest.
-#define FOR_EACH_LANE(lane, bits)                                                                                 \
-    for (unsigned lane##_left = (bits), lane; lane##_left && (lane = (unsigned)__builtin_ctz(lane##_left), true); \
+#define FOR_EACH_LANE(lane, bits)                                                                                   \
+    for (unsigned lane##_left = (bits), lane; lane##_left && ((lane) = (unsigned)__builtin_ctz(lane##_left), true); \
          lane##_left &= lane##_left - 1)
 
 // 0, 1, 2...
@@ -157,4 +157,32 @@ SIMD_INLINE vfloat3 vf3_transform_point(const float rows[3][4], vfloat3 p)
 SIMD_INLINE vfloat3 vf3_transform_direction(const float rows[3][4], vfloat3 d)
 {
     return (vfloat3){vf3_dot(vf3_splat(rows[0]), d), vf3_dot(vf3_splat(rows[1]), d), vf3_dot(vf3_splat(rows[2]), d)};
+}
+
+SIMD_INLINE vfloat3 vf3_abs(vfloat3 a)
+{
+    return (vfloat3){vf_abs(a.x), vf_abs(a.y), vf_abs(a.z)};
+}
+
+SIMD_INLINE vfloat3 vf3_load(const float *x, const float *y, const float *z)
+{
+    return (vfloat3){vf_load(x), vf_load(y), vf_load(z)};
+}
+
+// Each lane's column and row within a block.
+SIMD_INLINE vint vi_block_x(void)
+{
+    return vi_lane_numbers() & (BLOCK_WIDTH - 1);
+}
+
+SIMD_INLINE vint vi_block_y(void)
+{
+    return vi_lane_numbers() >> 2;
+}
+
+SIMD_INLINE float vf_first(vfloat v)
+{
+    float lanes[LANES];
+    vf_store(lanes, v);
+    return lanes[0];
 }

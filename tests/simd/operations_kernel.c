@@ -1,0 +1,74 @@
+#include "operations.h"
+
+#include "simd/simd.h"
+
+static const float ROWS[3][4] = {{1, 2, 3, 4}, {5, 6, 7, 8}, {9, 10, 11, 12}};
+
+SIMD_INLINE vint truth(vmask mask)
+{
+    return vi_select(mask, vi_splat(1), vi_splat(0));
+}
+
+SIMD_INLINE vint record_digest(const uint32_t *table, vint index)
+{
+    vfloat words[4];
+    vf_gather_records(table, index, 3 * sizeof *table, words);
+    return vf_bits(words[0]) ^ vf_bits(words[1]) >> 1 ^ vf_bits(words[2]) >> 2 ^ vf_bits(words[3]) >> 3;
+}
+
+static Lanes lanewise(Operation operation, const Lanes in[3], const uint32_t *table)
+{
+    Lanes out = {0};
+    for (int at = 0; at < MOST_LANES; at += LANES) {
+        vfloat a = vf_load(in[0].floats + at), b = vf_load(in[1].floats + at);
+        vint i = vi_load(in[0].bits + at), j = vi_load(in[1].bits + at), k = vi_load(in[2].bits + at);
+        vfloat c = vf_from_bits(k);
+        vuint u = (vuint)i;
+        vmask p = vi_less(i, j), q = vf_less(b, c);
+        switch (operation) {
+#define RUN(name, domain, result)        \
+    case OP_##name:                      \
+        vi_store(out.bits + at, result); \
+        break;
+            LANEWISE_OPERATIONS(RUN)
+        default:
+            break;
+        }
+    }
+    return out;
+}
+
+static void cross(const Lanes *in, const float *records, unsigned bits, int count, Crossed *out)
+{
+    vint v = vi_load(in->bits);
+    out->lanes = LANES;
+    out->block_width = BLOCK_WIDTH;
+    out->first = vi_first(v);
+    out->least = vf_least(vf_load(in->floats));
+    out->greatest = vf_greatest(vf_load(in->floats));
+    vi_store(out->numbers.bits, vi_lane_numbers());
+    vf_store(out->splat.floats, vf_splat(in->floats[0]));
+    vi_store_bytes(out->bytes, v & 0xff);
+    vi_store_triples(out->triples, v);
+    vi_store_block(out->block, BLOCK_PITCH, v);
+
+    vmask mask = vm_from_bits(bits);
+    vi_store(out->mask_lanes.bits, truth(mask));
+    out->mask_bits = vm_bits(mask);
+    out->any = vm_any(mask);
+    out->first_bits = vm_bits(vm_first(count));
+    out->visited = 0;
+    FOR_EACH_LANE (lane, bits & ALL_LANES)
+        out->visited += 1U << lane;
+
+    const void *reversed[LANES];
+    for (int i = 0; i < LANES; i++)
+        reversed[i] = records + 4 * (LANES - 1 - i);
+    vfloat words[4];
+    vf_load_records(reversed, words);
+    for (int k = 0; k < 4; k++)
+        vf_store(out->loaded[k].floats, words[k]);
+    vf_store_records(out->records, words);
+}
+
+const Operations KERNEL(operations) = {lanewise, cross};
