@@ -32,6 +32,7 @@ void scene_destroy(Scene *scene)
     }
     ARRAY_FREE(scene->objects);
     ARRAY_FREE(scene->classes);
+    ARRAY_FREE(scene->finishes);
     ARRAY_FREE(scene->instances);
     name_map_free(&scene->objects_by_name);
     texture_cache_free(&scene->textures);
@@ -285,15 +286,34 @@ static void drop_removed(Scene *scene)
     scene->objects.count = kept;
 }
 
+static bool note_finish(Scene *scene, const Finish *finish, Report *report)
+{
+    for (size_t i = 0; i < scene->finishes.count; i++)
+        if (scene->finishes.items[i].surface == finish->surface && scene->finishes.items[i].sun_lag == finish->sun_lag)
+            return true;
+    return ARRAY_PUSH(scene->finishes, *finish, report);
+}
+
+static bool note_finishes(Scene *scene, const Material *materials, size_t count, Report *report)
+{
+    for (const Material *material = materials; material < materials + count; material++)
+        if (!note_finish(scene, &material->finish, report) ||
+            (material->mask && !note_finish(scene, &material->mask_finish, report)))
+            return false;
+    return true;
+}
+
 bool scene_prepare(Scene *scene, Report *report)
 {
     if (scene->prepared)
         return true;
     if (scene->removed_count)
         drop_removed(scene);
+    scene->finishes.count = 0;
     for (size_t i = 0; i < scene->objects.count; i++) {
         Object *object = scene->objects.items[i];
-        if (!object->prepared && !object_prepare(object, scene->rules, &scene->textures, report))
+        if ((!object->prepared && !object_prepare(object, scene->rules, &scene->textures, report)) ||
+            !note_finishes(scene, object->materials.items, object->materials.count, report))
             return false;
     }
     texture_cache_trim(&scene->textures);

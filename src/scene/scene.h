@@ -19,6 +19,7 @@ typedef struct Scene {
     size_t removed_count;
     bolo_id last_id;
     TextureCache textures;
+    ARRAY(Finish) finishes; // from scene_prepare: one for each pair of surface kind and lag in use
     bool prepared;
 } Scene;
 

@@ -6,7 +6,7 @@
 #define KERNEL(name) name##_avx2
 
 enum { LANES = 8 };
-typedef __m256 vfloat;
+typedef float vfloat __attribute__((vector_size(32)));
 typedef int32_t vint __attribute__((vector_size(32)));
 typedef uint32_t vuint __attribute__((vector_size(32)));
 typedef __m256 vmask; // all ones or all zeros in each lane
@@ -146,6 +146,13 @@ SIMD_INLINE void vf_store_records(float *to, const vfloat in[4])
     UNROLL
     for (size_t i = 0; i < 4; i++)
         _mm256_storeu2_m128(to + 4 * (i + 4), to + 4 * i, rows[i]);
+}
+
+SIMD_INLINE vint vi_compress(vmask m, vint v)
+{
+    uint64_t chosen_bytes = _pdep_u64(vm_bits(m), 0x0101010101010101U) * 0xff;
+    __m128i lanes = _mm_cvtsi64_si128((int64_t)_pext_u64(0x0706050403020100U, chosen_bytes));
+    return (vint)_mm256_permutevar8x32_epi32(RAW(v), _mm256_cvtepu8_epi32(lanes));
 }
 
 SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)

@@ -6,7 +6,7 @@
 #define KERNEL(name) name##_avx512
 
 enum { LANES = 16 };
-typedef __m512 vfloat;
+typedef float vfloat __attribute__((vector_size(64)));
 typedef int32_t vint __attribute__((vector_size(64)));
 typedef uint32_t vuint __attribute__((vector_size(64)));
 typedef __mmask16 vmask;
@@ -99,6 +99,11 @@ SIMD_INLINE void vf_load_records(const void *const records[LANES], vfloat out[4]
         rows[i] = (vfloat)_mm512_inserti32x4(row, _mm_loadu_si128(records[i + 12]), 3);
     }
     transpose_quarters(rows, out);
+}
+
+SIMD_INLINE vint vi_compress(vmask m, vint v)
+{
+    return (vint)_mm512_maskz_compress_epi32(m, RAW(v));
 }
 
 SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)

@@ -121,6 +121,15 @@ SIMD_INLINE void vf_store_records(float *to, const vfloat in[4])
     vst4q_f32(to, ((float32x4x4_t){{in[0], in[1], in[2], in[3]}}));
 }
 
+SIMD_INLINE vint vi_compress(vmask m, vint v)
+{
+    // For each mask, the chosen lanes' numbers in two bits each.
+    static const uint8_t ORDERS[16] = {0, 0, 1, 4, 2, 8, 9, 36, 3, 12, 13, 52, 14, 56, 57, 228};
+    vint lanes = (vi_splat(ORDERS[vm_bits(m)]) >> (vint){0, 2, 4, 6}) & 3;
+    uint8x16_t bytes = vreinterpretq_u8_s32(lanes * 0x04040404 + 0x03020100);
+    return vreinterpretq_s32_u8(vqtbl1q_u8(vreinterpretq_u8_s32(v), bytes));
+}
+
 SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)
 {
     (void)pitch;

@@ -98,6 +98,13 @@ SIMD_INLINE void vi_store_triples(uint8_t *to, vint v)
     memcpy(to, &v, 3);
 }
 
+// The lanes of `v` that `m` chooses, moved to the front in order. What the other lanes hold is not defined.
+SIMD_INLINE vint vi_compress(vmask m, vint v)
+{
+    (void)m;
+    return v;
+}
+
 // Stores a block of 32-bit pixels into an image whose rows are `pitch` pixels apart.
 SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)
 {

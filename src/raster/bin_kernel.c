@@ -1,0 +1,72 @@
+#include "raster/bin_kernel.h"
+
+#include "raster/cull_kernel.h"
+
+static void add_to_tiles(Bins *bins, BinWorker *worker, BinEntry entry, Rect rect)
+{
+    int size = bins->tile_size, shift = __builtin_ctz((unsigned)size);
+    for (int row = rect.top >> shift; row <= (rect.bottom - 1) >> shift; row++) {
+        entry.top = (uint8_t)max_int(rect.top - row * size, 0);
+        entry.bottom = (uint8_t)min_int(rect.bottom - row * size, size);
+        for (int column = rect.left >> shift; column <= (rect.right - 1) >> shift; column++) {
+            size_t index = slice_take(&worker->entries, &bins->entries_taken);
+            if (index >= bins->entries.capacity)
+                continue;
+            BinList *list = &worker->lists[row * bins->columns + column];
+            entry.left = (uint8_t)max_int(rect.left - column * size, 0);
+            entry.right = (uint8_t)min_int(rect.right - column * size, size);
+            entry.next = list->first;
+            bins->entries.items[index] = entry;
+            *list = (BinList){(uint32_t)index, list->count + 1};
+        }
+    }
+}
+
+// The boxes of the clusters from `first` on; past the last, that one again.
+static Boxes load_cluster_boxes(const Meshlets *meshlets, size_t first)
+{
+    const void *centres[LANES], *extents[LANES];
+    UNROLL
+    for (size_t i = 0; i < LANES; i++) {
+        size_t last = meshlets->clusters.count - 1;
+        const Box *box = &meshlets->clusters.items[first + i < last ? first + i : last].box;
+        centres[i] = box->centre;
+        extents[i] = box->extent;
+    }
+    vfloat centre[4], extent[4];
+    vf_load_records(centres, centre);
+    vf_load_records(extents, extent);
+    return (Boxes){{centre[0], centre[1], centre[2]}, {extent[0], extent[1], extent[2]}};
+}
+
+void KERNEL(bin_draw)(Bins *bins, BinWorker *worker, const Draw *draw)
+{
+    const View *view = &bins->view;
+    const Meshlets *meshlets = &draw->model->meshlets;
+    Rect screen = {0, 0, view->width, view->height};
+    size_t count = meshlets->clusters.count, slot = SIZE_MAX;
+    if (count > LANES) {
+        Boxes whole = {vf3_splat(meshlets->box.centre), vf3_splat(meshlets->box.extent)};
+        if (!vm_any(bound_boxes(view, draw->to_screen, &whole, screen).visible))
+            return;
+    }
+    for (size_t first = 0; first < count; first += LANES) {
+        Boxes boxes = load_cluster_boxes(meshlets, first);
+        BoxBounds bounds = bound_boxes(view, draw->to_screen, &boxes, screen);
+        unsigned visible = vm_bits(vm_and(bounds.visible, vm_first((int)(count - first))));
+        if (!visible)
+            continue;
+        if (slot == SIZE_MAX) {
+            slot = slice_take(&worker->draws, &bins->draws_taken);
+            if (slot < bins->draws.capacity)
+                bins->draws.items[slot] = *draw;
+        }
+        BoundsList list;
+        store_bounds(&list, 0, &bounds);
+        FOR_EACH_LANE (lane, visible) {
+            BinEntry entry = {
+                .draw = (uint32_t)slot, .cluster = (uint32_t)(first + lane), .distance = list.distance[lane]};
+            add_to_tiles(bins, worker, entry, bounds_rect(&list, lane));
+        }
+    }
+}

@@ -1,0 +1,79 @@
+// For each tile of a view, the clusters that may show in it.
+//
+// Workers fill the bins side by side and never allocate: they take slices of shared arrays, and when those run out
+// the caller grows them and bins again.
+#pragma once
+
+#include "raster/view.h"
+#include "scene/model.h"
+
+enum { MAX_TILE_SIZE = 128, SLICE_LENGTH = 64 };
+
+// One model in one place.
+typedef struct Draw {
+    float to_screen[3][4];
+    const Model *model;
+    const Material *materials; // read for `two_sided` and the cut-out alone
+    uint32_t order;            // equal depths go to the lower one
+} Draw;
+
+typedef struct BinEntry {
+    uint32_t next; // in the same tile and from the same worker; 0 ends the list
+    uint32_t draw, cluster;
+    float distance;                   // to the cluster's nearest point
+    uint8_t left, top, right, bottom; // its pixels within the tile
+} BinEntry;
+
+typedef struct BinList {
+    uint32_t first, count;
+} BinList;
+
+// The unused part of a worker's latest slice.
+typedef struct Slice {
+    uint32_t next, end;
+} Slice;
+
+typedef struct BinWorker {
+    _Alignas(CACHE_LINE) Slice draws;
+    Slice entries;
+    BinList *lists; // one for each tile
+} BinWorker;
+
+typedef struct Bins {
+    View view;
+    int tile_size, columns, rows;
+    ARRAY(Draw) draws;
+    ARRAY(BinEntry) entries;
+    ARRAY(BinWorker) workers;
+    ARRAY(BinList) lists;
+    atomic_size_t draws_taken, entries_taken; // these pass the capacities when the arrays run out
+} Bins;
+
+// Adds what `context` holds as item number `index` to the bins, with bin_draw.
+typedef void BinJob(void *context, size_t index, Bins *bins, BinWorker *worker);
+
+// Empties the bins and runs `job_count` jobs on all threads. `tile_size` is a power of two.
+bool bins_fill(Bins *bins, const View *view, int tile_size, int threads, size_t job_count, BinJob *job, void *context,
+               Report *report);
+void bins_free(Bins *bins);
+
+// The largest tiles that still leave each thread many.
+int bins_choose_tile_size(const View *view, int threads);
+
+static inline size_t bins_tile_count(const Bins *bins)
+{
+    return (size_t)bins->columns * (size_t)bins->rows;
+}
+
+// The number of entries in the fullest tile.
+size_t bins_most_entries(const Bins *bins);
+
+// The index of an unused item, which is past the capacity if the array has run out.
+static inline size_t slice_take(Slice *slice, atomic_size_t *taken)
+{
+    if (slice->next == slice->end) {
+        slice->next = (uint32_t)atomic_fetch_add_explicit(taken, SLICE_LENGTH, memory_order_relaxed);
+        slice->end = slice->next + SLICE_LENGTH;
+    }
+    return slice->next++;
+}

@@ -1,0 +1,66 @@
+// The depth test, and what follows for the samples that pass it.
+#pragma once
+
+#include "raster/tile_kernel.h"
+
+enum { HOLE_QUEUE_LENGTH = 128 };
+
+// Samples of a cut-out surface that passed the depth test and still wait for their opacity. Collecting them fills
+// whole vectors even when triangles are smaller than a block.
+typedef struct HoleQueue {
+    int count;
+    int32_t offset[HOLE_QUEUE_LENGTH], pixel[HOLE_QUEUE_LENGTH], triangle[HOLE_QUEUE_LENGTH]; // pixel: y << 16 | x
+    float nearness[HOLE_QUEUE_LENGTH];
+} HoleQueue;
+
+// Where one surface's triangles go.
+typedef struct Target {
+    Tile *tile;
+    const Surface *surface;
+    int32_t surface_index;
+    HoleQueue *holes; // NULL for a surface without a cut-out
+} Target;
+
+// Of `lanes`, which are exactly as near as the block at `offset`, those in which `triangle` wins.
+unsigned KERNEL(break_ties)(const Target *target, int offset, unsigned lanes, int32_t triangle);
+
+// Writes the queued samples that are opaque, and empties the queue, which is not empty yet.
+void KERNEL(flush_holes)(const Target *target);
+
+void KERNEL(queue_holes)(const Target *target, int offset, unsigned lanes, vint pixels, vfloat nearness,
+                         int32_t triangle);
+
+// A tile's planes. A copy in local variables stays in registers, where the compiler must assume that each vector store
+// changes the Tile.
+typedef struct Planes {
+    float *nearness;
+    int32_t *surface, *triangle;
+    vint surface_index;
+} Planes;
+
+SIMD_INLINE Planes target_planes(const Target *target)
+{
+    const Tile *tile = target->tile;
+    return (Planes){tile->nearness, tile->surface, tile->triangle, vi_splat(target->surface_index)};
+}
+
+// Offers the `covered` samples of a block to the depth test. `cut_out` is a constant that says whether target->holes
+// is there.
+SIMD_INLINE void write_block(const Target *target, const Planes *planes, bool cut_out, int offset, vmask covered,
+                             vint pixels, vfloat nearness, vint triangle)
+{
+    vfloat before = vf_load(planes->nearness + offset);
+    if (cut_out) {
+        unsigned candidates = vm_bits(vm_and(covered, vf_less_equal(before, nearness)));
+        if (candidates)
+            KERNEL(queue_holes)(target, offset, candidates, pixels, nearness, vi_first(triangle));
+        return;
+    }
+    vmask wins = vm_and(covered, vf_less(before, nearness));
+    unsigned ties = vm_bits(vm_and(covered, vf_equal(before, nearness)));
+    if (__builtin_expect(ties, 0))
+        wins = vm_or(wins, vm_from_bits(KERNEL(break_ties)(target, offset, ties, vi_first(triangle))));
+    vf_store(planes->nearness + offset, vf_select(wins, nearness, before));
+    vi_store(planes->surface + offset, vi_select(wins, planes->surface_index, vi_load(planes->surface + offset)));
+    vi_store(planes->triangle + offset, vi_select(wins, triangle, vi_load(planes->triangle + offset)));
+}

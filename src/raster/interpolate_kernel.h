@@ -1,0 +1,130 @@
+// Perspective-correct attributes, for a vector of pixels that may each see another triangle.
+//
+// Nothing is set up for each triangle ahead of time: a pixel solves for its place in the triangle from the three
+// vertices. That costs the same for a wall as for a mesh with more triangles than pixels, and needs no clipping.
+#pragma once
+
+#include "raster/tile_kernel.h"
+
+// An attribute at a triangle's first corner, and its changes from there to the other two.
+typedef struct Span {
+    vfloat base, to_second, to_third;
+} Span;
+
+typedef struct Span3 {
+    Span x, y, z;
+} Span3;
+
+typedef struct Corners {
+    Span3 position, normal; // in the mesh's space
+    Span3 screen;           // z is the divisor for x and y: the distance, or 1 in an orthographic view
+    Span u, v;
+} Corners;
+
+typedef struct Barycentrics {
+    vfloat second, third;
+    vfloat second_dx, third_dx, second_dy, third_dy; // per pixel
+} Barycentrics;
+
+typedef struct TextureCoordinates {
+    vfloat u, v;
+    vfloat du_dx, dv_dx, du_dy, dv_dy; // per pixel
+} TextureCoordinates;
+
+SIMD_INLINE Span span_of(vfloat first, vfloat second, vfloat third)
+{
+    return (Span){first, second - first, third - first};
+}
+
+SIMD_INLINE Span span_transform(const float row[4], const Span3 *span)
+{
+    vfloat3 scale = vf3_splat(row);
+    return (Span){vf3_affine(row, (vfloat3){span->x.base, span->y.base, span->z.base}),
+                  vf3_dot(scale, (vfloat3){span->x.to_second, span->y.to_second, span->z.to_second}),
+                  vf3_dot(scale, (vfloat3){span->x.to_third, span->y.to_third, span->z.to_third})};
+}
+
+// `vertices` are the indices of each lane's three corners.
+SIMD_INLINE void load_corners(const View *view, const Draw *draw, const vint vertices[3], Corners *corners)
+{
+    const Vertex *mesh_vertices = draw->model->mesh.vertices;
+    vfloat a[4], b[4], c[4];
+    vf_gather_records(mesh_vertices->position, vertices[0], sizeof(Vertex), a);
+    vf_gather_records(mesh_vertices->position, vertices[1], sizeof(Vertex), b);
+    vf_gather_records(mesh_vertices->position, vertices[2], sizeof(Vertex), c);
+    corners->position = (Span3){span_of(a[0], b[0], c[0]), span_of(a[1], b[1], c[1]), span_of(a[2], b[2], c[2])};
+    corners->u = span_of(a[3], b[3], c[3]);
+    corners->screen.x = span_transform(draw->to_screen[0], &corners->position);
+    corners->screen.y = span_transform(draw->to_screen[1], &corners->position);
+    corners->screen.z = view->orthographic ? (Span){vf_splat(1), vf_splat(0), vf_splat(0)}
+                                           : span_transform(draw->to_screen[2], &corners->position);
+
+    vf_gather_records(mesh_vertices->normal, vertices[0], sizeof(Vertex), a);
+    vf_gather_records(mesh_vertices->normal, vertices[1], sizeof(Vertex), b);
+    vf_gather_records(mesh_vertices->normal, vertices[2], sizeof(Vertex), c);
+    corners->normal = (Span3){span_of(a[0], b[0], c[0]), span_of(a[1], b[1], c[1]), span_of(a[2], b[2], c[2])};
+    corners->v = span_of(a[3], b[3], c[3]);
+}
+
+// `triangles` may carry BACK_FACE.
+SIMD_INLINE void load_vertex_indices(const Draw *draw, vint triangles, vint vertices[3])
+{
+    vfloat record[4];
+    vf_gather_records(draw->model->mesh.triangles, triangles & INT32_MAX, sizeof(Triangle), record);
+    for (int k = 0; k < 3; k++)
+        vertices[k] = vf_bits(record[k]);
+}
+
+SIMD_INLINE vfloat span_at(Span span, const Barycentrics *at)
+{
+    return vf_fma(span.to_second, at->second, vf_fma(span.to_third, at->third, span.base));
+}
+
+SIMD_INLINE vfloat3 span3_at(const Span3 *span, const Barycentrics *at)
+{
+    return (vfloat3){span_at(span->x, at), span_at(span->y, at), span_at(span->z, at)};
+}
+
+// coordinate - pixel * divisor, which is zero where the pixel's ray meets the triangle.
+SIMD_INLINE Span span_from_pixel(Span coordinate, Span divisor, vfloat pixel)
+{
+    return (Span){vf_fma(-pixel, divisor.base, coordinate.base),
+                  vf_fma(-pixel, divisor.to_second, coordinate.to_second),
+                  vf_fma(-pixel, divisor.to_third, coordinate.to_third)};
+}
+
+SIMD_INLINE vfloat determinant2(vfloat a, vfloat b, vfloat c, vfloat d)
+{
+    return vf_fma(a, d, -(b * c));
+}
+
+SIMD_INLINE Barycentrics locate_pixels(const Corners *corners, Pixels pixels)
+{
+    Span x = span_from_pixel(corners->screen.x, corners->screen.z, pixels.x);
+    Span y = span_from_pixel(corners->screen.y, corners->screen.z, pixels.y);
+    vfloat inverse = 1.0F / determinant2(x.to_second, x.to_third, y.to_second, y.to_third);
+
+    // With four samples, the pixel's centre may lie outside the triangle. A tiny one is not extended without bound.
+    Barycentrics at;
+    at.second = vf_clamp(determinant2(x.to_third, x.base, y.to_third, y.base) * inverse, -1, 2);
+    at.third = vf_clamp(determinant2(x.base, x.to_second, y.base, y.to_second) * inverse, -1, 2);
+    vfloat scale = span_at(corners->screen.z, &at) * inverse;
+    at.second_dx = y.to_third * scale;
+    at.third_dx = -y.to_second * scale;
+    at.second_dy = -x.to_third * scale;
+    at.third_dy = x.to_second * scale;
+    return at;
+}
+
+SIMD_INLINE TextureCoordinates texture_coordinates(const Corners *corners, const Barycentrics *at)
+{
+    Span u = corners->u, v = corners->v;
+    return (TextureCoordinates){
+        span_at(u, at),
+        span_at(v, at),
+        vf_fma(u.to_second, at->second_dx, u.to_third * at->third_dx),
+        vf_fma(v.to_second, at->second_dx, v.to_third * at->third_dx),
+        vf_fma(u.to_second, at->second_dy, u.to_third * at->third_dy),
+        vf_fma(v.to_second, at->second_dy, v.to_third * at->third_dy),
+    };
+}

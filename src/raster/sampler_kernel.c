@@ -1,0 +1,124 @@
+#include "raster/sampler_kernel.h"
+
+enum { WEIGHT_BITS = 15, WEIGHT_ONE = 1 << WEIGHT_BITS };
+
+// The four texels around a point in one mip level.
+typedef struct Footprint {
+    vint top, bottom;        // the index of the left texel in each row
+    vint weight_x, weight_y; // of the right and the lower texels, in both halves of a lane
+} Footprint;
+
+typedef struct Lookup {
+    Footprint fine, coarse;
+    vint coarse_weight;
+    bool needs_coarse;
+} Lookup;
+
+SIMD_INLINE vint weight_of(vint fixed_point)
+{
+    vint fraction = fixed_point & (WEIGHT_ONE - 1);
+    return fraction << 16 | fraction;
+}
+
+// Into 0..1. The texture's border does the rest.
+SIMD_INLINE vfloat wrap_coordinate(vfloat x, Wrap wrap)
+{
+    if (wrap == WRAP_REPEAT)
+        x = x - vf_floor(x);
+    else if (wrap == WRAP_MIRROR)
+        x = 1.0F - vf_abs(x - 2.0F * vf_floor(0.5F * x) - 1.0F);
+    return vf_clamp(x, 0, 1);
+}
+
+SIMD_INLINE Footprint find_footprint(const Texture *texture, vfloat u, vfloat v, vint level)
+{
+    vint width = vi_max(vi_splat(texture->width) >> level, vi_splat(1));
+    vint height = vi_max(vi_splat(texture->height) >> level, vi_splat(1));
+    // Half a texel back to the texels' centres, and a whole one on for the border.
+    vint x = vf_round(u * vi_to_float(width << WEIGHT_BITS)) + WEIGHT_ONE / 2;
+    vint y = vf_round(v * vi_to_float(height << WEIGHT_BITS)) + WEIGHT_ONE / 2;
+    vint pitch = width + 2;
+    vint top = vi_lookup16(texture->level_start, level) + vi_dot16(y >> WEIGHT_BITS, pitch) + (x >> WEIGHT_BITS);
+    return (Footprint){top, top + pitch, weight_of(x), weight_of(y)};
+}
+
+// log2 of the longer screen derivative of the texel position, within the levels there are, in fixed point.
+SIMD_INLINE vint find_level(const Texture *texture, const TextureCoordinates *at)
+{
+    float width = (float)texture->width, height = (float)texture->height;
+    vfloat x_by_x = at->du_dx * width, y_by_x = at->dv_dx * height;
+    vfloat x_by_y = at->du_dy * width, y_by_y = at->dv_dy * height;
+    vfloat squared = vf_max(vf_fma(x_by_x, x_by_x, y_by_x * y_by_x), vf_fma(x_by_y, x_by_y, y_by_y * y_by_y));
+    float coarsest = (float)(1 << 2 * (texture->level_count - 1));
+    return vf_truncate(vf_log2(vf_clamp(squared, 1, coarsest)) * (0.5F * WEIGHT_ONE));
+}
+
+SIMD_INLINE void prepare_lookup(const Texture *texture, const TextureCoordinates *at, Lookup *lookup)
+{
+    vfloat u = wrap_coordinate(at->u, texture->recipe.source.wrap_u);
+    vfloat v = wrap_coordinate(at->v, texture->recipe.source.wrap_v);
+    vint level = find_level(texture, at), fine = level >> WEIGHT_BITS;
+    lookup->fine = find_footprint(texture, u, v, fine);
+    lookup->coarse_weight = weight_of(level);
+    // A weight of 0 leaves the finer level's bits as they are, so skipping the coarser one changes nothing.
+    lookup->needs_coarse = vm_any(vi_less(vi_splat(0), lookup->coarse_weight));
+    if (lookup->needs_coarse)
+        lookup->coarse = find_footprint(texture, u, v, vi_min(fine + 1, vi_splat(texture->level_count - 1)));
+}
+
+// One word holds a texel and its right neighbour. The result is in the low half.
+SIMD_INLINE vint filter_one_channel(const uint16_t *texels, const Footprint *at)
+{
+    vint pair = vi_mix16(vi_gather_pairs(texels, at->top), vi_gather_pairs(texels, at->bottom), at->weight_y);
+    return vi_mix16(pair, pair >> 16, at->weight_x);
+}
+
+// One record holds a texel and its right neighbour. The result is two channels to a lane.
+SIMD_INLINE void filter_four_channels(const uint16_t *texels, const Footprint *at, vint pairs[2])
+{
+    vfloat top[4], bottom[4];
+    vf_gather_records(texels, at->top, 4 * sizeof *texels, top);
+    vf_gather_records(texels, at->bottom, 4 * sizeof *texels, bottom);
+    UNROLL
+    for (int i = 0; i < 2; i++)
+        pairs[i] = vi_mix16(vi_mix16(vf_bits(top[i]), vf_bits(bottom[i]), at->weight_y),
+                            vi_mix16(vf_bits(top[i + 2]), vf_bits(bottom[i + 2]), at->weight_y), at->weight_x);
+}
+
+SIMD_INLINE vfloat to_unit(vint value)
+{
+    return vi_to_float(value) * (1.0F / TEXEL_ONE);
+}
+
+// Addresses come first and fetches after, so that the cache misses of many vectors overlap.
+void KERNEL(sample_texture)(const Texture *texture, const TextureCoordinates *coordinates, int count,
+                            vfloat out[][BATCH])
+{
+    Lookup lookups[BATCH];
+    for (int i = 0; i < count; i++)
+        prepare_lookup(texture, &coordinates[i], &lookups[i]);
+
+    const uint16_t *texels = texture->texels;
+    if (texture->channels == 1) {
+        for (int i = 0; i < count; i++) {
+            vint value = filter_one_channel(texels, &lookups[i].fine);
+            if (lookups[i].needs_coarse)
+                value = vi_mix16(value, filter_one_channel(texels, &lookups[i].coarse), lookups[i].coarse_weight);
+            out[0][i] = to_unit(value & 0xffff);
+        }
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        vint pairs[2], coarse[2];
+        filter_four_channels(texels, &lookups[i].fine, pairs);
+        if (lookups[i].needs_coarse) {
+            filter_four_channels(texels, &lookups[i].coarse, coarse);
+            pairs[0] = vi_mix16(pairs[0], coarse[0], lookups[i].coarse_weight);
+            pairs[1] = vi_mix16(pairs[1], coarse[1], lookups[i].coarse_weight);
+        }
+        out[0][i] = to_unit(pairs[0] & 0xffff);
+        out[1][i] = to_unit(pairs[0] >> 16);
+        out[2][i] = to_unit(pairs[1] & 0xffff);
+        out[3][i] = to_unit(pairs[1] >> 16);
+    }
+}

@@ -1,0 +1,44 @@
+// A tile's planes, as blocks.
+#pragma once
+
+#include "raster/tile.h"
+#include "simd/simd.h"
+
+// Where the block whose first pixel is (x, y) starts in a tile's planes.
+SIMD_INLINE int tile_offset(const Tile *tile, int sample, int x, int y)
+{
+    return (sample * tile->size + y) * tile->size + x * BLOCK_HEIGHT;
+}
+
+// The blocks that hold any pixel of `rect`.
+#define FOR_EACH_BLOCK(x, y, rect)                                                 \
+    for (int y = (rect).top & -BLOCK_HEIGHT; y < (rect).bottom; y += BLOCK_HEIGHT) \
+        for (int x = (rect).left & -BLOCK_WIDTH; x < (rect).right; x += BLOCK_WIDTH)
+
+SIMD_INLINE Rect tile_rect(const Tile *tile)
+{
+    return (Rect){0, 0, tile->width, tile->height};
+}
+
+// Pixel centres, counted from the image's centre.
+typedef struct Pixels {
+    vfloat x, y;
+} Pixels;
+
+SIMD_INLINE Pixels tile_pixels_at(const Tile *tile, vint x, vint y)
+{
+    return (Pixels){vi_to_float(x) + ((float)tile->left + 0.5F * (float)(1 - tile->view->width)),
+                    vi_to_float(y) + ((float)tile->top + 0.5F * (float)(1 - tile->view->height))};
+}
+
+// The block whose first pixel is (x, y).
+SIMD_INLINE Pixels tile_block_pixels(const Tile *tile, int x, int y)
+{
+    return tile_pixels_at(tile, vi_block_x() + x, vi_block_y() + y);
+}
+
+// Whether every sample in `rect` is already nearer than `nearness`.
+bool KERNEL(tile_hides)(Tile *tile, Rect rect, float nearness);
+
+// Makes every sample empty and as far as the view reaches.
+void KERNEL(tile_clear)(Tile *tile);

@@ -1,0 +1,64 @@
+// A camera as the rasterizer sees it.
+//
+// Screen space is (x, y, d). d is the distance along the optical axis. x / d and y / d are pixels to the right of and
+// below the image's centre; in an orthographic view x and y themselves are.
+#pragma once
+
+#include "base/linear.h"
+
+enum {
+    SUBPIXEL_BITS = 8,
+    SUBPIXELS = 1 << SUBPIXEL_BITS,
+    GUARD_BAND = 1 << 14, // pixels from the centre; twice what the largest image needs
+    MAX_SAMPLES = 4,
+};
+
+typedef struct View {
+    Vec3 eye;
+    Mat3 to_screen; // from world offsets to the eye
+    bool orthographic;
+    float near, far;
+    int width, height, samples;
+} View;
+
+// Pixels from (left, top) up to but not including (right, bottom).
+typedef struct Rect {
+    int left, top, right, bottom;
+} Rect;
+
+static inline Rect rect_intersect(Rect a, Rect b)
+{
+    return (Rect){max_int(a.left, b.left), max_int(a.top, b.top), min_int(a.right, b.right),
+                  min_int(a.bottom, b.bottom)};
+}
+
+// What the depth buffer holds. It grows toward the eye and is linear across the screen, and a float keeps it to a few
+// parts in ten million of the distance: a millimetre at 5 km.
+static inline float view_nearness(const View *view, float distance)
+{
+    return view->orthographic ? -distance : 1 / distance;
+}
+
+// Rounds a map to floats, a row of four for each coordinate.
+static inline void affine_to_rows(const Affine *map, float rows[3][4])
+{
+    const double offset[3] = {map->offset.x, map->offset.y, map->offset.z};
+    for (int i = 0; i < 3; i++) {
+        vec3_to_floats(map->linear.row[i], rows[i]);
+        rows[i][3] = (float)offset[i];
+    }
+}
+
+static inline Affine affine_from_rows(const float rows[3][4])
+{
+    return (Affine){{{vec3_from_floats(rows[0]), vec3_from_floats(rows[1]), vec3_from_floats(rows[2])}},
+                    {rows[0][3], rows[1][3], rows[2][3]}};
+}
+
+// Positions stay doubles until they are relative to the eye, so that far from the origin nothing jitters.
+static inline void view_place(const View *view, const Affine *to_world, float to_screen[3][4])
+{
+    Affine map = {mat3_mul(&view->to_screen, &to_world->linear),
+                  mat3_apply(&view->to_screen, vec3_sub(to_world->offset, view->eye))};
+    affine_to_rows(&map, to_screen);
+}

@@ -1,0 +1,76 @@
+#include "render/camera.h"
+
+#include <float.h>
+
+// Sets view->eye, and gives the turn from the world to OpenGL's eye space: x right, y up, looking along -z.
+static bool aim_camera(const Camera *camera, View *view, Mat3 *to_eye, Report *report)
+{
+    view->eye = camera->position;
+    if (camera->aim == AIM_VIEW_MATRIX) {
+        view->eye = affine_inverse(&camera->view_matrix).offset;
+        *to_eye = camera->view_matrix.linear;
+    } else if (camera->aim == AIM_ROTATION) {
+        Mat3 axes = mat3_transpose(&camera->rotation); // forward, left, up
+        *to_eye = (Mat3){{vec3_scale(axes.row[1], -1), axes.row[2], vec3_scale(axes.row[0], -1)}};
+    } else {
+        Vec3 back = vec3_normalize(vec3_sub(camera->position, camera->look_at));
+        if (vec3_length(back) == 0)
+            return FAIL(report, BOLO_ERROR_INPUT, "camera.look_at equals camera.position, so it gives no direction");
+        bool vertical = back.x * back.x + back.y * back.y < 1e-24;
+        Vec3 right = vec3_normalize(vec3_cross(vertical ? (Vec3){0, 1, 0} : (Vec3){0, 0, 1}, back));
+        *to_eye = (Mat3){{right, vec3_cross(back, right), back}};
+    }
+    return true;
+}
+
+static bool lens_from_fov(const Camera *camera, View *view, Mat3 *lens, Report *report)
+{
+    if (camera->near >= camera->far)
+        return FAIL(report, BOLO_ERROR_INPUT, "camera.near must be less than camera.far");
+    double focal_length = 0.5 * camera->width * cos_degrees(camera->fov / 2) / sin_degrees(camera->fov / 2);
+    *lens = (Mat3){{{focal_length, 0, 0}, {0, -focal_length, 0}, {0, 0, -1}}};
+    view->near = (float)camera->near;
+    view->far = (float)camera->far;
+    return true;
+}
+
+static bool lens_from_matrix(const Camera *camera, View *view, Mat3 *lens, Report *report)
+{
+    const double *m = camera->projection_matrix;
+    view->orthographic = m[11] == 0;
+    double w = view->orthographic ? m[15] : -m[11];
+    bool usual = m[2] == 0 && m[6] == 0 && m[3] == 0 && m[7] == 0 && w > 0 &&
+                 (view->orthographic || (m[15] == 0 && m[12] == 0 && m[13] == 0));
+    *lens = (Mat3){{vec3_scale((Vec3){m[0], m[4], m[8]}, 0.5 * camera->width / w),
+                    vec3_scale((Vec3){m[1], m[5], m[9]}, -0.5 * camera->height / w),
+                    {0, 0, -1}}};
+
+    // The distances at which clip z / w is -1 and 1.
+    double near = view->orthographic ? (m[14] + w) / m[10] : m[14] / (m[10] - w);
+    double far = view->orthographic ? (m[14] - w) / m[10] : m[10] + w < 0 ? m[14] / (m[10] + w) : FLT_MAX;
+    view->near = (float)clamp_double(near, -FLT_MAX, FLT_MAX);
+    view->far = (float)clamp_double(far, -FLT_MAX, FLT_MAX);
+    if (!usual || !isnormal(mat3_determinant(lens)) || !(view->near < view->far) ||
+        (!view->orthographic && view->near < 1e-9F))
+        return FAIL(report, BOLO_ERROR_INPUT,
+                    "camera.projection_matrix is not a perspective or orthographic projection; give it column by "
+                    "column, as OpenGL has it");
+    return true;
+}
+
+bool camera_view(const Camera *camera, View *view, Report *report)
+{
+    *view = (View){.width = camera->width, .height = camera->height, .samples = camera->samples};
+    Mat3 to_eye, lens;
+    if (!aim_camera(camera, view, &to_eye, report) ||
+        !(camera->lens == LENS_FOV ? lens_from_fov : lens_from_matrix)(camera, view, &lens, report))
+        return false;
+    view->to_screen = mat3_mul(&lens, &to_eye);
+    if (view->orthographic) { // a box that is off the axis is a centred one, seen from elsewhere
+        const double *m = camera->projection_matrix;
+        Vec3 shift = {0.5 * camera->width * m[12] / m[15], -0.5 * camera->height * m[13] / m[15], 0};
+        Mat3 to_world = mat3_inverse(&view->to_screen);
+        view->eye = vec3_sub(view->eye, mat3_apply(&to_world, shift));
+    }
+    return true;
+}

@@ -1,0 +1,66 @@
+// What the stages of one frame share.
+#pragma once
+
+#include "raster/tile.h"
+#include "scene/scene.h"
+#include "sensor/display.h"
+#include "simd/isa.h"
+#include "thermal/classic.h"
+
+// The samples of one block that one surface has to shade.
+typedef struct ShadeJob {
+    uint32_t next; // of the same surface; 0 ends the list
+    uint16_t lanes;
+    uint8_t x, y;   // the block's first pixel
+    int32_t offset; // in the tile's planes
+} ShadeJob;
+
+// One thread's memory.
+typedef struct Worker {
+    Tile tile;
+    ARRAY(float) temperatures; // planes like the tile's
+    ARRAY(ShadeJob) jobs;
+    ARRAY(uint32_t) first_jobs; // for each of the tile's surfaces
+    Histogram tile_histogram;
+    Histogram histogram; // of all its tiles
+} Worker;
+
+typedef struct Frame {
+    const Scene *scene;
+    View view;
+    float to_ray[3][4]; // from (pixel x, pixel y, 1) to the world direction that it looks in, one unit of distance long
+    Mat3 screen_to_world;
+    Climate climate;
+    ARRAY(LaggedSun) suns; // one for each lag in use, by rising lag
+    Bins bins;
+    ARRAY(Worker *) workers;
+    Display display;
+    // Whole images. The last two are NULL unless wanted.
+    float *temperature;
+    uint8_t *image;
+    float *depth;
+    bolo_id *ids;
+} Frame;
+
+// Instances are binned in runs of this many, and pixels displayed likewise.
+enum { INSTANCES_PER_JOB = 16, PIXELS_PER_JOB = 1 << 15 };
+
+// The stages that are vector code, for one instruction set. Each takes a Frame as its context.
+typedef struct Kernels {
+    BinJob *bin_instances;
+    void (*render_tile)(void *frame, size_t tile, int worker);
+    void (*display_pixels)(void *frame, size_t job, int worker);
+} Kernels;
+
+#define DECLARE_KERNELS(suffix, isa) extern const Kernels KERNELS_##suffix;
+FOR_EACH_BACK_END(DECLARE_KERNELS)
+
+// The sun for one of the lags in use.
+static inline const LaggedSun *frame_sun(const Frame *frame, double lag)
+{
+    size_t low = 0;
+    for (size_t count = frame->suns.count; count > 1; count -= count / 2)
+        if (frame->suns.items[low + count / 2].lag <= lag)
+            low += count / 2;
+    return &frame->suns.items[low];
+}

@@ -1,0 +1,239 @@
+// The shader for triangles of a model: attributes, then textures, then the formula of the material's surface kind.
+#include "render/mesh_shader_kernel.h"
+
+#include "thermal/classic_kernel.h"
+
+// A finish under this frame's sun.
+typedef struct Coat {
+    SurfaceKind surface;
+    const LaggedSun *sun; // NULL if no sun warms it
+    float base_temperature;
+    float max_sun_black, max_sun_white; // the same for dirt and roads
+} Coat;
+
+// What holds for all of a surface.
+typedef struct Shader {
+    const Frame *frame;
+    const Tile *tile;
+    const Draw *draw;
+    const Material *material;
+    const Instance *instance;
+    Coat coat, mask_coat;
+    float rise[BOLO_HEAT_SOURCES]; // each times the material's heat ratio
+    float normal_to_world[3][4];
+    bool needs_geometry, needs_luminance, needs_heat_map, needs_uv, needs_position;
+} Shader;
+
+// What differs from pixel to pixel.
+typedef struct Fragments {
+    vfloat3 normal[BATCH];   // unit, in the world
+    vfloat3 position[BATCH]; // in the mesh's space
+    TextureCoordinates uv[BATCH];
+    vfloat heat_map[BOLO_HEAT_SOURCES][BATCH];
+    vfloat luminance[1][BATCH], mask[1][BATCH];
+    vfloat internal[BATCH];
+} Fragments;
+
+static Coat make_coat(const Frame *frame, const Finish *finish, bool external_heating)
+{
+    const Climate *climate = &frame->climate;
+    Coat coat = {finish->surface, .base_temperature = (float)finish_base_temperature(climate, finish)};
+    bool is_object = finish->surface == SURFACE_OBJECT;
+    if (!surface_takes_sun(finish->surface) || (is_object && !external_heating))
+        return coat;
+    const LaggedSun *sun = frame_sun(frame, finish_sun_lag(climate->constants, finish));
+    coat.sun = sun->attenuation > 0 ? sun : NULL;
+    coat.max_sun_black = (float)(is_object ? finish->max_temperature_black : ground_max_sun(climate, finish->surface));
+    coat.max_sun_white = is_object ? (float)finish->max_temperature_white : coat.max_sun_black;
+    return coat;
+}
+
+static void note_needs(Shader *shader, const Coat *coat)
+{
+    shader->needs_geometry |= coat->sun || coat->surface == SURFACE_OBJECT;
+    if (coat->surface != SURFACE_OBJECT)
+        return;
+    shader->needs_luminance |= coat->sun != NULL;
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
+        shader->needs_heat_map |= shader->rise[source] != 0 && shader->material->heat_map;
+        shader->needs_position |= shader->rise[source] != 0 && shader->instance->object->merged.spots[source];
+    }
+}
+
+static bool heat_map_has_luminance(const Material *material)
+{
+    return material->heat_map && material->heat_map->recipe.kind == TEXTURE_HEAT_AND_LUMINANCE;
+}
+
+static void prepare_shader(Shader *shader, const Frame *frame, const Tile *tile, const Surface *surface)
+{
+    const Material *material = surface->material;
+    const Instance *instance = &frame->scene->instances.items[surface->draw->order];
+    *shader = (Shader){frame,    tile,     surface->draw,
+                       material, instance, .coat = make_coat(frame, &material->finish, instance->external_heating)};
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
+        shader->rise[source] =
+            (float)(material->heat_ratio[source] * heat_source_rise(&frame->climate, instance->heat[source]));
+    note_needs(shader, &shader->coat);
+    if (material->mask) {
+        shader->mask_coat = make_coat(frame, &material->mask_finish, instance->external_heating);
+        note_needs(shader, &shader->mask_coat);
+    }
+    shader->needs_heat_map |= shader->needs_luminance && heat_map_has_luminance(material);
+    shader->needs_uv = shader->needs_heat_map || material->mask || (shader->needs_luminance && material->luminance_map);
+    shader->needs_geometry |= shader->needs_uv;
+    if (!shader->needs_geometry)
+        return;
+
+    Affine to_screen = affine_from_rows(surface->draw->to_screen);
+    Mat3 to_world = mat3_mul(&frame->screen_to_world, &to_screen.linear);
+    to_world = mat3_inverse_transpose(&to_world);
+    affine_to_rows(&(Affine){.linear = to_world}, shader->normal_to_world);
+}
+
+static void interpolate(const Shader *shader, const Batch *batch, Fragments *fragments)
+{
+    // Lanes that are not this surface's borrow a triangle from one that is. Inside a large triangle, a block has the
+    // same triangles as the one before, whose corners are at hand.
+    vint triangles[BATCH], vertices[BATCH][3], previous = vi_splat(-1);
+    bool is_new[BATCH];
+    for (int i = 0; i < batch->count; i++) {
+        const int32_t *block = shader->tile->triangle + batch->jobs[i]->offset;
+        unsigned lanes = batch->jobs[i]->lanes;
+        triangles[i] = vi_select(vm_from_bits(lanes), vi_load(block), vi_splat(block[__builtin_ctz(lanes)]));
+        is_new[i] = i == 0 || vm_bits(vi_equal(triangles[i], previous)) != ALL_LANES;
+        previous = triangles[i];
+        if (is_new[i])
+            load_vertex_indices(shader->draw, triangles[i], vertices[i]);
+    }
+
+    for (int i = 0; i < batch->count;) {
+        Corners corners;
+        load_corners(&shader->frame->view, shader->draw, vertices[i], &corners);
+        do {
+            Barycentrics at =
+                locate_pixels(&corners, tile_block_pixels(shader->tile, batch->jobs[i]->x, batch->jobs[i]->y));
+            fragments->normal[i] = span3_at(&corners.normal, &at);
+            if (shader->needs_uv)
+                fragments->uv[i] = texture_coordinates(&corners, &at);
+            if (shader->needs_position)
+                fragments->position[i] = span3_at(&corners.position, &at);
+        } while (++i < batch->count && !is_new[i]);
+    }
+
+    for (int i = 0; i < batch->count; i++) {
+        vfloat3 normal = vf3_normalize(vf3_transform_direction(shader->normal_to_world, fragments->normal[i]));
+        fragments->normal[i] = vf3_scale(normal, vf_times_sign(vf_splat(1), vf_from_bits(triangles[i])));
+    }
+}
+
+static void sample_maps(const Shader *shader, int count, Fragments *fragments)
+{
+    const Material *material = shader->material;
+    if (shader->needs_heat_map)
+        KERNEL(sample_texture)(material->heat_map, fragments->uv, count, fragments->heat_map);
+    if (material->mask)
+        KERNEL(sample_texture)(material->mask, fragments->uv, count, fragments->mask);
+    if (!shader->needs_luminance)
+        return;
+    if (material->luminance_map)
+        KERNEL(sample_texture)(material->luminance_map, fragments->uv, count, fragments->luminance);
+    const vfloat *map = heat_map_has_luminance(material) ? fragments->heat_map[3]
+                        : material->luminance_map        ? fragments->luminance[0]
+                                                         : NULL;
+    for (int i = 0; i < count; i++)
+        fragments->luminance[0][i] = map ? map[i] * material->luminance : vf_splat(material->luminance);
+}
+
+// The largest share that any of a source's spots gives each pixel.
+static void find_spot_shares(const Shader *shader, const HeatSpots *spots, const Fragments *fragments, int count,
+                             vfloat share[BATCH])
+{
+    Affine to_object = instance_mesh_to_object(shader->instance);
+    for (int i = 0; i < count; i++)
+        share[i] = vf_splat(0);
+    for (const HeatSpot *spot = spots->items; spot < spots->items + spots->count; spot++) {
+        double scale = 1 / spot->radius;
+        Affine to_spot = {mat3_scale_columns(&to_object.linear, (Vec3){scale, scale, scale}),
+                          vec3_scale(vec3_sub(to_object.offset, spot->centre), scale)};
+        float rows[3][4];
+        affine_to_rows(&to_spot, rows);
+        for (int i = 0; i < count; i++)
+            share[i] = vf_max(share[i], classic_spot(vf3_transform_point(rows, fragments->position[i])));
+    }
+}
+
+// internal = air + sum of ratio * rise
+static void sum_heat_sources(const Shader *shader, int count, Fragments *fragments)
+{
+    for (int i = 0; i < count; i++)
+        fragments->internal[i] = vf_splat((float)shader->frame->climate.air);
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
+        if (shader->rise[source] == 0)
+            continue;
+        const HeatSpots *spots = shader->needs_position ? shader->instance->object->merged.spots[source] : NULL;
+        vfloat share[BATCH], rise = vf_splat(shader->rise[source]);
+        if (spots)
+            find_spot_shares(shader, spots, fragments, count, share);
+        for (int i = 0; i < count; i++) {
+            vfloat ratio = shader->needs_heat_map ? fragments->heat_map[source][i] : vf_splat(1);
+            fragments->internal[i] = vf_fma(spots ? ratio * share[i] : ratio, rise, fragments->internal[i]);
+        }
+    }
+}
+
+static void shade_object(const Shader *shader, const Coat *coat, const Batch *batch, const Fragments *fragments,
+                         vfloat temperature[BATCH])
+{
+    const Frame *frame = shader->frame;
+    float view_falloff = (float)frame->climate.constants->view_falloff;
+    for (int i = 0; i < batch->count; i++) {
+        vfloat sun = vf_splat(0);
+        if (coat->sun)
+            sun = classic_max_sun(coat->max_sun_black, coat->max_sun_white, fragments->luminance[0][i]) *
+                  classic_sunlight(coat->sun, fragments->normal[i], vf_splat(1));
+        temperature[i] = classic_object_surface(coat->base_temperature, fragments->internal[i], sun);
+        if (view_falloff != 0) {
+            vfloat3 ray = pixel_rays(frame, tile_block_pixels(shader->tile, batch->jobs[i]->x, batch->jobs[i]->y));
+            temperature[i] *= classic_view_factor(fragments->normal[i], ray, view_falloff);
+        }
+    }
+}
+
+static void shade_coat(const Shader *shader, const Coat *coat, const Batch *batch, const Fragments *fragments,
+                       vfloat temperature[BATCH])
+{
+    if (coat->surface == SURFACE_OBJECT) {
+        shade_object(shader, coat, batch, fragments, temperature);
+        return;
+    }
+    for (int i = 0; i < batch->count; i++)
+        temperature[i] =
+            coat->sun ? classic_ground(coat->base_temperature, coat->max_sun_black,
+                                       classic_sunlight(coat->sun, fragments->normal[i], vf_splat(1)), vf_splat(1))
+                      : vf_splat(coat->base_temperature);
+}
+
+void KERNEL(shade_mesh)(const Frame *frame, Worker *worker, const Surface *surface, uint32_t job)
+{
+    Shader shader;
+    prepare_shader(&shader, frame, &worker->tile, surface);
+    Batch batch;
+    Fragments fragments;
+    while (next_batch(worker, &job, &batch)) {
+        if (shader.needs_geometry) {
+            interpolate(&shader, &batch, &fragments);
+            sample_maps(&shader, batch.count, &fragments);
+            sum_heat_sources(&shader, batch.count, &fragments);
+        }
+        shade_coat(&shader, &shader.coat, &batch, &fragments, batch.temperature);
+        if (shader.material->mask) {
+            vfloat masked[BATCH];
+            shade_coat(&shader, &shader.mask_coat, &batch, &fragments, masked);
+            for (int i = 0; i < batch.count; i++)
+                batch.temperature[i] =
+                    vf_select(vf_less(vf_splat(0.5F), fragments.mask[0][i]), masked[i], batch.temperature[i]);
+        }
+        store_batch(worker, &batch);
+    }
+}

@@ -1,0 +1,93 @@
+#include "render/resolve_kernel.h"
+
+#include "render/shade_kernel.h"
+#include "sensor/histogram_kernel.h"
+
+// Leaves each pixel's mean in its first sample. A sample that was not shaded has an earlier one's temperature.
+static void average_samples(const Tile *tile, float *temperatures)
+{
+    FOR_EACH_BLOCK (x, y, tile_rect(tile)) {
+        vfloat value[MAX_SAMPLES];
+        UNROLL
+        for (int sample = 0; sample < MAX_SAMPLES; sample++) {
+            int offset = tile_offset(tile, sample, x, y);
+            value[sample] = vf_load(temperatures + offset);
+            for (int earlier = 0; earlier < sample; earlier++)
+                value[sample] = vf_select(same_fragment(tile, offset, tile_offset(tile, earlier, x, y)), value[earlier],
+                                          value[sample]);
+        }
+        vf_store(temperatures + tile_offset(tile, 0, x, y), ((value[0] + value[1]) + (value[2] + value[3])) * 0.25F);
+    }
+}
+
+// Leaves each pixel's distance and object id in its first sample, in place of the nearness and the surface.
+static void find_depth_and_ids(const Frame *frame, Worker *worker)
+{
+    const Tile *tile = &worker->tile;
+    uint32_t *ids = worker->first_jobs.items; // free again, and as long as the list of surfaces
+    ids[NO_SURFACE] = 0;
+    for (size_t i = 1; i < tile->surfaces.count; i++)
+        ids[i] = frame->scene->instances.items[tile->surfaces.items[i].draw->order].id;
+
+    FOR_EACH_BLOCK (x, y, tile_rect(tile)) {
+        int first = tile_offset(tile, 0, x, y);
+        vfloat nearness = vf_load(tile->nearness + first);
+        vint surface = vi_load(tile->surface + first);
+        for (int sample = 1; sample < frame->view.samples; sample++) {
+            int offset = tile_offset(tile, sample, x, y);
+            vmask nearer = vf_less(nearness, vf_load(tile->nearness + offset));
+            nearness = vf_select(nearer, vf_load(tile->nearness + offset), nearness);
+            surface = vi_select(nearer, vi_load(tile->surface + offset), surface);
+        }
+        vfloat distance = frame->view.orthographic ? -nearness : 1.0F / nearness;
+        vf_store(tile->nearness + first,
+                 vf_select(vi_equal(surface, vi_splat(NO_SURFACE)), vf_splat(INFINITY), distance));
+        vi_store(tile->surface + first, vi_gather(ids, surface));
+    }
+}
+
+// From blocks to rows, for any 32-bit values.
+static void copy_to_image(const Tile *tile, const void *plane, void *image)
+{
+    const Tile copy = *tile;
+    size_t pitch = (size_t)tile->view->width;
+    uint32_t *corner = (uint32_t *)image + (size_t)tile->top * pitch + (size_t)tile->left;
+    FOR_EACH_BLOCK (x, y, tile_rect(&copy)) {
+        const uint32_t *block = (const uint32_t *)plane + tile_offset(&copy, 0, x, y);
+        uint32_t *to = corner + (size_t)y * pitch + x;
+        if (x + BLOCK_WIDTH <= copy.width && y + BLOCK_HEIGHT <= copy.height) {
+            vi_store_block(to, pitch, vi_load(block));
+            continue;
+        }
+        for (size_t row = 0; row < BLOCK_HEIGHT && y + (int)row < copy.height; row++)
+            memcpy(to + row * pitch, block + row * BLOCK_WIDTH,
+                   (size_t)min_int(BLOCK_WIDTH, copy.width - x) * sizeof *to);
+    }
+}
+
+static void count_temperatures(const Frame *frame, Worker *worker)
+{
+    const Tile *tile = &worker->tile;
+    size_t width = (size_t)tile->width, pitch = (size_t)frame->view.width;
+    if (tile->width == tile->size && tile->height % BLOCK_HEIGHT == 0) // no block reaches past the image
+        KERNEL(histogram_add)(&worker->tile_histogram, worker->temperatures.items, width * (size_t)tile->height);
+    else
+        for (size_t y = (size_t)tile->top; y < (size_t)tile->top + (size_t)tile->height; y++)
+            KERNEL(histogram_add)(&worker->tile_histogram, frame->temperature + y * pitch + tile->left, width);
+    histogram_merge(&worker->histogram, &worker->tile_histogram);
+}
+
+void KERNEL(resolve_tile)(const Frame *frame, Worker *worker)
+{
+    const Tile *tile = &worker->tile;
+    if (frame->view.samples > 1)
+        average_samples(tile, worker->temperatures.items);
+    copy_to_image(tile, worker->temperatures.items, frame->temperature);
+    count_temperatures(frame, worker);
+    if (frame->depth || frame->ids)
+        find_depth_and_ids(frame, worker);
+    if (frame->depth)
+        copy_to_image(tile, tile->nearness, frame->depth);
+    if (frame->ids)
+        copy_to_image(tile, tile->surface, frame->ids);
+}

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "raster/tile_kernel.h"
+#include "render/frame.h"
+
+// Gives a temperature to the first sample of each pixel that sees each triangle, or the sky.
+void KERNEL(shade_tile)(const Frame *frame, Worker *worker);
+
+// The lanes in which the samples at two offsets see the same triangle, or both the sky.
+SIMD_INLINE vmask same_fragment(const Tile *tile, int offset, int other)
+{
+    vint surface = vi_load(tile->surface + offset);
+    vmask same_triangle = vi_equal(vi_load(tile->triangle + offset), vi_load(tile->triangle + other));
+    return vm_and(vi_equal(surface, vi_load(tile->surface + other)),
+                  vm_or(same_triangle, vi_equal(surface, vi_splat(NO_SURFACE))));
+}

@@ -1,0 +1,44 @@
+// The classic model's formulas for a vector of pixels, as docs/thermal-model.md has them. Directions are unit vectors
+// in the world.
+#pragma once
+
+#include "simd/simd.h"
+#include "thermal/classic.h"
+
+SIMD_INLINE vfloat classic_sunlight(const LaggedSun *sun, vfloat3 normal, vfloat occlusion)
+{
+    return vf_max(vf3_dot(normal, vf3_splat(sun->direction)), vf_splat(0)) * occlusion * sun->attenuation;
+}
+
+// Dirt and roads.
+SIMD_INLINE vfloat classic_ground(float base_temperature, float max_sun, vfloat sunlight, vfloat forest_coef)
+{
+    return vf_fma(max_sun * sunlight, forest_coef, vf_splat(base_temperature));
+}
+
+SIMD_INLINE vfloat classic_max_sun(float max_temperature_black, float max_temperature_white, vfloat luminance)
+{
+    return vf_mix(vf_splat(max_temperature_black), vf_splat(max_temperature_white), luminance);
+}
+
+// One ball's share of a source, at `offset` from its centre in units of its radius.
+SIMD_INLINE vfloat classic_spot(vfloat3 offset)
+{
+    vfloat inside = vf_max(1.0F - vf3_dot(offset, offset), vf_splat(0));
+    return inside * inside;
+}
+
+SIMD_INLINE vfloat classic_object_surface(float air, vfloat internal, vfloat sun)
+{
+    return vf_max(internal, vf_splat(air)) + sun;
+}
+
+SIMD_INLINE vfloat classic_view_factor(vfloat3 normal, vfloat3 ray, float view_falloff)
+{
+    return vf_mix(vf_splat(1), vf_abs(vf3_dot(normal, ray)), vf_splat(view_falloff));
+}
+
+SIMD_INLINE vfloat classic_sky(float air, float sky_drop, vfloat3 ray)
+{
+    return vf_fma(vf_splat(-sky_drop), vf_sqrt(vf_max(ray.z, vf_splat(0))), vf_splat(air));
+}
