@@ -1,0 +1,276 @@
+// bolo info: what a scene, model, material library or texture holds, or what this build can do.
+#include "api/renderer.h"
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "io/file.h"
+#include "io/image_file.h"
+#include "io/model_file.h"
+#include "io/mtl_file.h"
+#include "simd/isa.h"
+
+#include <stdio.h>
+
+static void print_build(const Assets *assets)
+{
+    printf("bolo %s\ninstruction sets:", bolo_version());
+    for (Isa isa = ISA_SCALAR; isa < ISA_COUNT; isa++)
+        if (isa_is_usable(isa))
+            printf(" %s", ISA_NAMES[isa]);
+    printf(" (%s unless --isa names another)\ntemplates:", ISA_NAMES[isa_best()]);
+    Report ignored;
+    for (size_t i = 0; i < assets->templates.count; i++) {
+        const Template *template = &assets->templates.items[i];
+        if (assets_template(assets, template->name, &ignored) == template) // not one that a later one replaced
+            printf(" %s", template->name);
+    }
+    printf("\n");
+}
+
+// ---- Images ---------------------------------------------------------------------------------------------------------
+
+static void print_image_format(const Image *image)
+{
+    static const char *const CHANNELS[] = {"grey", "grey and alpha", "RGB", "RGBA"};
+    printf("%d x %d, %d-bit %s", image->width, image->height, image->bits, CHANNELS[image->channels - 1]);
+}
+
+// The percentage of pixels whose alpha is under a half.
+static double transparent_percent(const Image *image)
+{
+    size_t pixels = (size_t)image->width * (size_t)image->height, count = 0;
+    for (size_t i = 0; image_has_alpha(image) && i < pixels; i++)
+        count += image_value(image, 0, i, image->channels - 1) <= UINT16_MAX / 2;
+    return 100.0 * (double)count / (double)pixels;
+}
+
+static void print_channel_range(const Image *image, int channel)
+{
+    static const char *const NAMES[][4] = {
+        {"grey"}, {"grey", "alpha"}, {"red", "green", "blue"}, {"red", "green", "blue", "alpha"}};
+    double low = 1, high = 0;
+    for (size_t i = 0; i < (size_t)image->width * (size_t)image->height; i++) {
+        double value = image_value(image, 0, i, channel) / (double)UINT16_MAX;
+        low = min_double(low, value);
+        high = max_double(high, value);
+    }
+    printf("%s: %.3g to %.3g\n", NAMES[image->channels - 1][channel], low, high);
+}
+
+static bool print_image_file(const char *path, Report *report)
+{
+    Image *image = image_read(path, report);
+    if (!image)
+        return false;
+    printf("texture: %s\nsize: ", path);
+    print_image_format(image);
+    printf("\nmip levels in the file: %d\n", image->level_count);
+    for (int channel = 0; channel < image->channels; channel++)
+        print_channel_range(image, channel);
+    if (image_has_alpha(image))
+        printf("`cutout = true` would cut away %.3g%% of it\n", transparent_percent(image));
+    shared_release(image);
+    return true;
+}
+
+// ---- Materials ------------------------------------------------------------------------------------------------------
+
+static void print_finish(const char *label, const char *template, Finish finish)
+{
+    printf("    %s: %s%s", label, template, *template ? ": " : "");
+    if (finish.surface == SURFACE_OBJECT)
+        printf("sun_lag %g, max_temperature_black %g, max_temperature_white %g\n", finish.sun_lag,
+               finish.max_temperature_black, finish.max_temperature_white);
+    else if (finish.surface == SURFACE_FIXED)
+        printf("surface fixed, temperature %g\n", finish.temperature);
+    else
+        printf("surface %s\n", SURFACE_NAMES[finish.surface]);
+}
+
+static void print_map(const char *label, const Image *image)
+{
+    if (!image)
+        return;
+    printf("    %s: ", label);
+    print_image_format(image);
+    printf("\n");
+}
+
+// Alpha is often not opacity, so it is only pointed out.
+static void print_cutout(const MaterialSpec *spec)
+{
+    const Image *opacity = material_spec_opacity(spec).image;
+    print_map("cut out by", opacity);
+    double percent = !opacity && spec->albedo_map.image ? transparent_percent(spec->albedo_map.image) : 0;
+    if (percent > 0)
+        printf("    note: its alpha is not used; `cutout = true` would cut away %.3g%% of the texture\n", percent);
+}
+
+static void print_material(const char *name, const MaterialSpec *spec)
+{
+    printf("  material \"%s\"\n", name);
+    print_finish("thermal", spec->thermal.name, material_spec_finish(spec));
+    print_map("thermal_map", spec->thermal_map.image);
+    const double *ratio = spec->heat_ratio;
+    if (spec->given & MATERIAL_HEAT_RATIO)
+        printf("    heat_ratio: %g %g %g %g\n", ratio[0], ratio[1], ratio[2], ratio[3]);
+    print_map("mask", spec->mask.image);
+    if (spec->given & MATERIAL_MASK_THERMAL)
+        print_finish("mask_thermal", spec->mask_thermal.name, spec->mask_thermal.finish);
+    if (spec->given & MATERIAL_ALBEDO)
+        printf("    albedo: %.3g %.3g %.3g\n", spec->albedo.x, spec->albedo.y, spec->albedo.z);
+    print_map("albedo_map", spec->albedo_map.image);
+    print_cutout(spec);
+    if (spec->given & MATERIAL_TWO_SIDED && !spec->two_sided)
+        printf("    two_sided: false\n");
+}
+
+static void print_library(const MaterialLibrary *library)
+{
+    printf("materials: %zu\n", library->specs.count);
+    for (size_t i = 0; i < library->specs.count; i++)
+        print_material(library->specs.items[i].name, &library->specs.items[i]);
+}
+
+static bool print_library_file(const char *path, Assets *assets, Report *report)
+{
+    MaterialLibrary *library = mtl_read(path, assets, report);
+    if (!library)
+        return false;
+    printf("material library: %s\n", path);
+    print_library(library);
+    shared_release(library);
+    return true;
+}
+
+// ---- Models and scenes ----------------------------------------------------------------------------------------------
+
+static Vec3 upright_size(const Model *model, const Mat3 *upright)
+{
+    return vec3_abs(mat3_apply(upright, vec3_sub(model->high, model->low)));
+}
+
+static void print_size(const char *label, Vec3 size)
+{
+    printf("%s: %.4g x %.4g x %.4g m (x, y, height)\n", label, size.x, size.y, size.z);
+}
+
+static bool print_model_file(const char *path, Assets *assets, Report *report)
+{
+    Model *model = model_read(path, assets, report);
+    if (!model)
+        return false;
+    Mat3 upright = model_upright(model->up, AXIS_X);
+    printf("model: %s\nup: %s%s\n", path, AXIS_NAMES[model->up],
+           model_path_declares_frame(path) ? "" : " (assumed, as are metres: this format states neither)");
+    print_size("size", upright_size(model, &upright));
+    Vec3 a = mat3_apply(&upright, model->low), b = mat3_apply(&upright, model->high);
+    Vec3 low = vec3_min(a, b), high = vec3_max(a, b);
+    printf("bounds: x %.3f to %.3f, y %.3f to %.3f, z %.3f to %.3f\n", low.x, high.x, low.y, high.y, low.z, high.z);
+
+    size_t undrawn = 0;
+    for (size_t i = 0; i < model->mesh.triangle_count; i++)
+        undrawn += !mesh_triangle_is_drawable(&model->mesh, i);
+    printf("triangles: %zu", model->mesh.triangle_count);
+    if (undrawn > 0)
+        printf(" (%zu of them are not drawn: they have no area or are not finite)", undrawn);
+    printf("\nvertices: %zu\n", model->mesh.vertex_count);
+    print_library(model->materials);
+    shared_release(model);
+    return true;
+}
+
+static void print_object(const Object *object, const MaterialLibrary *rules)
+{
+    const ObjectSpec *spec = &object->merged;
+    printf("object \"%s\"\n  id: %u", object->name ? object->name : "", object->ids.items[0]);
+    if (object->ids.count > 1)
+        printf(" to %u (%zu copies)", object->ids.items[object->ids.count - 1], object->ids.count);
+    printf("\n");
+    if (spec->class_name)
+        printf("  class: %s\n", spec->class_name->text);
+    printf("  position: %.10g %.10g %.10g\n", spec->position.x, spec->position.y, spec->position.z);
+    print_size("  size", vec3_abs(vec3_mul(upright_size(spec->model, &object->upright), spec->scale)));
+    printf("  triangles: %zu\n", spec->model->mesh.triangle_count);
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
+        if (spec->heat[source].kind != HEAT_UNSET)
+            printf("  %s.%d: %g\n", spec->heat[source].kind == HEAT_FLOW ? "heat_flow" : "internal_temperature", source,
+                   spec->heat[source].value);
+    for (size_t i = 0; i < object->materials.count; i++) {
+        MaterialSpec material = object_material_spec(object, i, rules);
+        print_material(object_material_name(object, i), &material);
+        material_spec_free(&material);
+    }
+}
+
+static bool print_scene(const char *path, Scene *scene, Report *report)
+{
+    if (!scene_prepare(scene, report))
+        return false;
+    size_t triangles = 0;
+    for (size_t i = 0; i < scene->instances.count; i++)
+        triangles += scene->instances.items[i].object->merged.model->mesh.triangle_count;
+    const Camera *camera = &scene->settings.camera;
+    printf("scene: %s\nimage: %d x %d\nobjects: %zu\ntriangles: %zu\n", path, camera->width, camera->height,
+           scene->instances.count, triangles);
+    for (size_t i = 0; i < scene->objects.count; i++)
+        print_object(scene->objects.items[i], scene->rules);
+    return true;
+}
+
+// ---- The command ----------------------------------------------------------------------------------------------------
+
+typedef enum Subject { BUILD, IMAGE, LIBRARY, MODEL, SCENE } Subject;
+
+static Subject find_subject(const char *path, const SceneOptions *options)
+{
+    if (!path)
+        return BUILD;
+    if (is_image_path(path))
+        return IMAGE;
+    if (path_has_extension(path, ".mtl"))
+        return LIBRARY;
+    return is_model_path(path) && options->override_count == 0 ? MODEL : SCENE; // overrides need a scene to act on
+}
+
+static bool print_subject(Subject subject, const char *path, bolo_renderer *renderer)
+{
+    switch (subject) {
+    case IMAGE:
+        return print_image_file(path, &renderer->report);
+    case LIBRARY:
+        return print_library_file(path, renderer->assets, &renderer->report);
+    case MODEL:
+        return print_model_file(path, renderer->assets, &renderer->report);
+    case SCENE:
+        return print_scene(path, renderer->scene, &renderer->report);
+    default:
+        print_build(renderer->assets);
+        return true;
+    }
+}
+
+int info_command(int argc, char **argv)
+{
+    const char *path = NULL;
+    SceneOptions options = {0};
+    Usage usage = {
+        .synopsis = "info [FILE]",
+        .description = "Lists what a scene, model, .mtl file or texture holds: sizes in metres, and materials by the\n"
+                       "names that [material] sections match. Without a file: the version, the instruction sets that\n"
+                       "this machine can use, and the material templates.",
+        .example = "bolo info truck.glb",
+        .scene = &options,
+        .operands = &path,
+        .max_operands = 1,
+    };
+    int status = 0;
+    if (!parse_arguments(&usage, argc, argv, &status))
+        return status;
+    Subject subject = find_subject(path, &options);
+    bolo_renderer *renderer = open_renderer(&options, subject == SCENE ? path : NULL);
+    if (!renderer)
+        return EXIT_BAD_INPUT;
+    status = print_subject(subject, path, renderer) ? 0 : print_error("%s", renderer->report.message);
+    bolo_destroy(renderer);
+    return status;
+}

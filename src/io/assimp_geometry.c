@@ -1,0 +1,178 @@
+#include "io/assimp_geometry.h"
+
+#include "io/assimp_materials.h"
+#include "io/assimp_nodes.h"
+#include "io/polygon.h"
+
+// From here on, floats are more than a centimetre apart.
+static const double COARSE_COORDINATE = 0x1p17;
+
+typedef struct Builder {
+    const ModelSource *source;
+    const struct aiScene *scene;
+    Nodes nodes;
+    Materials materials;
+    Mesh mesh;       // its counts are of what has been filled
+    Vec3 *positions; // of its vertices, until the origin is known
+    ARRAY(uint32_t) corners;
+    size_t coarse_count; // of vertices that the file placed past COARSE_COORDINATE
+    Report *report;
+} Builder;
+
+static size_t count_triangles(const struct aiMesh *mesh)
+{
+    size_t count = 0;
+    for (unsigned i = 0; mesh->mVertices && i < mesh->mNumFaces; i++)
+        count += mesh->mFaces[i].mNumIndices > 2 ? mesh->mFaces[i].mNumIndices - 2 : 0;
+    return count;
+}
+
+static bool allocate(Builder *builder)
+{
+    size_t vertex_count = 0, triangle_count = 0;
+    for (size_t i = 0; i < builder->nodes.list.count; i++) {
+        const struct aiNode *node = builder->nodes.list.items[i].node;
+        for (unsigned k = 0; k < node->mNumMeshes; k++) {
+            if (node->mMeshes[k] >= builder->scene->mNumMeshes)
+                return FAIL(builder->report, BOLO_ERROR_INPUT, "a node uses a mesh that is not there");
+            const struct aiMesh *mesh = builder->scene->mMeshes[node->mMeshes[k]];
+            vertex_count += mesh->mNumVertices;
+            triangle_count += count_triangles(mesh);
+        }
+    }
+    if (triangle_count == 0)
+        return FAIL(builder->report, BOLO_ERROR_INPUT, "there are no faces in it; points and lines are not drawn");
+    if (!mesh_create(&builder->mesh, vertex_count, triangle_count, builder->report))
+        return false;
+    builder->mesh.vertex_count = builder->mesh.triangle_count = 0;
+    builder->positions = memory_alloc(vertex_count, sizeof(Vec3), builder->report);
+    return builder->positions != NULL;
+}
+
+static Vec3 to_vec3(struct aiVector3D v)
+{
+    return (Vec3){v.x, v.y, v.z};
+}
+
+// Zero, for model_create to fill in, where the transform flattens the mesh.
+static Vec3 transform_normal(const Mat3 *linear, Vec3 normal)
+{
+    if (mat3_determinant(linear) == 0)
+        return (Vec3){0};
+    Mat3 for_normals = mat3_inverse_transpose(linear);
+    return vec3_normalize(mat3_apply(&for_normals, normal));
+}
+
+// `transforms` has one for each vertex, or with a `stride` of 0 one for all.
+static void add_vertices(Builder *builder, const struct aiMesh *mesh, const MaterialUse *use, const Affine *transforms,
+                         size_t stride)
+{
+    bool has_set = use->uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS && mesh->mTextureCoords[use->uv_set];
+    const struct aiVector3D *uvs = mesh->mTextureCoords[has_set ? use->uv_set : 0];
+    bool has_normals = mesh->mNormals && builder->source->format != FORMAT_STL; // which has them only for faces
+    for (size_t i = 0; i < mesh->mNumVertices; i++) {
+        const Affine *transform = &transforms[i * stride];
+        Vec3 turned = mat3_apply(&transform->linear, to_vec3(mesh->mVertices[i]));
+        builder->coarse_count += vec3_length(turned) > COARSE_COORDINATE;
+        builder->positions[builder->mesh.vertex_count] = vec3_add(turned, transform->offset);
+
+        Vertex *vertex = &builder->mesh.vertices[builder->mesh.vertex_count++];
+        if (has_normals)
+            vec3_to_floats(transform_normal(&transform->linear, to_vec3(mesh->mNormals[i])), vertex->normal);
+        if (uvs) {
+            vertex->u = (float)vec3_dot(use->u, (Vec3){uvs[i].x, uvs[i].y, 1});
+            vertex->v = (float)vec3_dot(use->v, (Vec3){uvs[i].x, uvs[i].y, 1});
+        }
+    }
+}
+
+// The mesh's vertices are the last that were added.
+static bool add_face(Builder *builder, const struct aiMesh *mesh, const struct aiFace *face, uint32_t material,
+                     bool is_mirrored)
+{
+    size_t count = face->mNumIndices, first_vertex = builder->mesh.vertex_count - mesh->mNumVertices;
+    if (!ARRAY_RESERVE(builder->corners, count, builder->report))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        unsigned index = face->mIndices[is_mirrored ? (count - i) % count : i];
+        if (index >= mesh->mNumVertices)
+            return FAIL(builder->report, BOLO_ERROR_INPUT, "a face uses vertex %u, but its mesh has only %u", index,
+                        mesh->mNumVertices);
+        builder->corners.items[i] = (uint32_t)(first_vertex + index);
+    }
+    Triangle *triangles = builder->mesh.triangles + builder->mesh.triangle_count;
+    polygon_triangulate(builder->positions, builder->corners.items, count, triangles);
+    for (size_t i = 0; i < count - 2; i++)
+        triangles[i].material = material;
+    builder->mesh.triangle_count += count - 2;
+    return true;
+}
+
+static bool add_mesh(Builder *builder, const struct aiMesh *mesh, const Affine *to_model)
+{
+    if (count_triangles(mesh) == 0 || mesh->mNumVertices == 0)
+        return true;
+    const MaterialUse *use = materials_use(&builder->materials, mesh->mMaterialIndex, builder->report);
+    if (!use)
+        return false;
+    Affine *skin = mesh->mNumBones > 0 ? nodes_skin(&builder->nodes, mesh, to_model, builder->report) : NULL;
+    if (mesh->mNumBones > 0 && !skin)
+        return false;
+    const Affine *transforms = skin ? skin : to_model;
+    add_vertices(builder, mesh, use, transforms, skin != NULL);
+    bool is_mirrored = mat3_determinant(&transforms->linear) < 0;
+    memory_free(skin);
+
+    for (unsigned i = 0; i < mesh->mNumFaces; i++)
+        if (mesh->mFaces[i].mNumIndices > 2 && !add_face(builder, mesh, &mesh->mFaces[i], use->index, is_mirrored))
+            return false;
+    return true;
+}
+
+static bool add_meshes(Builder *builder)
+{
+    for (size_t i = 0; i < builder->nodes.list.count; i++) {
+        const PlacedNode *placed = &builder->nodes.list.items[i];
+        for (unsigned k = 0; k < placed->node->mNumMeshes; k++)
+            if (!add_mesh(builder, builder->scene->mMeshes[placed->node->mMeshes[k]], &placed->to_model))
+                return false;
+    }
+    return true;
+}
+
+// Rounds the positions to floats about an origin near them, which it returns.
+static Vec3 store_positions(Builder *builder)
+{
+    Vec3 samples[ORIGIN_SAMPLES] = {0};
+    size_t count = builder->mesh.vertex_count;
+    for (size_t i = 0; count > 0 && i < ORIGIN_SAMPLES; i++)
+        samples[i] = builder->positions[i * count / ORIGIN_SAMPLES];
+    Vec3 origin = choose_origin(samples, ORIGIN_SAMPLES);
+    for (size_t i = 0; i < count; i++)
+        vec3_to_floats(vec3_sub(builder->positions[i], origin), builder->mesh.vertices[i].position);
+
+    if (builder->coarse_count > count / 2)
+        report_warning(builder->report,
+                       "%s: its coordinates are so large that, read as 32-bit floats, they lose detail; export the "
+                       "model near its origin and place it with `position`, or use OBJ",
+                       builder->source->path);
+    return origin;
+}
+
+Model *assimp_to_model(const ModelSource *source, const struct aiScene *scene, Report *report)
+{
+    FileFrame frame = assimp_frame(scene, source->format);
+    Builder builder = {.source = source, .scene = scene, .report = report};
+    Model *model = NULL;
+    if (materials_init(&builder.materials, source, scene, report) &&
+        nodes_place(&builder.nodes, scene, frame, report) && allocate(&builder) && add_meshes(&builder)) {
+        Vec3 origin = vec3_add(source->origin, store_positions(&builder));
+        model = model_create(&builder.mesh, builder.materials.library, origin, frame.up, report);
+    }
+    ARRAY_FREE(builder.corners);
+    memory_free(builder.positions);
+    mesh_free(&builder.mesh);
+    nodes_free(&builder.nodes);
+    materials_free(&builder.materials);
+    return model;
+}

@@ -1,0 +1,149 @@
+#include "io/defaults.h"
+
+#include "io/cfg.h"
+#include "io/file.h"
+#include "io/keys.h"
+#include "io/text.h"
+
+#include <string.h>
+
+// Declares `symbol` as the text of a file, whose path counts from the project's root.
+#define EMBED_TEXT(symbol, path)                                                                           \
+    __asm__(".pushsection .rodata\n.globl " #symbol "\n.hidden " #symbol "\n" #symbol ":\n.incbin \"" path \
+            "\"\n.byte 0\n.popsection");                                                                   \
+    extern const char symbol[] __attribute__((visibility("hidden")))
+
+EMBED_TEXT(BUILTIN_CONSTANTS, "defaults/thermal.cfg");
+EMBED_TEXT(BUILTIN_TEMPLATES, "defaults/thermal_mats.cfg");
+
+// `name` is the file's, for messages.
+typedef bool Reader(Assets *assets, const CfgNode *root, const char *name, Report *report);
+
+static bool read_constants(Assets *assets, const CfgNode *root, const char *name, Report *report)
+{
+    CFG_FOR_EACH(member, root)
+    {
+        if (!cfg_expect(member, CFG_TEXT, name, report))
+            return false;
+        if (!thermal_set_key(&assets->thermal, member->key, member->text, report))
+            return FAIL_AT(report, "%s:%d: ", name, member->line);
+    }
+    return true;
+}
+
+static bool check_key(const CfgNode *member, const char *const *keys, Report *report)
+{
+    if (text_find_name(keys, member->key) >= 0)
+        return true;
+    Suggestion suggestion = {.wrong = member->key};
+    suggestion_offer_all(&suggestion, keys);
+    return FAIL(report, BOLO_ERROR_INPUT, "unknown key '%s'%s", member->key, suggestion_hint(&suggestion));
+}
+
+static bool read_template_key(Template *template, MaterialSpec *spec, const CfgNode *member, Assets *assets,
+                              Report *report)
+{
+    static const char *const KEYS[] = {
+        "name", "thermal", "surface", "temperature", "sun_lag", "max_temperature_black", "max_temperature_white", NULL};
+    if (!check_key(member, KEYS, report))
+        return false;
+    if (!text_equal_fold(member->key, "name"))
+        return material_set_key(spec, member->key, member->text, assets, NULL, report);
+    size_t length = strlen(member->text);
+    if (length >= sizeof template->name)
+        return FAIL(report, BOLO_ERROR_LIMIT, "a template's name is limited to %zu bytes", sizeof template->name - 1);
+    memcpy(template->name, member->text, length + 1);
+    return true;
+}
+
+static bool read_template(Assets *assets, const CfgNode *group, const char *name, Report *report)
+{
+    if (!cfg_expect(group, CFG_GROUP, name, report))
+        return false;
+    Template template = {0};
+    MaterialSpec spec = {0};
+    CFG_FOR_EACH(member, group)
+    {
+        if (!cfg_expect(member, CFG_TEXT, name, report))
+            return false;
+        if (!read_template_key(&template, &spec, member, assets, report))
+            return FAIL_AT(report, "%s:%d: ", name, member->line);
+    }
+    if (!*template.name)
+        return FAIL(report, BOLO_ERROR_INPUT, "%s:%d: this template has no name", name, group->line);
+    template.finish = material_spec_finish(&spec);
+    return ARRAY_PUSH(assets->templates, template, report);
+}
+
+static bool read_templates(Assets *assets, const CfgNode *root, const char *name, Report *report)
+{
+    static const char *const KEYS[] = {"materials", NULL};
+    CFG_FOR_EACH(list, root)
+    {
+        if (!check_key(list, KEYS, report))
+            return FAIL_AT(report, "%s:%d: ", name, list->line);
+        if (!cfg_expect(list, CFG_LIST, name, report))
+            return false;
+        CFG_FOR_EACH(group, list)
+        if (!read_template(assets, group, name, report))
+            return false;
+    }
+    return true;
+}
+
+static const struct {
+    const char *name, *builtin;
+    Reader *read;
+} FILES[] = {
+    {"thermal.cfg", BUILTIN_CONSTANTS, read_constants},
+    {"thermal_mats.cfg", BUILTIN_TEMPLATES, read_templates},
+};
+
+static bool read_text(Assets *assets, Reader *read, const char *text, const char *name, Report *report)
+{
+    Cfg cfg;
+    bool ok = cfg_parse(&cfg, text, name, report) && cfg_expect(cfg.nodes.items, CFG_GROUP, name, report) &&
+              read(assets, cfg.nodes.items, name, report);
+    cfg_free(&cfg);
+    return ok;
+}
+
+bool defaults_read_builtin(Assets *assets, Report *report)
+{
+    for (size_t i = 0; i < COUNT_OF(FILES); i++)
+        if (!read_text(assets, FILES[i].read, FILES[i].builtin, FILES[i].name, report))
+            return false;
+    return true;
+}
+
+static bool read_files(Assets *assets, const char *folder, Report *report)
+{
+    bool found = false, ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(FILES); i++) {
+        char *path = path_join(folder, FILES[i].name, report);
+        ok = path != NULL;
+        if (ok && file_exists(path)) {
+            char *text = text_read(path, report);
+            ok = text && read_text(assets, FILES[i].read, text, path, report);
+            found = true;
+            memory_free(text);
+        }
+        memory_free(path);
+    }
+    return ok && (found || FAIL(report, BOLO_ERROR_FILE, "%s is not a folder with a %s or a %s in it", folder,
+                                FILES[0].name, FILES[1].name));
+}
+
+bool defaults_read_folder(Assets *assets, const char *folder, Report *report)
+{
+    // Templates are only ever appended, and the last of a name counts.
+    ThermalConstants thermal = assets->thermal;
+    size_t template_count = assets->templates.count;
+    if (read_files(assets, folder, report)) {
+        assets_forget_files(assets);
+        return true;
+    }
+    assets->thermal = thermal;
+    assets->templates.count = template_count;
+    return false;
+}

@@ -1,0 +1,37 @@
+// A model file on its way to Assimp. Each format has a step that first mends what Assimp would refuse or misread, and
+// refuses what would make it abort or hang.
+#pragma once
+
+#include "io/bytes.h"
+#include "io/mtl_file.h"
+
+typedef enum ModelFormat { FORMAT_OBJ, FORMAT_GLTF, FORMAT_COLLADA, FORMAT_FBX, FORMAT_STL, FORMAT_PLY } ModelFormat;
+
+typedef struct ModelSource {
+    const char *path, *folder;
+    ModelFormat format;
+    Bytes bytes; // what Assimp gets as the file; a NUL follows them as they were read
+    Assets *assets;
+    // From an OBJ file only:
+    Vec3 origin;                // taken off its positions
+    MaterialLibrary *materials; // those that its faces use. Assimp knows them by their numbers here
+    Tilings tilings;            // one for each of them
+} ModelSource;
+
+// Errors name the file.
+bool obj_prepare(ModelSource *source, Report *report);
+bool gltf_prepare(ModelSource *source, Report *report);
+bool stl_prepare(ModelSource *source, Report *report);
+bool ply_prepare(ModelSource *source, Report *report);
+
+// What a file leaves without a material gets one of this name.
+#define UNNAMED_MATERIAL "default"
+
+enum { ORIGIN_SAMPLES = 255 };
+
+// A point near most of a model's positions, about which floats hold them well: zero unless they lie far out. Takes up
+// to ORIGIN_SAMPLES of them.
+Vec3 choose_origin(const Vec3 *samples, size_t count);
+
+void model_source_free(ModelSource *source);
+void model_source_drop_byte_order_mark(ModelSource *source);

@@ -1,0 +1,77 @@
+#include "io/polygon.h"
+
+#include <string.h>
+
+typedef struct Polygon {
+    const Vec3 *positions;
+    uint32_t *corners;
+    size_t count;
+    Vec3 normal; // of any length
+} Polygon;
+
+static Vec3 corner_position(const Polygon *polygon, size_t corner)
+{
+    return polygon->positions[polygon->corners[corner % polygon->count]];
+}
+
+static Vec3 area_vector(Vec3 a, Vec3 b, Vec3 c)
+{
+    return vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+}
+
+// Positive where a, b, c run the same way round as the polygon.
+static double turn(const Polygon *polygon, Vec3 a, Vec3 b, Vec3 c)
+{
+    return vec3_dot(area_vector(a, b, c), polygon->normal);
+}
+
+static bool same_point(Vec3 a, Vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+// Whether the triangle of three corners from `first` on can be cut off. One without area always can.
+static bool is_ear(const Polygon *polygon, size_t first)
+{
+    Vec3 a = corner_position(polygon, first), b = corner_position(polygon, first + 1);
+    Vec3 c = corner_position(polygon, first + 2);
+    if (same_point(a, b) || same_point(b, c) || same_point(c, a))
+        return true;
+    if (!(turn(polygon, a, b, c) > 0))
+        return false;
+    for (size_t other = 3; other < polygon->count; other++) {
+        Vec3 p = corner_position(polygon, first + other);
+        if (turn(polygon, c, a, p) >= 0 && turn(polygon, a, b, p) >= 0 && turn(polygon, b, c, p) >= 0 &&
+            !same_point(p, a) && !same_point(p, b) && !same_point(p, c))
+            return false;
+    }
+    return true;
+}
+
+// Ear clipping. A convex polygon becomes the fan about its first corner, as in other programs.
+void polygon_triangulate(const Vec3 *positions, uint32_t *corners, size_t count, Triangle *triangles)
+{
+    Polygon polygon = {.positions = positions, .corners = corners, .count = count};
+    for (size_t i = 2; count > 3 && i < count; i++)
+        polygon.normal = vec3_add(polygon.normal,
+                                  area_vector(positions[corners[0]], positions[corners[i - 1]], positions[corners[i]]));
+
+    // A whole round without an ear means that the polygon crosses itself: what is left then becomes a fan.
+    size_t first = 0, misses = 0;
+    while (polygon.count >= 3) {
+        bool stuck = misses >= polygon.count;
+        if (polygon.count > 3 && !stuck && !is_ear(&polygon, first)) {
+            first = (first + 1) % polygon.count;
+            misses++;
+            continue;
+        }
+        for (size_t k = 0; k < 3; k++)
+            triangles->corner[k] = corners[(first + k) % polygon.count];
+        triangles++;
+        size_t tip = (first + 1) % polygon.count;
+        polygon.count--;
+        memmove(corners + tip, corners + tip + 1, (polygon.count - tip) * sizeof *corners);
+        first -= tip < first;
+        misses = stuck ? misses : 0;
+    }
+}

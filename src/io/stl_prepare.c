@@ -1,0 +1,41 @@
+// Tells binary STL from text, which Assimp does by the file's length alone, and notices a file that is cut short.
+#include "io/model_source.h"
+#include "io/text.h"
+
+enum { COUNT_AT = 80, FACETS_AT = 84, FACET_BYTES = 50 };
+
+static bool prepare_text(ModelSource *source, char *text, Report *report)
+{
+    for (char *at = text; *at; at++)
+        if (*at >= 'A' && *at <= 'Z')
+            *at = (char)(*at - 'A' + 'a');
+    const char *last_solid = NULL;
+    for (const char *at = text; (at = strstr(at + 1, "endsolid"));)
+        last_solid = at;
+    if (!last_solid || strstr(last_solid, "vertex "))
+        return FAIL(report, BOLO_ERROR_INPUT, "%s: the file is cut short: it lacks 'endsolid'", source->path);
+    source->bytes.count = 0;
+    return bytes_append(&source->bytes, text, strlen(text), report);
+}
+
+bool stl_prepare(ModelSource *source, Report *report)
+{
+    Bytes *bytes = &source->bytes;
+    size_t facets = bytes->count >= FACETS_AT ? read_little_endian(bytes->items + COUNT_AT, 4) : 0;
+    size_t binary_size = FACETS_AT + facets * FACET_BYTES;
+    if (facets > 0 && binary_size <= bytes->count) { // text there would claim gigabytes
+        bytes->count = binary_size;
+        return true;
+    }
+
+    // A binary file may start with "solid" too, but does not decode.
+    char *text = text_decode(bytes->items, bytes->count, source->path, report), *start = text ? text_trim(text) : NULL;
+    bool ok;
+    if (start && (strncmp(start, "solid", 5) == 0 || strncmp(start, "SOLID", 5) == 0))
+        ok = prepare_text(source, start, report);
+    else
+        ok = FAIL(report, BOLO_ERROR_INPUT, "%s: the file is cut short, empty or not STL: it has %zu bytes of %zu",
+                  source->path, bytes->count, binary_size);
+    memory_free(text);
+    return ok;
+}

@@ -1,0 +1,46 @@
+#include "io/words.h"
+
+#include "io/text.h"
+
+#include <string.h>
+
+char *word_next(char **cursor)
+{
+    char *word = *cursor + strspn(*cursor, BLANKS), *end = word + strcspn(word, BLANKS);
+    *cursor = end + strspn(end, BLANKS);
+    *end = '\0';
+    return word;
+}
+
+char *words_without_comment(char *line)
+{
+    line += strspn(line, BLANKS);
+    for (char *hash = strchr(line, '#'); hash; hash = strchr(hash + 1, '#')) {
+        if (hash == line || (strchr(BLANKS, hash[-1]) && strchr(BLANKS, hash[1]))) {
+            *hash = '\0';
+            break;
+        }
+    }
+    return text_trim(line);
+}
+
+bool word_to_number(const char *word, size_t length, double *number)
+{
+    char copy[128];
+    if (length >= sizeof copy)
+        return false;
+    memcpy(copy, word, length);
+    copy[length] = '\0';
+    char *comma = strchr(copy, ',');
+    if (comma)
+        *comma = '.';
+    return text_to_number(copy, number);
+}
+
+bool word_is_not_finite(const char *word)
+{
+    word += *word == '-' || *word == '+';
+    char start[4] = {0};
+    memcpy(start, word, strnlen(word, 3));
+    return text_equal_fold(start, "nan") || text_equal_fold(start, "inf") || strcmp(start, "1.#") == 0;
+}
