@@ -60,14 +60,25 @@ bool mesh_triangle_is_drawable(const Mesh *mesh, size_t triangle)
     return normal.x != 0 || normal.y != 0 || normal.z != 0;
 }
 
+// Numbers the vertices so that those whose first `bytes` bytes agree share a number.
+static uint32_t *number_distinct(const Mesh *mesh, size_t bytes, size_t *distinct_count, Report *report)
+{
+    size_t count = mesh->vertex_count, padded = (count + 2) / 3 * 3; // meshoptimizer wants whole triangles
+    uint32_t *all = memory_alloc(padded, sizeof *all, report);
+    uint32_t *place = all ? memory_alloc(count, sizeof *place, report) : NULL;
+    if (place) {
+        for (size_t i = 0; i < count; i++)
+            all[i] = (uint32_t)i;
+        struct meshopt_Stream stream = {mesh->vertices, bytes, sizeof(Vertex)};
+        *distinct_count = meshopt_generateVertexRemapMulti(place, all, padded, count, &stream, 1);
+    }
+    memory_free(all);
+    return place;
+}
+
 uint32_t *mesh_weld_positions(const Mesh *mesh, size_t *position_count, Report *report)
 {
-    uint32_t *place = memory_alloc(mesh->vertex_count, sizeof *place, report);
-    struct meshopt_Stream positions = {mesh->vertices->position, sizeof mesh->vertices->position, sizeof(Vertex)};
-    if (place)
-        *position_count =
-            meshopt_generateVertexRemapMulti(place, NULL, mesh->vertex_count, mesh->vertex_count, &positions, 1);
-    return place;
+    return number_distinct(mesh, sizeof mesh->vertices->position, position_count, report);
 }
 
 static bool has_normal(const Vertex *vertex)
@@ -151,11 +162,10 @@ static bool fill_normals(Mesh *mesh, Report *report)
 
 static bool merge_equal_vertices(Mesh *mesh, Report *report)
 {
-    size_t count = mesh->vertex_count;
-    uint32_t *place = memory_alloc(count, sizeof *place, report);
+    size_t count = mesh->vertex_count, unique = 0;
+    uint32_t *place = number_distinct(mesh, sizeof(Vertex), &unique, report);
     if (!place)
         return false;
-    size_t unique = meshopt_generateVertexRemap(place, NULL, count, mesh->vertices, count, sizeof(Vertex));
     Vertex *vertices = memory_alloc(unique, sizeof *vertices, report);
     if (vertices) {
         meshopt_remapVertexBuffer(vertices, mesh->vertices, count, sizeof(Vertex), place);
