@@ -113,6 +113,7 @@ static inline bolo_image_def bolo_default_image_def(void)
 }
 
 // From here on, `name` can stand wherever a key or a bolo_object_def takes a model's or an image's file name.
+// Using a name again changes what it means from then on; objects and materials keep what they have.
 BOLO_API bolo_status bolo_add_model(bolo_renderer *renderer, const char *name, const bolo_model_def *def);
 BOLO_API bolo_status bolo_add_image(bolo_renderer *renderer, const char *name, const bolo_image_def *def);
 
@@ -152,7 +153,7 @@ BOLO_API bolo_status bolo_move_objects(bolo_renderer *renderer, const bolo_id *i
 BOLO_API bolo_status bolo_set_object_matrices(bolo_renderer *renderer, const bolo_id *ids, size_t count,
                                               const double *matrices);
 
-// The id of the named object, or of its first copy; 0 if there is none.
+// The id of the named object, or of its first remaining copy; 0 if there is none.
 BOLO_API bolo_id bolo_find_object(const bolo_renderer *renderer, const char *name);
 
 // The height of the ground at (x, y), which is 0 in a scene without terrain.

@@ -1,0 +1,82 @@
+// Rendering a frame, and what can be had of it afterwards.
+#include "api/renderer.h"
+
+#include "base/hash.h"
+#include "io/frame_file.h"
+#include "io/scene_warnings.h"
+
+static const Range FRAME_TIMES = {-1e11, 1e11}; // some three thousand years
+
+static bool render(bolo_renderer *renderer, const bolo_frame_def *def, const bolo_frame **frame, Report *report)
+{
+    if (frame)
+        *frame = NULL;
+    if (!check_def(def, sizeof *def, "frame", report))
+        return false;
+    if (!value_check_range(def->time, FRAME_TIMES, report))
+        return FAIL_AT(report, "the frame's time: ");
+
+    RenderOptions *options = &renderer->options;
+    options->frame_number = def->number;
+    options->time = def->time;
+    options->depth = def->depth;
+    options->ids = def->ids;
+    Scene *scene = renderer->scene;
+    if (!pipeline_render(renderer->pipeline, scene, options, report))
+        return false;
+    // Only now, since a pattern may be set before the objects that it is meant for are added.
+    while (renderer->checked_rule_count < scene->rules->specs.count)
+        warn_of_rule(scene, &scene->rules->specs.items[renderer->checked_rule_count++], "", report);
+    if (frame)
+        *frame = pipeline_frame(renderer->pipeline);
+    return true;
+}
+
+bolo_status bolo_render(bolo_renderer *renderer, const bolo_frame_def *def, const bolo_frame **frame)
+{
+    bolo_frame_def defaults = bolo_default_frame_def();
+    RETURN_STATUS(renderer, render(renderer, def ? def : &defaults, frame, &renderer->report));
+}
+
+static bool check_rendered(bolo_renderer *renderer)
+{
+    return pipeline_frame(renderer->pipeline) ||
+           FAIL(&renderer->report, BOLO_ERROR_INPUT, "there is no frame yet; call bolo_render first");
+}
+
+static bool get_histogram(bolo_renderer *renderer, const bolo_histogram **histogram)
+{
+    if (!REQUIRE(histogram, &renderer->report) || !check_rendered(renderer))
+        return false;
+    *histogram = pipeline_histogram(renderer->pipeline);
+    return true;
+}
+
+bolo_status bolo_get_temperature_histogram(bolo_renderer *renderer, const bolo_histogram **histogram)
+{
+    RETURN_STATUS(renderer, get_histogram(renderer, histogram));
+}
+
+uint64_t bolo_hash_frame(const bolo_frame *frame)
+{
+    if (!frame)
+        return 0;
+    size_t pixels = (size_t)frame->width * (size_t)frame->height;
+    uint64_t hash = hash_combine((uint64_t)frame->width, (uint64_t)frame->height);
+    hash = hash_bytes(hash, frame->temperature, pixels * sizeof *frame->temperature);
+    return hash_bytes(hash, frame->image, pixels * (size_t)frame->channels);
+}
+
+static bool save(bolo_renderer *renderer, bolo_output output, const char *path, Report *report)
+{
+    if ((unsigned)output > BOLO_OUTPUT_HISTOGRAM)
+        return FAIL(report, BOLO_ERROR_INPUT, "output %d is not a bolo_output", (int)output);
+    return REQUIRE(path, report) && check_rendered(renderer) &&
+           frame_save(&(FrameOutput){output, path, DEFAULT_RESOLUTION}, 1, pipeline_frame(renderer->pipeline),
+                      pipeline_histogram(renderer->pipeline), report);
+}
+
+bolo_status bolo_save(bolo_renderer *renderer, bolo_output output, const char *path)
+{
+    RETURN_STATUS(renderer, save(renderer, output, path, &renderer->report));
+}

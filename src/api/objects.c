@@ -1,0 +1,247 @@
+// Adding, removing, moving and heating objects.
+#include "api/renderer.h"
+
+#include "base/limits.h"
+#include "thermal/sun.h"
+
+static Instance *find_instance(bolo_renderer *renderer, bolo_id id)
+{
+    Instance *instance = scene_find_instance(renderer->scene, id);
+    if (!instance)
+        report_error(&renderer->report, BOLO_ERROR_INPUT, "id %u %s", id,
+                     id && id <= renderer->scene->last_id ? "has been removed" : "is no object's");
+    return instance;
+}
+
+static bool check_ids(bolo_renderer *renderer, const bolo_id *ids, size_t count)
+{
+    if (count && !REQUIRE(ids, &renderer->report))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!find_instance(renderer, ids[i]))
+            return FAIL_AT(&renderer->report, "ids[%zu]: ", i);
+    return true;
+}
+
+// Gives element `index` of a caller's array of poses or of matrices.
+typedef bool PoseReader(const void *array, size_t index, Affine *pose, Report *report);
+
+static bool read_pose(const void *poses, size_t index, Affine *pose, Report *report)
+{
+    const bolo_pose *given = (const bolo_pose *)poses + index;
+    for (int k = 0; k < 3; k++)
+        if (!value_check_range(given->position[k], (Range){-MAX_LENGTH, MAX_LENGTH}, report))
+            return FAIL_AT(report, "poses[%zu].position: ", index);
+    pose->offset = (Vec3){given->position[0], given->position[1], given->position[2]};
+    return value_to_rotation(given->quaternion, &pose->linear, report) || FAIL_AT(report, "poses[%zu]: ", index);
+}
+
+static bool read_matrix(const void *matrices, size_t index, Affine *pose, Report *report)
+{
+    return value_to_affine((const double *)matrices + 16 * index, pose, report) ||
+           FAIL_AT(report, "matrices, number %zu: ", index);
+}
+
+static bool check_poses(const void *poses, size_t count, PoseReader *read, Report *report)
+{
+    Affine pose;
+    for (size_t i = 0; i < count; i++)
+        if (!read(poses, i, &pose, report))
+            return false;
+    return true;
+}
+
+// The ids and poses have been checked.
+static bool place_objects(bolo_renderer *renderer, const bolo_id *ids, size_t count, const void *poses,
+                          PoseReader *read)
+{
+    Affine pose;
+    for (size_t i = 0; i < count && read(poses, i, &pose, &renderer->report); i++) {
+        Instance *instance = scene_find_instance(renderer->scene, ids[i]);
+        instance->position = pose.offset;
+        instance->rotation = pose.linear;
+    }
+    return true;
+}
+
+static bool move_objects(bolo_renderer *renderer, const bolo_id *ids, size_t count, const void *poses, PoseReader *read)
+{
+    return check_ids(renderer, ids, count) && check_poses(poses, count, read, &renderer->report) &&
+           place_objects(renderer, ids, count, poses, read);
+}
+
+bolo_status bolo_move_objects(bolo_renderer *renderer, const bolo_id *ids, size_t count, const bolo_pose *poses)
+{
+    RETURN_STATUS(renderer, (!count || REQUIRE(poses, &renderer->report)) &&
+                                move_objects(renderer, ids, count, poses, read_pose));
+}
+
+bolo_status bolo_set_object_matrices(bolo_renderer *renderer, const bolo_id *ids, size_t count, const double *matrices)
+{
+    RETURN_STATUS(renderer, (!count || REQUIRE(matrices, &renderer->report)) &&
+                                move_objects(renderer, ids, count, matrices, read_matrix));
+}
+
+static bool check_object_def(const bolo_object_def *def, Report *report)
+{
+    if (!check_def(def, sizeof *def, "object", report) || !REQUIRE(def->model, report))
+        return false;
+    if (def->count < 1 || def->count > LIMIT_OBJECTS)
+        return FAIL(report, def->count ? BOLO_ERROR_LIMIT : BOLO_ERROR_INPUT,
+                    "def->count: %zu is outside the limits of 1 to %d objects", def->count, LIMIT_OBJECTS);
+    return !def->poses || check_poses(def->poses, def->count, read_pose, report);
+}
+
+static bool find_object_key(const char *key, KeyUse *use, Report *report)
+{
+    return key_find(section_find("object", report), key, use, report);
+}
+
+static bool set_object_key(bolo_renderer *renderer, ObjectSpec *spec, const char *key, const char *value)
+{
+    KeyUse use;
+    KeyContext context = renderer_key_context(renderer);
+    return !value ||
+           (find_object_key(key, &use, &renderer->report) && key_set(use, spec, value, &context, &renderer->report));
+}
+
+static bool add_objects(bolo_renderer *renderer, const bolo_object_def *def, bolo_id *first_id)
+{
+    if (!check_object_def(def, &renderer->report))
+        return false;
+    // The def counts the copies, so a class's `instances` do not apply.
+    ObjectSpec spec = {.given = OBJECT_INSTANCES};
+    const Object *object = NULL;
+    if (set_object_key(renderer, &spec, "model", def->model) &&
+        set_object_key(renderer, &spec, "class", def->class_name))
+        object = scene_add_object(renderer->scene, def->name, &spec, def->count, &renderer->report);
+    object_spec_free(&spec);
+    if (object && first_id)
+        *first_id = object->ids.items[0];
+    return object && (!def->poses || place_objects(renderer, object->ids.items, def->count, def->poses, read_pose));
+}
+
+bolo_status bolo_add_objects(bolo_renderer *renderer, const bolo_object_def *def, bolo_id *first_id)
+{
+    RETURN_STATUS(renderer, add_objects(renderer, def, first_id));
+}
+
+static bool remove_objects(bolo_renderer *renderer, const bolo_id *ids, size_t count)
+{
+    if (!check_ids(renderer, ids, count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        Instance *instance = scene_find_instance(renderer->scene, ids[i]);
+        if (instance) // unless the list has it twice
+            scene_remove_instance(renderer->scene, instance);
+    }
+    return true;
+}
+
+bolo_status bolo_remove_objects(bolo_renderer *renderer, const bolo_id *ids, size_t count)
+{
+    RETURN_STATUS(renderer, remove_objects(renderer, ids, count));
+}
+
+static bool show_objects(bolo_renderer *renderer, const bolo_id *ids, size_t count, bool visible)
+{
+    if (!check_ids(renderer, ids, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        scene_find_instance(renderer->scene, ids[i])->visible = visible;
+    return true;
+}
+
+bolo_status bolo_show_objects(bolo_renderer *renderer, const bolo_id *ids, size_t count, bool visible)
+{
+    RETURN_STATUS(renderer, show_objects(renderer, ids, count, visible));
+}
+
+bolo_id bolo_find_object(const bolo_renderer *renderer, const char *name)
+{
+    const Object *object = renderer && name ? scene_find_object(renderer->scene, name) : NULL;
+    for (size_t row = 0; object && row < object->ids.count; row++)
+        if (scene_find_instance(renderer->scene, object->ids.items[row]))
+            return object->ids.items[row];
+    return 0;
+}
+
+static bool get_ground_height(double x, double y, double *height, Report *report)
+{
+    if (!REQUIRE(height, report))
+        return false;
+    if (!isfinite(x) || !isfinite(y))
+        return FAIL(report, BOLO_ERROR_INPUT, "x and y must be finite");
+    *height = 0;
+    return true;
+}
+
+bolo_status bolo_get_ground_height(bolo_renderer *renderer, double x, double y, double *height)
+{
+    RETURN_STATUS(renderer, get_ground_height(x, y, height, &renderer->report));
+}
+
+static HeatSource *find_source(bolo_renderer *renderer, bolo_id id, int source)
+{
+    if (source < 0 || source >= BOLO_HEAT_SOURCES) {
+        report_error(&renderer->report, BOLO_ERROR_INPUT, "source %d does not exist: it must be 0 to %d", source,
+                     BOLO_HEAT_SOURCES - 1);
+        return NULL;
+    }
+    Instance *instance = find_instance(renderer, id);
+    return instance ? &instance->heat[source] : NULL;
+}
+
+static bool set_source(bolo_renderer *renderer, bolo_id id, int source, HeatKind kind, double value)
+{
+    KeyUse use;
+    HeatSource *heat = find_source(renderer, id, source);
+    if (!heat ||
+        !find_object_key(kind == HEAT_FLOW ? "heat_flow.0" : "internal_temperature.0", &use, &renderer->report))
+        return false;
+    use.source = source;
+    if (!key_check_number(use, value, &renderer->report))
+        return false;
+    *heat = (HeatSource){kind, (float)value};
+    return true;
+}
+
+bolo_status bolo_set_internal_temperature(bolo_renderer *renderer, bolo_id id, int source, double celsius)
+{
+    RETURN_STATUS(renderer, set_source(renderer, id, source, HEAT_TEMPERATURE, celsius));
+}
+
+bolo_status bolo_set_heat_flow(bolo_renderer *renderer, bolo_id id, int source, double watts_per_m2)
+{
+    RETURN_STATUS(renderer, set_source(renderer, id, source, HEAT_FLOW, watts_per_m2));
+}
+
+static bool get_source_temperature(bolo_renderer *renderer, bolo_id id, int source, double *celsius)
+{
+    const HeatSource *heat = find_source(renderer, id, source);
+    if (!heat || !REQUIRE(celsius, &renderer->report))
+        return false;
+    const Settings *settings = &renderer->scene->settings;
+    double air = air_temperature(&settings->environment, sun_direction(&settings->environment, 0));
+    double rise = heat->kind == HEAT_FLOW ? heat->value / settings->thermal.heat_transfer_coef : 0;
+    *celsius = heat->kind == HEAT_TEMPERATURE ? heat->value : air + rise;
+    return true;
+}
+
+bolo_status bolo_get_internal_temperature(bolo_renderer *renderer, bolo_id id, int source, double *celsius)
+{
+    RETURN_STATUS(renderer, get_source_temperature(renderer, id, source, celsius));
+}
+
+static bool enable_external_heating(bolo_renderer *renderer, bolo_id id, bool on)
+{
+    Instance *instance = find_instance(renderer, id);
+    if (instance)
+        instance->external_heating = on;
+    return instance != NULL;
+}
+
+bolo_status bolo_enable_external_heating(bolo_renderer *renderer, bolo_id id, bool on)
+{
+    RETURN_STATUS(renderer, enable_external_heating(renderer, id, on));
+}

@@ -1,0 +1,161 @@
+// The renderer itself, and its scene as a whole.
+#include "api/renderer.h"
+
+#include "base/limits.h"
+#include "io/defaults.h"
+#include "io/path.h"
+#include "io/scene_file.h"
+#include "io/text.h"
+
+#include <string.h>
+
+bool check_def(const void *def, size_t size, const char *kind, Report *report)
+{
+    size_t given;
+    if (!REQUIRE(def, report))
+        return false;
+    memcpy(&given, def, sizeof given);
+    return given == size ||
+           FAIL(report, BOLO_ERROR_INPUT,
+                "def->size is %zu, not %zu: start from bolo_default_%s_def(), with the header of Bolo " BOLO_VERSION,
+                given, size, kind);
+}
+
+const char *bolo_version(void)
+{
+    return BOLO_VERSION;
+}
+
+static bool fill_renderer(bolo_renderer *renderer, Report *report)
+{
+    renderer->options.isa = isa_best();
+    renderer->pipeline = pipeline_create(report);
+    renderer->assets = assets_create(report);
+    if (renderer->pipeline && renderer->assets && defaults_read_builtin(renderer->assets, report))
+        renderer->scene = scene_create_default(renderer->assets, report);
+    return renderer->scene != NULL;
+}
+
+bolo_renderer *bolo_create(void)
+{
+    Report report = {0};
+    FloatMode host_mode = float_mode_enter();
+    bolo_renderer *renderer = memory_alloc(1, sizeof *renderer, &report);
+    if (renderer && !fill_renderer(renderer, &report)) {
+        bolo_destroy(renderer);
+        renderer = NULL;
+    }
+    float_mode_leave(&host_mode);
+    return renderer;
+}
+
+void bolo_destroy(bolo_renderer *renderer)
+{
+    if (!renderer)
+        return;
+    if (renderer->pipeline)
+        pipeline_destroy(renderer->pipeline);
+    scene_destroy(renderer->scene);
+    assets_destroy(renderer->assets);
+    memory_free(renderer->folder);
+    memory_free(renderer);
+}
+
+const char *bolo_error_message(const bolo_renderer *renderer)
+{
+    return renderer ? renderer->error : "renderer is NULL";
+}
+
+bolo_status renderer_conclude(bolo_renderer *renderer, bool succeeded)
+{
+    if (succeeded)
+        return BOLO_OK;
+    memcpy(renderer->error, renderer->report.message, sizeof renderer->error);
+    return renderer->report.status;
+}
+
+void bolo_set_warning_handler(bolo_renderer *renderer, bolo_warning_handler *handler, void *user)
+{
+    if (!renderer)
+        return;
+    renderer->report.warning_handler = handler;
+    renderer->report.user = user;
+}
+
+static bool set_threads(RenderOptions *options, int threads, Report *report)
+{
+    if (threads < 0 || threads > LIMIT_THREADS)
+        return FAIL(report, threads < 0 ? BOLO_ERROR_INPUT : BOLO_ERROR_LIMIT,
+                    "threads: %d is outside the limits of 0 (all cores) to %d", threads, LIMIT_THREADS);
+    options->threads = threads;
+    return true;
+}
+
+bolo_status bolo_set_threads(bolo_renderer *renderer, int threads)
+{
+    RETURN_STATUS(renderer, set_threads(&renderer->options, threads, &renderer->report));
+}
+
+static bool set_isa(RenderOptions *options, const char *name, Report *report)
+{
+    int isa = name ? text_find_name(ISA_NAMES, name) : (int)isa_best();
+    if (isa >= 0 && isa_is_usable((Isa)isa)) {
+        options->isa = (Isa)isa;
+        return true;
+    }
+    Suggestion usable = {.wrong = name};
+    for (Isa other = 0; other < ISA_COUNT; other++)
+        if (isa_is_usable(other))
+            suggestion_offer(&usable, ISA_NAMES[other]);
+    return FAIL(report, isa < 0 ? BOLO_ERROR_INPUT : BOLO_ERROR_UNSUPPORTED, "isa: '%.200s' is %s; this CPU has %s",
+                name, isa < 0 ? "unknown" : "not available", usable.list);
+}
+
+bolo_status bolo_set_isa(bolo_renderer *renderer, const char *isa)
+{
+    RETURN_STATUS(renderer, set_isa(&renderer->options, isa, &renderer->report));
+}
+
+static bool load_defaults(bolo_renderer *renderer, const char *folder, Report *report)
+{
+    if (!REQUIRE(folder, report) || !defaults_read_folder(renderer->assets, folder, report))
+        return false;
+    assets_forget_files(renderer->assets);
+    renderer->scene->settings.thermal = renderer->assets->thermal;
+    return true;
+}
+
+bolo_status bolo_load_defaults(bolo_renderer *renderer, const char *folder)
+{
+    RETURN_STATUS(renderer, load_defaults(renderer, folder, &renderer->report));
+}
+
+static bool load_scene(bolo_renderer *renderer, const char *path, const char *const *overrides, size_t count,
+                       Report *report)
+{
+    if (!REQUIRE(path, report) || (count && !REQUIRE(overrides, report)))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!overrides[i])
+            return FAIL(report, BOLO_ERROR_INPUT, "overrides[%zu] is NULL", i);
+
+    assets_forget_files(renderer->assets);
+    char *folder = path_folder(path, report);
+    Scene *scene = folder ? scene_read(path, overrides, count, renderer->assets, report) : NULL;
+    if (!scene) {
+        memory_free(folder);
+        return false;
+    }
+    scene_destroy(renderer->scene);
+    memory_free(renderer->folder);
+    renderer->scene = scene;
+    renderer->folder = folder;
+    renderer->checked_rule_count = scene->rules->specs.count;
+    return true;
+}
+
+bolo_status bolo_load_scene(bolo_renderer *renderer, const char *path, const char *const *overrides,
+                            size_t override_count)
+{
+    RETURN_STATUS(renderer, load_scene(renderer, path, overrides, override_count, &renderer->report));
+}

@@ -1,0 +1,42 @@
+// The inside of a bolo_renderer, for the public calls and for our own program. Not installed.
+#pragma once
+
+#include "base/float_mode.h"
+#include "io/keys.h"
+#include "render/render.h"
+
+struct bolo_renderer {
+    Report report;                            // of the call in progress, which may recover from what it holds
+    char error[sizeof((Report *)0)->message]; // of the latest call that failed
+    Assets *assets;
+    Scene *scene;
+    char *folder;              // of the loaded scene, where bolo_set looks for files first; NULL without one
+    size_t checked_rule_count; // the [material] sections that have had their warnings
+    Pipeline *pipeline;
+    RenderOptions options; // of the latest frame; the instruction set, threads and tile size hold for the next
+};
+
+bolo_status renderer_conclude(bolo_renderer *renderer, bool succeeded);
+
+// The body of a public call: evaluates `work`, which is true for success, in the default float mode.
+#define RETURN_STATUS(renderer, work)                  \
+    do {                                               \
+        if (!(renderer))                               \
+            return BOLO_ERROR_INPUT;                   \
+        FloatMode host_mode = float_mode_enter();      \
+        bool succeeded = (work);                       \
+        float_mode_leave(&host_mode);                  \
+        return renderer_conclude(renderer, succeeded); \
+    } while (0)
+
+// Refuses a NULL argument by its name.
+#define REQUIRE(argument, report) ((argument) || FAIL(report, BOLO_ERROR_INPUT, "%s is NULL", #argument))
+
+// Refuses a `_def` struct that is NULL or does not have the size of this release's.
+bool check_def(const void *def, size_t size, const char *kind, Report *report);
+
+// Where the file names in a call's arguments lead.
+static inline KeyContext renderer_key_context(const bolo_renderer *renderer)
+{
+    return (KeyContext){renderer->assets, renderer->folder, .or_current_folder = true};
+}

@@ -1,0 +1,8 @@
+// The program's commands. Each gets the arguments from its own name on, and returns the exit status.
+#pragma once
+
+enum { EXIT_BAD_INPUT = 2 }; // bad usage too
+
+int render_command(int argc, char **argv);
+int info_command(int argc, char **argv);
+int texture_command(int argc, char **argv);

@@ -1,0 +1,193 @@
+#include "cli/options.h"
+
+#include "base/limits.h"
+#include "base/memory.h"
+#include "cli/commands.h"
+#include "io/text.h"
+#include "io/value.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+int print_error(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("bolo: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    return EXIT_BAD_INPUT;
+}
+
+void print_warning(const char *message, void *user)
+{
+    (void)user;
+    fprintf(stderr, "bolo: warning: %s\n", message);
+}
+
+enum { MAX_OPTIONS = 32 };
+
+// A command's own options and the shared ones.
+typedef struct Parser {
+    const Usage *usage;
+    Option options[MAX_OPTIONS];
+    size_t option_count, operand_count;
+    const char *override, *help;
+} Parser;
+
+static void add_options(Parser *parser, const Option *options, size_t count)
+{
+    for (size_t i = 0; i < count && parser->option_count < MAX_OPTIONS; i++)
+        parser->options[parser->option_count++] = options[i];
+}
+
+static void gather_options(Parser *parser)
+{
+    SceneOptions *scene = parser->usage->scene;
+    add_options(parser, parser->usage->options, parser->usage->option_count);
+    if (scene) {
+        const Option shared[] = {
+            {"--set", NULL, "SECTION.KEY=VALUE", "set a key as if the scene said so; may be repeated",
+             &parser->override},
+            {"--threads", NULL, "N", "use N threads (default: all cores)", &scene->threads},
+            {"--isa", NULL, "NAME", "scalar, avx2, avx512 or neon (default: the fastest usable)", &scene->isa},
+            {"--defaults", NULL, "DIR", "read thermal.cfg and thermal_mats.cfg from DIR", &scene->defaults},
+        };
+        add_options(parser, shared, COUNT_OF(shared));
+    }
+    add_options(parser, &(Option){"--help", "-h", NULL, "show this help", &parser->help}, 1);
+}
+
+static void print_help(const Parser *parser)
+{
+    printf("Usage: bolo %s\n\n%s\n\nOptions:\n", parser->usage->synopsis, parser->usage->description);
+    for (const Option *option = parser->options; option < parser->options + parser->option_count; option++) {
+        int width = printf("  %s%s%s %s", option->alias ? option->alias : "", option->alias ? ", " : "", option->name,
+                           option->placeholder ? option->placeholder : "");
+        printf("%*s %s\n", width < 26 ? 26 - width : 0, "", option->help);
+    }
+    printf("\nExample:\n");
+    for (const char *line = parser->usage->example; *line; line += *line == '\n') {
+        line += strspn(line, " ");
+        int length = (int)strcspn(line, "\n");
+        printf("  %.*s\n", length, line);
+        line += length;
+    }
+}
+
+static const Option *find_option(const Parser *parser, const char *name)
+{
+    Suggestion suggestion = {.wrong = name};
+    for (const Option *option = parser->options; option < parser->options + parser->option_count; option++) {
+        if (strcmp(name, option->name) == 0 || (option->alias && strcmp(name, option->alias) == 0))
+            return option;
+        suggestion_offer(&suggestion, option->name);
+    }
+    print_error("unknown option '%s'%s", name, suggestion_hint(&suggestion));
+    return NULL;
+}
+
+// Reads the option at **cursor, and leaves the cursor on its last word.
+static bool read_option(Parser *parser, char ***cursor)
+{
+    char *name = **cursor, *value = strchr(name, '=');
+    if (value)
+        *value++ = '\0';
+    const Option *option = find_option(parser, name);
+    if (!option)
+        return false;
+    if (option->placeholder && !value && (*cursor)[1] && strncmp((*cursor)[1], "--", 2) != 0)
+        value = *++*cursor;
+    if (!value != !option->placeholder) {
+        print_error("%s %s%s", name, value ? "takes no value" : "needs a value: ", value ? "" : option->placeholder);
+        return false;
+    }
+    *option->value = value ? value : option->name;
+    if (option->value == &parser->override) {
+        SceneOptions *scene = parser->usage->scene;
+        scene->overrides[scene->override_count++] = value;
+    }
+    return true;
+}
+
+static bool read_arguments(Parser *parser, int argc, char **argv)
+{
+    const Usage *usage = parser->usage;
+    if (usage->scene)
+        usage->scene->overrides = (const char **)argv; // over the words that have been read
+    bool options_over = false;
+    for (char **cursor = argv + 1; cursor < argv + argc && !parser->help; cursor++) {
+        if (!options_over && strcmp(*cursor, "--") == 0) {
+            options_over = true;
+        } else if (!options_over && (*cursor)[0] == '-' && (*cursor)[1]) {
+            if (!read_option(parser, &cursor))
+                return false;
+        } else if (parser->operand_count < usage->max_operands) {
+            usage->operands[parser->operand_count++] = *cursor;
+        } else {
+            print_error("unexpected argument '%s' (a value with spaces needs quotes); usage: bolo %s", *cursor,
+                        usage->synopsis);
+            return false;
+        }
+    }
+    if (parser->help || parser->operand_count >= usage->min_operands)
+        return true;
+    print_error("too few arguments; usage: bolo %s", usage->synopsis);
+    return false;
+}
+
+bool parse_arguments(const Usage *usage, int argc, char **argv, int *status)
+{
+    Parser parser = {.usage = usage};
+    gather_options(&parser);
+    bool ok = read_arguments(&parser, argc, argv);
+    if (ok && parser.help)
+        print_help(&parser);
+    *status = ok ? EXIT_SUCCESS : EXIT_BAD_INPUT;
+    return ok && !parser.help;
+}
+
+static bool read_number(const char *name, const char *text, Range range, bool whole, double *number)
+{
+    if (!text || (text_to_number(text, number) && *number >= range.low && *number <= range.high &&
+                  (!whole || *number == floor(*number))))
+        return true;
+    print_error("%s needs a %snumber from %s to %s, not '%s'", name, whole ? "whole " : "",
+                text_from_number(range.low).text, text_from_number(range.high).text, text);
+    return false;
+}
+
+bool option_number(const char *name, const char *text, double low, double high, double *number)
+{
+    return read_number(name, text, (Range){low, high}, false, number);
+}
+
+bool option_integer(const char *name, const char *text, double low, double high, double *number)
+{
+    return read_number(name, text, (Range){low, high}, true, number);
+}
+
+bolo_renderer *open_renderer(const SceneOptions *options, const char *path)
+{
+    double threads = 0;
+    if (!option_integer("--threads", options->threads, 0, LIMIT_THREADS, &threads))
+        return NULL;
+    bolo_renderer *renderer = bolo_create();
+    if (!renderer) {
+        print_error("out of memory");
+        return NULL;
+    }
+    bolo_set_warning_handler(renderer, print_warning, NULL);
+    if (bolo_set_threads(renderer, (int)threads) || bolo_set_isa(renderer, options->isa) ||
+        (options->defaults && bolo_load_defaults(renderer, options->defaults)) ||
+        (path && bolo_load_scene(renderer, path, options->overrides, options->override_count))) {
+        print_error("%s", bolo_error_message(renderer));
+        bolo_destroy(renderer);
+        return NULL;
+    }
+    return renderer;
+}

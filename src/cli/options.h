@@ -1,0 +1,47 @@
+// What all commands share: reading their arguments, --help, opening a scene and printing errors.
+#pragma once
+
+#include "base/report.h"
+
+typedef struct Option {
+    const char *name;        // "--output"
+    const char *alias;       // "-o", or NULL
+    const char *placeholder; // "FILE", or NULL for a switch
+    const char *help;
+    const char **value; // gets the argument, or a switch's name; starts as NULL
+} Option;
+
+// --set, --threads, --isa and --defaults. All zero is none of them.
+typedef struct SceneOptions {
+    const char **overrides; // in argv
+    size_t override_count;
+    const char *threads, *isa, *defaults;
+} SceneOptions;
+
+typedef struct Usage {
+    const char *synopsis;    // "texture IN -o OUT"
+    const char *description; // a paragraph, without the last newline
+    const char *example;     // one or more command lines, likewise
+    const Option *options;
+    size_t option_count;
+    SceneOptions *scene;   // NULL for a command that reads no scene
+    const char **operands; // room for max_operands
+    size_t min_operands, max_operands;
+} Usage;
+
+// Fills in what `usage` points to. False if the command is over, after --help or an error, with *status to return.
+bool parse_arguments(const Usage *usage, int argc, char **argv, int *status);
+
+// Reads an option's number into *number, which a NULL `text` leaves alone. False after printing an error.
+bool option_number(const char *name, const char *text, double low, double high, double *number);
+bool option_integer(const char *name, const char *text, double low, double high, double *number);
+
+// A renderer that prints its warnings, with `options` in force and the scene or model at `path` loaded unless that is
+// NULL. Returns NULL after printing an error. api/renderer.h opens it up.
+bolo_renderer *open_renderer(const SceneOptions *options, const char *path);
+
+// Prints "bolo: MESSAGE" to standard error and returns EXIT_BAD_INPUT.
+PRINTF_LIKE(1) int print_error(const char *format, ...);
+
+// For a Report: {.warning_handler = print_warning}.
+void print_warning(const char *message, void *user);

@@ -1,0 +1,166 @@
+#include "io/assets.h"
+
+#include "io/file.h"
+#include "io/image_file.h"
+#include "io/keys.h"
+#include "io/model_file.h"
+#include "io/mtl_file.h"
+#include "io/text.h"
+#include "scene/shapes.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+// Tells a file from an earlier version of itself.
+typedef struct FileStamp {
+    int64_t size, seconds, nanoseconds, inode;
+} FileStamp;
+
+typedef struct CachedAsset {
+    const void *asset;
+    FileStamp stamp;
+    char name[];
+} CachedAsset;
+
+Assets *assets_create(Report *report)
+{
+    Assets *assets = memory_alloc(1, sizeof *assets, report);
+    if (assets)
+        assets->thermal = settings_defaults().thermal;
+    return assets;
+}
+
+static void clear_caches(NameMap caches[ASSET_KIND_COUNT])
+{
+    for (NameMap *cache = caches; cache < caches + ASSET_KIND_COUNT; cache++) {
+        for (size_t i = 0; i < cache->capacity; i++) {
+            CachedAsset *cached = cache->slots[i].value;
+            if (cached)
+                shared_release(cached->asset);
+            memory_free(cached);
+        }
+        name_map_free(cache);
+    }
+}
+
+void assets_forget_files(Assets *assets)
+{
+    clear_caches(assets->files);
+}
+
+void assets_destroy(Assets *assets)
+{
+    if (!assets)
+        return;
+    clear_caches(assets->named);
+    clear_caches(assets->files);
+    ARRAY_FREE(assets->templates);
+    memory_free(assets);
+}
+
+const Template *assets_template(const Assets *assets, const char *name, Report *report)
+{
+    for (size_t i = assets->templates.count; i-- > 0;)
+        if (text_equal_fold(assets->templates.items[i].name, name))
+            return &assets->templates.items[i];
+    Suggestion suggestion = {.wrong = name};
+    for (size_t i = 0; i < assets->templates.count; i++)
+        suggestion_offer(&suggestion, assets->templates.items[i].name);
+    report_error(report, BOLO_ERROR_INPUT, "unknown template '%s'%s", name, suggestion_hint(&suggestion));
+    return NULL;
+}
+
+// Takes over the caller's share of `asset` and returns it. NULL, a loader's failure, is passed on.
+static const void *store(NameMap *cache, const char *name, const void *asset, FileStamp stamp, Report *report)
+{
+    CachedAsset *cached = name_map_find(cache, name);
+    if (asset && !cached) {
+        size_t size = strlen(name) + 1;
+        cached = memory_alloc(1, sizeof *cached + size, report);
+        if (!cached || !name_map_insert(cache, memcpy(cached->name, name, size), cached, report)) {
+            memory_free(cached);
+            shared_release(asset);
+            return NULL;
+        }
+    }
+    if (asset) {
+        shared_release(cached->asset);
+        cached->asset = asset;
+        cached->stamp = stamp;
+    }
+    return asset;
+}
+
+bool assets_add(Assets *assets, AssetKind kind, const char *name, const void *asset, Report *report)
+{
+    return store(&assets->named[kind], name, shared_retain(asset), (FileStamp){0}, report) != NULL;
+}
+
+static const void *read_asset(Assets *assets, AssetKind kind, const char *path, Report *report)
+{
+    if (kind == ASSET_IMAGE)
+        return image_read(path, report);
+    if (kind == ASSET_MODEL)
+        return model_read(path, assets, report);
+    return mtl_read(path, assets, report);
+}
+
+static const void *get_file(Assets *assets, AssetKind kind, const char *path, Report *report)
+{
+    char resolved[PATH_MAX];
+    const char *real_path = realpath(path, resolved) ? resolved : path;
+    struct stat status;
+    FileStamp stamp = {0};
+    if (stat(path, &status) == 0)
+        stamp = (FileStamp){status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec, (int64_t)status.st_ino};
+    const CachedAsset *cached = name_map_find(&assets->files[kind], real_path);
+    if (cached && memcmp(&cached->stamp, &stamp, sizeof stamp) == 0)
+        return cached->asset;
+    return store(&assets->files[kind], real_path, read_asset(assets, kind, path, report), stamp, report);
+}
+
+static const void *get_asset(Assets *assets, AssetKind kind, const char *folder, const char *name, Report *report)
+{
+    const CachedAsset *cached = name_map_find(&assets->named[kind], name);
+    if (cached)
+        return cached->asset;
+    char *path = file_find_asset(folder, name, report);
+    const void *asset = path ? get_file(assets, kind, path, report) : NULL;
+    memory_free(path);
+    return asset;
+}
+
+const Image *assets_image(Assets *assets, const char *folder, const char *name, Report *report)
+{
+    return get_asset(assets, ASSET_IMAGE, folder, name, report);
+}
+
+const Model *assets_model(Assets *assets, const char *folder, const char *name, Report *report)
+{
+    NameMap *named = &assets->named[ASSET_MODEL];
+    if (name_map_find(named, name) || strpbrk(name, "./\\"))
+        return get_asset(assets, ASSET_MODEL, folder, name, report);
+
+    int shape = text_find_name(SHAPE_NAMES, name);
+    if (shape >= 0) {
+        const CachedAsset *cached = name_map_find(named, SHAPE_NAMES[shape]);
+        return cached
+                   ? cached->asset
+                   : store(named, SHAPE_NAMES[shape], shape_create(SHAPE_NAMES[shape], report), (FileStamp){0}, report);
+    }
+    Suggestion suggestion = {.wrong = name};
+    suggestion_offer_all(&suggestion, SHAPE_NAMES);
+    for (size_t i = 0; i < named->capacity; i++)
+        if (named->slots[i].name && !is_shape_name(named->slots[i].name))
+            suggestion_offer(&suggestion, named->slots[i].name);
+    report_error(report, BOLO_ERROR_INPUT, "'%s' is neither a file name with an extension nor a known model%s", name,
+                 suggestion_hint(&suggestion));
+    return NULL;
+}
+
+const MaterialLibrary *assets_materials(Assets *assets, const char *folder, const char *name, Report *report)
+{
+    return get_asset(assets, ASSET_MATERIALS, folder, name, report);
+}

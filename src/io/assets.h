@@ -1,0 +1,34 @@
+// What a renderer's scenes draw on: its defaults, and images, models and material libraries by name.
+#pragma once
+
+#include "base/name_map.h"
+#include "scene/model.h"
+#include "scene/settings.h"
+
+typedef enum AssetKind { ASSET_IMAGE, ASSET_MODEL, ASSET_MATERIALS, ASSET_KIND_COUNT } AssetKind;
+
+typedef struct Assets {
+    ThermalConstants thermal;        // from thermal.cfg
+    ARRAY(Template) templates;       // from thermal_mats.cfg
+    NameMap named[ASSET_KIND_COUNT]; // built-in shapes and what came from memory
+    NameMap files[ASSET_KIND_COUNT]; // by real path
+} Assets;
+
+// With the key table's thermal constants and no templates: io/defaults.h brings those.
+Assets *assets_create(Report *report);
+void assets_destroy(Assets *assets);
+
+// The last template with this name in any letter case. An unknown name is an error that gives the nearest.
+const Template *assets_template(const Assets *assets, const char *name, Report *report);
+
+// `name` was given to assets_add, or is a built-in shape, or is a file that file_find_asset finds from `folder`. A file
+// is read once for as long as it does not change. The result is borrowed: retain it to keep it.
+const Image *assets_image(Assets *assets, const char *folder, const char *name, Report *report);
+const Model *assets_model(Assets *assets, const char *folder, const char *name, Report *report);
+const MaterialLibrary *assets_materials(Assets *assets, const char *folder, const char *name, Report *report);
+
+// Becomes an owner of `asset`, which `name` means from now on.
+bool assets_add(Assets *assets, AssetKind kind, const char *name, const void *asset, Report *report);
+
+// Makes files be read again, since those that they refer to, or the templates, may have changed.
+void assets_forget_files(Assets *assets);

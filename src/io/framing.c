@@ -1,0 +1,94 @@
+#include "io/framing.h"
+
+static const Vec3 VIEW_ANGLES = {0, 20, 130}; // roll, pitch and yaw of the camera
+static const double FILL = 0.92;              // of the picture's width or height
+
+void framing_set_sun(Environment *environment)
+{
+    environment->sun_azimuth = 155;
+    environment->sun_elevation = 45;
+}
+
+// Measures points in the camera's axes: x ahead, y left, z up.
+typedef struct Fit {
+    Mat3 to_camera;
+    double slope_y, slope_z; // of the sides of the view
+    Vec3 low, high;
+    double left, right, top, bottom; // how far each side must be pushed out from a camera at the origin
+} Fit;
+
+static void fit_point(Fit *fit, Vec3 world)
+{
+    Vec3 p = mat3_apply(&fit->to_camera, world);
+    fit->low = vec3_min(fit->low, p);
+    fit->high = vec3_max(fit->high, p);
+    fit->left = max_double(fit->left, p.y - fit->slope_y * p.x);
+    fit->right = max_double(fit->right, -p.y - fit->slope_y * p.x);
+    fit->top = max_double(fit->top, p.z - fit->slope_z * p.x);
+    fit->bottom = max_double(fit->bottom, -p.z - fit->slope_z * p.x);
+}
+
+// One of many copies is measured by its bounds alone.
+static void fit_instance(Fit *fit, const Instance *instance)
+{
+    const Model *model = instance->object->merged.model;
+    Affine to_object = instance_mesh_to_object(instance), pose = {instance->rotation, instance->position};
+    Affine to_world = affine_mul(&pose, &to_object);
+    if (instance->object->live_count > 1) {
+        for (int corner = 0; corner < 8; corner++) {
+            Vec3 p = {corner & 1 ? model->high.x : model->low.x, corner & 2 ? model->high.y : model->low.y,
+                      corner & 4 ? model->high.z : model->low.z};
+            fit_point(fit, affine_apply(&to_world, vec3_sub(p, model->origin)));
+        }
+        return;
+    }
+    const Mesh *mesh = &model->mesh;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        if (!mesh_triangle_is_drawable(mesh, i))
+            continue;
+        for (int k = 0; k < 3; k++) {
+            const Vertex *vertex = &mesh->vertices[mesh->triangles[i].corner[k]];
+            fit_point(fit, affine_apply(&to_world, vec3_from_floats(vertex->position)));
+        }
+    }
+}
+
+static Fit fit_scene(const Scene *scene, const Mat3 *rotation)
+{
+    const Camera *camera = &scene->settings.camera;
+    double half_width = sin_degrees(camera->fov / 2) / cos_degrees(camera->fov / 2);
+    double half_height = half_width * camera->height / camera->width;
+    if (camera->lens == LENS_PROJECTION_MATRIX) {
+        half_width = 1 / fabs(camera->projection_matrix[0]);
+        half_height = 1 / fabs(camera->projection_matrix[5]);
+    }
+    Fit fit = {.to_camera = mat3_transpose(rotation), .slope_y = FILL * half_width, .slope_z = FILL * half_height};
+    fit.left = fit.right = fit.top = fit.bottom = fit.high.x = fit.high.y = fit.high.z = -INFINITY;
+    fit.low = vec3_scale(fit.high, -1);
+    for (size_t i = 0; i < scene->instances.count; i++)
+        fit_instance(&fit, &scene->instances.items[i]);
+    return fit;
+}
+
+void framing_set_camera(Scene *scene, const Document *document)
+{
+    Camera *camera = &scene->settings.camera;
+    Mat3 rotation = camera->aim == AIM_LOOK_AT ? mat3_from_euler(VIEW_ANGLES) : camera->rotation;
+    Fit fit = fit_scene(scene, &rotation);
+    double size = vec3_length(vec3_sub(fit.high, fit.low)), near = size / 200;
+    Vec3 centre = vec3_scale(vec3_add(fit.low, fit.high), 0.5), target = centre;
+
+    if (camera->aim != AIM_VIEW_MATRIX && !document_has(document, "camera", "position")) {
+        double touching =
+            min_double(-(fit.left + fit.right) / (2 * fit.slope_y), -(fit.top + fit.bottom) / (2 * fit.slope_z));
+        Vec3 eye = {min_double(touching, fit.low.x - 2 * near), (fit.left - fit.right) / 2, (fit.top - fit.bottom) / 2};
+        camera->position = mat3_apply(&rotation, eye);
+        target = (Vec3){centre.x, eye.y, eye.z};
+    }
+    if (!document_has(document, "camera", "look_at"))
+        camera->look_at = mat3_apply(&rotation, target);
+    if (!document_has(document, "camera", "near"))
+        camera->near = near;
+    if (!document_has(document, "camera", "far"))
+        camera->far = 100 * (size + vec3_length(vec3_sub(mat3_apply(&rotation, centre), camera->position)));
+}

@@ -1,0 +1,11 @@
+// The view of a model that is shown in place of a scene: from its front right, a little above.
+#pragma once
+
+#include "io/document.h"
+#include "scene/scene.h"
+
+// A sun that lights the top and both visible sides, each differently.
+void framing_set_sun(Environment *environment);
+
+// Fits the prepared scene's objects into the picture, with those of the camera's keys that `document` does not give.
+void framing_set_camera(Scene *scene, const Document *document);

@@ -1,0 +1,292 @@
+// The table of sections and keys. To add a key, add its member in scene/ and a row here, then run the test of keys with
+// BOLO_UPDATE_DOCS=1 to bring docs/scenes.md in step.
+#include "io/keys.h"
+
+#include "base/limits.h"
+
+// ---- What a range cannot say ----------------------------------------------------------------------------------------
+
+static Camera *camera_of(void *settings)
+{
+    return &((Settings *)settings)->camera;
+}
+
+static Environment *environment_of(void *settings)
+{
+    return &((Settings *)settings)->environment;
+}
+
+// A finishing step that records which of the keys that say the same thing was given last.
+#define CHOOSE(function, member, choice)                 \
+    static bool function(void *settings, Report *report) \
+    {                                                    \
+        (void)report;                                    \
+        ((Settings *)settings)->member = choice;         \
+        return true;                                     \
+    }
+
+CHOOSE(use_look_at, camera.aim, AIM_LOOK_AT)
+CHOOSE(use_rotation, camera.aim, AIM_ROTATION)
+CHOOSE(use_fov, camera.lens, LENS_FOV)
+CHOOSE(use_projection, camera.lens, LENS_PROJECTION_MATRIX)
+CHOOSE(use_sun_angles, environment.sun_source, SUN_FROM_ANGLES)
+CHOOSE(use_time, environment.sun_source, SUN_FROM_TIME)
+
+// Also sets the position and rotation, so that either can be changed later while the other stays.
+static bool use_view_matrix(void *settings, Report *report)
+{
+    (void)report;
+    Camera *camera = camera_of(settings);
+    const Vec3 *eye_axis = camera->view_matrix.linear.row;
+    Mat3 ahead_left_up = {{vec3_normalize(vec3_scale(eye_axis[2], -1)), vec3_normalize(vec3_scale(eye_axis[0], -1)),
+                           vec3_normalize(eye_axis[1])}};
+    camera->aim = AIM_VIEW_MATRIX;
+    camera->rotation = mat3_transpose(&ahead_left_up);
+    camera->position = affine_inverse(&camera->view_matrix).offset;
+    return true;
+}
+
+static bool use_position(void *settings, Report *report)
+{
+    return camera_of(settings)->aim != AIM_VIEW_MATRIX || use_rotation(settings, report);
+}
+
+static bool use_clip_distance(void *settings, Report *report)
+{
+    if (camera_of(settings)->lens == LENS_PROJECTION_MATRIX)
+        report_warning(report, "near and far have no effect while the camera has a projection_matrix");
+    return true;
+}
+
+static bool check_samples(void *settings, Report *report)
+{
+    int samples = camera_of(settings)->samples;
+    return samples == 1 || samples == 4 || FAIL(report, BOLO_ERROR_INPUT, "must be 1 or 4, not %d", samples);
+}
+
+static bool check_model(void *settings, Report *report)
+{
+    return environment_of(settings)->model == MODEL_CLASSIC ||
+           FAIL(report, BOLO_ERROR_UNSUPPORTED, "this version has only the classic model");
+}
+
+static bool use_sun_direction(void *settings, Report *report)
+{
+    Environment *environment = environment_of(settings);
+    environment->sun_source = SUN_FROM_DIRECTION;
+    return vec3_length(environment->sun_direction) > 0 || FAIL(report, BOLO_ERROR_INPUT, "0 0 0 is no direction");
+}
+
+static bool use_cutout_map(void *material, Report *report)
+{
+    (void)report;
+    MaterialSpec *spec = material;
+    if (spec->cutout_map.image && !(spec->given & MATERIAL_CUTOUT)) {
+        spec->cutout = true;
+        spec->given |= MATERIAL_CUTOUT;
+    }
+    return true;
+}
+
+static bool check_forward(void *object, Report *report)
+{
+    Axis forward = ((ObjectSpec *)object)->forward;
+    return (forward != AXIS_Z && forward != AXIS_MINUS_Z) ||
+           FAIL(report, BOLO_ERROR_INPUT,
+                "must be x, y, -x or -y, the level axis that the model faces once it is upright "
+                "(a y-up model that faces z then faces -y)");
+}
+
+static bool check_scale(void *object, Report *report)
+{
+    Vec3 scale = ((ObjectSpec *)object)->scale;
+    return value_check_scale(scale.x, report) && value_check_scale(scale.y, report) &&
+           value_check_scale(scale.z, report);
+}
+
+// ---- The table ------------------------------------------------------------------------------------------------------
+
+// clang-format off
+#define CELSIUS   .range = {-KELVIN_AT_0_CELSIUS, 10000}
+#define KELVINS   .range = {-1000, 1000}
+#define METRES    .range = {-MAX_LENGTH, MAX_LENGTH}
+#define DISTANCE  .range = {1e-6, MAX_LENGTH}
+#define FRACTION  .range = {0, 1}
+#define PIXELS    .range = {1, LIMIT_IMAGE_SIDE}
+
+// A key's name and place, from its member.
+#define CAMERA(member)      #member, offsetof(Settings, camera.member)
+#define ENVIRONMENT(member) #member, offsetof(Settings, environment.member)
+#define THERMAL(member)     #member, offsetof(Settings, thermal.member)
+#define SENSOR(member)      #member, offsetof(Settings, sensor.member)
+#define MATERIAL(member)    #member, offsetof(MaterialSpec, member)
+#define FINISH(member)      #member, offsetof(MaterialSpec, finish.member)
+#define OBJECT(member)      #member, offsetof(ObjectSpec, member)
+
+enum { SAYS_PLACE = 1, SAYS_AIM = 2, SAYS_FOV = 4, SAYS_NEAR = 8, SAYS_FAR = 16 };
+enum { SAYS_AZIMUTH = 1, SAYS_ELEVATION = 2 };
+
+static const char *const GROUND_NAMES[] = {"false", "true", "tilt", NULL};
+static const char *const MODEL_NAMES[] = {"classic", "physical", NULL};
+static const char *const PALETTE_NAMES[] = {"iron", "rainbow", "uniform", NULL};
+
+static const Key SCENE_KEYS[] = {
+    {"format", 0, VALUE_FORMAT, "1", "The version of this file format", .range = {SCENE_FORMAT, SCENE_FORMAT}},
+};
+
+static const Key CAMERA_KEYS[] = {
+    {CAMERA(position), VALUE_VECTOR, "0 -10 2", "Where the eye is",
+     METRES, .fields = SAYS_PLACE, .finish = use_position},
+    {CAMERA(look_at), VALUE_VECTOR, "0 0 0", "The point at the centre of the picture. Straight down has north up",
+     METRES, .fields = SAYS_AIM, .finish = use_look_at},
+    {CAMERA(rotation), VALUE_ANGLES, NULL, "As an object's: 0 0 0 looks along +x, and positive pitch looks down",
+     .fields = SAYS_AIM, .finish = use_rotation},
+    {"quaternion", offsetof(Settings, camera.rotation), VALUE_QUATERNION, NULL, "The same rotation as a quaternion",
+     .fields = SAYS_AIM, .finish = use_rotation},
+    {CAMERA(view_matrix), VALUE_AFFINE, NULL, "OpenGL's world-to-eye matrix, which gives position and aim",
+     .fields = SAYS_PLACE | SAYS_AIM, .finish = use_view_matrix},
+    {CAMERA(on_ground), VALUE_CHOICE, "false", "Whether z counts from the ground", .choices = GROUND_NAMES},
+    {CAMERA(fov), VALUE_NUMBER, "45", "Horizontal field of view",
+     .range = {0.001, 179.9}, .fields = SAYS_FOV, .finish = use_fov},
+    {CAMERA(near), VALUE_NUMBER, "0.1", "Nothing nearer is drawn",
+     DISTANCE, .fields = SAYS_NEAR, .finish = use_clip_distance},
+    {CAMERA(far), VALUE_NUMBER, "50000", "Nothing farther is drawn",
+     DISTANCE, .fields = SAYS_FAR, .finish = use_clip_distance},
+    {CAMERA(projection_matrix), VALUE_MATRIX, NULL, "OpenGL's perspective matrix, which gives fov, near and far",
+     .fields = SAYS_FOV | SAYS_NEAR | SAYS_FAR, .finish = use_projection},
+    {CAMERA(width), VALUE_INTEGER, "640", "Pixels across", PIXELS},
+    {CAMERA(height), VALUE_INTEGER, "512", "Pixels down", PIXELS},
+    {CAMERA(samples), VALUE_INTEGER, "1", "Samples a pixel: 1, or 4 at the standard MSAA positions",
+     .range = {1, 4}, .finish = check_samples},
+};
+
+static const Key ENVIRONMENT_KEYS[] = {
+    {ENVIRONMENT(model), VALUE_CHOICE, "classic", "The thermal model. This version refuses `physical`",
+     .choices = MODEL_NAMES, .finish = check_model},
+    {ENVIRONMENT(sun_azimuth), VALUE_NUMBER, "180", "Clockwise from north",
+     .range = {-720, 720}, .fields = SAYS_AZIMUTH, .finish = use_sun_angles},
+    {ENVIRONMENT(sun_elevation), VALUE_NUMBER, "45", "Above the horizon; negative at night",
+     .range = {-90, 90}, .fields = SAYS_ELEVATION, .finish = use_sun_angles},
+    {ENVIRONMENT(sun_direction), VALUE_VECTOR, NULL, "A vector to the sun, of any length",
+     METRES, .fields = SAYS_AZIMUTH | SAYS_ELEVATION, .finish = use_sun_direction},
+    {ENVIRONMENT(time), VALUE_TIME, NULL, "Puts the sun where it is at this time, latitude and longitude",
+     .fields = SAYS_AZIMUTH | SAYS_ELEVATION, .finish = use_time},
+    {ENVIRONMENT(latitude), VALUE_NUMBER, "45", "Degrees north. Also tilts the path of the lagging sun",
+     .range = {-90, 90}},
+    {ENVIRONMENT(longitude), VALUE_NUMBER, "0", "Degrees east, for `time`", .range = {-180, 360}},
+    {ENVIRONMENT(air_temperature), VALUE_NUMBER, "10", "With the sun on the horizon", CELSIUS},
+    {ENVIRONMENT(air_temperature_daytime_coef), VALUE_NUMBER, "5", "What the air gains with the sun overhead", KELVINS},
+    {ENVIRONMENT(water_temperature), VALUE_NUMBER, "5", "Of `water` surfaces", CELSIUS},
+    {ENVIRONMENT(sun_strength), VALUE_NUMBER, "1", "Multiplies all sunlight", .range = {0, 100}},
+    {ENVIRONMENT(sun_extinction), VALUE_NUMBER, "0.14", "How fast sunlight fades as the sun sinks", .range = {0, 100}},
+    {ENVIRONMENT(sky_drop), VALUE_NUMBER, "40", "How much colder than the air the zenith is", KELVINS},
+    {ENVIRONMENT(shadows), VALUE_SWITCH, "true", "Accepted, but this version casts no shadows", .fields = 0},
+};
+
+static const Key THERMAL_KEYS[] = {
+    {THERMAL(road_max_temperature), VALUE_NUMBER, "25", "What a road gains in full sun", KELVINS},
+    {THERMAL(road_sun_lag), VALUE_NUMBER, "0.1", "How far a road trails the sun, in days", FRACTION},
+    {THERMAL(road_temperature_offset), VALUE_NUMBER, "2", "Added to a road at all hours", KELVINS},
+    {THERMAL(dirt_max_temperature), VALUE_NUMBER, "18", "What dirt gains in full sun", KELVINS},
+    {THERMAL(dirt_sun_lag), VALUE_NUMBER, "0.05", "How far dirt trails the sun, in days", FRACTION},
+    {THERMAL(ideal_grass_temperature), VALUE_NUMBER, "16", "What grass tends to", CELSIUS},
+    {THERMAL(ideal_tree_temperature), VALUE_NUMBER, "17", "What leaves and trunks tend to", CELSIUS},
+    {THERMAL(trunk_temperature_deviation), VALUE_NUMBER, "0.8", "How closely trunks follow the air", FRACTION},
+    {THERMAL(leaves_temperature_deviation), VALUE_NUMBER, "0.55", "How closely leaves and grass do", FRACTION},
+    {THERMAL(forest_shade), VALUE_NUMBER, "0.7", "The share of sunlight that dense forest takes", FRACTION},
+    {THERMAL(view_falloff), VALUE_NUMBER, "1", "How far objects tend to 0 °C as they turn from the eye", FRACTION},
+    {THERMAL(heat_transfer_coef), VALUE_NUMBER, "10", "W/(m² K): turns a heat flow into a rise",
+     .range = {0.01, 100000}},
+};
+
+static const Key SENSOR_KEYS[] = {
+    {SENSOR(autogain), VALUE_SWITCH, "true", "Takes the picture's range from each frame's histogram", .fields = 0},
+    {SENSOR(sensor_temperature_black), VALUE_NUMBER, "10", "Shown as black. Above white, it gives black-hot", CELSIUS},
+    {SENSOR(sensor_temperature_white), VALUE_NUMBER, "60", "Shown as white. With autogain only their order counts",
+     CELSIUS},
+    {SENSOR(scientific_mode), VALUE_SWITCH, "false", "Colours the picture with the palette", .fields = 0},
+    {SENSOR(palette), VALUE_CHOICE, "iron", "`uniform` is perceptually uniform", .choices = PALETTE_NAMES},
+    {SENSOR(scale_bar), VALUE_SWITCH, "false", "Draws a scale in °C on the picture", .fields = 0},
+    {SENSOR(amplify), VALUE_NUMBER, "1", "Multiplies the picture, whose values run from 0 to 1", .range = {-1000, 1000}},
+    {SENSOR(contrast), VALUE_NUMBER, "0", "Is then added to it", .range = {-1000, 1000}},
+    {SENSOR(noise), VALUE_NUMBER, "0", "The width of the uniform noise added to it", .range = {0, 1000}},
+    {SENSOR(seed), VALUE_SEED, "0", "With the frame number, decides the noise", .fields = 0},
+};
+
+static const Key MATERIAL_KEYS[] = {
+    {MATERIAL(thermal), VALUE_TEMPLATE, NULL, "A template, which gives the next five keys unless they stand beside it",
+     .fields = MATERIAL_THERMAL},
+    {FINISH(surface), VALUE_CHOICE, "object", "Which formula gives the temperature",
+     .choices = SURFACE_NAMES, .fields = MATERIAL_SURFACE},
+    {FINISH(temperature), VALUE_NUMBER, "20", "Of a `fixed` surface", CELSIUS, .fields = MATERIAL_TEMPERATURE},
+    {FINISH(sun_lag), VALUE_NUMBER, "0", "How far it trails the sun, in days", FRACTION, .fields = MATERIAL_SUN_LAG},
+    {FINISH(max_temperature_black), VALUE_NUMBER, "40", "What it gains in full sun where it is black",
+     KELVINS, .fields = MATERIAL_MAX_TEMPERATURE_BLACK},
+    {FINISH(max_temperature_white), VALUE_NUMBER, "20", "And where it is white",
+     KELVINS, .fields = MATERIAL_MAX_TEMPERATURE_WHITE},
+    {MATERIAL(thermal_map), VALUE_IMAGE, NULL, "Red, green, blue and alpha scale heat sources 0 to 3",
+     .fields = MATERIAL_THERMAL_MAP},
+    {MATERIAL(heat_ratio), VALUE_RATIOS, NULL, "Scales sources 0 to 3, and takes those it uses from unmapped materials",
+     .range = {0, 100}, .fields = MATERIAL_HEAT_RATIO},
+    {MATERIAL(albedo), VALUE_TRIPLE, NULL, "Linear grey or RGB. Else the model's; 0.5 without one, or 1 under a map",
+     FRACTION, .fields = MATERIAL_ALBEDO},
+    {MATERIAL(albedo_map), VALUE_IMAGE, NULL, "An sRGB texture that multiplies the albedo",
+     .fields = MATERIAL_ALBEDO_MAP},
+    {MATERIAL(two_sided), VALUE_SWITCH, "true", "Whether back faces are drawn. A glTF file has its own flag",
+     .fields = MATERIAL_TWO_SIDED},
+    {MATERIAL(cutout), VALUE_SWITCH, NULL, "Cuts holes by alpha. Else on for leaves, grass, glTF `MASK` and `map_d`",
+     .fields = MATERIAL_CUTOUT},
+    {MATERIAL(cutout_map), VALUE_IMAGE, NULL, "Turns `cutout` on, by this alpha or grey and not the albedo map's alpha",
+     .fields = MATERIAL_CUTOUT_MAP, .finish = use_cutout_map},
+    {MATERIAL(cutout_threshold), VALUE_NUMBER, "0.5", "Alpha under this is a hole",
+     FRACTION, .fields = MATERIAL_CUTOUT_THRESHOLD},
+    {MATERIAL(mask), VALUE_IMAGE, NULL, "Where it is over 0.5, `mask_thermal` applies", .fields = MATERIAL_MASK},
+    {MATERIAL(mask_thermal), VALUE_TEMPLATE, NULL, "The template under the mask", .fields = MATERIAL_MASK_THERMAL},
+};
+
+static const Key OBJECT_KEYS[] = {
+    {OBJECT(model), VALUE_MODEL, NULL, "A model file, or `box`, `sphere`, `cylinder` or `plane`",
+     .fields = OBJECT_MODEL},
+    {OBJECT(material), VALUE_NAME, NULL, "The name of a built-in shape's material. Else the object's name",
+     .fields = OBJECT_MATERIAL},
+    {OBJECT(materials), VALUE_MATERIALS, NULL, "A further material library, Wavefront or Outerra",
+     .fields = OBJECT_MATERIALS},
+    {"class", offsetof(ObjectSpec, class_name), VALUE_NAME, NULL, "Takes the keys of `[class NAME]`, if there is one",
+     .fields = OBJECT_CLASS},
+    {OBJECT(up), VALUE_CHOICE, NULL, "The file's up axis. Else what it declares; y for OBJ, z for STL and PLY",
+     .choices = AXIS_NAMES, .fields = OBJECT_UP},
+    {OBJECT(forward), VALUE_CHOICE, "x", "The level axis that the upright model faces, which is turned to +x",
+     .choices = AXIS_NAMES, .fields = OBJECT_FORWARD, .finish = check_forward},
+    {OBJECT(scale), VALUE_TRIPLE, "1", "Not 0. Negative mirrors", METRES, .fields = OBJECT_SCALE, .finish = check_scale},
+    {OBJECT(rotation), VALUE_ANGLES, "0 0 0", "About the fixed x, y and z axes in turn, as in ROS",
+     .fields = OBJECT_ROTATION},
+    {"quaternion", offsetof(ObjectSpec, rotation), VALUE_QUATERNION, NULL, "The same rotation as a quaternion",
+     .fields = OBJECT_ROTATION},
+    {OBJECT(position), VALUE_VECTOR, "0 0 0", "Where the model's origin goes", METRES, .fields = OBJECT_POSITION},
+    {"matrix", 0, VALUE_POSE, NULL, "An affine matrix in place of rotation and position",
+     .fields = OBJECT_POSITION | OBJECT_ROTATION},
+    {OBJECT(on_ground), VALUE_CHOICE, "false", "Whether z counts from the ground; `tilt` also leans with its slope",
+     .choices = GROUND_NAMES, .fields = OBJECT_ON_GROUND},
+    {OBJECT(visible), VALUE_SWITCH, "true", "A hidden object keeps its id", .fields = OBJECT_VISIBLE},
+    {OBJECT(instances), VALUE_INSTANCES, NULL, "One copy for each row", .fields = OBJECT_INSTANCES},
+    {OBJECT(external_heating), VALUE_SWITCH, "true", "Whether the sun warms it", .fields = OBJECT_EXTERNAL_HEATING},
+    {"internal_temperature", offsetof(ObjectSpec, heat), VALUE_SOURCE_TEMPERATURE, NULL, "A heat source's temperature",
+     CELSIUS, .fields = OBJECT_HEAT_0, .source_stride = sizeof(HeatSource)},
+    {"heat_flow", offsetof(ObjectSpec, heat), VALUE_SOURCE_FLOW, NULL, "Or its heat flow, in W/m²",
+     .range = {-1e6, 1e6}, .fields = OBJECT_HEAT_0, .source_stride = sizeof(HeatSource)},
+    {"heat_spot", offsetof(ObjectSpec, spots), VALUE_SPOTS, NULL, "Confines the source to balls in the object's frame",
+     METRES, .fields = OBJECT_SPOTS_0, .source_stride = sizeof(HeatSpots *)},
+};
+
+const Section SECTIONS[] = {
+    {"scene",       TARGET_SETTINGS, SCENE_KEYS,       COUNT_OF(SCENE_KEYS)},
+    {"camera",      TARGET_SETTINGS, CAMERA_KEYS,      COUNT_OF(CAMERA_KEYS)},
+    {"environment", TARGET_SETTINGS, ENVIRONMENT_KEYS, COUNT_OF(ENVIRONMENT_KEYS)},
+    {"thermal",     TARGET_SETTINGS, THERMAL_KEYS,     COUNT_OF(THERMAL_KEYS)},
+    {"sensor",      TARGET_SETTINGS, SENSOR_KEYS,      COUNT_OF(SENSOR_KEYS)},
+    {"material",    TARGET_MATERIAL, MATERIAL_KEYS,    COUNT_OF(MATERIAL_KEYS)},
+    {"object",      TARGET_OBJECT,   OBJECT_KEYS,      COUNT_OF(OBJECT_KEYS)},
+    {"class",       TARGET_CLASS,    OBJECT_KEYS,      COUNT_OF(OBJECT_KEYS)},
+    {0},
+};
+// clang-format on

@@ -1,0 +1,270 @@
+// Stores a key's value in its member, by the key's type.
+#include "io/keys.h"
+
+#include "io/file.h"
+#include "io/instances_file.h"
+#include "io/text.h"
+
+#include <string.h>
+
+// What each reader below works on. It writes `member` only if it succeeds.
+typedef struct Assignment {
+    const Key *key;
+    void *member;
+    const char *text;
+    const KeyContext *context;
+} Assignment;
+
+static const Range ANY_NUMBER = {-INFINITY, INFINITY};
+
+static bool is_none(const Assignment *to)
+{
+    return text_equal_fold(to->text, "none");
+}
+
+// For `return STORE(...)`.
+#define STORE(Type, to, ...) (*(Type *)(to)->member = (Type)__VA_ARGS__, true)
+
+static bool read_switch(const Assignment *to, Report *report)
+{
+    static const char *const NAMES[] = {"false", "true", NULL};
+    int choice;
+    return value_read_choice(to->text, NAMES, &choice, report) && STORE(bool, to, choice);
+}
+
+static bool read_choice(const Assignment *to, Report *report)
+{
+    int choice;
+    return value_read_choice(to->text, to->key->choices, &choice, report) && STORE(int, to, choice);
+}
+
+static bool read_integer(const Assignment *to, Report *report)
+{
+    double number;
+    if (!value_read_numbers(to->text, 1, false, to->key->range, &number, report))
+        return false;
+    if (number != floor(number))
+        return FAIL(report, BOLO_ERROR_INPUT, "'%s' is not a whole number", to->text);
+    return STORE(int, to, number);
+}
+
+static bool read_seed(const Assignment *to, Report *report)
+{
+    uint64_t seed;
+    return value_read_unsigned(to->text, &seed, report) && STORE(uint64_t, to, seed);
+}
+
+static bool read_format(const Assignment *to, Report *report)
+{
+    double format;
+    return (text_to_number(to->text, &format) && format == SCENE_FORMAT) ||
+           FAIL(report, BOLO_ERROR_UNSUPPORTED, "this version reads format %d, not '%.200s'", SCENE_FORMAT, to->text);
+}
+
+static bool read_doubles(const Assignment *to, size_t count, Range range, Report *report)
+{
+    double numbers[16];
+    if (!value_read_numbers(to->text, count, false, range, numbers, report))
+        return false;
+    memcpy(to->member, numbers, count * sizeof *numbers);
+    return true;
+}
+
+static bool read_number(const Assignment *to, Report *report)
+{
+    return read_doubles(to, 1, to->key->range, report);
+}
+
+static bool read_ratios(const Assignment *to, Report *report)
+{
+    return read_doubles(to, BOLO_HEAT_SOURCES, to->key->range, report);
+}
+
+static bool read_matrix(const Assignment *to, Report *report)
+{
+    return read_doubles(to, 16, (Range){-MAX_LENGTH, MAX_LENGTH}, report);
+}
+
+static bool read_vector(const Assignment *to, Report *report)
+{
+    double xyz[3];
+    return value_read_numbers(to->text, 3, to->key->type == VALUE_TRIPLE, to->key->range, xyz, report) &&
+           STORE(Vec3, to, {xyz[0], xyz[1], xyz[2]});
+}
+
+static bool read_angles(const Assignment *to, Report *report)
+{
+    double degrees[3];
+    if (!value_read_numbers(to->text, 3, false, (Range){-MAX_ANGLE, MAX_ANGLE}, degrees, report))
+        return false;
+    *(Mat3 *)to->member = mat3_from_euler((Vec3){degrees[0], degrees[1], degrees[2]});
+    return true;
+}
+
+static bool read_quaternion(const Assignment *to, Report *report)
+{
+    double quaternion[4];
+    return value_read_numbers(to->text, 4, false, ANY_NUMBER, quaternion, report) &&
+           value_to_rotation(quaternion, to->member, report);
+}
+
+static bool read_affine(const Assignment *to, Report *report)
+{
+    double columns[16];
+    return value_read_numbers(to->text, 16, false, ANY_NUMBER, columns, report) &&
+           value_to_affine(columns, to->member, report);
+}
+
+static bool read_pose(const Assignment *to, Report *report)
+{
+    Affine affine;
+    if (!read_affine(&(Assignment){.member = &affine, .text = to->text}, report))
+        return false;
+    ObjectSpec *spec = to->member;
+    spec->rotation = affine.linear;
+    spec->position = affine.offset;
+    return true;
+}
+
+static bool read_time(const Assignment *to, Report *report)
+{
+    double seconds;
+    return value_read_time(to->text, &seconds, report) && STORE(double, to, seconds);
+}
+
+static bool read_heat_source(const Assignment *to, Report *report)
+{
+    if (is_none(to))
+        return STORE(HeatSource, to, {HEAT_UNSET, 0});
+    double value;
+    return value_read_numbers(to->text, 1, false, to->key->range, &value, report) &&
+           STORE(HeatSource, to, {to->key->type == VALUE_SOURCE_FLOW ? HEAT_FLOW : HEAT_TEMPERATURE, (float)value});
+}
+
+static bool read_template(const Assignment *to, Report *report)
+{
+    if (is_none(to))
+        return STORE(Template, to, {.finish = DEFAULT_FINISH});
+    const Template *found = assets_template(to->context->assets, to->text, report);
+    if (found)
+        *(Template *)to->member = *found;
+    return found != NULL;
+}
+
+// ---- Values that the target owns a share of. Each returns a share of its own, or NULL after an error
+// -----------------
+
+static const void *make_spots(const Assignment *to, Report *report)
+{
+    Numbers list = {0};
+    bool ok = value_read_list(to->text, 4, to->key->range, &list, report);
+    if (ok && (list.count == 0 || list.count % 4))
+        ok = FAIL(report, BOLO_ERROR_INPUT, "needs x y z radius for each spot, but has %zu numbers", list.count);
+    for (size_t i = 3; ok && i < list.count; i += 4)
+        ok = value_check_range(list.items[i], (Range){1e-6, MAX_LENGTH}, report) || FAIL_AT(report, "the radius ");
+    HeatSpots *spots = ok ? heat_spots_create(list.count / 4, report) : NULL;
+    for (size_t i = 0; spots && i < spots->count; i++) {
+        const double *spot = list.items + 4 * i;
+        spots->items[i] = (HeatSpot){{spot[0], spot[1], spot[2]}, spot[3]};
+    }
+    ARRAY_FREE(list);
+    return spots;
+}
+
+static const void *load_file(const Assignment *to, const char *folder, Report *report)
+{
+    Assets *assets = to->context->assets;
+    if (to->key->type == VALUE_IMAGE)
+        return shared_retain(assets_image(assets, folder, to->text, report));
+    if (to->key->type == VALUE_MODEL)
+        return shared_retain(assets_model(assets, folder, to->text, report));
+    if (to->key->type == VALUE_MATERIALS)
+        return shared_retain(assets_materials(assets, folder, to->text, report));
+    char *path = file_find_asset(folder, to->text, report);
+    const Placements *placements = path ? instances_read(path, report) : NULL;
+    memory_free(path);
+    return placements;
+}
+
+static const void *make_shared(const Assignment *to, Report *report)
+{
+    if (to->key->type == VALUE_SPOTS)
+        return make_spots(to, report);
+    if (to->key->type == VALUE_NAME)
+        return name_create(to->text, report);
+
+    const char *folder = to->context->folder;
+    if (to->context->or_current_folder && folder && file_exists(to->text)) {
+        char *in_folder = path_join(folder, to->text, report);
+        if (!in_folder)
+            return NULL;
+        folder = file_exists(in_folder) ? folder : NULL;
+        memory_free(in_folder);
+    }
+    return load_file(to, folder, report);
+}
+
+static bool read_shared(const Assignment *to, Report *report)
+{
+    const void *value = NULL, *old;
+    if (!is_none(to) || to->key->type == VALUE_MODEL) {
+        value = make_shared(to, report);
+        if (!value)
+            return false;
+    }
+    // Copied, since the member's pointer type depends on the key. An ImageUse starts with its pointer.
+    memcpy(&old, to->member, sizeof old);
+    shared_release(old);
+    if (to->key->type == VALUE_IMAGE)
+        return STORE(ImageUse, to, {.image = value});
+    memcpy(to->member, &value, sizeof value);
+    return true;
+}
+
+static bool (*const READERS[])(const Assignment *, Report *) = {
+    [VALUE_SWITCH] = read_switch,
+    [VALUE_CHOICE] = read_choice,
+    [VALUE_INTEGER] = read_integer,
+    [VALUE_SEED] = read_seed,
+    [VALUE_NUMBER] = read_number,
+    [VALUE_VECTOR] = read_vector,
+    [VALUE_TRIPLE] = read_vector,
+    [VALUE_RATIOS] = read_ratios,
+    [VALUE_ANGLES] = read_angles,
+    [VALUE_QUATERNION] = read_quaternion,
+    [VALUE_AFFINE] = read_affine,
+    [VALUE_POSE] = read_pose,
+    [VALUE_MATRIX] = read_matrix,
+    [VALUE_TIME] = read_time,
+    [VALUE_SOURCE_TEMPERATURE] = read_heat_source,
+    [VALUE_SOURCE_FLOW] = read_heat_source,
+    [VALUE_SPOTS] = read_shared,
+    [VALUE_NAME] = read_shared,
+    [VALUE_TEMPLATE] = read_template,
+    [VALUE_IMAGE] = read_shared,
+    [VALUE_MODEL] = read_shared,
+    [VALUE_MATERIALS] = read_shared,
+    [VALUE_INSTANCES] = read_shared,
+    [VALUE_FORMAT] = read_format,
+};
+
+bool key_set(KeyUse use, void *target, const char *value, const KeyContext *context, Report *report)
+{
+    const Key *key = use.key;
+    if (!*value)
+        return FAIL(report, BOLO_ERROR_INPUT, "%s: the value is missing", key_name(use).text);
+    Assignment to = {key, (char *)target + key->offset + (size_t)use.source * key->source_stride, value, context};
+    if (!READERS[key->type](&to, report) || (key->finish && !key->finish(target, report)))
+        return FAIL_AT(report, "%s: ", key_name(use).text);
+
+    if (use.section->target == TARGET_MATERIAL)
+        ((MaterialSpec *)target)->given |= key_fields(use);
+    else if (use.section->target != TARGET_SETTINGS)
+        ((ObjectSpec *)target)->given |= key_fields(use);
+    return true;
+}
+
+bool key_check_number(KeyUse use, double number, Report *report)
+{
+    return value_check_range(number, use.key->range, report) || FAIL_AT(report, "%s: ", key_name(use).text);
+}

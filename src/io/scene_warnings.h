@@ -1,0 +1,11 @@
+// Warnings about keys that are valid but cannot do what their author meant. The scene must be prepared.
+#pragma once
+
+#include "io/document.h"
+#include "scene/scene.h"
+
+// A [material] section that matches nothing, or gives a `temperature` that nothing uses. `place` starts the warning.
+void warn_of_rule(const Scene *scene, const MaterialSpec *rule, const char *place, const Report *report);
+
+// That for every [material] section, and the like for other keys. The scene was built from the document.
+void warn_of_document(const Scene *scene, const Document *document, const Report *report);

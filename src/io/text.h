@@ -1,0 +1,52 @@
+// Text, read and written the same whatever the host's locale.
+#pragma once
+
+#include "base/report.h"
+
+// A file as UTF-8 with \n line ends, whether it was saved with a byte-order mark, as UTF-16 or Windows-1252, or with
+// CR or CRLF. Binary data and lines past the limit are errors, which name the file. Free the text with memory_free.
+char *text_read(const char *path, Report *report);
+
+// The same for bytes in memory, which errors call `name`.
+char *text_decode(const uint8_t *bytes, size_t size, const char *name, Report *report);
+
+// Writes one character, in up to 4 bytes, and returns their end.
+char *text_put_utf8(char *out, uint32_t code);
+
+// These cut in place. text_next_line moves *cursor to the next line, and returns NULL after the last.
+char *text_next_line(char **cursor);
+char *text_trim(char *text);
+char *text_unquote(char *text); // trims, then drops one pair of quotes
+
+// Ignoring the case of ASCII letters.
+bool text_equal_fold(const char *a, const char *b);
+
+// The index of `name`, in any letter case, in a list that ends with NULL; or -1.
+int text_find_name(const char *const *names, const char *name);
+
+// Reads a finite decimal number at the very start of `text` and returns its end, or NULL if there is none.
+const char *text_scan_number(const char *text, double *number);
+
+// Whether all of `text` is such a number.
+bool text_to_number(const char *text, double *number);
+
+typedef struct NumberText {
+    char text[32];
+} NumberText;
+
+// The fewest digits that read back as `number`. For example, printf("%s", text_from_number(x).text).
+NumberText text_from_number(double number);
+
+// Collects the names that would have been right, for the message about one that is not. Start from {.wrong = NAME}.
+typedef struct Suggestion {
+    const char *wrong;
+    const char *nearest; // borrowed
+    size_t distance, count;
+    char list[400], hint[512];
+} Suggestion;
+
+void suggestion_offer(Suggestion *suggestion, const char *name);
+void suggestion_offer_all(Suggestion *suggestion, const char *const *names); // up to a NULL
+
+// To end a message with: "; did you mean 'fov'?" if a name is close, else "; choose from a, b, c", or "" without names.
+const char *suggestion_hint(Suggestion *suggestion);

@@ -1,0 +1,217 @@
+#include "io/value.h"
+
+#include "io/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const DECIMAL_POINT_HINT = "; write decimals with a point, not a comma";
+
+bool value_check_range(double number, Range range, Report *report)
+{
+    if (!isfinite(number))
+        return FAIL(report, BOLO_ERROR_INPUT, "%s is not a finite number", text_from_number(number).text);
+    if (number < range.low || number > range.high)
+        return FAIL(report, BOLO_ERROR_INPUT, "%s is outside the limits of %s to %s", text_from_number(number).text,
+                    text_from_number(range.low).text, text_from_number(range.high).text);
+    return true;
+}
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool comma_between_digits(const char *text)
+{
+    for (const char *comma = strchr(text, ','); comma; comma = strchr(comma + 1, ','))
+        if (comma > text && is_digit(comma[-1]) && is_digit(comma[1]))
+            return true;
+    return false;
+}
+
+bool value_read_list(const char *text, size_t group_size, Range range, Numbers *numbers, Report *report)
+{
+    const char *cursor = text, *end = text + strlen(text);
+    if (end > text && ((*text == '(' && end[-1] == ')') || (*text == '[' && end[-1] == ']')))
+        cursor++, end--;
+    bool tight_comma = false, space = false;
+    for (cursor += strspn(cursor, " \t"); cursor < end;) {
+        double number;
+        const char *after = text_scan_number(cursor, &number);
+        if (!after || (after < end && !strchr(" \t,", *after)))
+            return FAIL(report, BOLO_ERROR_INPUT, "'%.*s' is not a finite number", (int)strcspn(cursor, " \t"), cursor);
+        if (!ARRAY_PUSH(*numbers, number, report))
+            return false;
+        cursor = after + strspn(after, " \t");
+        if (*cursor == ',')
+            cursor += 1 + strspn(cursor + 1, " \t");
+        if (cursor < end && numbers->count % group_size) {
+            bool tight = *after == ',' && cursor == after + 1;
+            tight_comma |= tight && is_digit(*cursor);
+            space |= !tight;
+        }
+    }
+    if (tight_comma && space)
+        return FAIL(report, BOLO_ERROR_INPUT, "'%.200s' can be read in two ways%s", text, DECIMAL_POINT_HINT);
+    for (size_t i = 0; i < numbers->count; i++)
+        if (!value_check_range(numbers->items[i], range, report))
+            return false;
+    return true;
+}
+
+bool value_read_numbers(const char *text, size_t count, bool one_for_all, Range range, double *numbers, Report *report)
+{
+    // The count comes before the range, so that half of "0,5" is not blamed for being out of it.
+    Numbers list = {0};
+    bool ok = value_read_list(text, count, (Range){-INFINITY, INFINITY}, &list, report);
+    if (ok && list.count != count && !(one_for_all && list.count == 1))
+        ok = FAIL(report, BOLO_ERROR_INPUT, "needs %s%zu number%s, but '%.200s' has %zu%s", one_for_all ? "1 or " : "",
+                  count, count == 1 ? "" : "s", text, list.count, comma_between_digits(text) ? DECIMAL_POINT_HINT : "");
+    for (size_t i = 0; ok && i < count; i++) {
+        numbers[i] = list.items[list.count == 1 ? 0 : i];
+        ok = value_check_range(numbers[i], range, report);
+    }
+    ARRAY_FREE(list);
+    return ok;
+}
+
+bool value_read_choice(const char *text, const char *const *choices, int *choice, Report *report)
+{
+    static const char *const NO_YES[] = {"no", "yes", "off", "on", "0", "1", NULL};
+    int synonym = text_find_name(NO_YES, text);
+    *choice = text_find_name(choices, text + (*text == '+')); // an axis may have either sign
+    if (*choice < 0 && synonym >= 0)
+        *choice = text_find_name(choices, synonym % 2 ? "true" : "false");
+    if (*choice >= 0)
+        return true;
+    Suggestion suggestion = {.wrong = text};
+    suggestion_offer_all(&suggestion, choices);
+    return FAIL(report, BOLO_ERROR_INPUT, "'%.200s' is not one of %s", text, suggestion.list);
+}
+
+bool value_read_unsigned(const char *text, uint64_t *number, Report *report)
+{
+    char *end;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    if (is_digit(*text) && !*end && errno == 0)
+        return true;
+    double whole; // also "1e6" and "7.0"
+    if (!text_to_number(text, &whole) || whole < 0 || whole >= 0x1p64 || whole != floor(whole))
+        return FAIL(report, BOLO_ERROR_INPUT, "'%.200s' is not a whole number from 0 to 2^64 - 1", text);
+    *number = (uint64_t)whole;
+    return true;
+}
+
+// Moves past one of `characters` if it comes next.
+static bool skip(const char **cursor, const char *characters)
+{
+    bool found = **cursor && strchr(characters, **cursor);
+    *cursor += found;
+    return found;
+}
+
+static bool read_digits(const char **cursor, int digits, int most, int *number)
+{
+    for (*number = 0; digits > 0 && is_digit(**cursor); digits--)
+        *number = *number * 10 + *(*cursor)++ - '0';
+    return digits == 0 && *number <= most;
+}
+
+// From 1970-01-01, in the Gregorian calendar. Month 13 is the next year's first.
+static int days_to_month(int year, int month)
+{
+    int march_year = year - (month <= 2), months_from_march = (month + 9) % 12;
+    return march_year * 365 + march_year / 4 - march_year / 100 + march_year / 400 + (153 * months_from_march + 2) / 5 -
+           719468;
+}
+
+static bool read_date(const char **cursor, double *seconds)
+{
+    int year, month, day;
+    if (!read_digits(cursor, 4, 9999, &year))
+        return false;
+    bool dashes = skip(cursor, "-");
+    if (!read_digits(cursor, 2, 12, &month) || (dashes && !skip(cursor, "-")) || !read_digits(cursor, 2, 31, &day))
+        return false;
+    int start = days_to_month(year, month);
+    *seconds = (start + day - 1) * 86400.0;
+    return month >= 1 && day >= 1 && day <= days_to_month(year, month + 1) - start;
+}
+
+// hh, hh:mm or hh:mm:ss.fff, with or without the colons.
+static bool read_clock(const char **cursor, double *seconds)
+{
+    int hours, minutes = 0, whole = 0;
+    if (!read_digits(cursor, 2, 24, &hours) ||
+        ((skip(cursor, ":") || is_digit(**cursor)) && !read_digits(cursor, 2, 59, &minutes)))
+        return false;
+    double fraction = 0, unit = 1;
+    if (skip(cursor, ":") || is_digit(**cursor)) {
+        if (!read_digits(cursor, 2, 60, &whole))
+            return false;
+        if (skip(cursor, ".,"))
+            for (; is_digit(**cursor); (*cursor)++)
+                fraction += (**cursor - '0') * (unit /= 10);
+    }
+    *seconds = hours * 3600.0 + minutes * 60.0 + whole + fraction;
+    return hours < 24 || *seconds == 86400;
+}
+
+// Seconds ahead of UTC.
+static bool read_zone(const char *zone, double *seconds)
+{
+    static const char *const UTC_NAMES[] = {"Z", "UTC", "GMT", NULL};
+    *seconds = 0;
+    if (text_find_name(UTC_NAMES, zone) >= 0)
+        return true;
+    bool behind = *zone == '-';
+    if (!skip(&zone, "+-") || !read_clock(&zone, seconds) || *zone)
+        return false;
+    *seconds *= behind ? -1 : 1;
+    return true;
+}
+
+bool value_read_time(const char *text, double *seconds, Report *report)
+{
+    const Range years_1_to_9999 = {days_to_month(1, 1) * 86400.0, days_to_month(10000, 1) * 86400.0};
+    if (*text == '@')
+        return value_read_numbers(text + 1, 1, false, years_1_to_9999, seconds, report);
+    const char *cursor = text;
+    double date, clock, zone;
+    bool local = read_date(&cursor, &date) && skip(&cursor, "Tt ") && read_clock(&cursor, &clock);
+    if (local && !*cursor)
+        return FAIL(report, BOLO_ERROR_INPUT,
+                    "'%.100s' has no time zone; add one, as in %.100sZ for UTC or %.100s+02:00", text, text, text);
+    if (!local || !read_zone(cursor + (*cursor == ' '), &zone))
+        return FAIL(report, BOLO_ERROR_INPUT, "'%.200s' is not a real date and time like 2024-06-21T14:00+02:00", text);
+    *seconds = date + clock - zone;
+    return true;
+}
+
+bool value_check_scale(double scale, Report *report)
+{
+    if (fabs(scale) < 1 / MAX_LENGTH)
+        return FAIL(report, BOLO_ERROR_INPUT, "a scale of %s leaves nothing to draw", text_from_number(scale).text);
+    return value_check_range(scale, (Range){-MAX_LENGTH, MAX_LENGTH}, report);
+}
+
+bool value_to_rotation(const double quaternion[4], Mat3 *rotation, Report *report)
+{
+    return mat3_from_quaternion(quaternion, rotation) ||
+           FAIL(report, BOLO_ERROR_INPUT, "a quaternion must be finite and not zero; 0 0 0 1 is no rotation");
+}
+
+bool value_to_affine(const double columns[16], Affine *affine, Report *report)
+{
+    for (int i = 0; i < 16; i++)
+        if (!value_check_range(columns[i], (Range){-MAX_LENGTH, MAX_LENGTH}, report))
+            return false;
+    if (!affine_from_columns(columns, affine) ||
+        fabs(mat3_determinant(&affine->linear)) < 1 / (MAX_LENGTH * MAX_LENGTH * MAX_LENGTH))
+        return FAIL(report, BOLO_ERROR_INPUT,
+                    "the matrix must be invertible and stand column by column, ending in its translation x y z 1");
+    return true;
+}
