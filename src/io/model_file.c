@@ -2,6 +2,19 @@
 
 #include "io/assimp_geometry.h"
 #include "io/file.h"
+#include "io/text.h"
+
+// Assimp reads XML only as UTF-8. In UTF-16 a zero byte comes early.
+static bool collada_prepare(ModelSource *source, Report *report)
+{
+    if (strnlen((const char *)source->bytes.items, 4) == 4)
+        return true;
+    char *text = text_decode(source->bytes.items, source->bytes.count, source->path, report);
+    source->bytes.count = 0;
+    bool ok = text && bytes_append(&source->bytes, text, strlen(text), report);
+    memory_free(text);
+    return ok;
+}
 
 typedef struct FileType {
     const char *extension;
@@ -10,8 +23,9 @@ typedef struct FileType {
 } FileType;
 
 static const FileType FILE_TYPES[] = {
-    {".obj", FORMAT_OBJ, obj_prepare}, {".gltf", FORMAT_GLTF, gltf_prepare}, {".glb", FORMAT_GLTF, gltf_prepare},
-    {".dae", FORMAT_COLLADA, NULL},    {".fbx", FORMAT_FBX, NULL},           {".stl", FORMAT_STL, stl_prepare},
+    {".obj", FORMAT_OBJ, obj_prepare},   {".gltf", FORMAT_GLTF, gltf_prepare},
+    {".glb", FORMAT_GLTF, gltf_prepare}, {".dae", FORMAT_COLLADA, collada_prepare},
+    {".fbx", FORMAT_FBX, NULL},          {".stl", FORMAT_STL, stl_prepare},
     {".ply", FORMAT_PLY, ply_prepare},
 };
 

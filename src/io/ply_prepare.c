@@ -80,6 +80,7 @@ static bool read_property(Ply *ply, char *words)
 static bool read_header(Ply *ply, char *text)
 {
     for (char *line; (line = text_next_line(&text));) {
+        line[strcspn(line, "\r")] = '\0';
         line = text_trim(line);
         bool is_remark = !*line || strncmp(line, "comment", 7) == 0 || strncmp(line, "obj_info", 8) == 0;
         if (is_remark && !strstr(line, "comment TextureFile "))
@@ -97,7 +98,8 @@ static bool read_header(Ply *ply, char *text)
         return FAIL(ply->report, BOLO_ERROR_INPUT, "the header names no known format");
     if (ply->face_count == 0)
         return FAIL(ply->report, BOLO_ERROR_INPUT, "there are no faces in it; points and strips are not drawn");
-    return put(ply, "end_header\n");
+    // Assimp takes a \n after the header's last line for a part of its end, even where it is binary data.
+    return put(ply, ply->encoding != ASCII && *ply->at == '\n' ? "end_header\r\n" : "end_header\n");
 }
 
 static bool copy_word(Ply *ply, int type, double *value)

@@ -1,0 +1,127 @@
+#include "support/models.h"
+
+#define SQUARE "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
+
+static Model *load(const char *text)
+{
+    return load_model(scratch_text("car.obj", text));
+}
+
+static const char *material_of(const Model *model, size_t triangle)
+{
+    return model->materials->specs.items[model->mesh.triangles[triangle].material].name;
+}
+
+static const char *const SQUARES[] = {
+    SQUARE "f 1 2 3 4",
+    "\xef\xbb\xbfv 0 0 0\r\nv 1 0 0\r\nv 1 1 0\r\nv 0 1 0\r\nf -4 -3 -2 -1\r\n",
+    "  v\t.0 -0 +0 1\nv 1. 0e0 0 .5 .5 .5 1\nv 1,0 100e-2 0 # note\nv 0 1 0\nf 1 2 3 4 #note\n",
+    "# C:\\models\\\n" SQUARE "f 1 2 \\\n3 \\\n4\n",
+    "f 1 2 3 4\n" SQUARE,
+    SQUARE "v 9 9 9\np 5\nl 1 5\nf 1 5\ng a b\ns 1\nf 1 2 3 4\ncstype bezier\n",
+    SQUARE "f 1/1/1 2/2/1 3/3/1 4/4/1\n",
+    SQUARE "vt .5\nvn 0 0 0\nf 1/1/1 2/1/1 3/1/1\nf 1//1 3//1 4//1\n",
+    SQUARE "vn 0 0 1\nf 1//1 2//1 3//1\nf 1 3 4\n",
+    SQUARE "v nan 0 0\nv -1.#IND 0 inf\nf 1 2 3 4\nf 1 2 5\nf 6 1 2\nf 1 1 2\n",
+};
+
+START_TEST(every_spelling_gives_the_same_square)
+{
+    Model *model = load(SQUARES[_i]);
+    ASSERT_NEAR_VEC3(model->low, 0, 0, 0, 0);
+    ASSERT_NEAR_VEC3(model->high, 1, 1, 0, 0);
+    ck_assert_double_eq(model_area(model), 1);
+    for (size_t i = 0; i < 6; i++)
+        ASSERT_NEAR_VEC3(vec3_from_floats(corner_vertex(model, i / 3, (int)i % 3)->normal), 0, 0, 1, 0);
+    ck_assert_int_eq(model->up, AXIS_Y);
+    ck_assert_uint_eq(model->materials->specs.count, 1);
+    ck_assert_str_eq(material_of(model, 0), "default");
+    ck_assert_uint_eq(model->materials->specs.items[0].given, 0);
+    ck_assert_str_eq(collected_warnings(), "");
+    shared_release(model);
+}
+
+START_TEST(a_concave_face_keeps_its_notch)
+{
+    Model *model = load("v 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\nf 1 2 3 4 5 6\n");
+    ck_assert_double_eq(model_area(model), 3);
+    shared_release(model);
+}
+
+START_TEST(triangles_keep_their_order_across_materials_and_objects)
+{
+    scratch_text("my car.mtl", "newmtl unused\nnewmtl side window\nthermal glass\n");
+    scratch_text("more.mtl", "newmtl paint\nKd 1 0 0\n");
+    Model *model = load("mtllib my car.mtl more.mtl\n" SQUARE "o a\nf 1 2 3\nusemtl unused\nusemtl paint\nf 2 3 4\n"
+                        "o b\nusemtl side window\nf 3 4 1\no a\nusemtl paint\nf 4 1 2\n");
+    static const char *const NAMES[] = {"default", "paint", "side window", "paint"};
+    for (size_t i = 0; i < 4; i++) {
+        ck_assert_str_eq(material_of(model, i), NAMES[i]);
+        ASSERT_NEAR_VEC3(corner_position(model, i, 0), i == 1 || i == 2, i >= 2, 0, 0);
+    }
+    ck_assert_uint_eq(model->materials->specs.count, 3);
+    ASSERT_NEAR_VEC3(model->materials->specs.items[1].albedo, 1, 0, 0, 0);
+    ck_assert_str_eq(model->materials->specs.items[2].thermal.name, "glass");
+    ck_assert_str_eq(collected_warnings(), "");
+    shared_release(model);
+}
+
+START_TEST(v_runs_down_and_map_options_tile)
+{
+    scratch_image("a.tga", 9, false);
+    scratch_text("car.mtl", "newmtl tiled\nmap_Kd -s 2 4 1 -o 0.125 0.5 a.tga\n");
+    Model *model = load("mtllib car.mtl\n" SQUARE "vt 0.5 0.25\nf 1/1 2/1 3/1\nusemtl tiled\nf 1/1 3/1 4/1\n");
+    ck_assert(corner_vertex(model, 0, 0)->u == 0.5 && corner_vertex(model, 0, 0)->v == 0.75);
+    ck_assert(corner_vertex(model, 1, 0)->u == 1.125 && corner_vertex(model, 1, 0)->v == -0.5);
+    shared_release(model);
+}
+
+START_TEST(utm_coordinates_keep_their_millimetres)
+{
+    Model *model = load("v 0 0 0\nv 500000.001 5000000.002 300\nv 500000.101 5000000.002 300\n"
+                        "v 500000.001 5000000.102 300.5\nf 2 3 4\n");
+    ASSERT_NEAR_VEC3(corner_position(model, 0, 0), 500000.001, 5000000.002, 300, 1e-6);
+    ASSERT_NEAR_VEC3(corner_position(model, 0, 2), 500000.001, 5000000.102, 300.5, 1e-6);
+    ck_assert_str_eq(collected_warnings(), "");
+    shared_release(model);
+}
+
+START_TEST(a_missing_library_or_material_warns)
+{
+    Model *model = load("mtllib gone.mtl\n" SQUARE "usemtl paint\nf 1 2 3\n");
+    ASSERT_CONTAINS(collected_warnings(), "gone.mtl");
+    ck_assert_str_eq(material_of(model, 0), "paint");
+    shared_release(model);
+    scratch_text("car.mtl", "newmtl paint\n");
+    shared_release(load("mtllib car.mtl\n" SQUARE "usemtl pant\nf 1 2 3\n"));
+    ASSERT_CONTAINS(collected_warnings(), "no mtllib defines material 'pant'");
+}
+
+static const char *const BAD[][2] = {
+    {"", "empty"},
+    {SQUARE "l 1 2\np 3\n", "no faces"},
+    {SQUARE "f 1 2 2\n", "no triangle with an area"},
+    {SQUARE "f 1 2 5\nf 1 2 3\n", ":5: a face uses v number 5, but there are 4"},
+    {SQUARE "f 0 1 2\n", ":5: a face uses v number 0"},
+    {SQUARE "f -5 1 2\n", ":5: a face uses v number -5"},
+    {SQUARE "f 1 \\\n2 3\nf 1 2 x\n", ":7: expected a corner"},
+    {"v 0 0 0\nv 1 0\n", ":2: expected a number"},
+    {"mtllib car.mtl\n" SQUARE "f 1 2 3\n", "gone.dds"},
+};
+
+START_TEST(errors_give_the_line_and_the_cause)
+{
+    scratch_text("car.mtl", "newmtl a\nmap_thermal gone.dds\n");
+    assert_model_refused(scratch_text("car.obj", BAD[_i][0]), BAD[_i][1]);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, every_spelling_gives_the_same_square, 0, COUNT_OF(SQUARES));
+    tcase_add_test(tests, a_concave_face_keeps_its_notch);
+    tcase_add_test(tests, triangles_keep_their_order_across_materials_and_objects);
+    tcase_add_test(tests, v_runs_down_and_map_options_tile);
+    tcase_add_test(tests, utm_coordinates_keep_their_millimetres);
+    tcase_add_test(tests, a_missing_library_or_material_warns);
+    tcase_add_loop_test(tests, errors_give_the_line_and_the_cause, 0, COUNT_OF(BAD));
+}
