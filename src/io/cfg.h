@@ -24,8 +24,10 @@ typedef struct Cfg {
 bool cfg_parse(Cfg *cfg, const char *text, const char *name, Report *report);
 void cfg_free(Cfg *cfg);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `child` is a name to declare
 #define CFG_FOR_EACH(child, parent) \
     for (const CfgNode *child = (parent) + 1; child < (parent) + (parent)->span; child += child->span)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The first member with this key, or NULL. `group` may be NULL.
 const CfgNode *cfg_find(const CfgNode *group, const char *key);

@@ -11,7 +11,7 @@
 #define EMBED_TEXT(symbol, path)                                                                           \
     __asm__(".pushsection .rodata\n.globl " #symbol "\n.hidden " #symbol "\n" #symbol ":\n.incbin \"" path \
             "\"\n.byte 0\n.popsection");                                                                   \
-    extern const char symbol[] __attribute__((visibility("hidden")))
+    extern const char(symbol)[] __attribute__((visibility("hidden")))
 
 EMBED_TEXT(BUILTIN_CONSTANTS, "defaults/thermal.cfg");
 EMBED_TEXT(BUILTIN_TEMPLATES, "defaults/thermal_mats.cfg");

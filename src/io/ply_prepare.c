@@ -38,6 +38,12 @@ static bool put(Ply *ply, const char *text)
     return bytes_append(&ply->out, text, strlen(text), ply->report);
 }
 
+// Assimp does not step over elements that it does not know, so all others are left out.
+static bool is_kept(const Element *element)
+{
+    return strcmp(element->name, "vertex") == 0 || strcmp(element->name, "face") == 0;
+}
+
 static bool read_element(Ply *ply, char *words)
 {
     const char *name = word_next(&words);
@@ -77,29 +83,45 @@ static bool read_property(Ply *ply, char *words)
     return read_type(ply, word, &property.type) && ARRAY_PUSH(ply->properties, property, ply->report);
 }
 
+static bool read_header_line(Ply *ply, char *line)
+{
+    bool is_remark = !*line || strncmp(line, "comment", 7) == 0 || strncmp(line, "obj_info", 8) == 0;
+    if (is_remark && !strstr(line, "comment TextureFile "))
+        return true;
+    size_t start = ply->out.count;
+    if (!put(ply, line) || !put(ply, "\n"))
+        return false;
+    const char *key = word_next(&line);
+    bool is_element = strcmp(key, "element") == 0;
+    if (is_element || strcmp(key, "property") == 0) {
+        bool ok = is_element ? read_element(ply, line) : read_property(ply, line);
+        if (ok && !is_kept(&ply->elements.items[ply->elements.count - 1]))
+            ply->out.count = start;
+        return ok;
+    }
+    if (strcmp(key, "format") == 0) {
+        ply->encoding = text_find_name(ENCODINGS, word_next(&line));
+        return true;
+    }
+    if (is_remark || text_equal_fold(key, "ply"))
+        return true;
+    // Some exporters write remarks without the keyword. A damaged declaration must not pass for one.
+    ply->out.count = start;
+    return !(strstr(key, "property") || strstr(key, "element")) ||
+           FAIL(ply->report, BOLO_ERROR_INPUT, "a line of the header starts with '%.40s', which is no keyword", key);
+}
+
 static bool read_header(Ply *ply, char *text)
 {
-    for (char *line; (line = text_next_line(&text));) {
-        line[strcspn(line, "\r")] = '\0';
-        line = text_trim(line);
-        bool is_remark = !*line || strncmp(line, "comment", 7) == 0 || strncmp(line, "obj_info", 8) == 0;
-        if (is_remark && !strstr(line, "comment TextureFile "))
-            continue;
-        if (!put(ply, line) || !put(ply, "\n"))
+    for (char *line; (line = strsep(&text, "\r\n"));)
+        if (!read_header_line(ply, text_trim(line)))
             return false;
-        const char *key = word_next(&line);
-        if (strcmp(key, "format") == 0)
-            ply->encoding = text_find_name(ENCODINGS, word_next(&line));
-        if ((strcmp(key, "element") == 0 && !read_element(ply, line)) ||
-            (strcmp(key, "property") == 0 && !read_property(ply, line)))
-            return false;
-    }
     if (ply->encoding < 0)
         return FAIL(ply->report, BOLO_ERROR_INPUT, "the header names no known format");
     if (ply->face_count == 0)
         return FAIL(ply->report, BOLO_ERROR_INPUT, "there are no faces in it; points and strips are not drawn");
-    // Assimp takes a \n after the header's last line for a part of its end, even where it is binary data.
-    return put(ply, ply->encoding != ASCII && *ply->at == '\n' ? "end_header\r\n" : "end_header\n");
+    // After a bare \n, Assimp would swallow a first byte of binary data that happens to be another.
+    return put(ply, "end_header\r\n");
 }
 
 static bool copy_word(Ply *ply, int type, double *value)
@@ -155,6 +177,7 @@ static bool copy_element(Ply *ply, const Element *element)
 {
     if (element->property_count == 0 && element->count > 0)
         return FAIL(ply->report, BOLO_ERROR_INPUT, "element %s has no properties", element->name);
+    size_t start = ply->out.count;
     for (size_t i = 0; i < element->count; i++) {
         for (size_t k = 0; k < element->property_count; k++)
             if (!copy_property(ply, &ply->properties.items[element->first_property + k]))
@@ -162,6 +185,8 @@ static bool copy_element(Ply *ply, const Element *element)
         if (ply->encoding == ASCII && !put(ply, "\n"))
             return false;
     }
+    if (!is_kept(element))
+        ply->out.count = start;
     return true;
 }
 
@@ -169,11 +194,11 @@ static bool rewrite(Ply *ply, char *text)
 {
     if (strncmp(text, "ply", 3) != 0 && strncmp(text, "PLY", 3) != 0)
         return FAIL(ply->report, BOLO_ERROR_INPUT, "this is no PLY file: it does not start with 'ply'");
-    char *header_end = strstr(text, "end_header"), *body = header_end ? strchr(header_end, '\n') : NULL;
+    char *header_end = strstr(text, "end_header"), *body = header_end ? strpbrk(header_end, "\r\n") : NULL;
     if (!body)
         return FAIL(ply->report, BOLO_ERROR_INPUT, "the file is cut short: it lacks 'end_header'");
     *header_end = '\0';
-    ply->at = (const uint8_t *)body + 1;
+    ply->at = (const uint8_t *)body + (strncmp(body, "\r\n", 2) == 0 ? 2 : 1);
     if (!read_header(ply, text))
         return false;
     for (size_t i = 0; i < ply->elements.count; i++)

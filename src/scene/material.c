@@ -56,6 +56,13 @@ void material_spec_apply(MaterialSpec *spec, const MaterialSpec *layer)
     spec->given |= given;
 }
 
+Finish material_spec_finish(const MaterialSpec *spec)
+{
+    Finish finish = spec->given & MATERIAL_THERMAL ? spec->thermal.finish : DEFAULT_FINISH;
+    apply_finish(&finish, &spec->finish, spec->given);
+    return finish;
+}
+
 void material_spec_free(MaterialSpec *spec)
 {
     memory_free(spec->name);
@@ -182,8 +189,9 @@ static bool resolve_albedo_and_heat(Material *material, const MaterialSpec *spec
     return get_texture(&material->heat_map, packed, textures, report);
 }
 
-static ImageUse opacity_image(const MaterialSpec *spec, SurfaceKind surface)
+ImageUse material_spec_opacity(const MaterialSpec *spec)
 {
+    SurfaceKind surface = material_spec_finish(spec).surface;
     bool cutout = spec->given & MATERIAL_CUTOUT ? spec->cutout : surface == SURFACE_LEAVES || surface == SURFACE_GRASS;
     if (cutout && spec->cutout_map.image)
         return spec->cutout_map;
@@ -200,18 +208,17 @@ bool material_resolve(Material *material, const char *name, const MaterialSpec *
 
     *material = (Material){
         .name = name,
-        .finish = spec->given & MATERIAL_THERMAL ? spec->thermal.finish : DEFAULT_FINISH,
+        .finish = material_spec_finish(spec),
         .mask_finish = spec->mask_thermal.finish,
         .cutout_threshold = spec->given & MATERIAL_CUTOUT_THRESHOLD ? (float)spec->cutout_threshold : 0.5F,
         .two_sided = !(spec->given & MATERIAL_TWO_SIDED) || spec->two_sided,
     };
-    apply_finish(&material->finish, &spec->finish, spec->given);
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
         bool heated = spec->thermal_map.image || !(claimed_sources >> source & 1);
         material->heat_ratio[source] = (float)(spec->given & MATERIAL_HEAT_RATIO ? spec->heat_ratio[source] : heated);
     }
 
-    TextureRecipe opacity = {.kind = TEXTURE_OPACITY, .source = opacity_image(spec, material->finish.surface)};
+    TextureRecipe opacity = {.kind = TEXTURE_OPACITY, .source = material_spec_opacity(spec)};
     TextureRecipe mask = {.kind = TEXTURE_MASK, .source = spec->mask};
     if (resolve_albedo_and_heat(material, spec, textures, report) &&
         get_texture(&material->opacity_map, opacity, textures, report) &&

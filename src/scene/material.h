@@ -74,6 +74,12 @@ typedef struct MaterialSpec {
 void material_spec_apply(MaterialSpec *spec, const MaterialSpec *layer);
 void material_spec_free(MaterialSpec *spec);
 
+// The template, or the default, under the keys given beside it.
+Finish material_spec_finish(const MaterialSpec *spec);
+
+// The image that cuts holes in the material, if one does.
+ImageUse material_spec_opacity(const MaterialSpec *spec);
+
 // A .mtl file, or a model's own materials.
 typedef struct MaterialLibrary {
     Shared shared;

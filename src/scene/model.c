@@ -1,5 +1,7 @@
 #include "scene/model.h"
 
+#include "base/limits.h"
+
 const char *const AXIS_NAMES[] = {"x", "y", "z", "-x", "-y", "-z", NULL};
 
 Mat3 model_upright(Axis up, Axis forward)
@@ -44,6 +46,8 @@ static bool centre_mesh(Model *model, Report *report)
     }
     if (low.x > high.x)
         return FAIL(report, BOLO_ERROR_INPUT, "the model has no triangle with an area");
+    if (vec3_length(vec3_sub(high, low)) > LIMIT_MODEL_EXTENT)
+        return FAIL(report, BOLO_ERROR_LIMIT, "the model is past the limit of %d units across", LIMIT_MODEL_EXTENT);
     model->low = vec3_add(model->origin, low);
     model->high = vec3_add(model->origin, high);
 

@@ -105,8 +105,7 @@ const char *object_material_name(const Object *object, size_t index)
     return object->merged.material ? object->merged.material->text : object->name ? object->name : own;
 }
 
-// The model's own material, then the object's library, then the scene's sections in order.
-static MaterialSpec layer_material(const Object *object, size_t index, const MaterialLibrary *rules)
+MaterialSpec object_material_spec(const Object *object, size_t index, const MaterialLibrary *rules)
 {
     const char *name = object_material_name(object, index);
     MaterialSpec spec = {0};
@@ -137,7 +136,7 @@ bool object_prepare(Object *object, const MaterialLibrary *rules, TextureCache *
     size_t count = merged->model->materials->specs.count;
     unsigned claimed = 0;
     for (size_t i = 0; i < count; i++) {
-        MaterialSpec spec = layer_material(object, i, rules);
+        MaterialSpec spec = object_material_spec(object, i, rules);
         claimed |= material_claimed_sources(&spec);
         material_spec_free(&spec);
     }
@@ -145,7 +144,7 @@ bool object_prepare(Object *object, const MaterialLibrary *rules, TextureCache *
     clear_materials(object);
     bool ok = ARRAY_RESERVE(object->materials, count, report);
     for (size_t i = 0; ok && i < count; i++) {
-        MaterialSpec spec = layer_material(object, i, rules);
+        MaterialSpec spec = object_material_spec(object, i, rules);
         ok = material_resolve(&object->materials.items[i], object_material_name(object, i), &spec, claimed, textures,
                               report);
         object->materials.count += ok;

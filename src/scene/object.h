@@ -125,6 +125,9 @@ static inline Affine instance_mesh_to_object(const Instance *instance)
 // The name by which [material] sections and libraries know one of the object's materials.
 const char *object_material_name(const Object *object, size_t index);
 
+// The model's own material, then the object's library, then the scene's sections in order. For the caller to free.
+MaterialSpec object_material_spec(const Object *object, size_t index, const MaterialLibrary *rules);
+
 // Sets `upright` and `materials`. `rules` are the scene's [material] sections.
 bool object_prepare(Object *object, const MaterialLibrary *rules, TextureCache *textures, Report *report);
 void object_destroy(Object *object);

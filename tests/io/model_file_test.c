@@ -114,6 +114,17 @@ START_TEST(text_ply_loads_in_any_layout)
                          "vertex 3");
 }
 
+START_TEST(other_ply_elements_are_stepped_over)
+{
+    static const char TEXT[] =
+        "ply\rformat ascii 1.0\rCreated by hand\relement camera 1\rproperty list uchar float view\r"
+        "element vertex 3\rproperty float x\rproperty float y\rproperty float z\r"
+        "element extra 2\rproperty int a\r"
+        "element face 1\rproperty list uchar int vertex_index\rend_header\r"
+        "2 7 7\r0 0 0\r1 0 0\r0 2 3\r8\r9\r3 0 1 2\r";
+    shared_release(load_triangle(scratch_text("a.ply", TEXT), AXIS_Z, 1));
+}
+
 // Its data starts with the byte of a line break, which must not be taken for a part of the header.
 START_TEST(binary_ply_loads_in_either_byte_order)
 {
@@ -197,6 +208,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, text_stl_loads_whatever_its_normals_say);
     tcase_add_test(tests, binary_stl_may_start_with_solid_and_end_with_padding);
     tcase_add_test(tests, text_ply_loads_in_any_layout);
+    tcase_add_test(tests, other_ply_elements_are_stepped_over);
     tcase_add_loop_test(tests, binary_ply_loads_in_either_byte_order, 0, 2);
     tcase_add_test(tests, map_coordinates_in_floats_warn);
     tcase_add_test(tests, other_files_are_refused);

@@ -102,6 +102,7 @@ static const char *const BAD[][2] = {
     {SQUARE "l 1 2\np 3\n", "no faces"},
     {SQUARE "f 1 2 2\n", "no triangle with an area"},
     {SQUARE "f 1 2 5\nf 1 2 3\n", ":5: a face uses v number 5, but there are 4"},
+    {SQUARE "v 0 1e20 0\nf 1 2 5\n", "limit of 1000000000 units"},
     {SQUARE "f 0 1 2\n", ":5: a face uses v number 0"},
     {SQUARE "f -5 1 2\n", ":5: a face uses v number -5"},
     {SQUARE "f 1 \\\n2 3\nf 1 2 x\n", ":7: expected a corner"},

@@ -1,0 +1,77 @@
+#include "support/models.h"
+
+#include <stdio.h>
+#include <sys/wait.h>
+
+// Returns all that `bolo info` prints, on both streams. `file` is in the test's folder, or "" for none.
+static const char *info(const char *file, int status)
+{
+    static char output[8192];
+    char command[1024];
+    snprintf(command, sizeof command, "\"${BOLO_PROGRAM:-build/bolo}\" info %s 2>&1", *file ? scratch_path(file) : "");
+    FILE *pipe = popen(command, "r"); // NOLINT(cert-env33-c)
+    ck_assert_ptr_nonnull(pipe);
+    output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
+    int result = pclose(pipe);
+    ck_assert_msg(WIFEXITED(result) && WEXITSTATUS(result) == status, "%s", output);
+    return output;
+}
+
+static void write_model(void)
+{
+    scratch_image("paint.tga", 9, true);
+    scratch_text("car.mtl", "newmtl body\nmap_Kd paint.tga\nnewmtl window\nthermal glass\n");
+    scratch_text("car.obj",
+                 "mtllib car.mtl\nv 0 0 0\nv 4 0 0\nv 0 1.5 2\nusemtl body\nf 1 2 3\nusemtl window\nf 3 2 1\n");
+}
+
+START_TEST(alone_it_describes_the_build)
+{
+    const char *output = info("", 0);
+    ASSERT_CONTAINS(output, "bolo " BOLO_VERSION "\ninstruction sets: scalar");
+    ASSERT_CONTAINS(output, " glass ");
+}
+
+START_TEST(a_model_has_its_upright_size_and_its_materials)
+{
+    write_model();
+    const char *output = info("car.obj", 0);
+    ASSERT_CONTAINS(output, "size: 4 x 2 x 1.5 m");
+    ASSERT_CONTAINS(output, "triangles: 2\n");
+    ASSERT_CONTAINS(output, "\"window\"\n    thermal: glass: sun_lag 0.1, max_temperature_black 45");
+    ASSERT_CONTAINS(output, "its alpha is not used; `cutout = true` would cut away 100%");
+}
+
+START_TEST(a_scene_has_its_objects_with_all_layers_applied)
+{
+    write_model();
+    scratch_text("a.ini", "[material body]\nthermal = leaves\n[object car]\nmodel = car.obj\nscale = 2\n");
+    const char *output = info("a.ini", 0);
+    ASSERT_CONTAINS(output, "object \"car\"\n  id: 1\n");
+    ASSERT_CONTAINS(output, "size: 8 x 4 x 3 m");
+    ASSERT_CONTAINS(output, "thermal: leaves: surface leaves");
+    ck_assert_ptr_null(strstr(output, "alpha is not used"));
+}
+
+START_TEST(textures_and_libraries_are_described)
+{
+    write_model();
+    ASSERT_CONTAINS(info("paint.tga", 0), "size: 2 x 2, 8-bit RGBA");
+    ASSERT_CONTAINS(info("car.mtl", 0), "materials: 2\n");
+}
+
+START_TEST(a_file_cut_short_gives_status_2)
+{
+    scratch_text("a.ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nelement face 1\n"
+                          "property list uchar int vertex_indices\nend_header\n0\n");
+    ASSERT_CONTAINS(info("a.ply", 2), "a.ply: at vertex 2 of 3: the file is cut short");
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, alone_it_describes_the_build);
+    tcase_add_test(tests, a_model_has_its_upright_size_and_its_materials);
+    tcase_add_test(tests, a_scene_has_its_objects_with_all_layers_applied);
+    tcase_add_test(tests, textures_and_libraries_are_described);
+    tcase_add_test(tests, a_file_cut_short_gives_status_2);
+}
