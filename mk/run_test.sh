@@ -17,7 +17,7 @@ skipped=$(grep -c '^skipped: ' "$log")
 passed=$((${count:-$((status == 0))} - failed - skipped))
 case $status in
 0) verdict=ok ;;
-124) verdict="FAILED: still running after $seconds s" ;;
+124) verdict="FAILED by running out of time" ;;
 *) verdict="FAILED with status $status" ;;
 esac
 # A crash, a time-out, or a leak reported after the last test.

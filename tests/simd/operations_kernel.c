@@ -44,9 +44,12 @@ static void cross(const Lanes *in, const float *records, unsigned bits, int coun
     out->lanes = LANES;
     out->block_width = BLOCK_WIDTH;
     out->first = vi_first(v);
+    out->first_float = vf_first(vf_load(in->floats));
     out->least = vf_least(vf_load(in->floats));
     out->greatest = vf_greatest(vf_load(in->floats));
     vi_store(out->numbers.bits, vi_lane_numbers());
+    vi_store(out->block_x.bits, vi_block_x());
+    vi_store(out->block_y.bits, vi_block_y());
     vf_store(out->splat.floats, vf_splat(in->floats[0]));
     vi_store_bytes(out->bytes, v & 0xff);
     vi_store_triples(out->triples, v);
@@ -54,6 +57,9 @@ static void cross(const Lanes *in, const float *records, unsigned bits, int coun
 
     vmask mask = vm_from_bits(bits);
     vi_store(out->mask_lanes.bits, truth(mask));
+    Lanes compressed; // only its front is defined
+    vi_store(compressed.bits, vi_compress(mask, v));
+    memcpy(&out->compressed, &compressed, (size_t)__builtin_popcount(bits & ALL_LANES) * sizeof(uint32_t));
     out->mask_bits = vm_bits(mask);
     out->any = vm_any(mask);
     out->first_bits = vm_bits(vm_first(count));

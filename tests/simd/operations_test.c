@@ -155,11 +155,15 @@ END_TEST
 static void cross_by_definition(const Lanes *in, const float *records, unsigned bits, int count, Crossed *out)
 {
     out->first = (int32_t)in->bits[0];
-    out->least = out->greatest = in->floats[0];
+    out->first_float = out->least = out->greatest = in->floats[0];
     out->mask_bits = out->visited = bits & ((1U << out->lanes) - 1);
     out->any = out->mask_bits;
     out->first_bits = 0;
-    for (int i = 0; i < out->lanes; i++) {
+    for (int i = 0, chosen = 0; i < out->lanes; i++) {
+        if (bits >> i & 1)
+            out->compressed.bits[chosen++] = in->bits[i];
+        out->block_x.bits[i] = (uint32_t)(i % out->block_width);
+        out->block_y.bits[i] = (uint32_t)(i / out->block_width);
         out->least = fminf(out->least, in->floats[i]);
         out->greatest = fmaxf(out->greatest, in->floats[i]);
         out->first_bits |= (unsigned)(i < count) << i;
