@@ -2,7 +2,7 @@
 #include "api/renderer.h"
 
 #include "base/limits.h"
-#include "thermal/sun.h"
+#include "thermal/classic.h"
 
 static Instance *find_instance(bolo_renderer *renderer, bolo_id id)
 {
@@ -221,10 +221,8 @@ static bool get_source_temperature(bolo_renderer *renderer, bolo_id id, int sour
     const HeatSource *heat = find_source(renderer, id, source);
     if (!heat || !REQUIRE(celsius, &renderer->report))
         return false;
-    const Settings *settings = &renderer->scene->settings;
-    double air = air_temperature(&settings->environment, sun_direction(&settings->environment, 0));
-    double rise = heat->kind == HEAT_FLOW ? heat->value / settings->thermal.heat_transfer_coef : 0;
-    *celsius = heat->kind == HEAT_TEMPERATURE ? heat->value : air + rise;
+    Climate climate = climate_at(&renderer->scene->settings, 0);
+    *celsius = heat->kind == HEAT_TEMPERATURE ? heat->value : climate.air + heat_source_rise(&climate, *heat);
     return true;
 }
 

@@ -1,12 +1,13 @@
 #include "io/framing.h"
 
-static const Vec3 VIEW_ANGLES = {0, 20, 130}; // roll, pitch and yaw of the camera
+static const Vec3 VIEW_ANGLES = {0, 25, 135}; // roll, pitch and yaw of the camera
 static const double FILL = 0.92;              // of the picture's width or height
 
-void framing_set_sun(Environment *environment)
+void framing_set_defaults(Settings *settings)
 {
-    environment->sun_azimuth = 155;
-    environment->sun_elevation = 45;
+    settings->environment.sun_azimuth = 145;
+    settings->environment.sun_elevation = 45;
+    settings->camera.fov = 30;
 }
 
 // Measures points in the camera's axes: x ahead, y left, z up.

@@ -4,8 +4,8 @@
 #include "io/document.h"
 #include "scene/scene.h"
 
-// A sun that lights the top and both visible sides, each differently.
-void framing_set_sun(Environment *environment);
+// A sun that lights the top and both visible sides, each differently, and a lens that distorts little.
+void framing_set_defaults(Settings *settings);
 
 // Fits the prepared scene's objects into the picture, with those of the camera's keys that `document` does not give.
 void framing_set_camera(Scene *scene, const Document *document);

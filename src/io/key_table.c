@@ -152,7 +152,7 @@ static const Key CAMERA_KEYS[] = {
      DISTANCE, .fields = SAYS_NEAR, .finish = use_clip_distance},
     {CAMERA(far), VALUE_NUMBER, "50000", "Nothing farther is drawn",
      DISTANCE, .fields = SAYS_FAR, .finish = use_clip_distance},
-    {CAMERA(projection_matrix), VALUE_MATRIX, NULL, "OpenGL's perspective matrix, which gives fov, near and far",
+    {CAMERA(projection_matrix), VALUE_MATRIX, NULL, "OpenGL's, perspective or orthographic. Gives near and far too",
      .fields = SAYS_FOV | SAYS_NEAR | SAYS_FAR, .finish = use_projection},
     {CAMERA(width), VALUE_INTEGER, "640", "Pixels across", PIXELS},
     {CAMERA(height), VALUE_INTEGER, "512", "Pixels down", PIXELS},

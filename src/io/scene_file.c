@@ -137,7 +137,7 @@ static bool build(const Builder *builder, bool is_model, Report *report)
 {
     Scene *scene = builder->scene;
     if (is_model)
-        framing_set_sun(&scene->settings.environment);
+        framing_set_defaults(&scene->settings);
     if (!build_blocks(builder, report))
         return false;
     bool prepared = scene_prepare(scene, report);
