@@ -30,7 +30,7 @@ static bool read_pose(const void *poses, size_t index, Affine *pose, Report *rep
 {
     const bolo_pose *given = (const bolo_pose *)poses + index;
     for (int k = 0; k < 3; k++)
-        if (!value_check_range(given->position[k], (Range){-MAX_LENGTH, MAX_LENGTH}, report))
+        if (!value_check_range(given->position[k], LENGTH_RANGE, report))
             return FAIL_AT(report, "poses[%zu].position: ", index);
     pose->offset = (Vec3){given->position[0], given->position[1], given->position[2]};
     return value_to_rotation(given->quaternion, &pose->linear, report) || FAIL_AT(report, "poses[%zu]: ", index);

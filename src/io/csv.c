@@ -5,14 +5,22 @@
 #include <stdio.h>
 #include <string.h>
 
-// Chosen from the last row, since the first may be a title. Semicolons and tabs win over commas, which may be decimal.
+// Starts with '#', but not as a spreadsheet's #N/A or #DIV/0! does.
+static bool is_comment(const char *line)
+{
+    line += strspn(line, " \t");
+    size_t word = strspn(line, "#ABCDEFGHIJKLMNOPQRSTUVWXYZ0/");
+    return *line == '#' && strncmp(line, "#N/A", 4) != 0 && !(word > 1 && line[word] && strchr("!?", line[word]));
+}
+
+// From the last row with a digit, since the first may be a title. Commas come last, since they may be decimal.
 static char find_delimiter(const char *text)
 {
     const char *row = text;
     for (const char *line = text; *line; line += *line == '\n') {
-        char first = line[strspn(line, " \t,;\"")];
-        row = first && !strchr("#\n", first) ? line : row;
-        line += strcspn(line, "\n");
+        size_t length = strcspn(line, "\n");
+        row = strcspn(line, "0123456789\n") < length && !is_comment(line) ? line : row;
+        line += length;
     }
     size_t length = strcspn(row, "\n");
     while (length && strchr(" \t", row[length - 1]))
@@ -70,7 +78,7 @@ bool csv_next_row(Csv *csv, Report *report)
     csv->cells.count = 0;
     while (*csv->cursor && csv->cells.count == 0) {
         csv->line++;
-        if (csv->cursor[strspn(csv->cursor, " \t")] == '#') {
+        if (is_comment(csv->cursor)) {
             text_next_line(&csv->cursor);
             continue;
         }

@@ -82,9 +82,9 @@ static bool read_cell(const Table *table, int column, double *number, Report *re
         return !place || column > Z || FAIL(report, BOLO_ERROR_INPUT, "the value is missing");
     if (!csv_number(&table->csv, cell, number))
         return FAIL(report, BOLO_ERROR_INPUT, "'%.200s' is not a plain number such as -1234.5", cell);
-    double limit = column <= Z ? MAX_LENGTH : MAX_ANGLE;
-    return column == SCALE ? value_check_scale(*number, report)
-                           : value_check_range(*number, (Range){-limit, limit}, report);
+    if (column == SCALE)
+        return value_check_scale(*number, report);
+    return value_check_range(*number, column <= Z ? LENGTH_RANGE : ANGLE_RANGE, report);
 }
 
 static bool read_placement(Table *table, Report *report)

@@ -82,7 +82,7 @@ static bool read_ratios(const Assignment *to, Report *report)
 
 static bool read_matrix(const Assignment *to, Report *report)
 {
-    return read_doubles(to, 16, (Range){-MAX_LENGTH, MAX_LENGTH}, report);
+    return read_doubles(to, 16, LENGTH_RANGE, report);
 }
 
 static bool read_vector(const Assignment *to, Report *report)
@@ -95,7 +95,7 @@ static bool read_vector(const Assignment *to, Report *report)
 static bool read_angles(const Assignment *to, Report *report)
 {
     double degrees[3];
-    if (!value_read_numbers(to->text, 3, false, (Range){-MAX_ANGLE, MAX_ANGLE}, degrees, report))
+    if (!value_read_numbers(to->text, 3, false, ANGLE_RANGE, degrees, report))
         return false;
     *(Mat3 *)to->member = mat3_from_euler((Vec3){degrees[0], degrees[1], degrees[2]});
     return true;

@@ -137,7 +137,7 @@ bool material_set_key(MaterialSpec *spec, const char *key, const char *value, As
                       Report *report)
 {
     // No material key can fail once it has written its member.
-    KeyUse use;
+    KeyUse use = {0};
     return find_by_names("material", key, &use, report) &&
            key_set(use, spec, value, &(KeyContext){.assets = assets, .folder = folder}, report);
 }
@@ -149,7 +149,7 @@ bool thermal_has_key(const char *key)
 
 bool thermal_set_key(ThermalConstants *thermal, const char *key, const char *value, Report *report)
 {
-    KeyUse use;
+    KeyUse use = {0};
     Settings settings = {.thermal = *thermal};
     if (!find_by_names("thermal", key, &use, report) || !key_set(use, &settings, value, &(KeyContext){0}, report))
         return false;

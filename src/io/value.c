@@ -195,7 +195,7 @@ bool value_check_scale(double scale, Report *report)
 {
     if (fabs(scale) < 1 / MAX_LENGTH)
         return FAIL(report, BOLO_ERROR_INPUT, "a scale of %s leaves nothing to draw", text_from_number(scale).text);
-    return value_check_range(scale, (Range){-MAX_LENGTH, MAX_LENGTH}, report);
+    return value_check_range(scale, LENGTH_RANGE, report);
 }
 
 bool value_to_rotation(const double quaternion[4], Mat3 *rotation, Report *report)
@@ -207,7 +207,7 @@ bool value_to_rotation(const double quaternion[4], Mat3 *rotation, Report *repor
 bool value_to_affine(const double columns[16], Affine *affine, Report *report)
 {
     for (int i = 0; i < 16; i++)
-        if (!value_check_range(columns[i], (Range){-MAX_LENGTH, MAX_LENGTH}, report))
+        if (!value_check_range(columns[i], LENGTH_RANGE, report))
             return false;
     if (!affine_from_columns(columns, affine) ||
         fabs(mat3_determinant(&affine->linear)) < 1 / (MAX_LENGTH * MAX_LENGTH * MAX_LENGTH))

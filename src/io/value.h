@@ -10,9 +10,10 @@ typedef struct Range {
 
 // Of any length in metres. With it, sums and products on the way to a pixel stay finite in floats.
 #define MAX_LENGTH 1e9
+#define LENGTH_RANGE ((Range){-MAX_LENGTH, MAX_LENGTH})
 
 // Of a rotation, in degrees: a wheel may have turned for a long time.
-#define MAX_ANGLE 1e9
+#define ANGLE_RANGE ((Range){-1e12, 1e12})
 
 typedef ARRAY(double) Numbers;
 

@@ -32,6 +32,8 @@ static const char *const REFUSED[][2] = {
     {"x,y,z\n\"1,234\",2,3\n", "x: '1,234'"},
     {"x,y,z,scale\n1,2,3,0\n", "scale: "},
     {"x,y,z,yaw (rad)\n1,2,3,0\n", "degrees"},
+    {"x,y,z\n#DIV/0!,2,3\n1,2,3\n", "cars.csv:2: x: '#DIV/0!'"},
+    {"x,y,z\n1,2,3\n#N/A,2,3\n", "cars.csv:3: x: "},
     {"x,y,x\n1,2,3\n", "two columns"},
     {"east,north,up\n1,2,3\n", "must name x and y"},
 };
