@@ -1,4 +1,4 @@
-// The view of a model that is shown in place of a scene: from its front right, a little above.
+// The view of a model that is shown in place of a scene: from the south-east, a little above.
 #pragma once
 
 #include "io/document.h"
