@@ -71,7 +71,7 @@ static void draw_cluster(Tile *tile, const Draw *draw, const Cluster *cluster, H
     const Surface *surface = &tile->surfaces.items[index];
     Target target = {tile, surface, index, surface->material->opacity_map ? holes : NULL};
 
-    BoundsList list;
+    BoundsList list = {0};
     uint8_t order[CLUSTER_MESHLETS] = {0};
     unsigned visible = cull_meshlets(&target, cluster, &list);
     sort_near_first(&list, cluster->meshlet_count, visible, order);

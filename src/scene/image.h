@@ -18,7 +18,7 @@ typedef struct Image {
 
 static inline int mip_side(int side, int level)
 {
-    return side >> level ? side >> level : 1;
+    return level >= 0 && side >> level ? side >> level : 1;
 }
 
 // The length of a chain down to 1x1.

@@ -146,12 +146,12 @@ static bool cut_part(Meshlets *out, Part *part, uint32_t material, Report *repor
         size_t count = meshopt_buildMeshlets(cuts, vertices, corners, part->indices, index_count, part->positions,
                                              part->vertex_count, 3 * sizeof(float), MESHLET_VERTICES, MESHLET_TRIANGLES,
                                              CONE_WEIGHT);
-        size_t vertex_count = cuts[count - 1].vertex_offset + cuts[count - 1].vertex_count;
+        size_t vertex_count = count ? cuts[count - 1].vertex_offset + cuts[count - 1].vertex_count : 0;
         ok = ARRAY_RESERVE(out->positions, out->positions.count + 3 * vertex_count, report) &&
-             ARRAY_RESERVE(out->clusters, out->clusters.count + (count - 1) / CLUSTER_MESHLETS + 1, report);
+             ARRAY_RESERVE(out->clusters, out->clusters.count + count / CLUSTER_MESHLETS + 1, report);
         for (size_t i = 0; ok && i < count; i++)
             pieces[i] = add_piece(out, part, &cuts[i], vertices, corners);
-        if (ok)
+        if (ok && count)
             add_clusters(out, pieces, count, material);
     }
     memory_free(cuts);

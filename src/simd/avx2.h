@@ -150,9 +150,12 @@ SIMD_INLINE void vf_store_records(float *to, const vfloat in[4])
 
 SIMD_INLINE vint vi_compress(vmask m, vint v)
 {
-    uint64_t chosen_bytes = _pdep_u64(vm_bits(m), 0x0101010101010101U) * 0xff;
-    __m128i lanes = _mm_cvtsi64_si128((int64_t)_pext_u64(0x0706050403020100U, chosen_bytes));
-    return (vint)_mm256_permutevar8x32_epi32(RAW(v), _mm256_cvtepu8_epi32(lanes));
+    // For each mask of four lanes, the chosen lanes' numbers in a byte each. Tables beat pext on older AMD cores.
+    static const uint32_t ORDERS[16] = {0, 0,      0x01,   0x0100,   0x02,   0x0200,   0x0201,   0x020100,
+                                        3, 0x0300, 0x0301, 0x030100, 0x0302, 0x030200, 0x030201, 0x03020100};
+    unsigned low = vm_bits(m) & 15, high = vm_bits(m) >> 4;
+    uint64_t lanes = ORDERS[low] | (uint64_t)(ORDERS[high] + 0x04040404) << 8 * __builtin_popcount(low);
+    return (vint)_mm256_permutevar8x32_epi32(RAW(v), _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)lanes)));
 }
 
 SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)

@@ -23,7 +23,7 @@ static double texel(const uint8_t *pixels, int level, int x, int y, Wrap wrap)
     double sum = 0;
     for (int i = 0; i < block * block; i++)
         sum += pixels[(at[1] * block + i / block) * SIDE + at[0] * block + i % block];
-    return sum / (block * block);
+    return sum / block / block;
 }
 
 static double bilinear(const uint8_t *pixels, int level, double u, double v, Wrap wrap)

@@ -66,17 +66,11 @@ const bolo_frame *render_frame(bolo_renderer *renderer)
     return frame;
 }
 
-bool isa_is_built(Isa isa)
-{
-#define OR_IS(suffix, built) || isa == (built)
-    return false FOR_EACH_BACK_END(OR_IS);
-}
-
 bool use_isa(bolo_renderer *renderer, Isa isa)
 {
-    if (isa_is_usable(isa))
-        ASSERT_CALL(renderer, bolo_set_isa(renderer, ISA_NAMES[isa]));
-    else if (isa_is_built(isa))
-        printf("skipped: %s on %s, which this CPU lacks\n", tcase_name(), ISA_NAMES[isa]);
-    return isa_is_usable(isa);
+#define OR_IS(suffix, built) || isa == (built)
+    if (!(false FOR_EACH_BACK_END(OR_IS)) || !can_test_isa(isa))
+        return false;
+    ASSERT_CALL(renderer, bolo_set_isa(renderer, ISA_NAMES[isa]));
+    return true;
 }

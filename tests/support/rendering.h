@@ -29,9 +29,6 @@ const bolo_frame *render_frame(bolo_renderer *renderer);
 // Switches to `isa`, or says that the test is skipped.
 bool use_isa(bolo_renderer *renderer, Isa isa);
 
-// Whether this build has the back end at all.
-bool isa_is_built(Isa isa);
-
 static inline float temperature_at(const bolo_frame *frame, int x, int y)
 {
     return frame->temperature[y * frame->width + x];
