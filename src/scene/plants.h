@@ -1,0 +1,43 @@
+// Many copies of a few species, in the terrain's frame, under a tree of boxes.
+#pragma once
+
+#include "scene/object.h"
+
+enum { MAX_PLANT_DETAILS = 5, PLANT_GROUP = 16, MAX_PLANT_LEVELS = 7 };
+
+typedef struct PlantDetail {
+    const Model *model;
+    const Material *materials;
+    float min_pixels; // it is drawn where the plant's height is at least this many pixels; 0 in the last one
+} PlantDetail;
+
+typedef struct Species {
+    Affine to_plant; // from its models' mesh positions to metres, z up, with its foot at the origin
+    Box box;         // around all its details, after to_plant
+    float height;
+    int detail_count;
+    PlantDetail details[MAX_PLANT_DETAILS]; // finest first
+} Species;
+
+typedef struct Plant {
+    float position[3], scale;
+    float cos_turn, sin_turn; // about z
+    uint32_t species;
+} Plant;
+
+typedef struct BoxGroup {
+    float centre[3][PLANT_GROUP], extent[3][PLANT_GROUP]; // with a margin for rounding, as a Box has
+    uint32_t count;
+} BoxGroup;
+
+// Box k of group g belongs to plant g * PLANT_GROUP + k in level 0, and in a higher level to that group of the level
+// below. Neighbours in the list are neighbours on the ground. All zero is no plants.
+typedef struct Plants {
+    const Species *species;
+    ARRAY(Plant) plants;
+    ARRAY(BoxGroup) groups;
+    int level_count;                        // the last level has one group; 0 without plants
+    uint32_t level_start[MAX_PLANT_LEVELS]; // in `groups`
+} Plants;
+
+void plants_free(Plants *plants);

@@ -1,0 +1,57 @@
+// What the [terrain] and [road] sections say. landscape.h is what is built from it.
+#pragma once
+
+#include "scene/object.h"
+
+// Samples as a file gave them.
+typedef struct HeightMap {
+    Shared shared;
+    int columns, rows;    // at least 2 each
+    float *values;        // rows from the south. A PNG's run from 0 to 1; NaN is no data
+    bool is_normalised;   // so `height_range` applies to it, and not `height_scale`
+    double size[2];       // metres from the first sample to the last; 0 if the file does not say
+    bool is_projected;    // so `south_west` holds
+    double south_west[2]; // the first sample, in the file's own coordinates
+} HeightMap;
+
+// Zeroed. Checks the size against the limit. Release it with shared_release.
+HeightMap *height_map_create(int columns, int rows, Report *report);
+
+typedef enum TerrainOrigin { ORIGIN_CENTRE, ORIGIN_FILE } TerrainOrigin;
+typedef enum CoverKind { COVER_DIRT, COVER_GRASS, COVER_ROAD, COVER_MIXED, COVER_IMAGE } CoverKind;
+typedef enum TreeKind { TREES_MIXED, TREES_CONIFER, TREES_BROADLEAF, TREES_NONE, TREES_MODEL } TreeKind;
+
+typedef struct Polyline {
+    Shared shared;
+    size_t count; // at least 2
+    double points[][2];
+} Polyline;
+
+typedef struct RoadSpec {
+    char *name;
+    const Polyline *points; // in the world
+    double width;
+} RoadSpec;
+
+// Members are named as their keys. It is an owner of all that it points to.
+typedef struct TerrainSpec {
+    TerrainOrigin origin;
+    double size[2];
+    bool has_size;              // `size` was given, and so wins over a GeoTIFF's own
+    const HeightMap *heightmap; // NULL for generated hills, which are flat at a relief of 0
+    double relief;
+    uint64_t seed;
+    double height_range[2], height_scale;
+    bool has_nodata;
+    double nodata;
+    CoverKind cover;
+    const Image *cover_image;
+    double forest;
+    const Image *forest_image; // wins over `forest`
+    double water_level;
+    TreeKind trees;
+    const Model *tree_model;
+    double trees_per_hectare; // where the forest density is 1
+    double tree_scale;
+    double tufts_per_square_metre; // where the cover is all grass
+} TerrainSpec;
