@@ -28,7 +28,6 @@ static Environment *environment_of(void *settings)
 CHOOSE(use_look_at, camera.aim, AIM_LOOK_AT)
 CHOOSE(use_rotation, camera.aim, AIM_ROTATION)
 CHOOSE(use_fov, camera.lens, LENS_FOV)
-CHOOSE(use_projection, camera.lens, LENS_PROJECTION_MATRIX)
 CHOOSE(use_sun_angles, environment.sun_source, SUN_FROM_ANGLES)
 CHOOSE(use_time, environment.sun_source, SUN_FROM_TIME)
 
@@ -44,6 +43,17 @@ static bool use_view_matrix(void *settings, Report *report)
     camera->rotation = mat3_transpose(&ahead_left_up);
     camera->position = affine_inverse(&camera->view_matrix).offset;
     return true;
+}
+
+// A perspective matrix given row by row is still a valid projection, but one that shows next to nothing.
+static bool use_projection(void *settings, Report *report)
+{
+    Camera *camera = camera_of(settings);
+    const double *m = camera->projection_matrix;
+    camera->lens = LENS_PROJECTION_MATRIX;
+    bool transposed = m[14] == -1 && m[15] == 0 && m[11] != -1;
+    return !transposed || FAIL(report, BOLO_ERROR_INPUT,
+                               "the matrix must stand column by column, so that its -1 is number 12 and not number 15");
 }
 
 static bool use_position(void *settings, Report *report)

@@ -1,5 +1,7 @@
 #include "io/scene_warnings.h"
 
+#include "io/text.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -16,33 +18,47 @@ static bool add_to_list(char *list, size_t size, const char *name)
     return fits;
 }
 
+static bool list_object_materials(const Object *object, char *list, size_t size)
+{
+    for (size_t i = 0; i < object->materials.count; i++)
+        if (!add_to_list(list, size, object->materials.items[i].name))
+            return false;
+    return true;
+}
+
 static void list_materials(const Scene *scene, char *list, size_t size)
 {
-    for (size_t i = 0; i < scene->objects.count; i++) {
-        const Object *object = scene->objects.items[i];
-        for (size_t k = 0; k < object->materials.count; k++)
-            if (!add_to_list(list, size, object->materials.items[k].name))
-                return;
-    }
+    for (size_t i = 0; i < scene->objects.count; i++)
+        if (!list_object_materials(scene->objects.items[i], list, size))
+            return;
+}
+
+// What `rule` says in vain of a material that it matches, or NULL.
+static const char *idle_key(const MaterialSpec *rule, const Material *material)
+{
+    if (rule->given & MATERIAL_TEMPERATURE && material->finish.surface != SURFACE_FIXED)
+        return "a temperature, which counts only with surface = fixed";
+    if (rule->given & MATERIAL_MASK_THERMAL && !material->mask)
+        return "a mask_thermal, which counts only with a mask";
+    return NULL;
 }
 
 void warn_of_rule(const Scene *scene, const MaterialSpec *rule, const char *place, const Report *report)
 {
-    bool matched = false;
+    const char *idle = NULL;
     for (size_t i = 0; i < scene->objects.count; i++) {
         const Object *object = scene->objects.items[i];
         for (size_t k = 0; k < object->materials.count; k++) {
             const Material *material = &object->materials.items[k];
             if (!material_pattern_matches(rule->name, object->name, material->name))
                 continue;
-            if (!(rule->given & MATERIAL_TEMPERATURE) || material->finish.surface == SURFACE_FIXED)
+            idle = idle_key(rule, material);
+            if (!idle)
                 return;
-            matched = true;
         }
     }
-    if (matched) {
-        report_warning(report, "%s[material %s] has a temperature, which counts only with surface = fixed", place,
-                       rule->name);
+    if (idle) {
+        report_warning(report, "%s[material %s] has %s", place, rule->name, idle);
         return;
     }
     char names[1400] = "";
@@ -61,6 +77,42 @@ static bool has_members(const Scene *scene, const char *class_name)
     return false;
 }
 
+// A class needs no section, so only a name that is close to one with a section counts as misspelt.
+static void warn_of_class_name(const Scene *scene, const char *name, const char *place, const Report *report)
+{
+    Suggestion suggestion = {.wrong = name};
+    for (size_t i = 0; i < scene->classes.count; i++) {
+        if (strcmp(scene->classes.items[i].name, name) == 0)
+            return;
+        suggestion_offer(&suggestion, scene->classes.items[i].name);
+    }
+    if (suggestion.count && suggestion.distance <= strlen(name) / 4) // stricter than the hint: a van is no car
+        report_warning(report, "%sthere is no [class %.200s]%s", place, name, suggestion_hint(&suggestion));
+}
+
+static void warn_of_library(const Object *object, const char *place, const Report *report)
+{
+    char names[1400] = "";
+    for (size_t i = 0; i < object->materials.count; i++)
+        if (material_library_find(object->merged.materials, object->materials.items[i].name))
+            return;
+    list_object_materials(object, names, sizeof names);
+    report_warning(report, "%sthe `materials` file of [object %.200s] has none of its materials, which are %s", place,
+                   object->name, names);
+}
+
+static void warn_of_object(const Scene *scene, const Document *document, const Block *block, const Report *report)
+{
+    const Object *object = scene_find_object(scene, block->name);
+    if (!object)
+        return;
+    Place place = document_place(document, block->origin);
+    if (object->own.class_name)
+        warn_of_class_name(scene, object->own.class_name->text, place.text, report);
+    if (object->own.materials) // a class's may be meant for only some of its objects
+        warn_of_library(object, place.text, report);
+}
+
 void warn_of_document(const Scene *scene, const Document *document, const Report *report)
 {
     const MaterialSpec *rule = scene->rules->specs.items;
@@ -69,6 +121,8 @@ void warn_of_document(const Scene *scene, const Document *document, const Report
         TargetKind target = block->section->target;
         if (target == TARGET_MATERIAL)
             warn_of_rule(scene, rule++, document_place(document, block->origin).text, report);
+        else if (target == TARGET_OBJECT)
+            warn_of_object(scene, document, block, report);
         else if (target == TARGET_CLASS && block->origin.override && !has_members(scene, block->name))
             report_warning(report, "no object has class = %s", block->name);
     }

@@ -86,6 +86,7 @@ static const char *const REFUSED[][2] = {
     {"[camera]\nwidth = 16385\n", "16384"},
     {"[camera]\nwidth = 64.5\n", "whole number"},
     {"[camera]\nsamples = 2\n", "samples: must be 1 or 4"},
+    {"[camera]\nprojection_matrix = 2 0 0 0  0 2 0 0  0 0 -1.002 -0.2002  0 0 -1 0\n", "s.ini:2: projection_matrix: "},
     {"[camera]\nposition = 0 0 0\n", "look_at"},
     {"[camera]\nfov = 30\n[sensor]\n[camera]\nFOV = 40\n", "fov is given twice, on line 2 and line 5"},
     {"[camera]\nlook_at = 1 1 1\nrotation = 0 0 0\n", "look_at on line 2 and rotation on line 3"},
@@ -161,6 +162,19 @@ START_TEST(keys_without_effect_are_pointed_out)
     ASSERT_CONTAINS(collected_warnings(), "no object has class = cra");
 }
 
+START_TEST(names_that_reach_nothing_are_pointed_out)
+{
+    scratch_text("a.mtl", "newmtl a\nthermal glass\n");
+    ASSERT_OK(READ("[class car]\n[object a]\nmodel = box\nclass = van\nmaterials = a.mtl\n"), report);
+    ck_assert_str_eq(collected_warnings(), "");
+    ASSERT_OK(READ("[class vehicle]\n[object b]\nmodel = box\nclass = vehcle\nmaterials = a.mtl\n"
+                   "[material b]\nmask_thermal = glass\n"),
+              report);
+    ASSERT_CONTAINS(collected_warnings(), "s.ini:2: there is no [class vehcle]; did you mean 'vehicle'?");
+    ASSERT_CONTAINS(collected_warnings(), "[object b] has none of its materials, which are 'b'");
+    ASSERT_CONTAINS(collected_warnings(), "s.ini:6: [material b] has a mask_thermal, which counts only with a mask");
+}
+
 START_TEST(overrides_mend_replace_and_add)
 {
     ASSERT_OK(READ("[camera]\nfov = wide\nlook_at = 1\n[object a]\nmatrix = 2 0 0 0  0 2 0 0  0 0 2 0  7 8 9 1\n",
@@ -208,6 +222,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, objects_share_a_model_however_they_spell_its_path);
     tcase_add_test(tests, later_material_sections_win);
     tcase_add_test(tests, keys_without_effect_are_pointed_out);
+    tcase_add_test(tests, names_that_reach_nothing_are_pointed_out);
     tcase_add_test(tests, overrides_mend_replace_and_add);
     tcase_add_test(tests, moving_a_camera_from_a_view_matrix_keeps_its_aim);
     tcase_add_test(tests, a_file_cut_anywhere_loads_or_names_itself);
