@@ -21,8 +21,9 @@ static double texel(const uint8_t *pixels, int level, int x, int y, Wrap wrap)
                                      : min_int(folded, 2 * side - 1 - folded);
     }
     double sum = 0;
-    for (int i = 0; i < block * block; i++)
-        sum += pixels[(at[1] * block + i / block) * SIDE + at[0] * block + i % block];
+    for (int row = 0; row < block; row++)
+        for (int column = 0; column < block; column++)
+            sum += pixels[(at[1] * block + row) * SIDE + at[0] * block + column];
     return sum / block / block;
 }
 
