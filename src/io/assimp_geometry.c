@@ -154,8 +154,8 @@ static Vec3 store_positions(Builder *builder)
     if (builder->coarse_count > count / 2)
         report_warning(builder->report,
                        "%s: its coordinates are so large that, read as 32-bit floats, they lose detail; export the "
-                       "model near its origin and place it with `position`, or use OBJ",
-                       builder->source->path);
+                       "model near its origin and place it with `position`%s",
+                       builder->source->path, builder->source->format == FORMAT_OBJ ? "" : ", or use OBJ");
     return origin;
 }
 

@@ -52,8 +52,7 @@ static bool load_source(ModelSource *source, Report *report)
 {
     const FileType *type = find_type(source->path);
     if (!type)
-        return FAIL(report, BOLO_ERROR_UNSUPPORTED,
-                    "%s: a model must be an .obj, .gltf, .glb, .dae, .fbx, .stl or .ply", source->path);
+        return FAIL(report, BOLO_ERROR_UNSUPPORTED, "%s: a model must be " MODEL_EXTENSIONS, source->path);
     source->format = type->format;
     if (!file_read(source->path, &source->bytes, report))
         return false;

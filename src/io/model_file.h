@@ -3,6 +3,8 @@
 
 #include "io/assets.h"
 
+#define MODEL_EXTENSIONS "an .obj, .gltf, .glb, .dae, .fbx, .stl or .ply" // for messages
+
 // By the extension, in any letter case.
 bool is_model_path(const char *path);
 

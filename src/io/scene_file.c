@@ -149,11 +149,22 @@ static bool build(const Builder *builder, bool is_model, Report *report)
     return true;
 }
 
+// A file of another kind that fails before its first section is most likely a model in a format that Bolo lacks.
+static bool read_document(Document *document, Report *report)
+{
+    if (ini_read(document, report))
+        return true;
+    if (report->status != BOLO_ERROR_INPUT || document->blocks.count ||
+        text_equal_fold(path_extension(document->path), ".ini"))
+        return false;
+    return FAIL_AT(report, "neither a model (" MODEL_EXTENSIONS ") nor a scene: ");
+}
+
 Scene *scene_read(const char *path, const char *const *overrides, size_t override_count, Assets *assets, Report *report)
 {
     Document document = {.path = path};
     bool is_model = is_model_path(path);
-    bool ok = is_model ? describe_model(&document, report) : ini_read(&document, report);
+    bool ok = is_model ? describe_model(&document, report) : read_document(&document, report);
     for (size_t i = 0; ok && i < override_count; i++)
         ok = document_override(&document, overrides[i], report);
 

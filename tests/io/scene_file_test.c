@@ -175,6 +175,13 @@ START_TEST(names_that_reach_nothing_are_pointed_out)
     ASSERT_CONTAINS(collected_warnings(), "s.ini:6: [material b] has a mask_thermal, which counts only with a mask");
 }
 
+START_TEST(a_model_of_another_format_is_told_the_formats)
+{
+    ck_assert(!scene_read(scratch_text("car.usda", "#usda 1.0\ndef Xform\n"), NULL, 0, assets, &report));
+    ASSERT_CONTAINS(report.message, "neither a model (an .obj, ");
+    ASSERT_CONTAINS(report.message, "car.usda:2: ");
+}
+
 START_TEST(overrides_mend_replace_and_add)
 {
     ASSERT_OK(READ("[camera]\nfov = wide\nlook_at = 1\n[object a]\nmatrix = 2 0 0 0  0 2 0 0  0 0 2 0  7 8 9 1\n",
@@ -223,6 +230,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, later_material_sections_win);
     tcase_add_test(tests, keys_without_effect_are_pointed_out);
     tcase_add_test(tests, names_that_reach_nothing_are_pointed_out);
+    tcase_add_test(tests, a_model_of_another_format_is_told_the_formats);
     tcase_add_test(tests, overrides_mend_replace_and_add);
     tcase_add_test(tests, moving_a_camera_from_a_view_matrix_keeps_its_aim);
     tcase_add_test(tests, a_file_cut_anywhere_loads_or_names_itself);
