@@ -1,0 +1,1 @@
+"""Generates the models and maps of the demo. `make assets` runs it."""
