@@ -4,9 +4,15 @@
 enum {
     LIMIT_IMAGE_SIDE = 16384,
     LIMIT_HEIGHT_MAP_SIDE = 32768,
+    LIMIT_TERRAIN_SIZE = 10000000,  // metres a side
+    LIMIT_TERRAIN_HEIGHT = 1000000, // metres above or below 0
+    LIMIT_ROAD_EXTENT = 1000000000, // metres from the world's origin
     LIMIT_MODEL_TRIANGLES = 200000000,
     LIMIT_MODEL_EXTENT = 1000000000, // in its own units; far past it, areas overflow a float
     LIMIT_OBJECTS = 1000000,
+    LIMIT_TREES = 10000000,
+    LIMIT_TREE_SITES = 1000000000, // the trees that a terrain would hold at a forest density of 1
+    LIMIT_TUFTS_PER_SQUARE_METRE = 400,
     LIMIT_LINE_BYTES = 1 << 20,
     LIMIT_NESTING = 64,
     LIMIT_THREADS = 1024,

@@ -37,6 +37,13 @@ static inline double clamp_double(double x, double low, double high)
     return min_double(max_double(x, low), high);
 }
 
+// Rises from 0 at `low` to 1 at `high`, with no slope at either.
+static inline double smooth_step(double low, double high, double x)
+{
+    double k = clamp_double((x - low) / (high - low), 0, 1);
+    return k * k * (3 - 2 * k);
+}
+
 static inline int min_int(int a, int b)
 {
     return a < b ? a : b;

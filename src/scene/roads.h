@@ -24,3 +24,28 @@ typedef struct Roads {
 
 // Metres from a point to the nearest road's edge: negative on a road, and at most ROAD_REACH.
 double roads_clearance(const Roads *roads, double x, double y);
+
+// For building and searching.
+
+// Where roads matter, and how they are cut into pieces.
+typedef struct RoadLayout {
+    double corner[2], size[2]; // of the terrain, in the world
+    double reach;              // ROAD_REACH, unless the roads are for other work than drawing
+    double longest_piece;
+} RoadLayout;
+
+// Leaves out what is beyond reach of the terrain. `roads` starts as all zero, and needs freeing even after a failure.
+bool roads_create(Roads *roads, const RoadSpec *specs, size_t count, const RoadLayout *layout, Report *report);
+void roads_free(Roads *roads);
+
+// Indices of pieces, in rising order.
+typedef struct RoadList {
+    const uint32_t *items;
+    size_t count;
+} RoadList;
+
+// At least those pieces whose edge is within reach of a point on the terrain.
+RoadList roads_near(const Roads *roads, double x, double y);
+
+// Metres from a point to a piece's centre line.
+double road_piece_distance(const RoadPiece *piece, double x, double y);

@@ -34,8 +34,9 @@ typedef struct Terrain {
     double corner[2]; // of its frame, in the world
     double cell[2];   // metres from one sample to the next
     int columns, rows;
-    const float *heights; // rows from the south, levelled under roads
-    int level_count;      // the last level has one node
+    const float *heights;    // rows from the south, levelled under roads
+    const HeightMap *lender; // whose values `heights` are, if nothing changed them; or else NULL
+    int level_count;         // the last level has one node
     TerrainLevel levels[MAX_TERRAIN_LEVELS];
     double water_level;
 
@@ -52,6 +53,17 @@ typedef struct Terrain {
     Roads roads;
 } Terrain;
 
+// Metres from the first sample to the last, along x (axis 0) or y.
+static inline double terrain_size(const Terrain *terrain, int axis)
+{
+    return terrain->cell[axis] * ((axis ? terrain->rows : terrain->columns) - 1);
+}
+
+static inline const TerrainNode *terrain_root(const Terrain *terrain)
+{
+    return terrain->levels[terrain->level_count - 1].nodes;
+}
+
 // Release it with shared_release.
 Terrain *terrain_create(const TerrainSpec *spec, const RoadSpec *roads, size_t road_count, Report *report);
 
@@ -59,6 +71,10 @@ Terrain *terrain_create(const TerrainSpec *spec, const RoadSpec *roads, size_t r
 
 // Of the triangles at full detail, under any water.
 double terrain_height(const Terrain *terrain, double x, double y);
+
+// The rise per metre along x and y, measured over `span` metres to each side.
+void terrain_slope(const Terrain *terrain, double x, double y, double span, double slope[2]);
+
 double terrain_forest(const Terrain *terrain, double x, double y);
 
 // From the map or the uniform weights, without detail, polyline roads or `water_level`.

@@ -14,11 +14,6 @@ double srgb_to_linear(double encoded)
     return encoded <= 0.04045 ? encoded / 12.92 : portable_pow((encoded + 0.055) / 1.055, 2.4);
 }
 
-static uint16_t to_texel(double value)
-{
-    return (uint16_t)(value * TEXEL_ONE + 0.5);
-}
-
 static void copy_channel(Texture *texture, int channel, const Image *image, int image_channel)
 {
     for (int level = 0; level < image->level_count; level++) {
@@ -99,11 +94,30 @@ static Taps box_taps(int index, int from, int to)
     return taps;
 }
 
+// What the box filter comes to when both sides above are even.
+static void halve_level(Texture *texture, int level, int first, int end)
+{
+    int width = mip_side(texture->width, level), channels = texture->channels;
+    for (int y = 0; y < mip_side(texture->height, level); y++) {
+        const uint16_t *top = texture_texel(texture, level - 1, 0, 2 * y);
+        const uint16_t *bottom = texture_texel(texture, level - 1, 0, 2 * y + 1);
+        uint16_t *row = texture_texel(texture, level, 0, y);
+        for (int c = first; c < end; c++)
+            for (int to = c, from = c; to < width * channels; to += channels, from += 2 * channels)
+                row[to] =
+                    (uint16_t)((top[from] + top[from + channels] + bottom[from] + bottom[from + channels] + 2) >> 2);
+    }
+}
+
 // Makes channels first..end - 1 of a level from the level above with a box filter.
 static void shrink_level(Texture *texture, int level, int first, int end)
 {
     int from_width = mip_side(texture->width, level - 1), width = mip_side(texture->width, level);
     int from_height = mip_side(texture->height, level - 1), height = mip_side(texture->height, level);
+    if (from_width % 2 == 0 && from_height % 2 == 0) {
+        halve_level(texture, level, first, end);
+        return;
+    }
     uint64_t total = (uint64_t)from_width * (uint64_t)from_height;
     for (int y = 0; y < height; y++) {
         Taps rows = box_taps(y, from_height, height);
@@ -148,27 +162,51 @@ static void destroy_texture(void *self)
     memory_free(texture);
 }
 
-static Texture *create_texture(const TextureRecipe *recipe, Report *report)
+Texture *texture_create(int width, int height, int channels, Wrap wrap, Report *report)
 {
     Texture *texture = memory_alloc(1, sizeof *texture, report);
     if (!texture)
         return NULL;
-    const Image *image = shared_retain(recipe->source.image);
-    shared_retain(recipe->albedo);
     shared_init(&texture->shared, destroy_texture);
-    texture->recipe = *recipe;
-    texture->width = image->width;
-    texture->height = image->height;
-    texture->channels = recipe->kind == TEXTURE_HEAT || recipe->kind == TEXTURE_HEAT_AND_LUMINANCE ? 4 : 1;
-    texture->level_count = mip_level_count(image->width, image->height);
+    texture->recipe.source = (ImageUse){.wrap_u = wrap, .wrap_v = wrap};
+    texture->width = width;
+    texture->height = height;
+    texture->channels = channels;
+    texture->level_count = mip_level_count(width, height);
 
     int32_t texel_count = 0;
     for (int level = 0; level < texture->level_count; level++) {
         texture->level_start[level] = texel_count;
-        texel_count += (mip_side(image->width, level) + 2) * (mip_side(image->height, level) + 2);
+        texel_count += (mip_side(width, level) + 2) * (mip_side(height, level) + 2);
     }
-    texture->texels = memory_alloc((size_t)texel_count, (size_t)texture->channels * sizeof *texture->texels, report);
-    if (!texture->texels || !copy_given_levels(texture, report)) {
+    texture->texels = memory_alloc((size_t)texel_count, (size_t)channels * sizeof *texture->texels, report);
+    if (!texture->texels) {
+        destroy_texture(texture);
+        return NULL;
+    }
+    return texture;
+}
+
+void texture_finish(Texture *texture)
+{
+    for (int level = 0; level < texture->level_count; level++) {
+        if (level > 0)
+            shrink_level(texture, level, 0, texture->channels);
+        fill_border(texture, level);
+    }
+}
+
+static Texture *follow_recipe(const TextureRecipe *recipe, Report *report)
+{
+    const Image *image = recipe->source.image;
+    int channels = recipe->kind == TEXTURE_HEAT || recipe->kind == TEXTURE_HEAT_AND_LUMINANCE ? 4 : 1;
+    Texture *texture = texture_create(image->width, image->height, channels, WRAP_REPEAT, report);
+    if (!texture)
+        return NULL;
+    texture->recipe = *recipe;
+    shared_retain(image);
+    shared_retain(recipe->albedo);
+    if (!copy_given_levels(texture, report)) {
         destroy_texture(texture);
         return NULL;
     }
@@ -206,7 +244,7 @@ const Texture *texture_cache_get(TextureCache *cache, const TextureRecipe *recip
             return shared_retain(cache->items[i]);
     if (!ARRAY_RESERVE(*cache, cache->count + 1, report))
         return NULL;
-    Texture *texture = create_texture(recipe, report);
+    Texture *texture = follow_recipe(recipe, report);
     if (texture)
         cache->items[cache->count++] = texture;
     return shared_retain(texture);

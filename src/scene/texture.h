@@ -40,6 +40,13 @@ typedef struct Texture {
     uint16_t *texels;
 } Texture;
 
+// A texture for computed texels, of 1, 2 or 4 channels, whose recipe holds only the wrap. Fill level 0, which starts
+// as zeros, then call texture_finish. Each side is at most LIMIT_IMAGE_SIDE. Release it with shared_release.
+Texture *texture_create(int width, int height, int channels, Wrap wrap, Report *report);
+
+// Makes the smaller levels and the borders.
+void texture_finish(Texture *texture);
+
 // Materials with the same recipe share one texture.
 typedef ARRAY(Texture *) TextureCache;
 
@@ -56,6 +63,12 @@ void texture_cache_free(TextureCache *cache);
 // Rec. 709 luminance of a linear colour.
 double luminance_of(double red, double green, double blue);
 double srgb_to_linear(double encoded);
+
+// `value` is in 0..1.
+static inline uint16_t to_texel(double value)
+{
+    return (uint16_t)(value * TEXEL_ONE + 0.5);
+}
 
 // One texel of a level, with x and y from -1 to the level's side.
 static inline uint16_t *texture_texel(const Texture *texture, int level, int x, int y)
