@@ -22,34 +22,14 @@ static void add_to_tiles(Bins *bins, BinWorker *worker, BinEntry entry, Rect rec
     }
 }
 
-// The boxes of the clusters from `first` on; past the last, that one again.
-static Boxes load_cluster_boxes(const Meshlets *meshlets, size_t first)
-{
-    const void *centres[LANES], *extents[LANES];
-    UNROLL
-    for (size_t i = 0; i < LANES; i++) {
-        size_t last = meshlets->clusters.count - 1;
-        const Box *box = &meshlets->clusters.items[first + i < last ? first + i : last].box;
-        centres[i] = box->centre;
-        extents[i] = box->extent;
-    }
-    vfloat centre[4], extent[4];
-    vf_load_records(centres, centre);
-    vf_load_records(extents, extent);
-    return (Boxes){{centre[0], centre[1], centre[2]}, {extent[0], extent[1], extent[2]}};
-}
-
 void KERNEL(bin_draw)(Bins *bins, BinWorker *worker, const Draw *draw)
 {
     const View *view = &bins->view;
     const Meshlets *meshlets = &draw->model->meshlets;
     Rect screen = {0, 0, view->width, view->height};
     size_t count = meshlets->clusters.count, slot = SIZE_MAX;
-    if (count > LANES) {
-        Boxes whole = {vf3_splat(meshlets->box.centre), vf3_splat(meshlets->box.extent)};
-        if (!vm_any(bound_boxes(view, draw->to_screen, &whole, screen).visible))
-            return;
-    }
+    if (count > LANES && !box_may_show(view, draw->to_screen, &meshlets->box, screen))
+        return;
     for (size_t first = 0; first < count; first += LANES) {
         Boxes boxes = load_cluster_boxes(meshlets, first);
         BoxBounds bounds = bound_boxes(view, draw->to_screen, &boxes, screen);

@@ -41,7 +41,7 @@ SIMD_INLINE vfloat3 transform_vertices(const Draw *draw, const Patch *patch, int
 static void project_vertices(const Target *target, const Patch *patch, ScreenVertex *vertices)
 {
     const View view = *target->tile->view;
-    const Draw draw = *target->surface->draw;
+    const Draw draw = *target->draw;
     for (int first = 0; first < patch->vertex_count; first += LANES) {
         vfloat3 screen = transform_vertices(&draw, patch, first);
         vfloat nearness = view.orthographic ? -screen.z : 1.0F / screen.z;
@@ -105,7 +105,7 @@ static void sort_triangles(const Target *target, const Patch *patch, const Scree
                            const int32_t origin[2], TriangleList *small, TriangleList *difficult)
 {
     int width = target->tile->width, height = target->tile->height, count = patch->triangle_count;
-    bool two_sided = target->surface->material->two_sided, mirrored = target->surface->mirrored;
+    bool two_sided = target->two_sided, mirrored = target->mirrored;
     vint keep_clockwise = vi_splat(two_sided || mirrored ? 0 : INT32_MAX);
     vint keep_counter_clockwise = vi_splat(two_sided || !mirrored ? 0 : INT32_MIN);
     small->count = difficult->count = 0;
@@ -166,7 +166,7 @@ static void set_up_triangles(const Target *target, const Patch *patch, const Scr
                              const int32_t origin[2], TriangleList *list, Setups *setups)
 {
     int width = target->tile->width, height = target->tile->height;
-    int32_t mirrored = target->surface->mirrored ? BACK_FACE : 0;
+    int32_t mirrored = target->mirrored ? BACK_FACE : 0;
     vi_store(list->index + list->count, vi_splat(list->index[0])); // fills the last vector
     for (int slot = 0; slot < list->count; slot += LANES) {
         const MeshletTriangle *triangles[LANES];
@@ -187,7 +187,7 @@ static void set_up_triangles(const Target *target, const Patch *patch, const Scr
     }
 }
 
-SIMD_INLINE void fill_triangles(const Target *target, bool cut_out, int sample, const Setups *setups, int count)
+SIMD_INLINE void fill_triangles(const Target *target, WriteMode mode, int sample, const Setups *setups, int count)
 {
     const Planes planes = target_planes(target);
     const int size = target->tile->size, plane_start = tile_offset(target->tile, sample, 0, 0);
@@ -205,7 +205,7 @@ SIMD_INLINE void fill_triangles(const Target *target, bool cut_out, int sample, 
                 edge[k] = vi_dot16(vi_splat(setups->steps[k][i]), pixels) + setups->start[k][i];
             vfloat nearness = plane_nearness(&plane, vi_to_float(pixels & 0xffff) - setups->vertex_x[i],
                                              vi_to_float(pixels >> 16) - setups->vertex_y[i]);
-            write_block(target, &planes, cut_out, offset, none_negative(edge[0], edge[1], edge[2]), pixels, nearness,
+            write_block(target, &planes, mode, offset, none_negative(edge[0], edge[1], edge[2]), pixels, nearness,
                         vi_splat(setups->number[i]));
             at += BLOCK_WIDTH + (-(x == right) & ((BLOCK_HEIGHT << 16) - BLOCK_WIDTH + left - right));
         }
@@ -223,7 +223,7 @@ static void draw_difficult_triangle(const Target *target, const Patch *patch, co
     }
     Vec3 corners[3];
     for (int k = 0; k < 3; k++) {
-        vfloat3 screen = transform_vertices(target->surface->draw, patch, corner[k]);
+        vfloat3 screen = transform_vertices(target->draw, patch, corner[k]);
         corners[k] = (Vec3){vf_first(screen.x), vf_first(screen.y), vf_first(screen.z)};
     }
     ScreenVertex polygon[MAX_CLIPPED_VERTICES];
@@ -252,9 +252,6 @@ void KERNEL(draw_patch)(const Target *target, const Patch *patch)
             continue;
         Setups setups;
         set_up_triangles(target, patch, vertices, origin, &small, &setups);
-        if (target->holes)
-            fill_triangles(target, true, sample, &setups, small.count);
-        else
-            fill_triangles(target, false, sample, &setups, small.count);
+        WITH_WRITE_MODE(fill_triangles, target, sample, &setups, small.count);
     }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "raster/view.h"
+#include "scene/meshlets.h"
 #include "simd/simd.h"
 
 typedef struct Boxes {
@@ -73,6 +74,29 @@ SIMD_INLINE BoxBounds bound_boxes(const View *view, const float to_screen[3][4],
         vm_and(vf_less_equal(vf_splat(view->near), depth + reach), vf_less_equal(bounds.distance, vf_splat(view->far)));
     bounds.visible = vm_and(in_range, vm_and(vi_less(begin[0], end[0]), vi_less(begin[1], end[1])));
     return bounds;
+}
+
+SIMD_INLINE bool box_may_show(const View *view, const float to_screen[3][4], const Box *box, Rect window)
+{
+    return vm_any(
+        bound_boxes(view, to_screen, &(Boxes){vf3_splat(box->centre), vf3_splat(box->extent)}, window).visible);
+}
+
+// The boxes of the clusters from `first` on; past the last, that one again.
+SIMD_INLINE Boxes load_cluster_boxes(const Meshlets *meshlets, size_t first)
+{
+    const void *centres[LANES], *extents[LANES];
+    UNROLL
+    for (size_t i = 0; i < LANES; i++) {
+        size_t last = meshlets->clusters.count - 1;
+        const Box *box = &meshlets->clusters.items[first + i < last ? first + i : last].box;
+        centres[i] = box->centre;
+        extents[i] = box->extent;
+    }
+    vfloat centre[4], extent[4];
+    vf_load_records(centres, centre);
+    vf_load_records(extents, extent);
+    return (Boxes){{centre[0], centre[1], centre[2]}, {extent[0], extent[1], extent[2]}};
 }
 
 // BoxBounds in memory, for code that goes on lane by lane.

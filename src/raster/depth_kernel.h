@@ -13,13 +13,38 @@ typedef struct HoleQueue {
     float nearness[HOLE_QUEUE_LENGTH];
 } HoleQueue;
 
-// Where one surface's triangles go.
+// What becomes of the samples that pass the depth test.
+typedef enum WriteMode { WRITE_VISIBILITY, WRITE_DEPTH, WRITE_IF_OPAQUE } WriteMode;
+
+// Where the triangles of one draw and material go.
 typedef struct Target {
     Tile *tile;
-    const Surface *surface;
+    const Draw *draw;
     int32_t surface_index;
-    HoleQueue *holes; // NULL for a surface without a cut-out
+    bool two_sided;
+    bool mirrored; // so that front faces run clockwise on the screen
+    WriteMode mode;
+    const Material *material; // with `holes`, for WRITE_IF_OPAQUE alone
+    HoleQueue *holes;
 } Target;
+
+// For an opaque, two-sided surface.
+static inline Target make_target(Tile *tile, const Draw *draw, int32_t surface_index)
+{
+    Affine to_screen = affine_from_rows(draw->to_screen);
+    return (Target){tile,
+                    draw,
+                    surface_index,
+                    .two_sided = true,
+                    .mirrored = mat3_determinant(&to_screen.linear) < 0,
+                    .mode = tile->depth_only ? WRITE_DEPTH : WRITE_VISIBILITY};
+}
+
+// Calls function(target, mode, ...) with the target's mode as a constant, so that each gets a loop of its own.
+#define WITH_WRITE_MODE(function, target, ...)                                            \
+    ((target)->mode == WRITE_VISIBILITY ? function(target, WRITE_VISIBILITY, __VA_ARGS__) \
+     : (target)->mode == WRITE_DEPTH    ? function(target, WRITE_DEPTH, __VA_ARGS__)      \
+                                        : function(target, WRITE_IF_OPAQUE, __VA_ARGS__))
 
 // Of `lanes`, which are exactly as near as the block at `offset`, those in which `triangle` wins.
 unsigned KERNEL(break_ties)(const Target *target, int offset, unsigned lanes, int32_t triangle);
@@ -44,13 +69,16 @@ SIMD_INLINE Planes target_planes(const Target *target)
     return (Planes){tile->nearness, tile->surface, tile->triangle, vi_splat(target->surface_index)};
 }
 
-// Offers the `covered` samples of a block to the depth test. `cut_out` is a constant that says whether target->holes
-// is there.
-SIMD_INLINE void write_block(const Target *target, const Planes *planes, bool cut_out, int offset, vmask covered,
+// Offers the `covered` samples of a block to the depth test.
+SIMD_INLINE void write_block(const Target *target, const Planes *planes, WriteMode mode, int offset, vmask covered,
                              vint pixels, vfloat nearness, vint triangle)
 {
     vfloat before = vf_load(planes->nearness + offset);
-    if (cut_out) {
+    if (mode == WRITE_DEPTH) {
+        vf_store(planes->nearness + offset, vf_select(covered, vf_max(nearness, before), before));
+        return;
+    }
+    if (mode == WRITE_IF_OPAQUE) {
         unsigned candidates = vm_bits(vm_and(covered, vf_less_equal(before, nearness)));
         if (candidates)
             KERNEL(queue_holes)(target, offset, candidates, pixels, nearness, vi_first(triangle));

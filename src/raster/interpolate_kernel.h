@@ -85,6 +85,13 @@ SIMD_INLINE vfloat3 span3_at(const Span3 *span, const Barycentrics *at)
     return (vfloat3){span_at(span->x, at), span_at(span->y, at), span_at(span->z, at)};
 }
 
+// The front normal of the triangle that a span of positions describes, of any length.
+SIMD_INLINE vfloat3 span3_normal(const Span3 *span)
+{
+    return vf3_cross((vfloat3){span->x.to_second, span->y.to_second, span->z.to_second},
+                     (vfloat3){span->x.to_third, span->y.to_third, span->z.to_third});
+}
+
 // coordinate - pixel * divisor, which is zero where the pixel's ray meets the triangle.
 SIMD_INLINE Span span_from_pixel(Span coordinate, Span divisor, vfloat pixel)
 {

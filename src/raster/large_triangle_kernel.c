@@ -27,7 +27,7 @@ static int first_sample_from(int a, int b, int c, int (*choose)(int, int))
     return (choose(a, choose(b, c)) + SUBPIXELS - 1) >> SUBPIXEL_BITS;
 }
 
-SIMD_INLINE void fill_cell(const Target *target, const LargeTriangle *triangle, bool cut_out, bool whole, int sample,
+SIMD_INLINE void fill_cell(const Target *target, WriteMode mode, const LargeTriangle *triangle, bool whole, int sample,
                            Rect rect, const int32_t corner_values[3])
 {
     const Planes planes = target_planes(target);
@@ -49,7 +49,7 @@ SIMD_INLINE void fill_cell(const Target *target, const LargeTriangle *triangle, 
         vfloat from_x = first_x;
         for (int x = left; x < rect.right; x += BLOCK_WIDTH) {
             vmask covered = whole ? vm_from_bits(ALL_LANES) : none_negative(edge[0], edge[1], edge[2]);
-            write_block(target, &planes, cut_out, row + x * BLOCK_HEIGHT, covered, block_pixels() + (y << 16 | x),
+            write_block(target, &planes, mode, row + x * BLOCK_HEIGHT, covered, block_pixels() + (y << 16 | x),
                         plane_nearness(&plane, from_x, from_y), number);
             from_x += (float)BLOCK_WIDTH; // exact
             UNROLL
@@ -82,12 +82,10 @@ static void draw_cell(const Target *target, const LargeTriangle *triangle, int s
     Rect rect = rect_intersect(triangle->rect, (Rect){left, top, left + CELL_SIZE, top + CELL_SIZE});
     if (KERNEL(tile_hides)(target->tile, rect, triangle->nearest))
         return;
-    if (target->holes)
-        fill_cell(target, triangle, true, false, sample, rect, corner_values);
-    else if (whole)
-        fill_cell(target, triangle, false, true, sample, rect, corner_values);
+    if (whole)
+        WITH_WRITE_MODE(fill_cell, target, triangle, true, sample, rect, corner_values);
     else
-        fill_cell(target, triangle, false, false, sample, rect, corner_values);
+        WITH_WRITE_MODE(fill_cell, target, triangle, false, sample, rect, corner_values);
 }
 
 // `corners` run clockwise on the screen.
@@ -117,8 +115,8 @@ void KERNEL(draw_large_triangle)(const Target *target, const ScreenVertex *a, co
                                  const ScreenVertex *c, int32_t number)
 {
     int64_t x1 = b->x - a->x, y1 = b->y - a->y, x2 = c->x - a->x, y2 = c->y - a->y, area = x1 * y2 - x2 * y1;
-    bool back = (area > 0) != target->surface->mirrored;
-    if (area == 0 || (back && !target->surface->material->two_sided))
+    bool back = (area > 0) != target->mirrored;
+    if (area == 0 || (back && !target->two_sided))
         return;
 
     // Depth starts from the farthest corner. From a near one, rounding would swamp the small values at the horizon.

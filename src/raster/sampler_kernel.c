@@ -73,6 +73,16 @@ SIMD_INLINE vint filter_one_channel(const uint16_t *texels, const Footprint *at)
     return vi_mix16(pair, pair >> 16, at->weight_x);
 }
 
+// The record's first two words are a texel and its right neighbour.
+SIMD_INLINE vint filter_two_channels(const uint16_t *texels, const Footprint *at)
+{
+    vfloat top[4], bottom[4];
+    vf_gather_records(texels, at->top, 2 * sizeof *texels, top);
+    vf_gather_records(texels, at->bottom, 2 * sizeof *texels, bottom);
+    return vi_mix16(vi_mix16(vf_bits(top[0]), vf_bits(bottom[0]), at->weight_y),
+                    vi_mix16(vf_bits(top[1]), vf_bits(bottom[1]), at->weight_y), at->weight_x);
+}
+
 // One record holds a texel and its right neighbour. The result is two channels to a lane.
 SIMD_INLINE void filter_four_channels(const uint16_t *texels, const Footprint *at, vint pairs[2])
 {
@@ -90,6 +100,31 @@ SIMD_INLINE vfloat to_unit(vint value)
     return vi_to_float(value) * (1.0F / TEXEL_ONE);
 }
 
+SIMD_INLINE void filter_level(const uint16_t *texels, int channels, const Footprint *at, vint pairs[2])
+{
+    if (channels == 4)
+        filter_four_channels(texels, at, pairs);
+    else
+        pairs[0] = channels == 2 ? filter_two_channels(texels, at) : filter_one_channel(texels, at);
+}
+
+SIMD_INLINE void filter(const uint16_t *texels, int channels, const Lookup *lookups, int count, vfloat out[][BATCH])
+{
+    for (int i = 0; i < count; i++) {
+        vint pairs[2], coarse[2];
+        filter_level(texels, channels, &lookups[i].fine, pairs);
+        if (lookups[i].needs_coarse) {
+            filter_level(texels, channels, &lookups[i].coarse, coarse);
+            UNROLL
+            for (int k = 0; 2 * k < channels; k++)
+                pairs[k] = vi_mix16(pairs[k], coarse[k], lookups[i].coarse_weight);
+        }
+        UNROLL
+        for (int c = 0; c < channels; c++)
+            out[c][i] = to_unit(c % 2 ? pairs[c / 2] >> 16 : pairs[c / 2] & 0xffff);
+    }
+}
+
 // Addresses come first and fetches after, so that the cache misses of many vectors overlap.
 void KERNEL(sample_texture)(const Texture *texture, const TextureCoordinates *coordinates, int count,
                             vfloat out[][BATCH])
@@ -97,28 +132,10 @@ void KERNEL(sample_texture)(const Texture *texture, const TextureCoordinates *co
     Lookup lookups[BATCH];
     for (int i = 0; i < count; i++)
         prepare_lookup(texture, &coordinates[i], &lookups[i]);
-
-    const uint16_t *texels = texture->texels;
-    if (texture->channels == 1) {
-        for (int i = 0; i < count; i++) {
-            vint value = filter_one_channel(texels, &lookups[i].fine);
-            if (lookups[i].needs_coarse)
-                value = vi_mix16(value, filter_one_channel(texels, &lookups[i].coarse), lookups[i].coarse_weight);
-            out[0][i] = to_unit(value & 0xffff);
-        }
-        return;
-    }
-    for (int i = 0; i < count; i++) {
-        vint pairs[2], coarse[2];
-        filter_four_channels(texels, &lookups[i].fine, pairs);
-        if (lookups[i].needs_coarse) {
-            filter_four_channels(texels, &lookups[i].coarse, coarse);
-            pairs[0] = vi_mix16(pairs[0], coarse[0], lookups[i].coarse_weight);
-            pairs[1] = vi_mix16(pairs[1], coarse[1], lookups[i].coarse_weight);
-        }
-        out[0][i] = to_unit(pairs[0] & 0xffff);
-        out[1][i] = to_unit(pairs[0] >> 16);
-        out[2][i] = to_unit(pairs[1] & 0xffff);
-        out[3][i] = to_unit(pairs[1] >> 16);
-    }
+    if (texture->channels == 4)
+        filter(texture->texels, 4, lookups, count, out);
+    else if (texture->channels == 2)
+        filter(texture->texels, 2, lookups, count, out);
+    else
+        filter(texture->texels, 1, lookups, count, out);
 }

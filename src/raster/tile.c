@@ -7,14 +7,16 @@ static size_t slot_count(size_t entries)
     return (size_t)4 << (63 - __builtin_clzll(entries | 1));
 }
 
-bool tile_reserve(Tile *tile, const Bins *bins, size_t most_entries, Report *report)
+bool tile_reserve(Tile *tile, const Bins *bins, size_t most_entries, size_t most_surfaces, Report *report)
 {
     size_t values = (size_t)bins->tile_size * (size_t)bins->tile_size * (size_t)bins->view.samples;
     size_t stride = values + 5 * (size_t)CACHE_LINE; // staggered, so that the planes fall into different cache sets
-    if (!ARRAY_RESERVE(tile->planes, 3 * stride, report) || !ARRAY_RESERVE(tile->surfaces, most_entries + 1, report) ||
-        !ARRAY_RESERVE(tile->surface_slots, slot_count(most_entries), report) ||
+    if (!ARRAY_RESERVE(tile->planes, 3 * stride, report) || !ARRAY_RESERVE(tile->surfaces, most_surfaces, report) ||
+        !ARRAY_RESERVE(tile->surface_slots, slot_count(most_surfaces), report) ||
         !ARRAY_RESERVE(tile->queue, 2 * most_entries, report))
         return false;
+    tile->spare_surfaces = most_surfaces - most_entries;
+    tile->out_of_surfaces = false;
     tile->nearness = tile->planes.items;
     tile->surface = (int32_t *)(tile->planes.items + stride);
     tile->triangle = (int32_t *)(tile->planes.items + 2 * stride);
@@ -77,22 +79,11 @@ void tile_begin(Tile *tile, const Bins *bins, size_t index)
     }
     sort_roughly(tile->queue.items, tile->queue.count);
 
-    tile->surfaces.count = 1; // NO_SURFACE
-    tile->surface_slots.count = slot_count(tile->queue.count);
+    tile->surfaces.items[GROUND_SURFACE].draw.order = GROUND_ORDER;
+    tile->surfaces.items[WATER_SURFACE].draw.order = WATER_ORDER;
+    tile->surfaces.count = FIRST_MESH_SURFACE;
+    tile->surface_slots.count = slot_count(tile->queue.count + tile->spare_surfaces);
     memset(tile->surface_slots.items, 0, tile->surface_slots.count * sizeof(uint32_t));
-}
-
-static Surface make_surface(const View *view, const Draw *draw, const Material *material)
-{
-    Affine to_screen = affine_from_rows(draw->to_screen);
-    Surface surface = {draw, material, .mirrored = mat3_determinant(&to_screen.linear) < 0};
-    if (!material->two_sided) {
-        Affine to_mesh = affine_inverse(&to_screen);
-        vec3_to_floats(view->orthographic ? vec3_normalize(mat3_apply(&to_mesh.linear, (Vec3){0, 0, 1}))
-                                          : to_mesh.offset,
-                       surface.eye);
-    }
-    return surface;
 }
 
 int32_t tile_find_surface(Tile *tile, const Draw *draw, uint32_t material)
@@ -101,11 +92,15 @@ int32_t tile_find_surface(Tile *tile, const Draw *draw, uint32_t material)
     for (;; slot++) {
         uint32_t *index = &tile->surface_slots.items[slot & (tile->surface_slots.count - 1)];
         if (*index == NO_SURFACE) {
+            if (tile->surfaces.count == tile->queue.count + tile->spare_surfaces) {
+                tile->out_of_surfaces = true;
+                return NO_SURFACE;
+            }
             *index = (uint32_t)tile->surfaces.count++;
-            tile->surfaces.items[*index] = make_surface(tile->view, draw, &draw->materials[material]);
+            tile->surfaces.items[*index] = (Surface){*draw, &draw->materials[material]};
         }
         const Surface *surface = &tile->surfaces.items[*index];
-        if (surface->draw == draw && surface->material == &draw->materials[material])
+        if (surface->draw.order == draw->order && surface->material == &draw->materials[material])
             return (int32_t)*index;
     }
 }

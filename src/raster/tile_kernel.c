@@ -6,10 +6,11 @@ void KERNEL(tile_clear)(Tile *tile)
     int rows = divide_up(tile->height, BLOCK_HEIGHT) * BLOCK_HEIGHT, count = rows * tile->size;
     for (int sample = 0; sample < tile->view->samples; sample++) {
         float *nearness = tile->nearness + tile_offset(tile, sample, 0, 0);
-        int32_t *surface = tile->surface + tile_offset(tile, sample, 0, 0);
+        int32_t *surface = tile->depth_only ? NULL : tile->surface + tile_offset(tile, sample, 0, 0);
         for (int i = 0; i < count; i += LANES) {
             vf_store(nearness + i, vf_splat(farthest));
-            vi_store(surface + i, vi_splat(NO_SURFACE));
+            if (surface)
+                vi_store(surface + i, vi_splat(NO_SURFACE));
         }
     }
     for (int row = 0; row < CELLS; row++)
@@ -51,4 +52,21 @@ bool KERNEL(tile_hides)(Tile *tile, Rect rect, float nearness)
         }
     }
     return true;
+}
+
+void KERNEL(tile_copy_out)(const Tile *tile, const void *plane, void *corner, size_t pitch)
+{
+    const int width = tile->width, height = tile->height, whole_width = width & -BLOCK_WIDTH;
+    for (int y = 0; y < height; y += BLOCK_HEIGHT) {
+        const uint32_t *block = (const uint32_t *)plane + tile_offset(tile, 0, 0, y);
+        uint32_t *row = (uint32_t *)corner + (size_t)y * pitch;
+        int x = 0;
+        if (y + BLOCK_HEIGHT <= height)
+            for (; x < whole_width; x += BLOCK_WIDTH, block += LANES)
+                vi_store_block(row + x, pitch, vi_load(block));
+        for (; x < width; x += BLOCK_WIDTH, block += LANES)
+            for (size_t line = 0; line < BLOCK_HEIGHT && y + (int)line < height; line++)
+                memcpy(row + line * pitch + x, block + line * BLOCK_WIDTH,
+                       (size_t)min_int(BLOCK_WIDTH, width - x) * sizeof *row);
+    }
 }

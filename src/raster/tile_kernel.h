@@ -40,5 +40,8 @@ SIMD_INLINE Pixels tile_block_pixels(const Tile *tile, int x, int y)
 // Whether every sample in `rect` is already nearer than `nearness`.
 bool KERNEL(tile_hides)(Tile *tile, Rect rect, float nearness);
 
+// Copies the first sample's 32-bit values from blocks to rows that are `pitch` apart, from the tile's corner on.
+void KERNEL(tile_copy_out)(const Tile *tile, const void *plane, void *corner, size_t pitch);
+
 // Makes every sample empty and as far as the view reaches.
 void KERNEL(tile_clear)(Tile *tile);

@@ -18,6 +18,7 @@ typedef struct View {
     Mat3 to_screen; // from world offsets to the eye
     bool orthographic;
     float near, far;
+    double focal_length; // pixels for a metre that is 1 m away, or at any distance in an orthographic view
     int width, height, samples;
 } View;
 
@@ -37,6 +38,12 @@ static inline Rect rect_intersect(Rect a, Rect b)
 static inline float view_nearness(const View *view, float distance)
 {
     return view->orthographic ? -distance : 1 / distance;
+}
+
+// The metres that one pixel spans at `distance`.
+static inline double view_pixel_size(const View *view, double distance)
+{
+    return (view->orthographic ? 1 : distance) / view->focal_length;
 }
 
 // Rounds a map to floats, a row of four for each coordinate.

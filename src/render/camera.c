@@ -1,19 +1,32 @@
 #include "render/camera.h"
 
+#include "scene/placement.h"
+
 #include <float.h>
 
-// Sets view->eye, and gives the turn from the world to OpenGL's eye space: x right, y up, looking along -z.
-static bool aim_camera(const Camera *camera, View *view, Mat3 *to_eye, Report *report)
+static Vec3 above_ground(const Camera *camera, const Landscape *landscape, Vec3 point)
 {
-    view->eye = camera->position;
+    if (camera->on_ground != GROUND_IGNORE)
+        point.z += landscape_height(landscape, point.x, point.y);
+    return point;
+}
+
+// Sets view->eye, and gives the turn from the world to OpenGL's eye space: x right, y up, looking along -z.
+static bool aim_camera(const Camera *camera, const Landscape *landscape, View *view, Mat3 *to_eye, Report *report)
+{
+    view->eye = above_ground(camera, landscape, camera->position);
     if (camera->aim == AIM_VIEW_MATRIX) {
-        view->eye = affine_inverse(&camera->view_matrix).offset;
+        view->eye = above_ground(camera, landscape, affine_inverse(&camera->view_matrix).offset);
         *to_eye = camera->view_matrix.linear;
     } else if (camera->aim == AIM_ROTATION) {
         Mat3 axes = mat3_transpose(&camera->rotation); // forward, left, up
+        if (camera->on_ground == GROUND_TILT) {        // as a camera on a vehicle does
+            Mat3 lean = ground_lean(landscape, view->eye, 1), leaning = mat3_mul(&lean, &camera->rotation);
+            axes = mat3_transpose(&leaning);
+        }
         *to_eye = (Mat3){{vec3_scale(axes.row[1], -1), axes.row[2], vec3_scale(axes.row[0], -1)}};
     } else {
-        Vec3 back = vec3_normalize(vec3_sub(camera->position, camera->look_at));
+        Vec3 back = vec3_normalize(vec3_sub(view->eye, above_ground(camera, landscape, camera->look_at)));
         if (vec3_length(back) == 0)
             return FAIL(report, BOLO_ERROR_INPUT, "camera.look_at equals camera.position, so it gives no direction");
         bool vertical = back.x * back.x + back.y * back.y < 1e-24;
@@ -58,14 +71,17 @@ static bool lens_from_matrix(const Camera *camera, View *view, Mat3 *lens, Repor
     return true;
 }
 
-bool camera_view(const Camera *camera, View *view, Report *report)
+bool camera_view(const Camera *camera, const Landscape *landscape, View *view, Report *report)
 {
     *view = (View){.width = camera->width, .height = camera->height, .samples = camera->samples};
     Mat3 to_eye, lens;
-    if (!aim_camera(camera, view, &to_eye, report) ||
+    if (!aim_camera(camera, landscape, view, &to_eye, report) ||
         !(camera->lens == LENS_FOV ? lens_from_fov : lens_from_matrix)(camera, view, &lens, report))
         return false;
     view->to_screen = mat3_mul(&lens, &to_eye);
+    const Vec3 *row = view->to_screen.row;
+    view->focal_length = max_double(vec3_length(vec3_cross(row[0], row[2])), vec3_length(vec3_cross(row[1], row[2]))) /
+                         (view->orthographic ? vec3_length(row[2]) : vec3_dot(row[2], row[2]));
     if (view->orthographic) { // a box that is off the axis is a centred one, seen from elsewhere
         const double *m = camera->projection_matrix;
         Vec3 shift = {0.5 * camera->width * m[12] / m[15], -0.5 * camera->height * m[13] / m[15], 0};

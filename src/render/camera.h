@@ -3,7 +3,7 @@
 
 #include "base/report.h"
 #include "raster/view.h"
-#include "scene/settings.h"
+#include "scene/landscape.h"
 
-// Refuses keys that contradict each other.
-bool camera_view(const Camera *camera, View *view, Report *report);
+// Refuses keys that contradict each other. `landscape` may be NULL.
+bool camera_view(const Camera *camera, const Landscape *landscape, View *view, Report *report);

@@ -1,7 +1,7 @@
 // What the stages of one frame share.
 #pragma once
 
-#include "raster/tile.h"
+#include "raster/shadows.h"
 #include "scene/scene.h"
 #include "sensor/display.h"
 #include "simd/isa.h"
@@ -15,23 +15,36 @@ typedef struct ShadeJob {
     int32_t offset; // in the tile's planes
 } ShadeJob;
 
+enum { NO_SHADOW_MAP = -1 };
+
+typedef struct Sun {
+    LaggedSun light;
+    int shadow_map;
+} Sun;
+
 // One thread's memory.
 typedef struct Worker {
     Tile tile;
     ARRAY(float) temperatures; // planes like the tile's
     ARRAY(ShadeJob) jobs;
     ARRAY(uint32_t) first_jobs; // for each of the tile's surfaces
+    ShadowWorker shadows;
     Histogram tile_histogram;
     Histogram histogram; // of all its tiles
 } Worker;
 
 typedef struct Frame {
     const Scene *scene;
+    const Terrain *terrain; // NULL if the scene has none
     View view;
+    Vec3 eye_on_terrain;     // in the terrain's frame
+    float from_screen[3][4]; // to offsets from the eye
     float to_ray[3][4]; // from (pixel x, pixel y, 1) to the world direction that it looks in, one unit of distance long
     Mat3 screen_to_world;
     Climate climate;
-    ARRAY(LaggedSun) suns; // one for each lag in use, by rising lag
+    ARRAY(Sun) suns;       // one for each lag in use, by rising lag
+    size_t lags_warned_of; // their number, when the user was last told that they are too many
+    Shadows *shadows;
     Bins bins;
     ARRAY(Worker *) workers;
     Display display;
@@ -43,7 +56,7 @@ typedef struct Frame {
 } Frame;
 
 // Instances are binned in runs of this many, and pixels displayed likewise.
-enum { INSTANCES_PER_JOB = 16, PIXELS_PER_JOB = 1 << 15 };
+enum { INSTANCES_PER_JOB = CASTER_GROUP, PIXELS_PER_JOB = 1 << 15 };
 
 // The stages that are vector code, for one instruction set. Each takes a Frame as its context.
 typedef struct Kernels {
@@ -56,11 +69,17 @@ typedef struct Kernels {
 FOR_EACH_BACK_END(DECLARE_KERNELS)
 
 // The sun for one of the lags in use.
-static inline const LaggedSun *frame_sun(const Frame *frame, double lag)
+static inline const Sun *frame_sun(const Frame *frame, double lag)
 {
     size_t low = 0;
     for (size_t count = frame->suns.count; count > 1; count -= count / 2)
-        if (frame->suns.items[low + count / 2].lag <= lag)
+        if (frame->suns.items[low + count / 2].light.lag <= lag)
             low += count / 2;
     return &frame->suns.items[low];
+}
+
+// NULL for a draw of the landscape.
+static inline const Instance *frame_instance(const Frame *frame, const Draw *draw)
+{
+    return draw->order < GROUND_ORDER ? &frame->scene->instances.items[draw->order] : NULL;
 }

@@ -1,12 +1,13 @@
 // The shader for triangles of a model: attributes, then textures, then the formula of the material's surface kind.
 #include "render/mesh_shader_kernel.h"
 
+#include "render/sunlight_kernel.h"
 #include "thermal/classic_kernel.h"
 
 // A finish under this frame's sun.
 typedef struct Coat {
     SurfaceKind surface;
-    const LaggedSun *sun; // NULL if no sun warms it
+    const Sun *sun; // NULL if no sun warms it
     float base_temperature;
     float max_sun_black, max_sun_white; // the same for dirt and roads
 } Coat;
@@ -14,14 +15,16 @@ typedef struct Coat {
 // What holds for all of a surface.
 typedef struct Shader {
     const Frame *frame;
+    Worker *worker;
     const Tile *tile;
     const Draw *draw;
     const Material *material;
-    const Instance *instance;
+    const Instance *instance; // NULL for a plant
     Coat coat, mask_coat;
     float rise[BOLO_HEAT_SOURCES]; // each times the material's heat ratio
+    float to_world[3][4];          // from the mesh to offsets from the eye
     float normal_to_world[3][4];
-    bool needs_geometry, needs_luminance, needs_heat_map, needs_uv, needs_position;
+    bool needs_geometry, needs_luminance, needs_heat_map, needs_uv, needs_spots, needs_receivers;
 } Shader;
 
 // What differs from pixel to pixel.
@@ -32,6 +35,7 @@ typedef struct Fragments {
     vfloat heat_map[BOLO_HEAT_SOURCES][BATCH];
     vfloat luminance[1][BATCH], mask[1][BATCH];
     vfloat internal[BATCH];
+    Receivers receivers;
 } Fragments;
 
 static Coat make_coat(const Frame *frame, const Finish *finish, bool external_heating)
@@ -41,8 +45,8 @@ static Coat make_coat(const Frame *frame, const Finish *finish, bool external_he
     bool is_object = finish->surface == SURFACE_OBJECT;
     if (!surface_takes_sun(finish->surface) || (is_object && !external_heating))
         return coat;
-    const LaggedSun *sun = frame_sun(frame, finish_sun_lag(climate->constants, finish));
-    coat.sun = sun->attenuation > 0 ? sun : NULL;
+    const Sun *sun = frame_sun(frame, finish_sun_lag(climate->constants, finish));
+    coat.sun = sun->light.attenuation > 0 ? sun : NULL;
     coat.max_sun_black = (float)(is_object ? finish->max_temperature_black : ground_max_sun(climate, finish->surface));
     coat.max_sun_white = is_object ? (float)finish->max_temperature_white : coat.max_sun_black;
     return coat;
@@ -51,12 +55,15 @@ static Coat make_coat(const Frame *frame, const Finish *finish, bool external_he
 static void note_needs(Shader *shader, const Coat *coat)
 {
     shader->needs_geometry |= coat->sun || coat->surface == SURFACE_OBJECT;
-    if (coat->surface != SURFACE_OBJECT)
+    shader->needs_receivers |= coat->sun && coat->sun->shadow_map != NO_SHADOW_MAP;
+    if (coat->surface != SURFACE_OBJECT) {
+        shader->needs_receivers |= coat->sun && shader->frame->terrain && shader->frame->terrain->forest.texture;
         return;
+    }
     shader->needs_luminance |= coat->sun != NULL;
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
         shader->needs_heat_map |= shader->rise[source] != 0 && shader->material->heat_map;
-        shader->needs_position |= shader->rise[source] != 0 && shader->instance->object->merged.spots[source];
+        shader->needs_spots |= shader->rise[source] != 0 && shader->instance->object->merged.spots[source];
     }
 }
 
@@ -65,18 +72,24 @@ static bool heat_map_has_luminance(const Material *material)
     return material->heat_map && material->heat_map->recipe.kind == TEXTURE_HEAT_AND_LUMINANCE;
 }
 
-static void prepare_shader(Shader *shader, const Frame *frame, const Tile *tile, const Surface *surface)
+static void prepare_shader(Shader *shader, const Frame *frame, Worker *worker, const Surface *surface)
 {
     const Material *material = surface->material;
-    const Instance *instance = &frame->scene->instances.items[surface->draw->order];
-    *shader = (Shader){frame,    tile,     surface->draw,
-                       material, instance, .coat = make_coat(frame, &material->finish, instance->external_heating)};
-    for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
+    const Instance *instance = frame_instance(frame, &surface->draw);
+    bool external_heating = !instance || instance->external_heating;
+    *shader = (Shader){frame,
+                       worker,
+                       &worker->tile,
+                       &surface->draw,
+                       material,
+                       instance,
+                       .coat = make_coat(frame, &material->finish, external_heating)};
+    for (int source = 0; instance && source < BOLO_HEAT_SOURCES; source++)
         shader->rise[source] =
             (float)(material->heat_ratio[source] * heat_source_rise(&frame->climate, instance->heat[source]));
     note_needs(shader, &shader->coat);
     if (material->mask) {
-        shader->mask_coat = make_coat(frame, &material->mask_finish, instance->external_heating);
+        shader->mask_coat = make_coat(frame, &material->mask_finish, external_heating);
         note_needs(shader, &shader->mask_coat);
     }
     shader->needs_heat_map |= shader->needs_luminance && heat_map_has_luminance(material);
@@ -85,10 +98,28 @@ static void prepare_shader(Shader *shader, const Frame *frame, const Tile *tile,
     if (!shader->needs_geometry)
         return;
 
-    Affine to_screen = affine_from_rows(surface->draw->to_screen);
-    Mat3 to_world = mat3_mul(&frame->screen_to_world, &to_screen.linear);
-    to_world = mat3_inverse_transpose(&to_world);
-    affine_to_rows(&(Affine){.linear = to_world}, shader->normal_to_world);
+    Affine to_screen = affine_from_rows(surface->draw.to_screen);
+    Affine to_world = affine_mul(&(Affine){.linear = frame->screen_to_world}, &to_screen);
+    affine_to_rows(&to_world, shader->to_world);
+    affine_to_rows(&(Affine){.linear = mat3_inverse_transpose(&to_world.linear)}, shader->normal_to_world);
+}
+
+// Floats round the far corners of a large mesh, differently for the camera and for a shadow map.
+static float rounding_slack(const Shader *shader)
+{
+    const Box *box = &shader->draw->model->meshlets.box;
+    float reach = 0;
+    for (int i = 0; i < 3; i++)
+        for (int k = 0; k < 3; k++)
+            reach += fabsf(shader->to_world[i][k]) * (fabsf(box->centre[k]) + box->extent[k]);
+    return 3e-7F * reach;
+}
+
+// Unit, in the world, and on the side that is seen.
+SIMD_INLINE vfloat3 world_normal(const Shader *shader, vfloat3 normal, vint triangles)
+{
+    normal = vf3_normalize(vf3_transform_direction(shader->normal_to_world, normal));
+    return vf3_scale(normal, vf_times_sign(vf_splat(1), vf_from_bits(triangles)));
 }
 
 static void interpolate(const Shader *shader, const Batch *batch, Fragments *fragments)
@@ -116,14 +147,18 @@ static void interpolate(const Shader *shader, const Batch *batch, Fragments *fra
             fragments->normal[i] = span3_at(&corners.normal, &at);
             if (shader->needs_uv)
                 fragments->uv[i] = texture_coordinates(&corners, &at);
-            if (shader->needs_position)
+            if (shader->needs_spots || shader->needs_receivers)
                 fragments->position[i] = span3_at(&corners.position, &at);
+            if (shader->needs_receivers)
+                fragments->receivers.normal[i] = span3_normal(&corners.position);
         } while (++i < batch->count && !is_new[i]);
     }
 
-    for (int i = 0; i < batch->count; i++) {
-        vfloat3 normal = vf3_normalize(vf3_transform_direction(shader->normal_to_world, fragments->normal[i]));
-        fragments->normal[i] = vf3_scale(normal, vf_times_sign(vf_splat(1), vf_from_bits(triangles[i])));
+    for (int i = 0; i < batch->count; i++)
+        fragments->normal[i] = world_normal(shader, fragments->normal[i], triangles[i]);
+    for (int i = 0; i < batch->count && shader->needs_receivers; i++) {
+        fragments->receivers.position[i] = vf3_transform_point(shader->to_world, fragments->position[i]);
+        fragments->receivers.normal[i] = world_normal(shader, fragments->receivers.normal[i], triangles[i]);
     }
 }
 
@@ -171,7 +206,7 @@ static void sum_heat_sources(const Shader *shader, int count, Fragments *fragmen
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
         if (shader->rise[source] == 0)
             continue;
-        const HeatSpots *spots = shader->needs_position ? shader->instance->object->merged.spots[source] : NULL;
+        const HeatSpots *spots = shader->needs_spots ? shader->instance->object->merged.spots[source] : NULL;
         vfloat share[BATCH], rise = vf_splat(shader->rise[source]);
         if (spots)
             find_spot_shares(shader, spots, fragments, count, share);
@@ -183,7 +218,7 @@ static void sum_heat_sources(const Shader *shader, int count, Fragments *fragmen
 }
 
 static void shade_object(const Shader *shader, const Coat *coat, const Batch *batch, const Fragments *fragments,
-                         vfloat temperature[BATCH])
+                         const vfloat occlusion[BATCH], vfloat temperature[BATCH])
 {
     const Frame *frame = shader->frame;
     float view_falloff = (float)frame->climate.constants->view_falloff;
@@ -191,7 +226,7 @@ static void shade_object(const Shader *shader, const Coat *coat, const Batch *ba
         vfloat sun = vf_splat(0);
         if (coat->sun)
             sun = classic_max_sun(coat->max_sun_black, coat->max_sun_white, fragments->luminance[0][i]) *
-                  classic_sunlight(coat->sun, fragments->normal[i], vf_splat(1));
+                  classic_sunlight(&coat->sun->light, fragments->normal[i], occlusion[i]);
         temperature[i] = classic_object_surface(coat->base_temperature, fragments->internal[i], sun);
         if (view_falloff != 0) {
             vfloat3 ray = pixel_rays(frame, tile_block_pixels(shader->tile, batch->jobs[i]->x, batch->jobs[i]->y));
@@ -200,40 +235,62 @@ static void shade_object(const Shader *shader, const Coat *coat, const Batch *ba
     }
 }
 
+// Only the lanes in `wanted` are sure to be right.
 static void shade_coat(const Shader *shader, const Coat *coat, const Batch *batch, const Fragments *fragments,
-                       vfloat temperature[BATCH])
+                       const unsigned wanted[BATCH], vfloat temperature[BATCH])
 {
+    vfloat occlusion[BATCH], forest_coef[BATCH];
+    if (coat->sun)
+        KERNEL(find_shade)
+        (shader->frame, shader->worker, coat->sun, &fragments->receivers, fragments->normal, wanted, batch->count,
+         occlusion);
     if (coat->surface == SURFACE_OBJECT) {
-        shade_object(shader, coat, batch, fragments, temperature);
-        return;
+        shade_object(shader, coat, batch, fragments, occlusion, temperature);
+    } else if (coat->sun) {
+        KERNEL(find_forest_coef)(shader->frame, fragments->receivers.position, batch->count, forest_coef);
+        for (int i = 0; i < batch->count; i++)
+            temperature[i] =
+                classic_ground(coat->base_temperature, coat->max_sun_black,
+                               classic_sunlight(&coat->sun->light, fragments->normal[i], occlusion[i]), forest_coef[i]);
+    } else {
+        for (int i = 0; i < batch->count; i++)
+            temperature[i] = vf_splat(coat->base_temperature);
     }
+}
+
+static void shade_batch(const Shader *shader, Batch *batch, const Fragments *fragments)
+{
+    unsigned plain[BATCH] = {0}, masked[BATCH] = {0}, any_masked = 0;
+    for (int i = 0; i < batch->count; i++) {
+        if (shader->material->mask)
+            masked[i] = batch->jobs[i]->lanes & vm_bits(vf_less(vf_splat(0.5F), fragments->mask[0][i]));
+        plain[i] = batch->jobs[i]->lanes & ~masked[i];
+        any_masked |= masked[i];
+    }
+    shade_coat(shader, &shader->coat, batch, fragments, plain, batch->temperature);
+    if (!any_masked)
+        return;
+    vfloat under_mask[BATCH];
+    shade_coat(shader, &shader->mask_coat, batch, fragments, masked, under_mask);
     for (int i = 0; i < batch->count; i++)
-        temperature[i] =
-            coat->sun ? classic_ground(coat->base_temperature, coat->max_sun_black,
-                                       classic_sunlight(coat->sun, fragments->normal[i], vf_splat(1)), vf_splat(1))
-                      : vf_splat(coat->base_temperature);
+        batch->temperature[i] = vf_select(vm_from_bits(masked[i]), under_mask[i], batch->temperature[i]);
 }
 
 void KERNEL(shade_mesh)(const Frame *frame, Worker *worker, const Surface *surface, uint32_t job)
 {
     Shader shader;
-    prepare_shader(&shader, frame, &worker->tile, surface);
+    prepare_shader(&shader, frame, worker, surface);
     Batch batch;
     Fragments fragments;
+    fragments.receivers.slack_texels = 0.5F; // for the curve of a surface between one texel and the next
+    fragments.receivers.slack_metres = shader.needs_receivers ? rounding_slack(&shader) : 0;
     while (next_batch(worker, &job, &batch)) {
         if (shader.needs_geometry) {
             interpolate(&shader, &batch, &fragments);
             sample_maps(&shader, batch.count, &fragments);
             sum_heat_sources(&shader, batch.count, &fragments);
         }
-        shade_coat(&shader, &shader.coat, &batch, &fragments, batch.temperature);
-        if (shader.material->mask) {
-            vfloat masked[BATCH];
-            shade_coat(&shader, &shader.mask_coat, &batch, &fragments, masked);
-            for (int i = 0; i < batch.count; i++)
-                batch.temperature[i] =
-                    vf_select(vf_less(vf_splat(0.5F), fragments.mask[0][i]), masked[i], batch.temperature[i]);
-        }
+        shade_batch(&shader, &batch, &fragments);
         store_batch(worker, &batch);
     }
 }

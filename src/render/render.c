@@ -2,10 +2,8 @@
 
 #include "base/parallel.h"
 #include "render/camera.h"
-#include "render/frame.h"
+#include "render/suns.h"
 #include "sensor/scale_bar.h"
-
-#include <stdlib.h>
 
 struct Pipeline {
     Frame frame;
@@ -13,6 +11,8 @@ struct Pipeline {
     ARRAY(uint8_t) image;
     ARRAY(float) depth;
     ARRAY(bolo_id) ids;
+    Shadows shadows;
+    size_t spare_surfaces; // a tile's room for the landscape's, which grows when it runs out
     Histogram histogram;
     bool has_result;
     bolo_frame result;
@@ -24,7 +24,13 @@ static const Kernels *const KERNELS[ISA_COUNT] = {FOR_EACH_BACK_END(LIST_KERNELS
 
 Pipeline *pipeline_create(Report *report)
 {
-    return memory_alloc(1, sizeof(Pipeline), report);
+    Pipeline *pipeline = memory_alloc(1, sizeof *pipeline, report);
+    if (pipeline) {
+        shadows_init(&pipeline->shadows);
+        pipeline->frame.shadows = &pipeline->shadows;
+        pipeline->spare_surfaces = 64;
+    }
+    return pipeline;
 }
 
 void pipeline_destroy(Pipeline *pipeline)
@@ -43,6 +49,7 @@ void pipeline_destroy(Pipeline *pipeline)
     ARRAY_FREE(frame->workers);
     ARRAY_FREE(frame->suns);
     bins_free(&frame->bins);
+    shadows_free(&pipeline->shadows);
     ARRAY_FREE(pipeline->temperature);
     ARRAY_FREE(pipeline->image);
     ARRAY_FREE(pipeline->depth);
@@ -60,46 +67,34 @@ const bolo_histogram *pipeline_histogram(const Pipeline *pipeline)
     return pipeline->has_result ? &pipeline->result_histogram : NULL;
 }
 
+size_t pipeline_shadow_pages_drawn(const Pipeline *pipeline)
+{
+    return atomic_load(&pipeline->shadows.pages_drawn);
+}
+
 bool render_check_settings(const Settings *settings, Report *report)
 {
     if (settings->sensor.sensor_temperature_black == settings->sensor.sensor_temperature_white)
         return FAIL(report, BOLO_ERROR_INPUT,
                     "sensor.sensor_temperature_black equals sensor.sensor_temperature_white, which leaves no range");
     View view;
-    return camera_view(&settings->camera, &view, report);
+    return camera_view(&settings->camera, NULL, &view, report);
 }
 
 static bool set_up_view(Frame *frame, Report *report)
 {
-    if (!camera_view(&frame->scene->settings.camera, &frame->view, report))
+    const Landscape *landscape = frame->scene->landscape;
+    if (!camera_view(&frame->scene->settings.camera, landscape, &frame->view, report))
         return false;
+    frame->terrain = landscape ? landscape->terrain : NULL;
+    if (landscape)
+        frame->eye_on_terrain =
+            vec3_sub(frame->view.eye, (Vec3){frame->terrain->corner[0], frame->terrain->corner[1], 0});
     frame->screen_to_world = mat3_inverse(&frame->view.to_screen);
+    affine_to_rows(&(Affine){.linear = frame->screen_to_world}, frame->from_screen);
     double spread = frame->view.orthographic ? 0 : 1;
     Affine to_ray = {.linear = mat3_scale_columns(&frame->screen_to_world, (Vec3){spread, spread, 1})};
     affine_to_rows(&to_ray, frame->to_ray);
-    return true;
-}
-
-static int compare_lags(const void *a, const void *b)
-{
-    double left = ((const LaggedSun *)a)->lag, right = ((const LaggedSun *)b)->lag;
-    return (left > right) - (left < right);
-}
-
-static bool set_up_suns(Frame *frame, double seconds, Report *report)
-{
-    const Scene *scene = frame->scene;
-    frame->climate = climate_at(&scene->settings, seconds);
-    if (!ARRAY_RESERVE(frame->suns, scene->finishes.count + 1, report))
-        return false;
-    frame->suns.count = 0;
-    for (size_t i = 0; i < scene->finishes.count; i++) {
-        const Finish *finish = &scene->finishes.items[i];
-        if (surface_takes_sun(finish->surface))
-            frame->suns.items[frame->suns.count++] =
-                climate_lagged_sun(&frame->climate, finish_sun_lag(frame->climate.constants, finish));
-    }
-    qsort(frame->suns.items, frame->suns.count, sizeof(LaggedSun), compare_lags);
     return true;
 }
 
@@ -120,8 +115,7 @@ static bool reserve_images(Pipeline *pipeline, const RenderOptions *options, Rep
     return true;
 }
 
-// After binning, so that no worker can run out.
-static bool reserve_workers(Frame *frame, size_t threads, Report *report)
+static bool reserve_workers(Frame *frame, size_t threads, size_t spare_surfaces, Report *report)
 {
     if (!ARRAY_RESERVE(frame->workers, threads, report))
         return false;
@@ -131,17 +125,38 @@ static bool reserve_workers(Frame *frame, size_t threads, Report *report)
             return false;
     }
     const Bins *bins = &frame->bins;
-    size_t most_entries = bins_most_entries(bins);
+    size_t most_entries = bins_most_entries(bins), most_surfaces = most_entries + spare_surfaces;
     size_t samples = (size_t)bins->tile_size * (size_t)bins->tile_size * (size_t)bins->view.samples;
     for (size_t i = 0; i < threads; i++) {
         Worker *worker = frame->workers.items[i];
-        if (!tile_reserve(&worker->tile, bins, most_entries, report) ||
+        histogram_clear(&worker->histogram);
+        if (!tile_reserve(&worker->tile, bins, most_entries, most_surfaces, report) ||
             !ARRAY_RESERVE(worker->temperatures, samples, report) ||
             !ARRAY_RESERVE(worker->jobs, samples + 1, report) ||
-            !ARRAY_RESERVE(worker->first_jobs, most_entries + 1, report))
+            !ARRAY_RESERVE(worker->first_jobs, most_surfaces, report))
             return false;
     }
     return true;
+}
+
+// Workers never allocate. If they run out of room, which a steady frame does not, there is more and they start again.
+static bool render_tiles(Pipeline *pipeline, const Kernels *kernels, int threads, Report *report)
+{
+    Frame *frame = &pipeline->frame;
+    for (;;) {
+        if (!reserve_workers(frame, (size_t)threads, pipeline->spare_surfaces, report))
+            return false;
+        parallel_for(threads, bins_tile_count(&frame->bins), kernels->render_tile, frame);
+        bool out_of_surfaces = false;
+        for (int i = 0; i < threads; i++)
+            out_of_surfaces |= frame->workers.items[i]->tile.out_of_surfaces;
+        if (!out_of_surfaces && !pipeline->shadows.out_of_pages)
+            return true;
+        if (out_of_surfaces)
+            pipeline->spare_surfaces *= 4;
+        if (pipeline->shadows.out_of_pages && !shadows_grow(&pipeline->shadows, report))
+            return false;
+    }
 }
 
 static void display_frame(Pipeline *pipeline, const RenderOptions *options, int threads)
@@ -171,7 +186,7 @@ bool pipeline_render(Pipeline *pipeline, Scene *scene, const RenderOptions *opti
     Frame *frame = &pipeline->frame;
     frame->scene = scene;
     if (!render_check_settings(&scene->settings, report) || !scene_prepare(scene, report) ||
-        !set_up_view(frame, report) || !set_up_suns(frame, options->time, report))
+        !set_up_view(frame, report) || !suns_set_up(frame, options->time, report))
         return false;
 
     const Kernels *kernels = KERNELS[options->isa];
@@ -179,11 +194,11 @@ bool pipeline_render(Pipeline *pipeline, Scene *scene, const RenderOptions *opti
     int tile_size = options->tile_size ? options->tile_size : bins_choose_tile_size(&frame->view, threads);
     size_t jobs = (scene->instances.count + INSTANCES_PER_JOB - 1) / INSTANCES_PER_JOB;
     pipeline->has_result = false;
-    if (!reserve_images(pipeline, options, report) ||
+    if ((scene->landscape && !landscape_place_tufts(scene->landscape, frame->view.eye, threads, report)) ||
+        !reserve_images(pipeline, options, report) ||
         !bins_fill(&frame->bins, &frame->view, tile_size, threads, jobs, kernels->bin_instances, frame, report) ||
-        !reserve_workers(frame, (size_t)threads, report))
+        !render_tiles(pipeline, kernels, threads, report))
         return false;
-    parallel_for(threads, bins_tile_count(&frame->bins), kernels->render_tile, frame);
     display_frame(pipeline, options, threads);
     return true;
 }

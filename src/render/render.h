@@ -27,5 +27,8 @@ bool pipeline_render(Pipeline *pipeline, Scene *scene, const RenderOptions *opti
 const bolo_frame *pipeline_frame(const Pipeline *pipeline);
 const bolo_histogram *pipeline_histogram(const Pipeline *pipeline);
 
+// How much of the shadow maps the latest frame had to draw.
+size_t pipeline_shadow_pages_drawn(const Pipeline *pipeline);
+
 // Refuses camera and sensor keys that contradict each other, naming them.
 bool render_check_settings(const Settings *settings, Report *report);

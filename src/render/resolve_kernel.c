@@ -26,8 +26,10 @@ static void find_depth_and_ids(const Frame *frame, Worker *worker)
     const Tile *tile = &worker->tile;
     uint32_t *ids = worker->first_jobs.items; // free again, and as long as the list of surfaces
     ids[NO_SURFACE] = 0;
-    for (size_t i = 1; i < tile->surfaces.count; i++)
-        ids[i] = frame->scene->instances.items[tile->surfaces.items[i].draw->order].id;
+    for (size_t i = 1; i < tile->surfaces.count; i++) {
+        const Instance *instance = frame_instance(frame, &tile->surfaces.items[i].draw);
+        ids[i] = instance ? instance->id : 0;
+    }
 
     FOR_EACH_BLOCK (x, y, tile_rect(tile)) {
         int first = tile_offset(tile, 0, x, y);
@@ -46,23 +48,10 @@ static void find_depth_and_ids(const Frame *frame, Worker *worker)
     }
 }
 
-// From blocks to rows, for any 32-bit values.
 static void copy_to_image(const Tile *tile, const void *plane, void *image)
 {
-    const Tile copy = *tile;
     size_t pitch = (size_t)tile->view->width;
-    uint32_t *corner = (uint32_t *)image + (size_t)tile->top * pitch + (size_t)tile->left;
-    FOR_EACH_BLOCK (x, y, tile_rect(&copy)) {
-        const uint32_t *block = (const uint32_t *)plane + tile_offset(&copy, 0, x, y);
-        uint32_t *to = corner + (size_t)y * pitch + x;
-        if (x + BLOCK_WIDTH <= copy.width && y + BLOCK_HEIGHT <= copy.height) {
-            vi_store_block(to, pitch, vi_load(block));
-            continue;
-        }
-        for (size_t row = 0; row < BLOCK_HEIGHT && y + (int)row < copy.height; row++)
-            memcpy(to + row * pitch, block + row * BLOCK_WIDTH,
-                   (size_t)min_int(BLOCK_WIDTH, copy.width - x) * sizeof *to);
-    }
+    KERNEL(tile_copy_out)(tile, plane, (uint32_t *)image + (size_t)tile->top * pitch + (size_t)tile->left, pitch);
 }
 
 static void count_temperatures(const Frame *frame, Worker *worker)

@@ -1,25 +1,26 @@
 #include "render/shade_kernel.h"
 
+#include "render/ground_shader_kernel.h"
 #include "render/mesh_shader_kernel.h"
 #include "thermal/classic_kernel.h"
 
 // Lists each surface's blocks, in the order of the image.
 static void list_jobs(Worker *worker)
 {
-    const Tile tile = worker->tile;
+    const Tile *tile = &worker->tile;
     ShadeJob *jobs = worker->jobs.items;
     uint32_t *first_jobs = worker->first_jobs.items, count = 1;
-    memset(first_jobs, 0, tile.surfaces.count * sizeof *first_jobs);
-    for (int sample = tile.view->samples - 1; sample >= 0; sample--) {
-        for (int y = (tile.height - 1) & -BLOCK_HEIGHT; y >= 0; y -= BLOCK_HEIGHT) {
-            for (int x = (tile.width - 1) & -BLOCK_WIDTH; x >= 0; x -= BLOCK_WIDTH) {
-                int offset = tile_offset(&tile, sample, x, y);
+    memset(first_jobs, 0, tile->surfaces.count * sizeof *first_jobs);
+    for (int sample = tile->view->samples - 1; sample >= 0; sample--) {
+        for (int y = (tile->height - 1) & -BLOCK_HEIGHT; y >= 0; y -= BLOCK_HEIGHT) {
+            for (int x = (tile->width - 1) & -BLOCK_WIDTH; x >= 0; x -= BLOCK_WIDTH) {
+                int offset = tile_offset(tile, sample, x, y);
                 unsigned left = ALL_LANES;
                 for (int earlier = 0; earlier < sample; earlier++)
-                    left &= ~vm_bits(same_fragment(&tile, offset, tile_offset(&tile, earlier, x, y)));
-                vint surfaces = vi_load(tile.surface + offset);
+                    left &= ~vm_bits(same_fragment(tile, offset, tile_offset(tile, earlier, x, y)));
+                vint surfaces = vi_load(tile->surface + offset);
                 while (left) {
-                    int32_t surface = tile.surface[offset + __builtin_ctz(left)];
+                    int32_t surface = tile->surface[offset + __builtin_ctz(left)];
                     unsigned lanes = left & vm_bits(vi_equal(surfaces, vi_splat(surface)));
                     jobs[count] = (ShadeJob){first_jobs[surface], (uint16_t)lanes, (uint8_t)x, (uint8_t)y, offset};
                     first_jobs[surface] = count++;
@@ -43,12 +44,26 @@ static void shade_sky(const Frame *frame, Worker *worker, uint32_t job)
     }
 }
 
+static void shade_water(const Frame *frame, Worker *worker, uint32_t job)
+{
+    float water = (float)finish_base_temperature(&frame->climate, &(Finish){.surface = SURFACE_WATER});
+    Batch batch;
+    while (next_batch(worker, &job, &batch)) {
+        for (int i = 0; i < batch.count; i++)
+            batch.temperature[i] = vf_splat(water);
+        store_batch(worker, &batch);
+    }
+}
+
 void KERNEL(shade_tile)(const Frame *frame, Worker *worker)
 {
     list_jobs(worker);
     const uint32_t *first_jobs = worker->first_jobs.items;
     shade_sky(frame, worker, first_jobs[NO_SURFACE]);
-    for (size_t i = 1; i < worker->tile.surfaces.count; i++)
+    shade_water(frame, worker, first_jobs[WATER_SURFACE]);
+    if (first_jobs[GROUND_SURFACE])
+        KERNEL(shade_ground)(frame, worker, first_jobs[GROUND_SURFACE]);
+    for (size_t i = FIRST_MESH_SURFACE; i < worker->tile.surfaces.count; i++)
         if (first_jobs[i])
             KERNEL(shade_mesh)(frame, worker, &worker->tile.surfaces.items[i], first_jobs[i]);
 }

@@ -3,29 +3,36 @@
 #include "raster/visibility_kernel.h"
 #include "render/resolve_kernel.h"
 #include "render/shade_kernel.h"
+#include "scene/placement.h"
 #include "sensor/display_kernel.h"
 
 static void bin_instances(void *context, size_t job, Bins *bins, BinWorker *worker)
 {
-    const Scene *scene = ((const Frame *)context)->scene;
-    for (size_t i = job * INSTANCES_PER_JOB; i < (job + 1) * INSTANCES_PER_JOB && i < scene->instances.count; i++) {
-        const Instance *instance = &scene->instances.items[i];
+    const Frame *frame = context;
+    const Scene *scene = frame->scene;
+    Affine to_world[INSTANCES_PER_JOB];
+    unsigned visible = 0;
+    for (size_t i = 0, index = job * INSTANCES_PER_JOB; i < INSTANCES_PER_JOB && index < scene->instances.count;
+         i++, index++) {
+        const Instance *instance = &scene->instances.items[index];
         if (!instance->visible)
             continue;
         const Object *object = instance->object;
-        Draw draw = {.model = object->merged.model, .materials = object->materials.items, .order = (uint32_t)i};
-        Affine to_object = instance_mesh_to_object(instance), pose = {instance->rotation, instance->position};
-        Affine to_world = affine_mul(&pose, &to_object);
-        view_place(&bins->view, &to_world, draw.to_screen);
+        Draw draw = {.model = object->merged.model, .materials = object->materials.items, .order = (uint32_t)index};
+        to_world[i] = instance_to_world(instance, scene->landscape);
+        view_place(&bins->view, &to_world[i], draw.to_screen);
         KERNEL(bin_draw)(bins, worker, &draw);
+        visible |= 1U << i;
     }
+    if (frame->shadows->map_count)
+        shadows_note_casters(frame->shadows, job, to_world, visible);
 }
 
 static void render_tile(void *context, size_t tile, int worker_index)
 {
     const Frame *frame = context;
     Worker *worker = frame->workers.items[worker_index];
-    KERNEL(find_visibility)(&worker->tile, &frame->bins, tile);
+    KERNEL(find_visibility)(&worker->tile, &frame->bins, frame->scene->landscape, tile);
     KERNEL(shade_tile)(frame, worker);
     KERNEL(resolve_tile)(frame, worker);
 }

@@ -28,11 +28,6 @@ double heat_source_rise(const Climate *climate, HeatSource source)
     }
 }
 
-bool surface_takes_sun(SurfaceKind surface)
-{
-    return surface == SURFACE_OBJECT || surface == SURFACE_DIRT || surface == SURFACE_ROAD;
-}
-
 double finish_sun_lag(const ThermalConstants *constants, const Finish *finish)
 {
     if (finish->surface == SURFACE_DIRT)

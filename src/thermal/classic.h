@@ -25,9 +25,6 @@ LaggedSun climate_lagged_sun(const Climate *climate, double lag);
 // How far above the air a source is.
 double heat_source_rise(const Climate *climate, HeatSource source);
 
-// Dirt, roads and objects. Every other surface has one temperature all over.
-bool surface_takes_sun(SurfaceKind surface);
-
 // The lag of the sun that warms a surface which takes sun.
 double finish_sun_lag(const ThermalConstants *constants, const Finish *finish);
 

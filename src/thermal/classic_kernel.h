@@ -10,6 +10,11 @@ SIMD_INLINE vfloat classic_sunlight(const LaggedSun *sun, vfloat3 normal, vfloat
     return vf_max(vf3_dot(normal, vf3_splat(sun->direction)), vf_splat(0)) * occlusion * sun->attenuation;
 }
 
+SIMD_INLINE vfloat classic_forest_coef(float forest_shade, vfloat density)
+{
+    return 1.0F - forest_shade * density;
+}
+
 // Dirt and roads.
 SIMD_INLINE vfloat classic_ground(float base_temperature, float max_sun, vfloat sunlight, vfloat forest_coef)
 {

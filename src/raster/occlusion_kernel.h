@@ -1,0 +1,18 @@
+// Reading shadow maps.
+#pragma once
+
+#include "raster/sampler_kernel.h"
+#include "raster/shadows.h"
+
+// Points on a surface.
+typedef struct Receivers {
+    vfloat3 position[BATCH]; // from the eye
+    vfloat3 normal[BATCH];   // unit: of the plane that the surface lies in there, on the side that is seen
+    // How far the casters' version of the surface may lie from this one: in texels, and in metres on top of that.
+    float slack_texels, slack_metres;
+} Receivers;
+
+// 1 where the sun of `map` reaches and 0 where it does not, filtered over a texel. A lane without a bit in `wanted`
+// gets 1, and has no page drawn for it.
+void KERNEL(find_occlusion)(Shadows *shadows, ShadowWorker *worker, int map, const Receivers *receivers,
+                            const unsigned wanted[BATCH], int count, vfloat occlusion[BATCH]);

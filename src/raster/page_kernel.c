@@ -1,0 +1,104 @@
+// Checking and drawing one page of a shadow map.
+#include "raster/page_kernel.h"
+
+#include "base/hash.h"
+#include "raster/model_kernel.h"
+#include "raster/plants_kernel.h"
+#include "raster/terrain_kernel.h"
+#include "raster/walk_kernel.h"
+#include "scene/placement.h"
+
+// Grass casts only into pages with at least this many texels to a metre.
+enum { TUFT_RESOLUTION = 32 };
+
+// A bit for each ball that reaches into the page's column. `to_screen` is from the anchor.
+static unsigned balls_in_page(const CasterBalls *balls, const View *view, const float to_screen[3][4])
+{
+    float margin = 0.5F * PAGE_SIDE + 1e-6F * (fabsf(to_screen[0][3]) + fabsf(to_screen[1][3]));
+    unsigned inside = 0;
+    for (unsigned first = 0; first < CASTER_GROUP; first += LANES) {
+        vfloat3 centre = load_columns(balls->centre, first);
+        vfloat off_axis = vf_max(vf_abs(vf3_affine(to_screen[0], centre)), vf_abs(vf3_affine(to_screen[1], centre)));
+        vfloat reach = vf_load(balls->radius + first) * (float)view->focal_length + margin;
+        inside |= vm_bits(vf_less_equal(off_axis, reach)) << first;
+    }
+    return inside;
+}
+
+// Adds an instance to the signature if it reaches into the page, and then draws it if there is a tile.
+static uint64_t visit_caster(const Scene *scene, size_t index, const View *view, Tile *tile, uint64_t signature)
+{
+    const Instance *instance = &scene->instances.items[index];
+    const Object *object = instance->object;
+    Draw draw = {.model = object->merged.model, .materials = object->materials.items};
+    Affine to_world = instance_to_world(instance, scene->landscape);
+    view_place(view, &to_world, draw.to_screen);
+    const Draw *placed = &draw;
+    if (!box_may_show(view, placed->to_screen, &draw.model->meshlets.box, (Rect){0, 0, PAGE_SIDE, PAGE_SIDE}))
+        return signature;
+    if (tile)
+        KERNEL(draw_model)(tile, &draw);
+    return hash_bytes(hash_combine(signature, object->revision), draw.to_screen, sizeof draw.to_screen);
+}
+
+static uint64_t visit_casters(const Shadows *shadows, const View *view, Tile *tile)
+{
+    Draw anchor;
+    view_place(view, &(Affine){MAT3_IDENTITY, shadows->anchor}, anchor.to_screen);
+    const float(*to_screen)[4] = ((const Draw *)&anchor)->to_screen;
+    uint64_t signature = 0;
+    for (size_t first = 0; first < shadows->casters.count; first += CASTER_GROUP) {
+        FOR_EACH_LANE (i, balls_in_page(&shadows->groups.items[first / CASTER_GROUP], view, to_screen)) {
+            if (first + i >= shadows->casters.count)
+                break;
+            FOR_EACH_LANE (k, balls_in_page(&shadows->casters.items[first + i], view, to_screen))
+                signature = visit_caster(shadows->scene, (first + i) * CASTER_GROUP + k, view, tile, signature);
+        }
+    }
+    return signature;
+}
+
+// Terrain and trees change only with the scene's revision. Objects and the window of grass go into the signature.
+static uint64_t page_signature(const Shadows *shadows, const View *view, uint64_t casters)
+{
+    const Landscape *landscape = shadows->scene->landscape;
+    bool has_tufts = landscape && view->focal_length >= TUFT_RESOLUTION;
+    return hash_combine(casters, has_tufts ? landscape->tuft_window : 0) | 1;
+}
+
+static void update_page(Shadows *shadows, ShadowWorker *worker, Page *page, float *texels)
+{
+    View view = shadows_page_view(shadows, &page->key);
+    if (page->signature && page->signature == page_signature(shadows, &view, visit_casters(shadows, &view, NULL)))
+        return;
+
+    Tile *tile = &worker->tile;
+    tile->view = &view;
+    tile->width = tile->height = tile->size = PAGE_SIDE;
+    tile->depth_only = true;
+    tile->nearness = worker->plane;
+    KERNEL(tile_clear)(tile);
+    const Landscape *landscape = shadows->scene->landscape;
+    page->signature = page_signature(shadows, &view, visit_casters(shadows, &view, tile));
+    if (landscape) {
+        KERNEL(draw_terrain)(tile, landscape->terrain);
+        KERNEL(draw_plants)(tile, landscape, view.focal_length >= TUFT_RESOLUTION);
+    }
+    KERNEL(tile_copy_out)(tile, tile->nearness, texels, PAGE_SIDE);
+    tile->view = NULL;
+    atomic_fetch_add_explicit(&shadows->pages_drawn, 1, memory_order_relaxed);
+}
+
+int32_t KERNEL(fetch_page)(Shadows *shadows, ShadowWorker *worker, const PageKey *key)
+{
+    bool must_update = false;
+    Page *page = shadows_claim(shadows, key, &must_update);
+    if (!page)
+        return 0;
+    int32_t start = (int32_t)(page - shadows->pages.items) * PAGE_TEXELS;
+    if (must_update) {
+        update_page(shadows, worker, page, shadows->texels.items + start);
+        shadows_publish(shadows, page);
+    }
+    return start;
+}

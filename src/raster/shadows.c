@@ -1,0 +1,221 @@
+#include "raster/shadows.h"
+
+#include "base/hash.h"
+
+#include <sched.h>
+#include <string.h>
+
+// The grids are counted from the multiple of this many metres that is nearest to the eye. That keeps numbers small,
+// and gives a scene at map coordinates the very shadows that it has at the origin.
+static const double ANCHOR_STEP = 10000;
+
+void shadows_init(Shadows *shadows)
+{
+    *shadows = (Shadows){.lock = PTHREAD_MUTEX_INITIALIZER};
+}
+
+void shadows_free(Shadows *shadows)
+{
+    shared_release(shadows->scene_token);
+    ARRAY_FREE(shadows->casters);
+    ARRAY_FREE(shadows->groups);
+    ARRAY_FREE(shadows->pages);
+    ARRAY_FREE(shadows->texels);
+    ARRAY_FREE(shadows->slots);
+}
+
+// The slot that holds the page, or the free one where it belongs.
+static uint32_t *find_slot(const Shadows *shadows, const PageKey *key)
+{
+    for (size_t slot = hash_bytes(0, key, sizeof *key);; slot++) {
+        uint32_t *number = &shadows->slots.items[slot & (shadows->slots.count - 1)];
+        if (!*number || memcmp(&shadows->pages.items[*number - 1].key, key, sizeof *key) == 0)
+            return number;
+    }
+}
+
+// Frees the pages that no pass from `oldest_pass` on has needed.
+static void keep_pages_since(Shadows *shadows, uint64_t oldest_pass)
+{
+    memset(shadows->slots.items, 0, shadows->slots.count * sizeof *shadows->slots.items);
+    shadows->used_pages = shadows->next_free = 0;
+    for (size_t i = 0; i < shadows->pages.count; i++) {
+        Page *page = &shadows->pages.items[i];
+        if (page->claimed_pass < oldest_pass) {
+            page->claimed_pass = 0;
+        } else {
+            *find_slot(shadows, &page->key) = (uint32_t)i + 1;
+            shadows->used_pages++;
+        }
+    }
+}
+
+bool shadows_grow(Shadows *shadows, Report *report)
+{
+    enum { FEWEST_PAGES = 256, MOST_PAGES = INT32_MAX / PAGE_TEXELS };
+    size_t count = shadows->pages.count ? 2 * shadows->pages.count : FEWEST_PAGES;
+    while (count * 256 < (size_t)shadows->camera->width * (size_t)shadows->camera->height && count < 4096)
+        count *= 2;
+    if (count > MOST_PAGES)
+        return FAIL(report, BOLO_ERROR_LIMIT, "the shadows pass the limit of 4 GB; use a smaller image or no shadows");
+    if (!ARRAY_RESERVE(shadows->texels, count * PAGE_TEXELS, report) || !ARRAY_RESERVE(shadows->pages, count, report) ||
+        !ARRAY_RESERVE(shadows->slots, 2 * count, report))
+        return false;
+    shadows->pages.count = count;
+    shadows->slots.count = 2 * count;
+    keep_pages_since(shadows, 1);
+    shadows->out_of_pages = false;
+    shadows->pass++;
+    return true;
+}
+
+static double texel_size(int level)
+{
+    return ldexp(1, level + FINEST_TEXEL_LOG2);
+}
+
+static Mat3 axes_toward(Vec3 sun)
+{
+    Vec3 across = fabs(sun.x) + fabs(sun.y) > 1e-9 ? vec3_normalize((Vec3){-sun.y, sun.x, 0}) : (Vec3){1, 0, 0};
+    return (Mat3){{across, vec3_cross(sun, across), sun}};
+}
+
+static void place_eye(ShadowMap *map, int index, Vec3 eye)
+{
+    affine_to_rows(&(Affine){.linear = map->axes}, map->to_light);
+    for (int level = 0; level < SHADOW_LEVELS; level++) {
+        Vec3 texel = vec3_sub(vec3_scale(mat3_apply(&map->axes, eye), 1 / texel_size(level)), (Vec3){0.5, 0.5, 0});
+        Vec3 page = {floor(texel.x / PAGE_STEP), floor(texel.y / PAGE_STEP), rint(texel.z / DEPTH_STEP)};
+        map->eye_page[level] = (PageKey){(int64_t)page.x, (int64_t)page.y, (int64_t)page.z, index, level};
+        vec3_to_floats(vec3_sub(texel, vec3_mul(page, (Vec3){PAGE_STEP, PAGE_STEP, DEPTH_STEP})),
+                       map->eye_texel[level]);
+    }
+}
+
+static bool same_vector(Vec3 a, Vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+bool shadows_begin_frame(Shadows *shadows, const Scene *scene, const View *camera, const Vec3 *suns, int count,
+                         Report *report)
+{
+    size_t groups = (scene->instances.count + CASTER_GROUP - 1) / CASTER_GROUP;
+    size_t group_groups = (groups + CASTER_GROUP - 1) / CASTER_GROUP;
+    shadows->scene = scene;
+    shadows->camera = camera;
+    if (count &&
+        (!ARRAY_RESERVE(shadows->casters, groups, report) || !ARRAY_RESERVE(shadows->groups, group_groups, report) ||
+         (!shadows->pages.count && !shadows_grow(shadows, report))))
+        return false;
+    shadows->casters.count = groups;
+
+    Vec3 steps = vec3_scale(camera->eye, 1 / ANCHOR_STEP);
+    Vec3 anchor = vec3_scale((Vec3){rint(steps.x), rint(steps.y), 0}, ANCHOR_STEP);
+    // The rules belong to this scene alone, and holding on to them keeps another's from having their address.
+    bool holds = shadows->scene_token == scene->rules && shadows->scene_revision == scene->revision &&
+                 same_vector(anchor, shadows->anchor) && count == shadows->map_count;
+    SHARED_ASSIGN(shadows->scene_token, scene->rules);
+    shadows->scene_revision = scene->revision;
+    shadows->anchor = anchor;
+    shadows->map_count = count;
+    for (int i = 0; i < count; i++) {
+        holds = holds && same_vector(suns[i], shadows->maps[i].axes.row[2]);
+        shadows->maps[i].axes = axes_toward(suns[i]);
+        place_eye(&shadows->maps[i], i, vec3_sub(camera->eye, anchor));
+    }
+    if (shadows->used_pages > (holds ? shadows->pages.count / 2 : 0))
+        keep_pages_since(shadows, holds ? shadows->pass : UINT64_MAX);
+    shadows->pass++;
+    shadows->out_of_pages = false;
+    atomic_store(&shadows->pages_drawn, 0);
+    return true;
+}
+
+static void set_ball(CasterBalls *balls, size_t index, Vec3 low, Vec3 high)
+{
+    Vec3 centre = vec3_scale(vec3_add(low, high), 0.5);
+    balls->centre[0][index] = (float)centre.x;
+    balls->centre[1][index] = (float)centre.y;
+    balls->centre[2][index] = (float)centre.z;
+    balls->radius[index] = (float)(0.501 * vec3_length(vec3_sub(high, low)) + 1e-6 * vec3_length(centre));
+}
+
+void shadows_note_casters(Shadows *shadows, size_t group, const Affine to_world[CASTER_GROUP], unsigned casting)
+{
+    CasterBalls *balls = &shadows->casters.items[group], *parent = &shadows->groups.items[group / CASTER_GROUP];
+    Vec3 all_low = {INFINITY, INFINITY, INFINITY}, all_high = vec3_scale(all_low, -1);
+    for (size_t i = 0; i < CASTER_GROUP; i++) {
+        balls->radius[i] = -INFINITY;
+        if (!(casting >> i & 1))
+            continue;
+        const Box *box = &shadows->scene->instances.items[group * CASTER_GROUP + i].object->merged.model->meshlets.box;
+        const Vec3 *row = to_world[i].linear.row;
+        Mat3 reach = {{vec3_abs(row[0]), vec3_abs(row[1]), vec3_abs(row[2])}};
+        Vec3 centre = vec3_sub(affine_apply(&to_world[i], vec3_from_floats(box->centre)), shadows->anchor);
+        Vec3 extent = mat3_apply(&reach, vec3_from_floats(box->extent));
+        set_ball(balls, i, vec3_sub(centre, extent), vec3_add(centre, extent));
+        all_low = vec3_min(all_low, vec3_sub(centre, extent));
+        all_high = vec3_max(all_high, vec3_add(centre, extent));
+    }
+    parent->radius[group % CASTER_GROUP] = -INFINITY;
+    if (casting)
+        set_ball(parent, group % CASTER_GROUP, all_low, all_high);
+}
+
+static Page *find_or_add(Shadows *shadows, const PageKey *key)
+{
+    uint32_t *slot = find_slot(shadows, key);
+    if (*slot)
+        return &shadows->pages.items[*slot - 1];
+    if (shadows->used_pages == shadows->pages.count) {
+        shadows->out_of_pages = true;
+        return NULL;
+    }
+    while (shadows->pages.items[shadows->next_free].claimed_pass)
+        shadows->next_free++;
+    Page *page = &shadows->pages.items[shadows->next_free++];
+    *slot = (uint32_t)shadows->next_free;
+    shadows->used_pages++;
+    page->key = *key;
+    page->signature = 0;
+    return page;
+}
+
+Page *shadows_claim(Shadows *shadows, const PageKey *key, bool *must_update)
+{
+    pthread_mutex_lock(&shadows->lock);
+    Page *page = find_or_add(shadows, key);
+    *must_update = page && page->claimed_pass != shadows->pass;
+    if (*must_update)
+        page->claimed_pass = shadows->pass;
+    pthread_mutex_unlock(&shadows->lock);
+    // Whoever draws a page needs no other, so the wait is short and cannot be circular.
+    while (page && !*must_update && atomic_load_explicit(&page->ready_pass, memory_order_acquire) != shadows->pass)
+        sched_yield();
+    return page;
+}
+
+void shadows_publish(const Shadows *shadows, Page *page)
+{
+    atomic_store_explicit(&page->ready_pass, shadows->pass, memory_order_release);
+}
+
+View shadows_page_view(const Shadows *shadows, const PageKey *key)
+{
+    const Mat3 *axes = &shadows->maps[key->map].axes;
+    double size = texel_size(key->level);
+    Vec3 centre = {(double)key->column * PAGE_STEP + 0.5 * PAGE_SIDE, (double)key->row * PAGE_STEP + 0.5 * PAGE_SIDE,
+                   (double)key->depth_plane * DEPTH_STEP};
+    Mat3 to_world = mat3_transpose(axes);
+    return (View){.eye = vec3_add(shadows->anchor, mat3_apply(&to_world, vec3_scale(centre, size))),
+                  .to_screen = {{vec3_scale(axes->row[0], 1 / size), vec3_scale(axes->row[1], 1 / size),
+                                 vec3_scale(axes->row[2], -1 / size)}},
+                  .orthographic = true,
+                  .near = -1e30F,
+                  .far = 1e30F,
+                  .focal_length = 1 / size,
+                  .width = PAGE_SIDE,
+                  .height = PAGE_SIDE,
+                  .samples = 1};
+}

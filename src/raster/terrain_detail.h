@@ -1,0 +1,58 @@
+// The terrain as one view sees it: which nodes of its quadtree are drawn, and their triangles.
+//
+// A node is drawn when its error is under a pixel. Where neighbours differ in detail, both hang a skirt from their
+// common edge, which closes the crack and needs no agreement between them. Positions are offsets from the eye.
+#pragma once
+
+#include "raster/view.h"
+#include "scene/meshlets.h"
+#include "scene/terrain.h"
+
+typedef struct TerrainView {
+    const Terrain *terrain;
+    const View *view;
+    Vec3 eye;            // in the terrain's frame
+    double pixels_error; // the error allowed, in pixels at the image's centre
+} TerrainView;
+
+typedef struct NodePlace {
+    int level, column, row;
+} NodePlace;
+
+enum {
+    GRID_SIDE = PATCH_CELLS + 1,
+    GRID_TRIANGLES = 2 * PATCH_CELLS * PATCH_CELLS,
+    NODE_VERTICES = GRID_SIDE * (GRID_SIDE + 4),
+    NODE_TRIANGLES = GRID_TRIANGLES + 4 * 2 * PATCH_CELLS,
+};
+
+// With room for a vector to read past the end.
+typedef struct NodeMesh {
+    float x[NODE_VERTICES + 16], y[NODE_VERTICES + 16], z[NODE_VERTICES + 16];
+    MeshletTriangle triangles[NODE_TRIANGLES + 16];
+    int vertex_count, triangle_count;
+} NodeMesh;
+
+// A shadow map allows less error than a camera, since its receivers add their own.
+TerrainView terrain_view(const Terrain *terrain, const View *view, bool for_shadows);
+
+static inline NodePlace root_place(const Terrain *terrain)
+{
+    return (NodePlace){terrain->level_count - 1, 0, 0};
+}
+
+// Returns how many there are, since a node at the terrain's edge may have fewer than four.
+int terrain_children(const Terrain *terrain, NodePlace node, NodePlace children[4]);
+
+// Whether its children are drawn in its place.
+bool terrain_node_splits(const TerrainView *view, NodePlace node);
+
+// Around all that is drawn for it.
+Box terrain_node_box(const TerrainView *view, NodePlace node);
+
+// Sets what all nodes' meshes have in common.
+void node_mesh_init(NodeMesh *mesh);
+void terrain_node_mesh(const TerrainView *view, NodePlace node, NodeMesh *mesh);
+
+// The sheet at the water level, in a mesh that is only fit for node_mesh_init afterwards. False if it is all dry.
+bool terrain_water_mesh(const TerrainView *view, NodeMesh *mesh);

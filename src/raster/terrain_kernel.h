@@ -1,0 +1,8 @@
+#pragma once
+
+#include "raster/tile_kernel.h"
+#include "scene/terrain.h"
+
+// Draws the ground and the water. A sample's triangle number is that of its node, since the ground is shaded from its
+// position alone.
+void KERNEL(draw_terrain)(Tile *tile, const Terrain *terrain);

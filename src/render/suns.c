@@ -1,0 +1,98 @@
+#include "render/suns.h"
+
+#include <stdlib.h>
+
+static int compare_lags(const void *a, const void *b)
+{
+    double left = ((const Sun *)a)->light.lag, right = ((const Sun *)b)->light.lag;
+    return (left > right) - (left < right);
+}
+
+static bool list_suns(Frame *frame, Report *report)
+{
+    const Scene *scene = frame->scene;
+    if (!ARRAY_RESERVE(frame->suns, scene->finishes.count + 1, report))
+        return false;
+    Sun *suns = frame->suns.items;
+    size_t count = 0;
+    for (const Finish *finish = scene->finishes.items; finish < scene->finishes.items + scene->finishes.count; finish++)
+        if (surface_takes_sun(finish->surface))
+            suns[count++].light.lag = finish_sun_lag(frame->climate.constants, finish);
+    qsort(suns, count, sizeof *suns, compare_lags);
+    frame->suns.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || suns[i].light.lag != suns[frame->suns.count - 1].light.lag)
+            suns[frame->suns.count++] = (Sun){climate_lagged_sun(&frame->climate, suns[i].light.lag), NO_SHADOW_MAP};
+    return true;
+}
+
+// The owner of a map whose lag is nearest, and how near.
+static const Sun *nearest_owner(const Sun *const owners[], int count, const Sun *sun, double *gap)
+{
+    const Sun *nearest = NULL;
+    *gap = INFINITY;
+    for (int i = 0; i < count; i++) {
+        if (fabs(owners[i]->light.lag - sun->light.lag) < *gap) {
+            nearest = owners[i];
+            *gap = fabs(nearest->light.lag - sun->light.lag);
+        }
+    }
+    return nearest;
+}
+
+// Gives each map to the risen sun that is farthest from those with one, so that any left over have one close by.
+static int choose_owners(Frame *frame, const Sun *owners[MAX_SHADOW_MAPS])
+{
+    int count = 0;
+    for (; count < MAX_SHADOW_MAPS; count++) {
+        Sun *farthest = NULL;
+        double widest = 0, gap;
+        for (Sun *sun = frame->suns.items; sun < frame->suns.items + frame->suns.count; sun++) {
+            nearest_owner(owners, count, sun, &gap);
+            if (sun->light.attenuation > 0 && gap > widest) {
+                farthest = sun;
+                widest = gap;
+            }
+        }
+        if (!farthest)
+            break;
+        farthest->shadow_map = count;
+        owners[count] = farthest;
+    }
+    return count;
+}
+
+static void share_maps(Frame *frame, const Sun *const owners[], int count, const Report *report)
+{
+    size_t sharing = 0;
+    double widest = 0, gap;
+    for (Sun *sun = frame->suns.items; sun < frame->suns.items + frame->suns.count; sun++) {
+        const Sun *owner = nearest_owner(owners, count, sun, &gap);
+        if (owner && owner != sun && sun->light.attenuation > 0) {
+            sun->shadow_map = owner->shadow_map;
+            widest = max_double(widest, gap);
+            sharing++;
+        }
+    }
+    if (sharing && frame->suns.count != frame->lags_warned_of) {
+        report_warning(report,
+                       "the scene uses %zu different values of sun_lag, but only %d get shadows of their own; the "
+                       "others share those of the nearest lag, up to %d minutes away",
+                       frame->suns.count, MAX_SHADOW_MAPS, (int)ceil(widest * 24 * 60));
+        frame->lags_warned_of = frame->suns.count;
+    }
+}
+
+bool suns_set_up(Frame *frame, double seconds, Report *report)
+{
+    frame->climate = climate_at(&frame->scene->settings, seconds);
+    if (!list_suns(frame, report))
+        return false;
+    const Sun *owners[MAX_SHADOW_MAPS] = {NULL};
+    Vec3 directions[MAX_SHADOW_MAPS] = {{0}};
+    int count = frame->climate.environment->shadows ? choose_owners(frame, owners) : 0;
+    share_maps(frame, owners, count, report);
+    for (int i = 0; i < count; i++)
+        directions[i] = vec3_normalize(vec3_from_floats(owners[i]->light.direction));
+    return shadows_begin_frame(frame->shadows, frame->scene, &frame->view, directions, count, report);
+}

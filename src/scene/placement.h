@@ -1,0 +1,10 @@
+// Where an instance stands in the world.
+#pragma once
+
+#include "scene/landscape.h"
+
+// The shortest turn from +z to the ground's normal, whose slope is taken `reach` metres to each side of a point.
+Mat3 ground_lean(const Landscape *landscape, Vec3 at, double reach);
+
+// From the positions in its model's mesh, with `on_ground` applied. Its object must be prepared.
+Affine instance_to_world(const Instance *instance, const Landscape *landscape);
