@@ -11,7 +11,7 @@ INCLUDES := -Iinclude -Isrc -Itests $(patsubst -I%,-isystem %,$(call pkg_config,
 LANGUAGE := -std=c17 -D_GNU_SOURCE -fopenmp
 COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) -fPIC -fvisibility=hidden -MMD -MP
 LINK = $(CC) -fopenmp $(CFLAGS) -Wl,--as-needed $(LDFLAGS)
-LIBS := $(call pkg_config,--libs $(MODULES)) -lmeshoptimizer -lm
+LIBS := $(call pkg_config,--libs $(MODULES)) -lgeotiff -lmeshoptimizer -lm
 
 ARCH := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
 BACK_ENDS_x86_64 := avx2 avx512

@@ -67,8 +67,8 @@ BOLO_API bolo_status bolo_set_isa(bolo_renderer *renderer, const char *isa);
 // Reads thermal.cfg and thermal_mats.cfg from `folder`, over the built-in ones. Call it before building a scene.
 BOLO_API bolo_status bolo_load_defaults(bolo_renderer *renderer, const char *folder);
 
-// Replaces the scene with a scene file's, or with a model file framed under a default sun. Each of the `overrides` is
-// "SECTION.KEY=VALUE" and counts as if the file said so.
+// Replaces the scene with a scene file's, or with a model or GeoTIFF framed under a default sun. Each of the
+// `overrides` is "SECTION.KEY=VALUE" and counts as if the file said so.
 BOLO_API bolo_status bolo_load_scene(bolo_renderer *renderer, const char *path, const char *const *overrides,
                                      size_t override_count);
 
@@ -156,7 +156,8 @@ BOLO_API bolo_status bolo_set_object_matrices(bolo_renderer *renderer, const bol
 // The id of the named object, or of its first remaining copy; 0 if there is none.
 BOLO_API bolo_id bolo_find_object(const bolo_renderer *renderer, const char *name);
 
-// The height of the ground at (x, y), which is 0 in a scene without terrain.
+// The height at (x, y) of the ground, or of the water over it: where `on_ground` counts from. Beyond the terrain it is
+// that of the nearest edge, and without terrain 0.
 BOLO_API bolo_status bolo_get_ground_height(bolo_renderer *renderer, double x, double y, double *height);
 
 // ---- Heat -----------------------------------------------------------------------------------------------------------

@@ -27,6 +27,7 @@ static bool render(bolo_renderer *renderer, const bolo_frame_def *def, const bol
     // Only now, since a pattern may be set before the objects that it is meant for are added.
     while (renderer->checked_rule_count < scene->rules->specs.count)
         warn_of_rule(scene, &scene->rules->specs.items[renderer->checked_rule_count++], "", report);
+    renderer->idle_terrain_keys = warn_of_terrain(scene, renderer->idle_terrain_keys, NULL, report);
     if (frame)
         *frame = pipeline_frame(renderer->pipeline);
     return true;

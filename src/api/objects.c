@@ -166,19 +166,21 @@ bolo_id bolo_find_object(const bolo_renderer *renderer, const char *name)
     return 0;
 }
 
-static bool get_ground_height(double x, double y, double *height, Report *report)
+static bool get_ground_height(Scene *scene, double x, double y, double *height, Report *report)
 {
     if (!REQUIRE(height, report))
         return false;
     if (!isfinite(x) || !isfinite(y))
         return FAIL(report, BOLO_ERROR_INPUT, "x and y must be finite");
-    *height = 0;
+    if (!scene_build_landscape(scene, report))
+        return false;
+    *height = landscape_height(scene->landscape, x, y);
     return true;
 }
 
 bolo_status bolo_get_ground_height(bolo_renderer *renderer, double x, double y, double *height)
 {
-    RETURN_STATUS(renderer, get_ground_height(x, y, height, &renderer->report));
+    RETURN_STATUS(renderer, get_ground_height(renderer->scene, x, y, height, &renderer->report));
 }
 
 static HeatSource *find_source(bolo_renderer *renderer, bolo_id id, int source)

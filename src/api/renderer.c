@@ -5,6 +5,7 @@
 #include "io/defaults.h"
 #include "io/path.h"
 #include "io/scene_file.h"
+#include "io/scene_warnings.h"
 #include "io/text.h"
 
 #include <string.h>
@@ -151,6 +152,7 @@ static bool load_scene(bolo_renderer *renderer, const char *path, const char *co
     renderer->scene = scene;
     renderer->folder = folder;
     renderer->checked_rule_count = scene->rules->specs.count;
+    renderer->idle_terrain_keys = warn_of_terrain(scene, UINT32_MAX, NULL, report);
     return true;
 }
 

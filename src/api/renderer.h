@@ -10,8 +10,9 @@ struct bolo_renderer {
     char error[sizeof((Report *)0)->message]; // of the latest call that failed
     Assets *assets;
     Scene *scene;
-    char *folder;              // of the loaded scene, where bolo_set looks for files first; NULL without one
-    size_t checked_rule_count; // the [material] sections that have had their warnings
+    char *folder;               // of the loaded scene, where bolo_set looks for files first; NULL without one
+    size_t checked_rule_count;  // the [material] sections that have had their warnings
+    uint32_t idle_terrain_keys; // likewise
     Pipeline *pipeline;
     RenderOptions options; // of the latest frame; the instruction set, threads and tile size hold for the next
 };

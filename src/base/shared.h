@@ -1,6 +1,8 @@
 // Reference counts for what several owners share and nobody changes: images, models, tables.
 #pragma once
 
+#include "base/report.h"
+
 #include <stdatomic.h>
 #include <stddef.h>
 
@@ -16,6 +18,9 @@ static inline void shared_init(Shared *shared, void (*destroy)(void *self))
     atomic_init(&shared->owners, 1);
     shared->destroy = destroy;
 }
+
+// A zeroed shared struct that ends in an array and points to nothing.
+void *shared_create_block(size_t header_size, size_t count, size_t item_size, Report *report);
 
 // Returns its argument. These all accept NULL.
 void *shared_retain(const void *self);

@@ -1,8 +1,10 @@
-// bolo info: what a scene, model, material library or texture holds, or what this build can do.
+// bolo info: what a scene, model, material library, texture or height map holds, or what this build can do.
 #include "api/renderer.h"
 #include "cli/commands.h"
+#include "cli/info_terrain.h"
 #include "cli/options.h"
 #include "io/file.h"
+#include "io/height_map_file.h"
 #include "io/image_file.h"
 #include "io/model_file.h"
 #include "io/mtl_file.h"
@@ -212,6 +214,8 @@ static bool print_scene(const char *path, Scene *scene, Report *report)
     const Camera *camera = &scene->settings.camera;
     printf("scene: %s\nimage: %d x %d\nobjects: %zu\ntriangles: %zu\n", path, camera->width, camera->height,
            scene->instances.count, triangles);
+    if (scene->landscape)
+        print_landscape(scene);
     for (size_t i = 0; i < scene->objects.count; i++)
         print_object(scene->objects.items[i], scene->rules);
     return true;
@@ -219,7 +223,7 @@ static bool print_scene(const char *path, Scene *scene, Report *report)
 
 // ---- The command ----------------------------------------------------------------------------------------------------
 
-typedef enum Subject { BUILD, IMAGE, LIBRARY, MODEL, SCENE } Subject;
+typedef enum Subject { BUILD, IMAGE, HEIGHT_MAP, LIBRARY, MODEL, SCENE } Subject;
 
 static Subject find_subject(const char *path, const SceneOptions *options)
 {
@@ -229,7 +233,9 @@ static Subject find_subject(const char *path, const SceneOptions *options)
         return IMAGE;
     if (path_has_extension(path, ".mtl"))
         return LIBRARY;
-    return is_model_path(path) && options->override_count == 0 ? MODEL : SCENE; // overrides need a scene to act on
+    if (options->override_count) // they need a scene to act on
+        return SCENE;
+    return is_model_path(path) ? MODEL : is_height_map_path(path) ? HEIGHT_MAP : SCENE;
 }
 
 static bool print_subject(Subject subject, const char *path, bolo_renderer *renderer)
@@ -237,6 +243,8 @@ static bool print_subject(Subject subject, const char *path, bolo_renderer *rend
     switch (subject) {
     case IMAGE:
         return print_image_file(path, &renderer->report);
+    case HEIGHT_MAP:
+        return print_height_map_file(path, &renderer->report);
     case LIBRARY:
         return print_library_file(path, renderer->assets, &renderer->report);
     case MODEL:
@@ -255,9 +263,9 @@ int info_command(int argc, char **argv)
     SceneOptions options = {0};
     Usage usage = {
         .synopsis = "info [FILE]",
-        .description = "Lists what a scene, model, .mtl file or texture holds: sizes in metres, and materials by the\n"
-                       "names that [material] sections match. Without a file: the version, the instruction sets that\n"
-                       "this machine can use, and the material templates.",
+        .description = "Lists what a scene, model, .mtl file, texture or GeoTIFF holds: sizes in metres, and\n"
+                       "materials by the names that [material] sections match. Without a file: the version, the\n"
+                       "instruction sets that this machine can use, and the material templates.",
         .example = "bolo info truck.glb",
         .scene = &options,
         .operands = &path,

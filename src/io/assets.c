@@ -1,6 +1,7 @@
 #include "io/assets.h"
 
 #include "io/file.h"
+#include "io/height_map_file.h"
 #include "io/image_file.h"
 #include "io/keys.h"
 #include "io/model_file.h"
@@ -104,6 +105,8 @@ static const void *read_asset(Assets *assets, AssetKind kind, const char *path, 
         return image_read(path, report);
     if (kind == ASSET_MODEL)
         return model_read(path, assets, report);
+    if (kind == ASSET_HEIGHT_MAP)
+        return height_map_read(path, report);
     return mtl_read(path, assets, report);
 }
 
@@ -137,10 +140,30 @@ const Image *assets_image(Assets *assets, const char *folder, const char *name, 
     return get_asset(assets, ASSET_IMAGE, folder, name, report);
 }
 
+const HeightMap *assets_height_map(Assets *assets, const char *folder, const char *name, Report *report)
+{
+    const CachedAsset *image = name_map_find(&assets->named[ASSET_IMAGE], name);
+    if (!image)
+        return get_asset(assets, ASSET_HEIGHT_MAP, folder, name, report);
+    // Made anew each time, since the name may have come to mean another image.
+    return store(&assets->named[ASSET_HEIGHT_MAP], name, height_map_from_image(image->asset, report), (FileStamp){0},
+                 report);
+}
+
+static bool is_added_or_file(const Assets *assets, AssetKind kind, const char *name)
+{
+    return name_map_find(&assets->named[kind], name) || strpbrk(name, "./\\");
+}
+
+bool assets_may_have(const Assets *assets, AssetKind kind, const char *name)
+{
+    return is_added_or_file(assets, kind, name) || (kind == ASSET_MODEL && text_find_name(SHAPE_NAMES, name) >= 0);
+}
+
 const Model *assets_model(Assets *assets, const char *folder, const char *name, Report *report)
 {
     NameMap *named = &assets->named[ASSET_MODEL];
-    if (name_map_find(named, name) || strpbrk(name, "./\\"))
+    if (is_added_or_file(assets, ASSET_MODEL, name))
         return get_asset(assets, ASSET_MODEL, folder, name, report);
 
     int shape = text_find_name(SHAPE_NAMES, name);

@@ -1,11 +1,10 @@
-// What a renderer's scenes draw on: its defaults, and images, models and material libraries by name.
+// What a renderer's scenes draw on: its defaults, and images, height maps, models and material libraries by name.
 #pragma once
 
 #include "base/name_map.h"
-#include "scene/model.h"
-#include "scene/settings.h"
+#include "scene/terrain_spec.h"
 
-typedef enum AssetKind { ASSET_IMAGE, ASSET_MODEL, ASSET_MATERIALS, ASSET_KIND_COUNT } AssetKind;
+typedef enum AssetKind { ASSET_IMAGE, ASSET_MODEL, ASSET_MATERIALS, ASSET_HEIGHT_MAP, ASSET_KIND_COUNT } AssetKind;
 
 typedef struct Assets {
     ThermalConstants thermal;        // from thermal.cfg
@@ -26,6 +25,10 @@ const Template *assets_template(const Assets *assets, const char *name, Report *
 const Image *assets_image(Assets *assets, const char *folder, const char *name, Report *report);
 const Model *assets_model(Assets *assets, const char *folder, const char *name, Report *report);
 const MaterialLibrary *assets_materials(Assets *assets, const char *folder, const char *name, Report *report);
+const HeightMap *assets_height_map(Assets *assets, const char *folder, const char *name, Report *report);
+
+// Whether `name` was given to assets_add, is a built-in shape or has the look of a file's name.
+bool assets_may_have(const Assets *assets, AssetKind kind, const char *name);
 
 // Becomes an owner of `asset`, which `name` means from now on.
 bool assets_add(Assets *assets, AssetKind kind, const char *name, const void *asset, Report *report);

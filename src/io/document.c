@@ -59,9 +59,9 @@ Block *document_begin_block(Document *document, const Section *section, const ch
     Block *block = is_new_layer ? NULL : find_block(document, section, name);
     if (!block)
         return add_block(document, (Block){.section = section, .name = name, .origin = origin}, report);
-    if (section->target != TARGET_OBJECT || origin.override)
+    if ((section->target != TARGET_OBJECT && section->target != TARGET_ROAD) || origin.override)
         return block;
-    report_error(report, BOLO_ERROR_INPUT, "[object %s] is given twice, on line %zu and line %zu", name,
+    report_error(report, BOLO_ERROR_INPUT, "[%s %s] is given twice, on line %zu and line %zu", section->name, name,
                  block->origin.line, origin.line);
     return NULL;
 }
@@ -121,13 +121,17 @@ bool document_override(Document *document, const char *override, Report *report)
     return apply_override(document, origin, report) || FAIL_IN(document, origin, report);
 }
 
-bool document_has(const Document *document, const char *section, const char *key)
+const Entry *block_find(const Block *block, const char *key)
 {
-    const Block *block = find_block(document, section_find(section, NULL), "");
     for (size_t i = 0; block && i < block->entries.count; i++)
         if (strcmp(block->entries.items[i].use.key->name, key) == 0)
-            return true;
-    return false;
+            return &block->entries.items[i];
+    return NULL;
+}
+
+const Entry *document_find(const Document *document, const char *section, const char *key)
+{
+    return block_find(find_block(document, section_find(section, NULL), ""), key);
 }
 
 Place document_place(const Document *document, Origin origin)

@@ -36,7 +36,7 @@ void document_free(Document *document);
 // A copy of `text` that lasts as long as the document.
 char *document_keep(Document *document, const char *text, Report *report);
 
-// The block that a heading continues, or else a new one. A second [object] of one name is an error.
+// The block that a heading continues, or else a new one. A second [object] or [road] of one name is an error.
 Block *document_begin_block(Document *document, const Section *section, const char *name, Origin origin,
                             Report *report);
 
@@ -47,8 +47,9 @@ bool document_add_entry(Block *block, Entry entry, Report *report);
 // than it does, and follows the rest.
 bool document_override(Document *document, const char *override, Report *report);
 
-// Whether a section without a name gives the key.
-bool document_has(const Document *document, const char *section, const char *key);
+// What a block, or a section without a name, says of the key; or NULL.
+const Entry *block_find(const Block *block, const char *key);
+const Entry *document_find(const Document *document, const char *section, const char *key);
 
 typedef struct Place {
     char text[512];

@@ -54,6 +54,22 @@ static void fit_instance(Fit *fit, const Instance *instance)
     }
 }
 
+// By the corners of a coarse grid of nodes, each at its highest and its lowest.
+static void fit_terrain(Fit *fit, const Terrain *terrain)
+{
+    int level = max_int(0, terrain->level_count - 7), cells = PATCH_CELLS << level;
+    const TerrainLevel *grid = &terrain->levels[level];
+    for (int i = 0; i < grid->columns * grid->rows; i++) {
+        for (int corner = 0; corner < 8; corner++) {
+            int column = min_int((i % grid->columns + (corner & 1)) * cells, terrain->columns - 1);
+            int row = min_int((i / grid->columns + (corner >> 1 & 1)) * cells, terrain->rows - 1);
+            double z = corner & 4 ? grid->nodes[i].high : grid->nodes[i].low;
+            fit_point(fit, (Vec3){terrain->corner[0] + column * terrain->cell[0],
+                                  terrain->corner[1] + row * terrain->cell[1], max_double(z, terrain->water_level)});
+        }
+    }
+}
+
 static Fit fit_scene(const Scene *scene, const Mat3 *rotation)
 {
     const Camera *camera = &scene->settings.camera;
@@ -68,6 +84,8 @@ static Fit fit_scene(const Scene *scene, const Mat3 *rotation)
     fit.low = vec3_scale(fit.high, -1);
     for (size_t i = 0; i < scene->instances.count; i++)
         fit_instance(&fit, &scene->instances.items[i]);
+    if (scene->landscape && scene->instances.count == 0)
+        fit_terrain(&fit, scene->landscape->terrain);
     return fit;
 }
 
@@ -79,17 +97,17 @@ void framing_set_camera(Scene *scene, const Document *document)
     double size = vec3_length(vec3_sub(fit.high, fit.low)), near = size / 200;
     Vec3 centre = vec3_scale(vec3_add(fit.low, fit.high), 0.5), target = centre;
 
-    if (camera->aim != AIM_VIEW_MATRIX && !document_has(document, "camera", "position")) {
+    if (camera->aim != AIM_VIEW_MATRIX && !document_find(document, "camera", "position")) {
         double touching =
             min_double(-(fit.left + fit.right) / (2 * fit.slope_y), -(fit.top + fit.bottom) / (2 * fit.slope_z));
         Vec3 eye = {min_double(touching, fit.low.x - 2 * near), (fit.left - fit.right) / 2, (fit.top - fit.bottom) / 2};
         camera->position = mat3_apply(&rotation, eye);
         target = (Vec3){centre.x, eye.y, eye.z};
     }
-    if (!document_has(document, "camera", "look_at"))
+    if (!document_find(document, "camera", "look_at"))
         camera->look_at = mat3_apply(&rotation, target);
-    if (!document_has(document, "camera", "near"))
+    if (!document_find(document, "camera", "near"))
         camera->near = near;
-    if (!document_has(document, "camera", "far"))
+    if (!document_find(document, "camera", "far"))
         camera->far = 100 * (size + vec3_length(vec3_sub(mat3_apply(&rotation, centre), camera->position)));
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/bytes.h"
-#include "scene/image.h"
+#include "scene/terrain_spec.h"
 
 // What written files name as their maker.
 #define SOFTWARE_NAME "Bolo " BOLO_VERSION
@@ -20,7 +20,10 @@ Image *decode_dds(const uint8_t *data, size_t size, Report *report);
 Image *decode_bmp(const uint8_t *data, size_t size, Report *report);
 Image *decode_tga(const uint8_t *data, size_t size, Report *report);
 
+HeightMap *decode_png_heights(const uint8_t *data, size_t size, Report *report);
+
 // For decoders, to check a header's claims before they allocate.
+enum { DEFLATE_BEST_RATIO = 1032 };
 bool check_image_size(uint64_t width, uint64_t height, Report *report);
 bool check_file_length(size_t size, uint64_t needed, Report *report);
 

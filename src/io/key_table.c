@@ -114,6 +114,29 @@ static bool check_scale(void *object, Report *report)
            value_check_scale(scale.z, report);
 }
 
+static bool use_size(void *terrain, Report *report)
+{
+    (void)report;
+    ((TerrainSpec *)terrain)->has_size = true;
+    return true;
+}
+
+static bool use_heightmap(void *terrain, Report *report)
+{
+    (void)report;
+    ((TerrainSpec *)terrain)->relief = 0;
+    return true;
+}
+
+static bool use_relief(void *terrain, Report *report)
+{
+    (void)report;
+    TerrainSpec *spec = terrain;
+    shared_release(spec->heightmap);
+    spec->heightmap = NULL;
+    return true;
+}
+
 // ---- The table ------------------------------------------------------------------------------------------------------
 
 // clang-format off
@@ -122,6 +145,7 @@ static bool check_scale(void *object, Report *report)
 #define METRES    .range = {-MAX_LENGTH, MAX_LENGTH}
 #define DISTANCE  .range = {1e-6, MAX_LENGTH}
 #define FRACTION  .range = {0, 1}
+#define HEIGHTS   .range = {-LIMIT_TERRAIN_HEIGHT, LIMIT_TERRAIN_HEIGHT}
 #define PIXELS    .range = {1, LIMIT_IMAGE_SIDE}
 
 // A key's name and place, from its member.
@@ -132,6 +156,8 @@ static bool check_scale(void *object, Report *report)
 #define MATERIAL(member)    #member, offsetof(MaterialSpec, member)
 #define FINISH(member)      #member, offsetof(MaterialSpec, finish.member)
 #define OBJECT(member)      #member, offsetof(ObjectSpec, member)
+#define TERRAIN(member)     #member, offsetof(TerrainSpec, member)
+#define ROAD(member)        #member, offsetof(RoadSpec, member)
 
 enum { SAYS_PLACE = 1, SAYS_AIM = 2, SAYS_FOV = 4, SAYS_NEAR = 8, SAYS_FAR = 16 };
 enum { SAYS_AZIMUTH = 1, SAYS_ELEVATION = 2 };
@@ -139,6 +165,9 @@ enum { SAYS_AZIMUTH = 1, SAYS_ELEVATION = 2 };
 static const char *const GROUND_NAMES[] = {"false", "true", "tilt", NULL};
 static const char *const MODEL_NAMES[] = {"classic", "physical", NULL};
 static const char *const PALETTE_NAMES[] = {"iron", "rainbow", "uniform", NULL};
+static const char *const ORIGIN_NAMES[] = {"centre", "file", NULL};
+static const char *const COVER_NAMES[] = {"dirt", "grass", "road", "mixed", NULL};
+static const char *const TREE_NAMES[] = {"mixed", "conifer", "broadleaf", "none", NULL};
 
 static const Key SCENE_KEYS[] = {
     {"format", 0, VALUE_FORMAT, "1", "The version of this file format", .range = {SCENE_FORMAT, SCENE_FORMAT}},
@@ -155,7 +184,8 @@ static const Key CAMERA_KEYS[] = {
      .fields = SAYS_AIM, .finish = use_rotation},
     {CAMERA(view_matrix), VALUE_AFFINE, NULL, "OpenGL's world-to-eye matrix, which gives position and aim",
      .fields = SAYS_PLACE | SAYS_AIM, .finish = use_view_matrix},
-    {CAMERA(on_ground), VALUE_CHOICE, "false", "Whether z counts from the ground", .choices = GROUND_NAMES},
+    {CAMERA(on_ground), VALUE_CHOICE, "false", "Whether the z of `position` and of `look_at` count from the ground",
+     .choices = GROUND_NAMES},
     {CAMERA(fov), VALUE_NUMBER, "45", "Horizontal field of view",
      .range = {0.001, 179.9}, .fields = SAYS_FOV, .finish = use_fov},
     {CAMERA(near), VALUE_NUMBER, "0.1", "Nothing nearer is drawn",
@@ -190,7 +220,7 @@ static const Key ENVIRONMENT_KEYS[] = {
     {ENVIRONMENT(sun_strength), VALUE_NUMBER, "1", "Multiplies all sunlight", .range = {0, 100}},
     {ENVIRONMENT(sun_extinction), VALUE_NUMBER, "0.14", "How fast sunlight fades as the sun sinks", .range = {0, 100}},
     {ENVIRONMENT(sky_drop), VALUE_NUMBER, "40", "How much colder than the air the zenith is", KELVINS},
-    {ENVIRONMENT(shadows), VALUE_SWITCH, "true", "Accepted, but this version casts no shadows", .fields = 0},
+    {ENVIRONMENT(shadows), VALUE_SWITCH, "true", "Whether hills, plants and objects block the sun", .fields = 0},
 };
 
 static const Key THERMAL_KEYS[] = {
@@ -221,6 +251,40 @@ static const Key SENSOR_KEYS[] = {
     {SENSOR(contrast), VALUE_NUMBER, "0", "Is then added to it", .range = {-1000, 1000}},
     {SENSOR(noise), VALUE_NUMBER, "0", "The width of the uniform noise added to it", .range = {0, 1000}},
     {SENSOR(seed), VALUE_SEED, "0", "With the frame number, decides the noise", .fields = 0},
+};
+
+static const Key TERRAIN_KEYS[] = {
+    {TERRAIN(origin), VALUE_CHOICE, "centre", "Its centre is at x = y = 0; or a projected GeoTIFF keeps its coordinates",
+     .choices = ORIGIN_NAMES},
+    {TERRAIN(size), VALUE_SIDES, "1000 1000", "West to east and south to north. Unless given, a GeoTIFF brings its own",
+     .range = {0.001, LIMIT_TERRAIN_SIZE}, .finish = use_size},
+    {TERRAIN(heightmap), VALUE_HEIGHT_MAP, NULL, "The heights, north up",
+     .fields = TERRAIN_HEIGHTS, .finish = use_heightmap},
+    {TERRAIN(relief), VALUE_NUMBER, "0", "Or the height of generated hills",
+     .range = {0, LIMIT_TERRAIN_HEIGHT}, .fields = TERRAIN_HEIGHTS, .finish = use_relief},
+    {TERRAIN(seed), VALUE_SEED, "1", "Decides the hills, `mixed` cover and where plants stand", .fields = 0},
+    {TERRAIN(height_range), VALUE_INTERVAL, "0 120", "The heights of an image's black and of its white",
+     HEIGHTS, .fields = TERRAIN_HEIGHT_RANGE},
+    {TERRAIN(height_scale), VALUE_NUMBER, "1", "Multiplies a TIFF's values: 0.3048 for feet",
+     HEIGHTS, .fields = TERRAIN_HEIGHT_SCALE},
+    {"nodata", 0, VALUE_NODATA, NULL, "The value that marks a hole, beside any that a GeoTIFF declares",
+     .range = {-3.4028235e38, 3.4028235e38}, .fields = TERRAIN_NODATA},
+    {"cover", 0, VALUE_COVER, "dirt", "In an image red is road, green grass, blue water and the rest dirt",
+     .choices = COVER_NAMES},
+    {"forest", 0, VALUE_FOREST, "0", "The density of the forest, which shades the ground and grows trees", FRACTION},
+    {TERRAIN(water_level), VALUE_NUMBER, "-1000", "Water stands wherever the ground is lower", HEIGHTS},
+    {"trees", 0, VALUE_TREES, "mixed", "What grows in the forest", .choices = TREE_NAMES, .fields = TERRAIN_TREES},
+    {TERRAIN(trees_per_hectare), VALUE_NUMBER, "300", "Where the forest's density is 1",
+     .range = {0, 10000}, .fields = TERRAIN_TREES_PER_HECTARE},
+    {TERRAIN(tree_scale), VALUE_NUMBER, "1", "Multiplies the size of every tree",
+     .range = {0.0001, 1000}, .fields = TERRAIN_TREE_SCALE},
+    {TERRAIN(tufts_per_square_metre), VALUE_NUMBER, "4", "Of grass near the camera, where the cover is all grass",
+     .range = {0, 100}, .fields = TERRAIN_TUFTS},
+};
+
+static const Key ROAD_KEYS[] = {
+    {ROAD(points), VALUE_POINTS, NULL, "Its centre line, through two points or more", METRES},
+    {ROAD(width), VALUE_NUMBER, "7", "From edge to edge", .range = {0.01, 1000}},
 };
 
 static const Key MATERIAL_KEYS[] = {
@@ -294,6 +358,8 @@ const Section SECTIONS[] = {
     {"environment", TARGET_SETTINGS, ENVIRONMENT_KEYS, COUNT_OF(ENVIRONMENT_KEYS)},
     {"thermal",     TARGET_SETTINGS, THERMAL_KEYS,     COUNT_OF(THERMAL_KEYS)},
     {"sensor",      TARGET_SETTINGS, SENSOR_KEYS,      COUNT_OF(SENSOR_KEYS)},
+    {"terrain",     TARGET_TERRAIN,  TERRAIN_KEYS,     COUNT_OF(TERRAIN_KEYS)},
+    {"road",        TARGET_ROAD,     ROAD_KEYS,        COUNT_OF(ROAD_KEYS)},
     {"material",    TARGET_MATERIAL, MATERIAL_KEYS,    COUNT_OF(MATERIAL_KEYS)},
     {"object",      TARGET_OBJECT,   OBJECT_KEYS,      COUNT_OF(OBJECT_KEYS)},
     {"class",       TARGET_CLASS,    OBJECT_KEYS,      COUNT_OF(OBJECT_KEYS)},

@@ -80,6 +80,13 @@ static bool read_ratios(const Assignment *to, Report *report)
     return read_doubles(to, BOLO_HEAT_SOURCES, to->key->range, report);
 }
 
+static bool read_pair(const Assignment *to, Report *report)
+{
+    double pair[2];
+    return value_read_numbers(to->text, 2, to->key->type == VALUE_SIDES, to->key->range, pair, report) &&
+           memcpy(to->member, pair, sizeof pair);
+}
+
 static bool read_matrix(const Assignment *to, Report *report)
 {
     return read_doubles(to, 16, LENGTH_RANGE, report);
@@ -151,8 +158,7 @@ static bool read_template(const Assignment *to, Report *report)
     return found != NULL;
 }
 
-// ---- Values that the target owns a share of. Each returns a share of its own, or NULL after an error
-// -----------------
+// ---- Values that the target owns a share of. Each maker returns a share of its own, or NULL after an error ----------
 
 static const void *make_spots(const Assignment *to, Report *report)
 {
@@ -171,12 +177,25 @@ static const void *make_spots(const Assignment *to, Report *report)
     return spots;
 }
 
+static const void *make_polyline(const Assignment *to, Report *report)
+{
+    Numbers list = {0};
+    bool ok = value_read_points(to->text, to->key->range, &list, report);
+    Polyline *line = ok ? polyline_create(list.count / 2, report) : NULL;
+    if (line)
+        memcpy(line->points, list.items, list.count * sizeof *list.items);
+    ARRAY_FREE(list);
+    return line;
+}
+
 static const void *load_file(const Assignment *to, const char *folder, Report *report)
 {
     Assets *assets = to->context->assets;
-    if (to->key->type == VALUE_IMAGE)
+    if (to->key->type == VALUE_HEIGHT_MAP)
+        return shared_retain(assets_height_map(assets, folder, to->text, report));
+    if (to->key->type == VALUE_IMAGE || to->key->type == VALUE_COVER || to->key->type == VALUE_FOREST)
         return shared_retain(assets_image(assets, folder, to->text, report));
-    if (to->key->type == VALUE_MODEL)
+    if (to->key->type == VALUE_MODEL || to->key->type == VALUE_TREES)
         return shared_retain(assets_model(assets, folder, to->text, report));
     if (to->key->type == VALUE_MATERIALS)
         return shared_retain(assets_materials(assets, folder, to->text, report));
@@ -190,6 +209,8 @@ static const void *make_shared(const Assignment *to, Report *report)
 {
     if (to->key->type == VALUE_SPOTS)
         return make_spots(to, report);
+    if (to->key->type == VALUE_POINTS)
+        return make_polyline(to, report);
     if (to->key->type == VALUE_NAME)
         return name_create(to->text, report);
 
@@ -221,12 +242,84 @@ static bool read_shared(const Assignment *to, Report *report)
     return true;
 }
 
+// ---- Values that fill two members of a TerrainSpec ------------------------------------------------------------------
+
+static bool read_nodata(const Assignment *to, Report *report)
+{
+    TerrainSpec *spec = to->member;
+    spec->has_nodata = !is_none(to);
+    return !spec->has_nodata || value_read_numbers(to->text, 1, false, to->key->range, &spec->nodata, report);
+}
+
+// One of the key's words, or else an asset, whose choice is the one after the words.
+static bool read_word_or_asset(const Assignment *to, AssetKind kind, int *choice, const void **asset, Report *report)
+{
+    const char *const *words = to->key->choices;
+    *asset = NULL;
+    *choice = text_find_name(words, to->text);
+    if (*choice >= 0)
+        return true;
+    if (!assets_may_have(to->context->assets, kind, to->text)) {
+        Suggestion suggestion = {.wrong = to->text};
+        suggestion_offer_all(&suggestion, words);
+        return FAIL(report, BOLO_ERROR_INPUT, "'%.200s' is neither %s nor one of %s", to->text,
+                    kind == ASSET_MODEL ? "a model" : "an image", suggestion.list);
+    }
+    for (*choice = 0; words[*choice];)
+        ++*choice;
+    *asset = make_shared(to, report);
+    return *asset != NULL;
+}
+
+static bool read_cover(const Assignment *to, Report *report)
+{
+    TerrainSpec *spec = to->member;
+    int choice;
+    const void *image;
+    if (!read_word_or_asset(to, ASSET_IMAGE, &choice, &image, report))
+        return false;
+    shared_release(spec->cover_image);
+    spec->cover_image = image;
+    spec->cover = (CoverKind)choice;
+    return true;
+}
+
+static bool read_trees(const Assignment *to, Report *report)
+{
+    TerrainSpec *spec = to->member;
+    int choice;
+    const void *model;
+    if (!read_word_or_asset(to, ASSET_MODEL, &choice, &model, report))
+        return false;
+    shared_release(spec->tree_model);
+    spec->tree_model = model;
+    spec->trees = (TreeKind)choice;
+    return true;
+}
+
+static bool read_forest(const Assignment *to, Report *report)
+{
+    TerrainSpec *spec = to->member;
+    spec->forest = 0;
+    shared_release(spec->forest_image);
+    spec->forest_image = NULL;
+    if (is_none(to))
+        return true;
+    bool is_numeric = !to->text[strspn(to->text, "0123456789+-.,eE% \t")];
+    if (is_numeric || !assets_may_have(to->context->assets, ASSET_IMAGE, to->text))
+        return value_read_numbers(to->text, 1, false, to->key->range, &spec->forest, report);
+    spec->forest_image = make_shared(to, report);
+    return spec->forest_image != NULL;
+}
+
 static bool (*const READERS[])(const Assignment *, Report *) = {
     [VALUE_SWITCH] = read_switch,
     [VALUE_CHOICE] = read_choice,
     [VALUE_INTEGER] = read_integer,
     [VALUE_SEED] = read_seed,
     [VALUE_NUMBER] = read_number,
+    [VALUE_SIDES] = read_pair,
+    [VALUE_INTERVAL] = read_pair,
     [VALUE_VECTOR] = read_vector,
     [VALUE_TRIPLE] = read_vector,
     [VALUE_RATIOS] = read_ratios,
@@ -245,6 +338,12 @@ static bool (*const READERS[])(const Assignment *, Report *) = {
     [VALUE_MODEL] = read_shared,
     [VALUE_MATERIALS] = read_shared,
     [VALUE_INSTANCES] = read_shared,
+    [VALUE_HEIGHT_MAP] = read_shared,
+    [VALUE_POINTS] = read_shared,
+    [VALUE_NODATA] = read_nodata,
+    [VALUE_COVER] = read_cover,
+    [VALUE_FOREST] = read_forest,
+    [VALUE_TREES] = read_trees,
     [VALUE_FORMAT] = read_format,
 };
 
@@ -259,7 +358,9 @@ bool key_set(KeyUse use, void *target, const char *value, const KeyContext *cont
 
     if (use.section->target == TARGET_MATERIAL)
         ((MaterialSpec *)target)->given |= key_fields(use);
-    else if (use.section->target != TARGET_SETTINGS)
+    else if (use.section->target == TARGET_TERRAIN)
+        ((TerrainSpec *)target)->given |= key_fields(use);
+    else if (use.section->target == TARGET_OBJECT || use.section->target == TARGET_CLASS)
         ((ObjectSpec *)target)->given |= key_fields(use);
     return true;
 }

@@ -18,7 +18,6 @@ KeyName key_name(KeyUse use)
 
 const Section *section_find(const char *name, Report *report)
 {
-    static const char *const LANDSCAPE[] = {"terrain", "road", NULL};
     for (const Section *section = SECTIONS; section->name; section++)
         if (text_equal_fold(section->name, name))
             return section;
@@ -26,11 +25,7 @@ const Section *section_find(const char *name, Report *report)
     Suggestion suggestion = {.wrong = name};
     for (const Section *section = SECTIONS; section->name; section++)
         suggestion_offer(&suggestion, section->name);
-    if (text_find_name(LANDSCAPE, name) >= 0)
-        report_error(report, BOLO_ERROR_UNSUPPORTED,
-                     "this version has no [%s]; for level ground, use an object with model = plane", name);
-    else
-        report_error(report, BOLO_ERROR_INPUT, "unknown section '%.200s'%s", name, suggestion_hint(&suggestion));
+    report_error(report, BOLO_ERROR_INPUT, "unknown section '%.200s'%s", name, suggestion_hint(&suggestion));
     return NULL;
 }
 
@@ -86,13 +81,15 @@ const Section *section_parse_heading(char *heading, const char **name, Report *r
         *rest++ = '\0';
     *name = text_unquote(rest);
     const Section *section = section_find(heading, report);
-    if (!section || (section->target == TARGET_SETTINGS) == !**name)
+    if (!section || section_takes_name(section) == (**name != 0))
         return section;
     if (**name)
         report_error(report, BOLO_ERROR_INPUT, "[%s] takes no name, but has '%.200s'", section->name, *name);
     else
         report_error(report, BOLO_ERROR_INPUT, "[%s] needs a name, as in '%s %s'", section->name, section->name,
-                     section->target == TARGET_MATERIAL ? "window*" : "truck");
+                     section->target == TARGET_MATERIAL ? "window*"
+                     : section->target == TARGET_ROAD   ? "main"
+                                                        : "truck");
     return NULL;
 }
 

@@ -4,7 +4,6 @@
 
 #include "io/assets.h"
 #include "io/value.h"
-#include "scene/object.h"
 
 enum { SCENE_FORMAT = 1 };
 
@@ -15,6 +14,8 @@ typedef enum ValueType {
     VALUE_INTEGER,            // int
     VALUE_SEED,               // uint64_t
     VALUE_NUMBER,             // double
+    VALUE_SIDES,              // double[2], from one number or two
+    VALUE_INTERVAL,           // double[2]
     VALUE_VECTOR,             // Vec3
     VALUE_TRIPLE,             // Vec3, from one number or three
     VALUE_RATIOS,             // double[BOLO_HEAT_SOURCES]
@@ -33,6 +34,12 @@ typedef enum ValueType {
     VALUE_MODEL,              // const Model *
     VALUE_MATERIALS,          // const MaterialLibrary *
     VALUE_INSTANCES,          // const Placements *
+    VALUE_HEIGHT_MAP,         // const HeightMap *
+    VALUE_POINTS,             // const Polyline *
+    VALUE_NODATA,             // this and the next three: the members of a TerrainSpec that go by the key's name
+    VALUE_COVER,              // one of `choices`, or an image
+    VALUE_FOREST,             // a number, or an image
+    VALUE_TREES,              // one of `choices`, or a model
     VALUE_FORMAT,             // only checked
 } ValueType;
 
@@ -52,14 +59,26 @@ typedef struct Key {
 } Key;
 
 // What a section's keys are stored in.
-typedef enum TargetKind { TARGET_SETTINGS, TARGET_MATERIAL, TARGET_CLASS, TARGET_OBJECT } TargetKind;
+typedef enum TargetKind {
+    TARGET_SETTINGS,
+    TARGET_MATERIAL,
+    TARGET_CLASS,
+    TARGET_OBJECT,
+    TARGET_TERRAIN,
+    TARGET_ROAD
+} TargetKind;
 
 typedef struct Section {
     const char *name;
-    TargetKind target; // Settings, or for the sections that take a name, a MaterialSpec or an ObjectSpec
+    TargetKind target; // Settings, a MaterialSpec, an ObjectSpec, a TerrainSpec or a RoadSpec
     const Key *keys;
     size_t key_count;
 } Section;
+
+static inline bool section_takes_name(const Section *section)
+{
+    return section->target != TARGET_SETTINGS && section->target != TARGET_TERRAIN;
+}
 
 // Up to one without a name.
 extern const Section SECTIONS[];

@@ -1,6 +1,7 @@
 #include "io/scene_file.h"
 
 #include "io/framing.h"
+#include "io/height_map_file.h"
 #include "io/ini_file.h"
 #include "io/model_file.h"
 #include "io/path.h"
@@ -28,6 +29,44 @@ static bool refuse_unknown_object(const Scene *scene, const char *name, Report *
     return FAIL(report, BOLO_ERROR_INPUT, "there is no object named '%.200s'%s", name, suggestion_hint(&suggestion));
 }
 
+static bool refuse_unknown_road(const Scene *scene, const char *name, Report *report)
+{
+    Suggestion suggestion = {.wrong = name};
+    for (size_t i = 0; i < scene->roads.count; i++)
+        suggestion_offer(&suggestion, scene->roads.items[i].name);
+    return FAIL(report, BOLO_ERROR_INPUT, "there is no road named '%.200s', and a new one needs points first%s", name,
+                suggestion_hint(&suggestion));
+}
+
+static bool set_road_key(Scene *scene, KeyUse use, const char *name, const char *value, const KeyContext *context,
+                         Report *report)
+{
+    const RoadSpec *old = scene_find_road(scene, name);
+    RoadSpec road = {.points = old ? shared_retain(old->points) : NULL, .width = old ? old->width : DEFAULT_ROAD_WIDTH};
+    bool ok = key_set(use, &road, value, context, report) &&
+              (old || road.points || refuse_unknown_road(scene, name, report)) &&
+              scene_change_road(scene, name, road.points, road.width, report);
+    road_spec_free(&road);
+    return ok;
+}
+
+static bool set_object_key(Scene *scene, KeyUse use, const char *name, const char *value, const KeyContext *context,
+                           Report *report)
+{
+    Object *object = NULL;
+    if (use.section->target == TARGET_OBJECT) {
+        object = scene_find_object(scene, name);
+        if (!object)
+            return refuse_unknown_object(scene, name, report);
+    }
+    ObjectSpec layer = {0};
+    bool ok =
+        key_set(use, &layer, value, context, report) &&
+        (object ? scene_change_object(scene, object, &layer, report) : scene_change_class(scene, name, &layer, report));
+    object_spec_free(&layer);
+    return ok;
+}
+
 bool scene_set_key(Scene *scene, KeyUse use, const char *name, const char *value, const KeyContext *context,
                    Report *report)
 {
@@ -44,18 +83,16 @@ bool scene_set_key(Scene *scene, KeyUse use, const char *name, const char *value
         material_spec_free(&layer);
         return ok;
     }
-    Object *object = NULL;
-    if (use.section->target == TARGET_OBJECT) {
-        object = scene_find_object(scene, name);
-        if (!object)
-            return refuse_unknown_object(scene, name, report);
+    if (use.section->target == TARGET_TERRAIN) {
+        TerrainSpec terrain = terrain_spec_copy(&scene->terrain);
+        bool ok = key_set(use, &terrain, value, context, report);
+        if (ok)
+            scene_change_terrain(scene, &terrain);
+        terrain_spec_free(&terrain);
+        return ok;
     }
-    ObjectSpec layer = {0};
-    bool ok =
-        key_set(use, &layer, value, context, report) &&
-        (object ? scene_change_object(scene, object, &layer, report) : scene_change_class(scene, name, &layer, report));
-    object_spec_free(&layer);
-    return ok;
+    return (use.section->target == TARGET_ROAD ? set_road_key : set_object_key)(scene, use, name, value, context,
+                                                                                report);
 }
 
 typedef struct Builder {
@@ -86,12 +123,34 @@ static bool add_object(Scene *scene, const Block *block, const ObjectSpec *spec,
     return refuse_unknown_object(scene, block->name, report); // an override that gives no model has misspelt a name
 }
 
+static bool build_road(const Builder *builder, const Block *block, Report *report)
+{
+    if (!block_find(block, "points")) {
+        if (block->origin.override)
+            refuse_unknown_road(builder->scene, block->name, report);
+        else
+            report_error(report, BOLO_ERROR_INPUT, "[road %s] has no points", block->name);
+        return FAIL_IN(builder->document, block->origin, report);
+    }
+    RoadSpec road = {.width = DEFAULT_ROAD_WIDTH};
+    bool ok = set_entries(builder, block, &road, report) &&
+              scene_change_road(builder->scene, block->name, road.points, road.width, report);
+    road_spec_free(&road);
+    return ok;
+}
+
 static bool build_block(const Builder *builder, const Block *block, Report *report)
 {
     Scene *scene = builder->scene;
     TargetKind target = block->section->target;
     if (target == TARGET_SETTINGS)
         return set_entries(builder, block, &scene->settings, report);
+    if (target == TARGET_TERRAIN) {
+        scene_change_terrain(scene, &scene->terrain);
+        return set_entries(builder, block, &scene->terrain, report);
+    }
+    if (target == TARGET_ROAD)
+        return build_road(builder, block, report);
     if (target == TARGET_MATERIAL) {
         MaterialSpec *rule = material_library_add(scene->rules, block->name, report);
         return rule && set_entries(builder, block, rule, report);
@@ -119,29 +178,44 @@ static bool build_blocks(const Builder *builder, Report *report)
     return true;
 }
 
-// As if the file said "[object NAME]" and "model = FILE".
-static bool describe_model(Document *document, Report *report)
+// As if the file said "[SECTION NAME]" and "KEY = FILE".
+static bool describe_file(Document *document, const char *section_name, const char *key, Report *report)
 {
     const char *file = path_name(document->path);
     char *name = document_keep(document, file, report);
     if (!name)
         return false;
-    name[path_extension(file) - file] = '\0';
-    const Section *section = section_find("object", report);
+    const Section *section = section_find(section_name, report);
+    name[section_takes_name(section) ? path_extension(file) - file : 0] = '\0';
     Block *block = document_begin_block(document, section, name, (Origin){0}, report);
     Entry entry = {.value = file};
-    return block && key_find(section, "model", &entry.use, report) && document_add_entry(block, entry, report);
+    return block && key_find(section, key, &entry.use, report) && document_add_entry(block, entry, report);
 }
 
-static bool build(const Builder *builder, bool is_model, Report *report)
+static bool describe(Document *document, Report *report)
+{
+    if (is_model_path(document->path))
+        return describe_file(document, "object", "model", report);
+    if (is_height_map_path(document->path))
+        return describe_file(document, "terrain", "heightmap", report);
+    if (ini_read(document, report))
+        return true;
+    // A file of another kind that fails before its first section is most likely a model in a format that Bolo lacks.
+    if (report->status != BOLO_ERROR_INPUT || document->blocks.count ||
+        text_equal_fold(path_extension(document->path), ".ini"))
+        return false;
+    return FAIL_AT(report, "neither a model (" MODEL_EXTENSIONS ") nor a scene: ");
+}
+
+static bool build(const Builder *builder, bool is_framed, Report *report)
 {
     Scene *scene = builder->scene;
-    if (is_model)
+    if (is_framed)
         framing_set_defaults(&scene->settings);
     if (!build_blocks(builder, report))
         return false;
     bool prepared = scene_prepare(scene, report);
-    if (prepared && is_model)
+    if (prepared && is_framed)
         framing_set_camera(scene, builder->document);
     if (!prepared || !render_check_settings(&scene->settings, report))
         return FAIL_AT(report, "%s: ", builder->document->path);
@@ -149,28 +223,17 @@ static bool build(const Builder *builder, bool is_model, Report *report)
     return true;
 }
 
-// A file of another kind that fails before its first section is most likely a model in a format that Bolo lacks.
-static bool read_document(Document *document, Report *report)
-{
-    if (ini_read(document, report))
-        return true;
-    if (report->status != BOLO_ERROR_INPUT || document->blocks.count ||
-        text_equal_fold(path_extension(document->path), ".ini"))
-        return false;
-    return FAIL_AT(report, "neither a model (" MODEL_EXTENSIONS ") nor a scene: ");
-}
-
 Scene *scene_read(const char *path, const char *const *overrides, size_t override_count, Assets *assets, Report *report)
 {
     Document document = {.path = path};
-    bool is_model = is_model_path(path);
-    bool ok = is_model ? describe_model(&document, report) : read_document(&document, report);
+    bool is_framed = is_model_path(path) || is_height_map_path(path);
+    bool ok = describe(&document, report);
     for (size_t i = 0; ok && i < override_count; i++)
         ok = document_override(&document, overrides[i], report);
 
     char *folder = ok ? path_folder(path, report) : NULL;
     Scene *scene = folder ? scene_create_default(assets, report) : NULL;
-    if (scene && !build(&(Builder){&document, {.assets = assets, .folder = folder}, scene}, is_model, report)) {
+    if (scene && !build(&(Builder){&document, {.assets = assets, .folder = folder}, scene}, is_framed, report)) {
         scene_destroy(scene);
         scene = NULL;
     }

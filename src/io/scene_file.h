@@ -7,11 +7,12 @@
 // No objects, and every key at its default.
 Scene *scene_create_default(const Assets *assets, Report *report);
 
-// Reads a scene file, or frames a model file, which becomes an object named as the file without its extension. Each
-// override is "SECTION.KEY=VALUE". The scene comes back prepared, with settings that render_check_settings accepts.
+// Reads a scene file, or frames a TIFF or a model file, which becomes an object named as the file without its
+// extension. Each override is "SECTION.KEY=VALUE". The scene comes back prepared, with settings that
+// render_check_settings accepts.
 Scene *scene_read(const char *path, const char *const *overrides, size_t override_count, Assets *assets,
                   Report *report);
 
-// Sets a key of the section `name`, or changes nothing. A class or a material pattern may be new, but not an object.
+// Sets a key of the section `name`, or changes nothing. Any section may be new but an object.
 bool scene_set_key(Scene *scene, KeyUse use, const char *name, const char *value, const KeyContext *context,
                    Report *report);

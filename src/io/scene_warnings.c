@@ -26,10 +26,20 @@ static bool list_object_materials(const Object *object, char *list, size_t size)
     return true;
 }
 
+// The scene's objects, then those that stand for its plants, then NULL.
+static const Object *material_owner(const Scene *scene, size_t index)
+{
+    if (index < scene->objects.count)
+        return scene->objects.items[index];
+    index -= scene->objects.count;
+    const Landscape *landscape = scene->landscape;
+    return landscape && index < landscape->material_owners.count ? landscape->material_owners.items[index] : NULL;
+}
+
 static void list_materials(const Scene *scene, char *list, size_t size)
 {
-    for (size_t i = 0; i < scene->objects.count; i++)
-        if (!list_object_materials(scene->objects.items[i], list, size))
+    for (size_t i = 0; material_owner(scene, i); i++)
+        if (!list_object_materials(material_owner(scene, i), list, size))
             return;
 }
 
@@ -46,8 +56,8 @@ static const char *idle_key(const MaterialSpec *rule, const Material *material)
 void warn_of_rule(const Scene *scene, const MaterialSpec *rule, const char *place, const Report *report)
 {
     const char *idle = NULL;
-    for (size_t i = 0; i < scene->objects.count; i++) {
-        const Object *object = scene->objects.items[i];
+    for (size_t i = 0; material_owner(scene, i); i++) {
+        const Object *object = material_owner(scene, i);
         for (size_t k = 0; k < object->materials.count; k++) {
             const Material *material = &object->materials.items[k];
             if (!material_pattern_matches(rule->name, object->name, material->name))
@@ -65,6 +75,53 @@ void warn_of_rule(const Scene *scene, const MaterialSpec *rule, const char *plac
     list_materials(scene, names, sizeof names);
     report_warning(report, "%s[material %.200s] matches nothing; %s%s", place, rule->name,
                    *names ? "the materials are " : "the scene has no objects", names);
+}
+
+// Why a key that was given has no effect, or NULL if it has one.
+static const char *why_idle(const TerrainSpec *spec, uint32_t field)
+{
+    const HeightMap *map = spec->heightmap;
+    const char *no_forest = spec->forest_image || spec->forest > 0 ? NULL : "while forest is 0";
+    switch (field & spec->given) {
+    case TERRAIN_HEIGHT_RANGE:
+        return !map ? "without a heightmap" : map->is_normalised ? NULL : "on a TIFF, which takes height_scale";
+    case TERRAIN_HEIGHT_SCALE:
+        return !map ? "without a heightmap" : map->is_normalised ? "on an image, which takes height_range" : NULL;
+    case TERRAIN_NODATA:
+        if (spec->has_nodata && !map)
+            return "without a heightmap";
+        return spec->has_nodata && map->is_normalised && spec->nodata != 0 && spec->nodata != 1
+                   ? "on an image, unless it is 0 for black or 1 for white"
+                   : NULL;
+    case TERRAIN_TREES:
+        return spec->trees == TREES_NONE ? NULL : no_forest;
+    case TERRAIN_TREES_PER_HECTARE:
+    case TERRAIN_TREE_SCALE:
+        return spec->trees == TREES_NONE ? "while trees is none" : no_forest;
+    case TERRAIN_TUFTS:
+        return spec->tufts_per_square_metre > 0 && (spec->cover == COVER_DIRT || spec->cover == COVER_ROAD)
+                   ? "while the cover has no grass"
+                   : NULL;
+    default:
+        return NULL;
+    }
+}
+
+uint32_t warn_of_terrain(const Scene *scene, uint32_t known, const Document *document, const Report *report)
+{
+    uint32_t idle = 0;
+    const Section *section = section_find("terrain", NULL);
+    for (const Key *key = section->keys; key < section->keys + section->key_count; key++) {
+        const char *reason = why_idle(&scene->terrain, key->fields);
+        if (!reason)
+            continue;
+        idle |= key->fields;
+        const Entry *entry = document ? document_find(document, section->name, key->name) : NULL;
+        Place place = entry ? document_place(document, entry->origin) : (Place){""};
+        if (!(known & key->fields))
+            report_warning(report, "%s%s has no effect %s", place.text, key->name, reason);
+    }
+    return idle;
 }
 
 static bool has_members(const Scene *scene, const char *class_name)
@@ -126,7 +183,8 @@ void warn_of_document(const Scene *scene, const Document *document, const Report
         else if (target == TARGET_CLASS && block->origin.override && !has_members(scene, block->name))
             report_warning(report, "no object has class = %s", block->name);
     }
-    if (scene->settings.environment.sun_source == SUN_FROM_TIME && !document_has(document, "environment", "longitude"))
+    warn_of_terrain(scene, 0, document, report);
+    if (scene->settings.environment.sun_source == SUN_FROM_TIME && !document_find(document, "environment", "longitude"))
         report_warning(report, "%s: time is given without longitude, so the sun is that of longitude 0",
                        document->path);
 }

@@ -1,4 +1,5 @@
 // Tells binary STL from text, which Assimp does by the file's length alone, and notices a file that is cut short.
+#include "base/ascii.h"
 #include "io/model_source.h"
 #include "io/text.h"
 
@@ -7,8 +8,7 @@ enum { COUNT_AT = 80, FACETS_AT = 84, FACET_BYTES = 50 };
 static bool prepare_text(ModelSource *source, char *text, Report *report)
 {
     for (char *at = text; *at; at++)
-        if (*at >= 'A' && *at <= 'Z')
-            *at = (char)(*at - 'A' + 'a');
+        *at = ascii_lower(*at);
     const char *last_solid = NULL;
     for (const char *at = text; (at = strstr(at + 1, "endsolid"));)
         last_solid = at;

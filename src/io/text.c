@@ -1,5 +1,6 @@
 #include "io/text.h"
 
+#include "base/ascii.h"
 #include "base/maths.h"
 
 #include <locale.h>
@@ -37,16 +38,11 @@ char *text_unquote(char *text)
     return text + 1;
 }
 
-static int fold(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 bool text_equal_fold(const char *a, const char *b)
 {
-    while (*a && fold(*a) == fold(*b))
+    while (*a && ascii_lower(*a) == ascii_lower(*b))
         a++, b++;
-    return fold(*a) == fold(*b);
+    return ascii_lower(*a) == ascii_lower(*b);
 }
 
 int text_find_name(const char *const *names, const char *name)
@@ -115,8 +111,9 @@ static size_t edit_distance(const char *a, const char *b)
                 cost[i][j] = i + j;
                 continue;
             }
-            int best = cost[i - 1][j - 1] + (fold(a[i - 1]) != fold(b[j - 1]));
-            if (i > 1 && j > 1 && fold(a[i - 1]) == fold(b[j - 2]) && fold(a[i - 2]) == fold(b[j - 1]))
+            int best = cost[i - 1][j - 1] + (ascii_lower(a[i - 1]) != ascii_lower(b[j - 1]));
+            if (i > 1 && j > 1 && ascii_lower(a[i - 1]) == ascii_lower(b[j - 2]) &&
+                ascii_lower(a[i - 2]) == ascii_lower(b[j - 1]))
                 best = min_int(best, cost[i - 2][j - 2] + 1);
             cost[i][j] = min_int(best, min_int(cost[i - 1][j], cost[i][j - 1]) + 1);
         }

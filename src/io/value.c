@@ -77,6 +77,36 @@ bool value_read_numbers(const char *text, size_t count, bool one_for_all, Range 
     return ok;
 }
 
+// "0 1, 2 3", "0,1 2,3" and "0, 1, 2, 3" are pairs. Other commas show points with a z, or decimal commas.
+static bool commas_suit_pairs(const char *text, size_t pairs)
+{
+    size_t count = 0, commas[2] = {0}; // between pairs, and within them
+    while (*text) {
+        double number;
+        const char *after = text_scan_number(text, &number);
+        count += after != NULL;
+        commas[count % 2] += *text == ',';
+        text = after ? after : text + 1;
+    }
+    return commas[1] == 0 || (commas[1] == pairs && (commas[0] == 0 || commas[0] + 1 >= pairs));
+}
+
+bool value_read_points(const char *text, Range range, Numbers *numbers, Report *report)
+{
+    if (!value_read_list(text, 2, range, numbers, report))
+        return false;
+    if (numbers->count < 4 || numbers->count % 2)
+        return FAIL(report, BOLO_ERROR_INPUT, "needs x y for each of two points or more, but has %zu numbers",
+                    numbers->count);
+    if (!commas_suit_pairs(text, numbers->count / 2))
+        return FAIL(report, BOLO_ERROR_INPUT, "'%.200s' is not a list like 'x y, x y', without z%s", text,
+                    comma_between_digits(text) ? DECIMAL_POINT_HINT : "");
+    for (size_t i = 2; i < numbers->count; i++)
+        if (numbers->items[i] != numbers->items[i % 2])
+            return true;
+    return FAIL(report, BOLO_ERROR_INPUT, "all the points are the same");
+}
+
 bool value_read_choice(const char *text, const char *const *choices, int *choice, Report *report)
 {
     static const char *const NO_YES[] = {"no", "yes", "off", "on", "0", "1", NULL};

@@ -26,6 +26,9 @@ bool value_read_list(const char *text, size_t group_size, Range range, Numbers *
 // Exactly `count` numbers; or, if `one_for_all`, a single one that fills them all.
 bool value_read_numbers(const char *text, size_t count, bool one_for_all, Range range, double *numbers, Report *report);
 
+// Fills an empty list with the x and y of two points or more, which are not all the same.
+bool value_read_points(const char *text, Range range, Numbers *numbers, Report *report);
+
 // The index in `choices`, which end with NULL. "yes", "on" and "1" mean "true"; "no", "off" and "0" mean "false".
 bool value_read_choice(const char *text, const char *const *choices, int *choice, Report *report);
 

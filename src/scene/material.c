@@ -1,5 +1,7 @@
 #include "scene/material.h"
 
+#include "base/ascii.h"
+
 #include <string.h>
 
 const char *const SURFACE_NAMES[] = {"object", "grass", "leaves", "trunk", "dirt", "road", "water", "fixed", NULL};
@@ -107,11 +109,6 @@ MaterialSpec *material_library_find(const MaterialLibrary *library, const char *
     return NULL;
 }
 
-static int fold_case(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 // Not fnmatch, whose brackets are common in material names and whose case folding follows the locale.
 static bool glob_matches(const char *pattern, const char *pattern_end, const char *text)
 {
@@ -120,7 +117,7 @@ static bool glob_matches(const char *pattern, const char *pattern_end, const cha
         if (pattern < pattern_end && *pattern == '*') {
             after_star = ++pattern;
             star_text = text;
-        } else if (pattern < pattern_end && (*pattern == '?' || fold_case(*pattern) == fold_case(*text))) {
+        } else if (pattern < pattern_end && (*pattern == '?' || ascii_lower(*pattern) == ascii_lower(*text))) {
             pattern++;
             text++;
         } else if (after_star) {

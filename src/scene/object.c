@@ -2,23 +2,9 @@
 
 #include <string.h>
 
-static void destroy_block(void *self)
-{
-    memory_free(self);
-}
-
-// A shared struct that ends in an array and points to nothing.
-static void *create_block(size_t header_size, size_t count, size_t item_size, Report *report)
-{
-    Shared *shared = memory_alloc(count + (header_size + item_size - 1) / item_size, item_size, report);
-    if (shared)
-        shared_init(shared, destroy_block);
-    return shared;
-}
-
 HeatSpots *heat_spots_create(size_t count, Report *report)
 {
-    HeatSpots *spots = create_block(sizeof *spots, count, sizeof(HeatSpot), report);
+    HeatSpots *spots = shared_create_block(sizeof *spots, count, sizeof(HeatSpot), report);
     if (spots)
         spots->count = count;
     return spots;
@@ -26,7 +12,7 @@ HeatSpots *heat_spots_create(size_t count, Report *report)
 
 Placements *placements_create(size_t count, Report *report)
 {
-    Placements *placements = create_block(sizeof *placements, count, sizeof(Placement), report);
+    Placements *placements = shared_create_block(sizeof *placements, count, sizeof(Placement), report);
     if (placements)
         placements->count = count;
     return placements;
@@ -35,7 +21,7 @@ Placements *placements_create(size_t count, Report *report)
 Name *name_create(const char *text, Report *report)
 {
     size_t size = strlen(text) + 1;
-    Name *name = create_block(sizeof *name, size, 1, report);
+    Name *name = shared_create_block(sizeof *name, size, 1, report);
     if (name)
         memcpy(name->text, text, size);
     return name;

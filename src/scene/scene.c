@@ -13,6 +13,7 @@ Scene *scene_create(const Settings *settings, Report *report)
     if (!scene)
         return NULL;
     scene->settings = *settings;
+    scene->terrain = terrain_spec_defaults();
     scene->rules = material_library_create(report);
     if (scene->rules)
         return scene;
@@ -30,6 +31,11 @@ void scene_destroy(Scene *scene)
         memory_free(scene->classes.items[i].name);
         object_spec_free(&scene->classes.items[i].spec);
     }
+    for (size_t i = 0; i < scene->roads.count; i++)
+        road_spec_free(&scene->roads.items[i]);
+    landscape_destroy(scene->landscape);
+    terrain_spec_free(&scene->terrain);
+    ARRAY_FREE(scene->roads);
     ARRAY_FREE(scene->objects);
     ARRAY_FREE(scene->classes);
     ARRAY_FREE(scene->finishes);
@@ -263,60 +269,51 @@ bool scene_change_material(Scene *scene, const char *pattern, const MaterialSpec
 
     for (size_t i = 0; i < scene->objects.count; i++)
         scene->objects.items[i]->prepared = false;
+    scene->plants_are_stale = true;
     scene->prepared = false;
     return true;
 }
 
-static void drop_removed(Scene *scene)
+static void outdate_landscape(Scene *scene)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < scene->instances.count; i++)
-        if (scene->instances.items[i].object)
-            scene->instances.items[kept++] = scene->instances.items[i];
-    scene->instances.count = kept;
-    scene->removed_count = 0;
-
-    kept = 0;
-    for (size_t i = 0; i < scene->objects.count; i++) {
-        if (scene->objects.items[i]->live_count)
-            scene->objects.items[kept++] = scene->objects.items[i];
-        else
-            object_destroy(scene->objects.items[i]);
-    }
-    scene->objects.count = kept;
+    scene->landscape_is_stale = scene->plants_are_stale = true;
+    scene->prepared = false;
 }
 
-static bool note_finish(Scene *scene, const Finish *finish, Report *report)
+void scene_change_terrain(Scene *scene, const TerrainSpec *terrain)
 {
-    for (size_t i = 0; i < scene->finishes.count; i++)
-        if (scene->finishes.items[i].surface == finish->surface && scene->finishes.items[i].sun_lag == finish->sun_lag)
-            return true;
-    return ARRAY_PUSH(scene->finishes, *finish, report);
+    TerrainSpec copy = terrain_spec_copy(terrain);
+    terrain_spec_free(&scene->terrain);
+    scene->terrain = copy;
+    outdate_landscape(scene);
 }
 
-static bool note_finishes(Scene *scene, const Material *materials, size_t count, Report *report)
+RoadSpec *scene_find_road(const Scene *scene, const char *name)
 {
-    for (const Material *material = materials; material < materials + count; material++)
-        if (!note_finish(scene, &material->finish, report) ||
-            (material->mask && !note_finish(scene, &material->mask_finish, report)))
+    for (size_t i = 0; i < scene->roads.count; i++)
+        if (strcmp(scene->roads.items[i].name, name) == 0)
+            return &scene->roads.items[i];
+    return NULL;
+}
+
+bool scene_change_road(Scene *scene, const char *name, const Polyline *points, double width, Report *report)
+{
+    RoadSpec *road = scene_find_road(scene, name);
+    if (!road) {
+        RoadSpec named = {.name = memory_copy_text(name, report)};
+        if (!named.name || !ARRAY_PUSH(scene->roads, named, report)) {
+            road_spec_free(&named);
             return false;
-    return true;
-}
-
-bool scene_prepare(Scene *scene, Report *report)
-{
-    if (scene->prepared)
-        return true;
-    if (scene->removed_count)
-        drop_removed(scene);
-    scene->finishes.count = 0;
-    for (size_t i = 0; i < scene->objects.count; i++) {
-        Object *object = scene->objects.items[i];
-        if ((!object->prepared && !object_prepare(object, scene->rules, &scene->textures, report)) ||
-            !note_finishes(scene, object->materials.items, object->materials.count, report))
-            return false;
+        }
+        road = &scene->roads.items[scene->roads.count - 1];
     }
-    texture_cache_trim(&scene->textures);
-    scene->prepared = true;
+    SHARED_ASSIGN(road->points, points);
+    road->width = width;
+    if (!points) {
+        road_spec_free(road);
+        const RoadSpec *last = &scene->roads.items[--scene->roads.count];
+        memmove(road, road + 1, (size_t)(last - road) * sizeof *road);
+    }
+    outdate_landscape(scene);
     return true;
 }

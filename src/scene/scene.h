@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/name_map.h"
-#include "scene/object.h"
+#include "scene/landscape.h"
 
 typedef struct ObjectClass {
     char *name;
@@ -18,6 +18,13 @@ typedef struct Scene {
     ARRAY(Instance) instances; // in order of id; a removed one stays until scene_prepare
     size_t removed_count;
     bolo_id last_id;
+    TerrainSpec terrain; // the defaults, in a scene without terrain
+    ARRAY(RoadSpec) roads;
+    bool landscape_is_stale;
+    Landscape *landscape;  // from scene_prepare; NULL without terrain
+    uint64_t revision;     // scene_prepare raises it whenever the landscape or a material rule has changed
+    bool plants_are_stale; // their materials, that is
+    uint64_t last_object_revision;
     TextureCache textures;
     ARRAY(Finish) finishes; // from scene_prepare: one for each pair of surface kind and lag in use
     bool prepared;
@@ -35,12 +42,20 @@ bool scene_change_object(Scene *scene, Object *object, const ObjectSpec *layer, 
 bool scene_change_class(Scene *scene, const char *name, const ObjectSpec *layer, Report *report);
 bool scene_change_material(Scene *scene, const char *pattern, const MaterialSpec *layer, Report *report);
 
+// These give the scene terrain if it has none. A road that is new is added, and one without `points` is taken away.
+void scene_change_terrain(Scene *scene, const TerrainSpec *terrain);
+bool scene_change_road(Scene *scene, const char *name, const Polyline *points, double width, Report *report);
+
 // NULL if there is none. An instance's address lasts until objects are next added, changed or prepared; its pose,
 // heat sources and switches may be written directly.
 Object *scene_find_object(const Scene *scene, const char *name);
 Instance *scene_find_instance(const Scene *scene, bolo_id id);
+RoadSpec *scene_find_road(const Scene *scene, const char *name);
 
 void scene_remove_instance(Scene *scene, Instance *instance);
 
-// Brings materials and textures up to date and drops what was removed. Costs nothing if nothing changed.
+// The part of scene_prepare that builds `landscape`, if a [terrain] or [road] key has changed.
+bool scene_build_landscape(Scene *scene, Report *report);
+
+// Brings the landscape, materials and textures up to date, and drops what was removed. Is free if nothing changed.
 bool scene_prepare(Scene *scene, Report *report);

@@ -16,6 +16,16 @@ typedef struct HeightMap {
 
 // Zeroed. Checks the size against the limit. Release it with shared_release.
 HeightMap *height_map_create(int columns, int rows, Report *report);
+bool height_map_check_size(int64_t columns, int64_t rows, Report *report);
+
+static inline float *height_map_row(const HeightMap *map, int row)
+{
+    return map->values + (size_t)row * (size_t)map->columns;
+}
+
+// A pixel's height is its grey, or the mean of its colours, from 0 to 1. An image's top is north.
+float height_of_pixel(const Image *image, size_t pixel);
+HeightMap *height_map_from_image(const Image *image, Report *report);
 
 typedef enum TerrainOrigin { ORIGIN_CENTRE, ORIGIN_FILE } TerrainOrigin;
 typedef enum CoverKind { COVER_DIRT, COVER_GRASS, COVER_ROAD, COVER_MIXED, COVER_IMAGE } CoverKind;
@@ -27,14 +37,34 @@ typedef struct Polyline {
     double points[][2];
 } Polyline;
 
+// Zeroed, for the caller to fill.
+Polyline *polyline_create(size_t count, Report *report);
+
+#define DEFAULT_ROAD_WIDTH 7.0
+
 typedef struct RoadSpec {
     char *name;
     const Polyline *points; // in the world
     double width;
 } RoadSpec;
 
+void road_spec_free(RoadSpec *road);
+
+// The keys that others can leave without effect, and those that say the same thing.
+typedef enum TerrainField {
+    TERRAIN_HEIGHTS = 1 << 0, // `heightmap` or `relief`
+    TERRAIN_HEIGHT_RANGE = 1 << 1,
+    TERRAIN_HEIGHT_SCALE = 1 << 2,
+    TERRAIN_NODATA = 1 << 3,
+    TERRAIN_TREES = 1 << 4,
+    TERRAIN_TREES_PER_HECTARE = 1 << 5,
+    TERRAIN_TREE_SCALE = 1 << 6,
+    TERRAIN_TUFTS = 1 << 7,
+} TerrainField;
+
 // Members are named as their keys. It is an owner of all that it points to.
 typedef struct TerrainSpec {
+    uint32_t given; // the TerrainFields that were set
     TerrainOrigin origin;
     double size[2];
     bool has_size;              // `size` was given, and so wins over a GeoTIFF's own
@@ -55,3 +85,8 @@ typedef struct TerrainSpec {
     double tree_scale;
     double tufts_per_square_metre; // where the cover is all grass
 } TerrainSpec;
+
+// Level dirt.
+TerrainSpec terrain_spec_defaults(void);
+TerrainSpec terrain_spec_copy(const TerrainSpec *spec);
+void terrain_spec_free(TerrainSpec *spec);

@@ -1,11 +1,12 @@
 // A renderer that drew a frame after every change must agree with a fresh one that was given the changes alone.
 #include "base/hash.h"
 #include "io/keys.h"
+#include "support/geotiff.h"
 #include "support/support.h"
 
 #include <stdio.h>
 
-enum { RUNS = 8, STEPS = 40 };
+enum { RUNS = 8, TERRAIN_RUNS = 3, STEPS = 40 };
 
 typedef struct Change {
     char key[96], value[256]; // without a key, one of the object calls
@@ -70,6 +71,22 @@ static const char *random_word(const Key *key)
         return PICK("none", "more.mtl");
     case VALUE_INSTANCES:
         return PICK("none", "rows.csv");
+    case VALUE_SIDES:
+        return PICK("30", "60 20");
+    case VALUE_INTERVAL:
+        return PICK("-3 0", "0 -1");
+    case VALUE_HEIGHT_MAP:
+        return PICK("none", "noise", "dem.tif");
+    case VALUE_POINTS:
+        return PICK("none", "-9 -2, 9 3", "0 -9, 1 0, -4 8");
+    case VALUE_NODATA:
+        return PICK("none", "-2");
+    case VALUE_COVER:
+        return PICK("dirt", "grass", "mixed", "noise");
+    case VALUE_FOREST:
+        return PICK("0", "0.8", "noise");
+    case VALUE_TREES:
+        return PICK("none", "conifer", "mixed", "sphere");
     default:
         return NULL;
     }
@@ -78,7 +95,7 @@ static const char *random_word(const Key *key)
 static Change key_change(const Section *section, const Key *key)
 {
     Change change = {0};
-    const char *name = section->target == TARGET_SETTINGS ? "" : PICK(" a", " b");
+    const char *name = section_takes_name(section) ? PICK(" a", " b") : "";
     KeyUse use = {section, key, (int)random_below(BOLO_HEAT_SOURCES)};
     snprintf(change.key, sizeof change.key, "%s%s.%s", section->name, name, key_name(use).text);
     const char *word = random_word(key);
@@ -152,8 +169,12 @@ static uint64_t hash_next_frame(bolo_renderer *renderer)
 }
 
 // Goes round the whole table, with a stride that mixes the sections.
-static Change next_change(size_t *turn)
+static Change next_change(size_t *turn, bool favours_landscape)
 {
+    if (favours_landscape && random_below(2)) {
+        const Section *section = section_find(PICK("terrain", "terrain", "terrain", "road"), NULL);
+        return key_change(section, &section->keys[random_below(section->key_count)]);
+    }
     if (random_below(5) == 0)
         return call_change();
     size_t index = 101 * (*turn)++;
@@ -169,16 +190,21 @@ START_TEST(every_frame_equals_a_fresh_renderers)
 {
     scratch_text("rows.csv", "x,y,z\n0,0,0\n1,1,1\n-1,0,1\n");
     scratch_text("more.mtl", "newmtl a\nKd 1 1 1\n");
-    scratch_text("s.ini", "[camera]\nwidth = 48\nheight = 40\nposition = 0 -6 1\n[material *]\nmask_thermal = glass\n"
-                          "[object a]\nmodel = box\nclass = a\nheat_flow.0 = 300\n"
-                          "[object b]\nmodel = sphere\nposition = 1 0 0\ninternal_temperature.1 = 60\n");
-    size_t turn = 0, changed_frames = 0;
-    for (int run = 0; run < RUNS; run++) {
+    scratch_geotiff("dem.tif", &(Geotiff){3, 2, (double[]){-1, -2, 0, -3, -1, -2}, .scale = {10, 15}});
+    bool has_terrain = _i;
+    char scene[512];
+    snprintf(scene, sizeof scene, "%s%s", has_terrain ? "[terrain]\nsize = 30\ncover = mixed\nforest = 0.5\n" : "",
+             "[camera]\nwidth = 48\nheight = 40\nposition = 0 -6 1\n[material *]\nmask_thermal = glass\n"
+             "[object a]\nmodel = box\nclass = a\non_ground = tilt\nheat_flow.0 = 300\n"
+             "[object b]\nmodel = sphere\nposition = 1 0 0\ninternal_temperature.1 = 60\n");
+    scratch_text("s.ini", scene);
+    size_t turn = 0, changed_frames = 0, runs = has_terrain ? TERRAIN_RUNS : RUNS;
+    for (size_t run = 0; run < runs; run++) {
         Change changes[STEPS];
         bolo_renderer *veteran = start();
         uint64_t previous = hash_next_frame(veteran);
         for (int step = 0; step < STEPS; step++) {
-            changes[step] = next_change(&turn);
+            changes[step] = next_change(&turn, has_terrain);
             bool refused = apply(veteran, &changes[step]) != BOLO_OK;
             bolo_renderer *fresh = start();
             for (int i = 0; i <= step; i++)
@@ -192,10 +218,10 @@ START_TEST(every_frame_equals_a_fresh_renderers)
         }
         bolo_destroy(veteran);
     }
-    ck_assert_uint_gt(changed_frames, RUNS * STEPS / 8);
+    ck_assert_uint_gt(changed_frames, runs * STEPS / 8);
 }
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, every_frame_equals_a_fresh_renderers);
+    tcase_add_loop_test(tests, every_frame_equals_a_fresh_renderers, 0, 2);
 }

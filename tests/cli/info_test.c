@@ -1,3 +1,4 @@
+#include "support/geotiff.h"
 #include "support/models.h"
 
 #include <stdio.h>
@@ -67,8 +68,33 @@ START_TEST(a_file_cut_short_gives_status_2)
     ASSERT_CONTAINS(info("a.ply", 2), "a.ply: at vertex 2 of 3: the file is cut short");
 }
 
+START_TEST(a_height_map_has_its_size_range_and_holes)
+{
+    scratch_geotiff("dem.tif", &(Geotiff){.width = 3,
+                                          .height = 2,
+                                          .values = (double[]){0, 0, 7, -99, 8, 9.5},
+                                          .nodata = "-99",
+                                          .scale = {30, 20},
+                                          .tie = {0, 0, 0, 1000, 2000}});
+    const char *output = info("dem.tif", 0);
+    ASSERT_CONTAINS(output, "samples: 3 x 2\nsize: 60 x 20 m\ncell: 30 x 20 m\n");
+    ASSERT_CONTAINS(output, "x 1015.000 to 1075.000, y 1970.000 to 1990.000\nvalues: 0 to 9.5\nholes: 1\n");
+    ASSERT_CONTAINS(output, "note: 2 samples are 0;");
+}
+
+START_TEST(a_scene_has_its_terrain_roads_and_trees)
+{
+    scratch_text("a.ini", "[terrain]\nsize = 100 50\nforest = 1\n[road main]\npoints = 0 0, 3 4, 3 14\n");
+    const char *output = info("a.ini", 0);
+    ASSERT_CONTAINS(output, "  bounds: x -50.000 to 50.000, y -25.000 to 25.000\n  heights: 0 to 0 m\n  trees: 1");
+    ASSERT_CONTAINS(output, "  material \"trees/");
+    ASSERT_CONTAINS(output, "road \"main\"\n  points: 3\n  length: 15 m\n  width: 7 m\n");
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_height_map_has_its_size_range_and_holes);
+    tcase_add_test(tests, a_scene_has_its_terrain_roads_and_trees);
     tcase_add_test(tests, alone_it_describes_the_build);
     tcase_add_test(tests, a_model_has_its_upright_size_and_its_materials);
     tcase_add_test(tests, a_scene_has_its_objects_with_all_layers_applied);

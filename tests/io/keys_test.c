@@ -14,6 +14,8 @@ static const char *const TYPE_NAMES[] = {
     [VALUE_INTEGER] = "",
     [VALUE_SEED] = "whole number",
     [VALUE_NUMBER] = "",
+    [VALUE_SIDES] = "1 or 2 numbers",
+    [VALUE_INTERVAL] = "2 numbers",
     [VALUE_VECTOR] = "x y z",
     [VALUE_TRIPLE] = "1 or 3 numbers",
     [VALUE_RATIOS] = "4 numbers",
@@ -32,6 +34,12 @@ static const char *const TYPE_NAMES[] = {
     [VALUE_MODEL] = "model",
     [VALUE_MATERIALS] = ".mtl file",
     [VALUE_INSTANCES] = ".csv file",
+    [VALUE_HEIGHT_MAP] = "GeoTIFF or image file",
+    [VALUE_POINTS] = "x y, x y, ...",
+    [VALUE_NODATA] = "number",
+    [VALUE_COVER] = "image file",
+    [VALUE_FOREST] = "grey image file",
+    [VALUE_TREES] = "model",
     [VALUE_FORMAT] = "1",
 };
 
@@ -40,8 +48,8 @@ static void print_row(FILE *out, const Key *key)
     const char *type = TYPE_NAMES[key->type];
     fprintf(out, "| `%s%s` | %s", key->name, key->source_stride ? ".N" : "", type);
     for (const char *const *choice = key->choices; choice && *choice; choice++)
-        fprintf(out, "%s`%s`", choice == key->choices ? "" : ", ", *choice);
-    if (key->range.low < key->range.high && key->range.low != -MAX_LENGTH)
+        fprintf(out, "%s`%s`", choice == key->choices && !*type ? "" : ", ", *choice);
+    if (key->range.low < key->range.high && key->range.low > -MAX_LENGTH)
         fprintf(out, "%s%.8g to %.8g", *type ? ", " : "", key->range.low, key->range.high);
     fprintf(out, " | %s | %s |\n", key->default_text ? key->default_text : "", key->description);
 }
@@ -117,6 +125,19 @@ START_TEST(the_defaults_are_valid_and_are_those_in_force)
     ck_assert(object.forward == in_force.forward && object.on_ground == in_force.on_ground);
     ck_assert(object.visible == in_force.visible && object.external_heating == in_force.external_heating);
     ck_assert_double_eq(object.scale.z, in_force.scale.z);
+
+    TerrainSpec terrain = {0}, level = terrain_spec_defaults();
+    set_defaults("terrain", &terrain);
+    ck_assert(terrain.origin == level.origin && terrain.cover == level.cover && terrain.trees == level.trees);
+    ck_assert(terrain.size[1] == level.size[1] && terrain.seed == level.seed && terrain.relief == level.relief);
+    ck_assert(terrain.height_range[1] == level.height_range[1] && terrain.height_scale == level.height_scale);
+    ck_assert(terrain.water_level == level.water_level && terrain.trees_per_hectare == level.trees_per_hectare);
+    ck_assert(terrain.tree_scale == level.tree_scale && terrain.forest == level.forest);
+    ck_assert_double_eq(terrain.tufts_per_square_metre, level.tufts_per_square_metre);
+
+    RoadSpec road = {0};
+    set_defaults("road", &road);
+    ck_assert_double_eq(road.width, DEFAULT_ROAD_WIDTH);
 }
 
 START_TEST(every_key_refuses_nan_and_nothing_and_names_itself)
@@ -131,6 +152,8 @@ START_TEST(every_key_refuses_nan_and_nothing_and_names_itself)
                     Settings settings;
                     MaterialSpec material;
                     ObjectSpec object;
+                    TerrainSpec terrain;
+                    RoadSpec road;
                 } target = {0};
                 ck_assert_msg(!key_set((KeyUse){section, key, 0}, &target, bad[i], &context, &report), "%s", key->name);
                 ASSERT_CONTAINS(report.message, key->name);

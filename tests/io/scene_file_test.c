@@ -94,7 +94,6 @@ static const char *const REFUSED[][2] = {
     {"[environment]\nair_temperature = 10,5\n", "with a point"},
     {"[environment]\nair_temperature = -274\n", "-273.15"},
     {"[environment]\nmodel = physical\n", "only the classic model"},
-    {"[terrain]\n", "s.ini:1: this version has no [terrain]"},
     {"[scene]\nformat = 2\n", "reads format 1"},
     {"[object]\n", "needs a name"},
     {"[object a]\nmodel = box\n[object a]\n", "[object a] is given twice, on line 1 and line 3"},

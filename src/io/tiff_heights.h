@@ -1,0 +1,10 @@
+// The first band of a TIFF's first image as a height map, through libtiff. The file is never in memory as a whole.
+#pragma once
+
+#include "scene/terrain_spec.h"
+
+// By its first bytes. False for what cannot be read.
+bool is_tiff_file(const char *path);
+
+// Errors leave naming the file to the caller.
+HeightMap *tiff_read_heights(const char *path, Report *report);
