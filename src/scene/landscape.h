@@ -14,7 +14,17 @@ typedef struct Landscape {
     // depend on the scene alone. `tuft_window` differs whenever the list does.
     Plants tufts;
     uint64_t tuft_window;
+    // Objects without copies, named `trees` or `grass`, that hold every material of the plants once it is prepared.
+    ARRAY(Object *) material_owners;
+    struct Flora *tree_flora, *grass_flora; // own the species; NULL where none grows
+    struct Meadow *meadow;                  // likewise
 } Landscape;
+
+Landscape *landscape_create(const TerrainSpec *spec, const RoadSpec *roads, size_t road_count, Report *report);
+void landscape_destroy(Landscape *landscape);
+
+// Gives the plants their materials: before they are drawn, and again when `rules`, the [material] sections, change.
+bool landscape_prepare(Landscape *landscape, const MaterialLibrary *rules, TextureCache *textures, Report *report);
 
 // Moves the window of grass, if need be. `eye` is in the world. Allocates only the first time.
 bool landscape_place_tufts(Landscape *landscape, Vec3 eye, int threads, Report *report);

@@ -24,7 +24,7 @@ typedef struct Part {
     uint32_t *first_at_vertex, *next_at_vertex; // lists of the triangles that start at each vertex, counted from 1
 } Part;
 
-static Box box_around(Vec3 low, Vec3 high)
+Box box_around(Vec3 low, Vec3 high)
 {
     Vec3 centre = vec3_scale(vec3_add(low, high), 0.5), extent = vec3_scale(vec3_sub(high, low), 0.5);
     double margin = 1e-5 * (vec3_length(centre) + vec3_length(extent));

@@ -14,6 +14,8 @@ typedef struct Box {
     float centre[3], extent[3]; // the extent is half the size, with a margin for rounding
 } Box;
 
+Box box_around(Vec3 low, Vec3 high);
+
 typedef struct MeshletTriangle {
     uint8_t corner[3];
     uint8_t unused;

@@ -40,4 +40,9 @@ typedef struct Plants {
     uint32_t level_start[MAX_PLANT_LEVELS]; // in `groups`
 } Plants;
 
+// Makes room for a list of `count` plants and its boxes.
+bool plants_reserve(Plants *plants, size_t count, Report *report);
+
+// Builds the tree of boxes over the list, for which there is room.
+void plants_build_boxes(Plants *plants);
 void plants_free(Plants *plants);
