@@ -134,7 +134,7 @@ static bool list_block(void *context, int x, int y, int side)
 
 static bool allocate_blocks(Meadow *meadow, Plants *tufts, Report *report)
 {
-    size_t per_block = (size_t)meadow->sites * (size_t)meadow->sites, blocks = COUNT_OF(meadow->listed);
+    size_t per_block = (size_t)meadow->sites * (size_t)meadow->sites, blocks = (size_t)WINDOW * WINDOW;
     if (!plants_reserve(tufts, blocks * per_block, report))
         return false;
     meadow->storage = memory_alloc(blocks * per_block, sizeof(Plant), report);

@@ -165,7 +165,7 @@ static int row_at_sum(const Outline *outline, double sum)
 static void fit_rings(Joint *joints, int rings, double area, double plan_area)
 {
     int widest = 1;
-    double shares[MAX_RINGS + 1], sum = 0;
+    double shares[MAX_RINGS + 1] = {0}, sum = 0;
     for (int i = 1; i <= rings; i++) {
         shares[i] = joints[i].radius * (joints[i + 1].centre.z - joints[i - 1].centre.z);
         sum += shares[i];
