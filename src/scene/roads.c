@@ -58,14 +58,18 @@ static bool add_road(Pieces *pieces, const RoadSpec *road, const RoadLayout *lay
     if (!(road->width > 0 && road->width <= LIMIT_TERRAIN_SIZE))
         return FAIL(report, BOLO_ERROR_LIMIT, "road '%s': its width must be above 0 and within the limit of %d m",
                     road->name, LIMIT_TERRAIN_SIZE);
+    bool has_length = false;
     for (size_t i = 0; i < line->count; i++) {
         if (!(fabs(line->points[i][0]) <= LIMIT_ROAD_EXTENT && fabs(line->points[i][1]) <= LIMIT_ROAD_EXTENT))
             return FAIL(report, BOLO_ERROR_LIMIT, "road '%s': point %zu is past the limit of %d m from the origin",
                         road->name, i + 1, LIMIT_ROAD_EXTENT);
-        if (i > 0 && !add_line(pieces, line->points[i - 1], line->points[i], road->width / 2, layout, report))
+        if (i == 0 || (line->points[i][0] == line->points[i - 1][0] && line->points[i][1] == line->points[i - 1][1]))
+            continue;
+        has_length = true;
+        if (!add_line(pieces, line->points[i - 1], line->points[i], road->width / 2, layout, report))
             return false;
     }
-    return true;
+    return has_length || add_line(pieces, line->points[0], line->points[0], road->width / 2, layout, report);
 }
 
 static int cell_at(const Roads *roads, double coordinate, int count)

@@ -134,7 +134,7 @@ static double detail_noise(uint64_t seed, int x, int y)
 {
     double sum = 0, strength = 1;
     for (int octave = 0; octave < DETAIL_OCTAVES; octave++) {
-        unsigned period = DETAIL_FIRST_PERIOD << octave;
+        unsigned period = (unsigned)DETAIL_FIRST_PERIOD << octave;
         double scale = (double)period / DETAIL_SIDE, shift = 0.37 * octave; // so that the lattices do not line up
         sum += strength * noise_tiled(hash_combine(seed, period), x * scale + shift, y * scale + shift, period);
         strength *= 0.7;

@@ -9,9 +9,9 @@
 
 // Lengths and heights are in units of the distance between valleys, until the last step scales them.
 #define WIDEST_GULLY 0.24
-#define GULLY_DEPTH 0.085 // over its width, on a steep slope
+#define WIDEST_GULLY_DEPTH 0.045 // on a steep slope
 #define STEEP_SLOPE 0.7
-#define FINEST_GULLY_CELLS 5
+#define FINEST_GULLY_CELLS 6
 
 typedef enum Field { FIELD_WARP_X, FIELD_WARP_Y, FIELD_VALLEYS, FIELD_MASSIFS, FIELD_KNOLLS, FIELD_GULLIES } Field;
 
@@ -19,7 +19,7 @@ typedef struct Hills {
     Terrain before; // the last pass's heights, with cells in these units
     float *heights;
     uint64_t seed;
-    double gully_width;
+    double gully_width, gully_depth;
     int gully_pass;
 } Hills;
 
@@ -30,8 +30,8 @@ static double field(const Hills *hills, Field which, double x, double y, double 
 
 static double broad_height(const Hills *hills, double x, double y)
 {
-    double u = x + 0.25 * field(hills, FIELD_WARP_X, x, y, 1.7, 1);
-    double v = y + 0.25 * field(hills, FIELD_WARP_Y, x, y, 1.7, 1);
+    double u = x + 0.17 * field(hills, FIELD_WARP_X, x, y, 1.7, 1);
+    double v = y + 0.17 * field(hills, FIELD_WARP_Y, x, y, 1.7, 1);
     // Valleys run where this field is 0, with floors rounded over `floor_width` of it.
     double off_valley = field(hills, FIELD_VALLEYS, u, v, 1, 2), floor_width = 0.12;
     double rise = sqrt(off_valley * off_valley + floor_width * floor_width) - floor_width;
@@ -64,7 +64,7 @@ static void carve_row(void *context, size_t row, int worker)
         double squared = slope[0] * slope[0] + slope[1] * slope[1];
         double scale = 1 / sqrt(squared + 0.25 * STEEP_SLOPE * STEEP_SLOPE);
         double wave[2] = {-slope[1] * scale, slope[0] * scale};
-        double depth = GULLY_DEPTH * width * squared / (squared + STEEP_SLOPE * STEEP_SLOPE);
+        double depth = hills->gully_depth * squared / (squared + STEEP_SLOPE * STEEP_SLOPE);
         hills->heights[sample_index(grid->columns, column, (int)row)] +=
             (float)(depth * noise_stripes(seed, x / width, y / width, wave));
     }
@@ -98,12 +98,14 @@ bool terrain_generate_hills(const Terrain *terrain, float *heights, double relie
         .heights = heights,
         .seed = seed,
         .gully_width = WIDEST_GULLY,
+        .gully_depth = WIDEST_GULLY_DEPTH,
     };
     for_each_row(terrain->rows, shape_row, &hills);
     while (hills.gully_width >= FINEST_GULLY_CELLS * max_double(hills.before.cell[0], hills.before.cell[1])) {
         memcpy(before, heights, count * sizeof *before);
         for_each_row(terrain->rows, carve_row, &hills);
         hills.gully_width *= 0.47;
+        hills.gully_depth *= 0.33;
         hills.gully_pass++;
     }
     memory_free(before);

@@ -13,7 +13,8 @@ typedef struct Grid {
 typedef struct Relaxation {
     Grid grid;
     bool *is_hole;
-    int colour; // of a chessboard's two: a sweep reads one and writes the other
+    int colour;    // of a chessboard's two: a sweep reads one and writes the other
+    double stride; // how far a sample moves, with 1 for as far as its neighbours' mean
 } Relaxation;
 
 // Outside the grid, its nearest edge counts.
@@ -54,16 +55,18 @@ static void relax_row(void *context, size_t row, int worker)
     int y = (int)row;
     for (int x = (y + relaxation->colour) % 2; x < grid->columns; x += 2) {
         size_t i = sample_index(grid->columns, x, y);
-        if (relaxation->is_hole[i])
-            grid->heights[i] = (float)(0.25 * (height_at(grid, x - 1, y) + height_at(grid, x + 1, y) +
-                                               height_at(grid, x, y - 1) + height_at(grid, x, y + 1)));
+        if (!relaxation->is_hole[i])
+            continue;
+        double sum = height_at(grid, x - 1, y) + height_at(grid, x + 1, y) + height_at(grid, x, y - 1) +
+                     height_at(grid, x, y + 1);
+        grid->heights[i] = (float)mix(grid->heights[i], sum / 4, relaxation->stride);
     }
 }
 
 static bool fill_from(Grid grid, const Grid *coarse, Report *report)
 {
     size_t count = sample_index(grid.columns, 0, grid.rows), i = 0;
-    Relaxation relaxation = {grid, memory_alloc(count, sizeof(bool), report), 0};
+    Relaxation relaxation = {grid, memory_alloc(count, sizeof(bool), report), 0, 1};
     if (!relaxation.is_hole)
         return false;
     for (int y = 0; y < grid.rows; y++)
@@ -73,6 +76,8 @@ static bool fill_from(Grid grid, const Grid *coarse, Report *report)
     int sweeps = clamp_int(SWEPT_SAMPLES / grid.columns / grid.rows, MIN_SWEEPS, MAX_SWEEPS);
     for (int half_sweep = 0; half_sweep < 2 * sweeps; half_sweep++) {
         relaxation.colour = half_sweep % 2;
+        // Overshooting settles the broad shape sooner. The last quarter smooths what that leaves.
+        relaxation.stride = 2 * half_sweep < 3 * sweeps ? 1.8 : 1;
         for_each_row(grid.rows, relax_row, &relaxation);
     }
     memory_free(relaxation.is_hole);

@@ -4,13 +4,13 @@
 // the pieces around it, whichever road they belong to, so bends and junctions need no care and cannot have steps.
 #include "scene/terrain_build.h"
 
-#define FREEBOARD 0.3          // metres that a causeway stands above the water
-#define SHOULDER_RUN 2.0       // metres that a shoulder widens by for each metre of cut or fill
-#define MIN_PIECE_WEIGHT 0.001 // so that a road of no length has a height too
+#define FREEBOARD 0.3    // metres that a causeway stands above the water
+#define BANK_SLOPE 0.7   // of cuttings and embankments, where the shoulder has room
+#define BLEND_GROWTH 2.5 // metres of blending radius for each metre into a shoulder
 
 typedef struct Station {
     double x, y; // the middle of a piece
-    double ground, height;
+    double ground, height, weight;
 } Station;
 
 // Lengths are in metres.
@@ -20,9 +20,9 @@ typedef struct Levelling {
     Roads roads;
     Station *stations; // one for each piece
     double verge;      // held level beyond the edge: far enough for every corner of a triangle under the road
-    double min_shoulder, max_shoulder;
-    double smoothing; // the radius over which the ground's height is averaged along the roads
-    double blending;  // the radius over which the road bed passes from piece to piece
+    double shoulder;   // beyond the verge, where the ground may change
+    double smoothing;  // the radius over which the ground's height is averaged along the roads
+    double blending;   // the radius over which the road bed passes from piece to piece
 } Levelling;
 
 // The mean of the stations' ground or height. Beside a straight road, taking away the squared `offset` from its centre
@@ -37,8 +37,7 @@ static double mean_around(const Levelling *levelling, double x, double y, double
         double closeness = 1 - (east * east + north * north - offset * offset) * scale;
         if (closeness <= 0)
             continue;
-        double length = max_double(levelling->roads.pieces[near.items[i]].length, MIN_PIECE_WEIGHT);
-        double weight = closeness * closeness * closeness * length;
+        double weight = closeness * closeness * closeness * station->weight;
         sum += weight * (of_ground ? station->ground : station->height);
         total += weight;
     }
@@ -53,6 +52,7 @@ static void survey_stations(const Levelling *levelling)
         Station *station = &levelling->stations[i];
         station->x = piece->start[0] + 0.5 * piece->length * piece->direction[0];
         station->y = piece->start[1] + 0.5 * piece->length * piece->direction[1];
+        station->weight = piece->length > 0 ? piece->length : 2 * piece->half_width; // a road may be a single point
         station->ground = max_double(terrain_height(terrain, station->x, station->y), terrain->water_level + FREEBOARD);
     }
     for (size_t i = 0; i < levelling->roads.piece_count; i++) {
@@ -60,6 +60,13 @@ static void survey_stations(const Levelling *levelling)
         double mean = mean_around(levelling, station->x, station->y, 0, levelling->smoothing, true);
         station->height = isnan(mean) ? station->ground : mean; // far outside the terrain, the grid may list nothing
     }
+}
+
+// `x` kept within -limit..limit, with a rounded knee from half the limit on.
+static double soft_limit(double x, double limit)
+{
+    double size = min_double(fabs(x), 1.5 * limit), excess = size - 0.5 * limit;
+    return copysign(excess > 0 ? size - excess * excess / (2 * limit) : size, x);
 }
 
 static double levelled_height(const Levelling *levelling, double x, double y, double ground)
@@ -73,12 +80,12 @@ static double levelled_height(const Levelling *levelling, double x, double y, do
         to_edge = min_double(to_edge, distance - piece->half_width);
     }
     double beyond = max_double(to_edge - levelling->verge, 0);
-    if (beyond >= levelling->max_shoulder)
+    if (beyond >= levelling->shoulder)
         return ground;
-    // The radius grows outwards, or the shoulders of a bend's two arms would meet in a crease.
-    double bed = mean_around(levelling, x, y, to_centre, levelling->blending + beyond, false);
-    double shoulder = min_double(levelling->min_shoulder + SHOULDER_RUN * fabs(bed - ground), levelling->max_shoulder);
-    return mix(bed, ground, smooth_step(0, shoulder, beyond));
+    // The radius grows outwards, or the shoulders of two roads, or of a bend's two arms, would meet in a cliff.
+    double bed = mean_around(levelling, x, y, to_centre, levelling->blending + BLEND_GROWTH * beyond, false);
+    double bank = bed + soft_limit(ground - bed, BANK_SLOPE * beyond);
+    return mix(bank, ground, smooth_step(0.3 * levelling->shoulder, levelling->shoulder, beyond));
 }
 
 static void level_row(void *context, size_t row, int worker)
@@ -100,15 +107,14 @@ bool terrain_level_roads(const Terrain *terrain, float *heights, const RoadSpec 
     Levelling levelling = {
         .terrain = terrain,
         .verge = diagonal,
-        .min_shoulder = max_double(4, 1.5 * diagonal),
-        .max_shoulder = max_double(20, 2.5 * diagonal),
+        .shoulder = max_double(20, 2.5 * diagonal),
         .smoothing = max_double(30, 4 * diagonal),
         .blending = max_double(6, half_width + 1.5 * diagonal),
     };
     levelling.heights = heights;
     // No station that counts is farther than this from a point of a shoulder.
-    double across = half_width + levelling.verge + levelling.max_shoulder;
-    double along = levelling.blending + levelling.max_shoulder;
+    double across = half_width + levelling.verge + levelling.shoulder;
+    double along = levelling.blending + BLEND_GROWTH * levelling.shoulder;
     double reach = max_double(sqrt(across * across + along * along), levelling.smoothing);
     RoadLayout layout = terrain_road_layout(terrain, reach, levelling.blending / 3);
 
