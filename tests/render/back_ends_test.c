@@ -54,6 +54,22 @@ static void add_random_object(bolo_renderer *renderer, int number)
     maybe_set(renderer, 1, "material", name, "mask_thermal", "glass");
 }
 
+static void add_landscape(bolo_renderer *renderer, int variant)
+{
+    static const char *const KEYS[][2] = {{"terrain.size", "400 300"},     {"terrain.relief", "25"},
+                                          {"terrain.cover", "mixed"},      {"terrain.forest", "odd"},
+                                          {"terrain.water_level", "6"},    {"road a.points", "-90 -9, 0 2, 70 60"},
+                                          {"camera.on_ground", "true"},    {"object o1.on_ground", "tilt"},
+                                          {"object o2.on_ground", "true"}, {"terrain.trees_per_hectare", "60"}};
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
+        set_key(renderer, KEYS[i][0], "%s", KEYS[i][1]);
+    if (variant == 8) { // each tree is then a surface of its own, which a tile runs out of
+        set_key(renderer, "material trees/*.surface", "object");
+        set_key(renderer, "terrain.cover", "rgb");
+        set_key(renderer, "camera.position", "0 -150 90");
+    }
+}
+
 static bolo_renderer *random_scene(int variant)
 {
     for (int skip = 0; skip < variant; skip++)
@@ -67,7 +83,9 @@ static bolo_renderer *random_scene(int variant)
         add_random_object(renderer, i);
     set_key(renderer, "camera.samples", variant & 1 ? "4" : "1");
     set_key(renderer, "sensor.scientific_mode", variant & 2 ? "true" : "false");
-    if (variant >= 4)
+    if (variant >= 6)
+        add_landscape(renderer, variant);
+    if (variant == 4 || variant == 5 || variant == 9)
         set_key(renderer, "camera.projection_matrix", "0.1 0 0 0  0 0.125 0 0  0 0 -0.02 0  0.2 0 -1 1");
     return renderer;
 }
@@ -130,6 +148,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, every_configuration_gives_the_same_bits, 0, 6);
+    tcase_add_loop_test(tests, every_configuration_gives_the_same_bits, 0, 10);
     tcase_add_loop_test(tests, occlusion_culling_changes_no_pixel, 0, 2);
 }

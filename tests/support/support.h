@@ -7,6 +7,9 @@
 #include <check.h>
 #include <string.h>
 
+// Check otherwise writes to a file at every assertion that holds, which is most of the time of a loop over pixels.
+#define _mark_point(file, line) ((void)0) // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
 void add_tests(TCase *tests);
 
 // Fails the test with the report's message unless `call`, which reports into `report`, succeeds.
