@@ -77,22 +77,27 @@ void warn_of_rule(const Scene *scene, const MaterialSpec *rule, const char *plac
                    *names ? "the materials are " : "the scene has no objects", names);
 }
 
+static const char *why_idle_on_map(const TerrainSpec *spec, uint32_t field)
+{
+    if (!spec->heightmap)
+        return "without a heightmap";
+    if (!spec->heightmap->is_normalised)
+        return field == TERRAIN_HEIGHT_RANGE ? "on a TIFF, which takes height_scale" : NULL;
+    if (field == TERRAIN_NODATA && spec->nodata != 0 && spec->nodata != 1)
+        return "on an image, unless it is 0 for black or 1 for white";
+    return field == TERRAIN_HEIGHT_SCALE ? "on an image, which takes height_range" : NULL;
+}
+
 // Why a key that was given has no effect, or NULL if it has one.
 static const char *why_idle(const TerrainSpec *spec, uint32_t field)
 {
-    const HeightMap *map = spec->heightmap;
     const char *no_forest = spec->forest_image || spec->forest > 0 ? NULL : "while forest is 0";
     switch (field & spec->given) {
     case TERRAIN_HEIGHT_RANGE:
-        return !map ? "without a heightmap" : map->is_normalised ? NULL : "on a TIFF, which takes height_scale";
     case TERRAIN_HEIGHT_SCALE:
-        return !map ? "without a heightmap" : map->is_normalised ? "on an image, which takes height_range" : NULL;
+        return why_idle_on_map(spec, field);
     case TERRAIN_NODATA:
-        if (spec->has_nodata && !map)
-            return "without a heightmap";
-        return spec->has_nodata && map->is_normalised && spec->nodata != 0 && spec->nodata != 1
-                   ? "on an image, unless it is 0 for black or 1 for white"
-                   : NULL;
+        return spec->has_nodata ? why_idle_on_map(spec, field) : NULL;
     case TERRAIN_TREES:
         return spec->trees == TREES_NONE ? NULL : no_forest;
     case TERRAIN_TREES_PER_HECTARE:

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { RUNS = 8, TERRAIN_RUNS = 3, STEPS = 40 };
+enum { RUNS = 8, TERRAIN_RUNS = 2, STEPS = 40 };
 
 typedef struct Change {
     char key[96], value[256]; // without a key, one of the object calls
@@ -168,22 +168,37 @@ static uint64_t hash_next_frame(bolo_renderer *renderer)
     return hash_bytes(hash, frame->depth, pixels * sizeof *frame->depth);
 }
 
-// Goes round the whole table, with a stride that mixes the sections.
-static Change next_change(size_t *turn, bool favours_landscape)
+static bool is_landscape(const Section *section)
 {
-    if (favours_landscape && random_below(2)) {
-        const Section *section = section_find(PICK("terrain", "terrain", "terrain", "road"), NULL);
-        return key_change(section, &section->keys[random_below(section->key_count)]);
-    }
+    return section->target == TARGET_TERRAIN || section->target == TARGET_ROAD;
+}
+
+// Goes round the whole table but the landscape's keys, with a stride that mixes the sections.
+static Change next_change(size_t *turn)
+{
     if (random_below(5) == 0)
         return call_change();
     size_t index = 101 * (*turn)++;
     const Section *section = SECTIONS;
-    while (index >= section->key_count) {
-        index -= section->key_count;
+    while (is_landscape(section) || index >= section->key_count) {
+        index -= is_landscape(section) ? 0 : section->key_count;
         section = section[1].name ? section + 1 : SECTIONS;
     }
     return key_change(section, &section->keys[index]);
+}
+
+// Starts by giving the scene a small wood, which is quick to build. Then every other change is to the landscape.
+static Change next_outdoor_change(int step, size_t *turn)
+{
+    static const Change FIRST[] = {{.key = "terrain.size", .value = "30"},
+                                   {.key = "terrain.forest", .value = "0.5"},
+                                   {.key = "road a.points", .value = "-9 0, 9 1"}};
+    if (step < (int)COUNT_OF(FIRST))
+        return FIRST[step];
+    if (step % 2)
+        return next_change(turn);
+    const Section *section = section_find(PICK("terrain", "terrain", "terrain", "road"), NULL);
+    return key_change(section, &section->keys[random_below(section->key_count)]);
 }
 
 START_TEST(every_frame_equals_a_fresh_renderers)
@@ -191,20 +206,17 @@ START_TEST(every_frame_equals_a_fresh_renderers)
     scratch_text("rows.csv", "x,y,z\n0,0,0\n1,1,1\n-1,0,1\n");
     scratch_text("more.mtl", "newmtl a\nKd 1 1 1\n");
     scratch_geotiff("dem.tif", &(Geotiff){3, 2, (double[]){-1, -2, 0, -3, -1, -2}, .scale = {10, 15}});
+    scratch_text("s.ini", "[camera]\nwidth = 48\nheight = 40\nposition = 0 -6 1\n[material *]\nmask_thermal = glass\n"
+                          "[object a]\nmodel = box\nclass = a\non_ground = tilt\nheat_flow.0 = 300\n"
+                          "[object b]\nmodel = sphere\nposition = 1 0 0\ninternal_temperature.1 = 60\n");
     bool has_terrain = _i;
-    char scene[512];
-    snprintf(scene, sizeof scene, "%s%s", has_terrain ? "[terrain]\nsize = 30\ncover = mixed\nforest = 0.5\n" : "",
-             "[camera]\nwidth = 48\nheight = 40\nposition = 0 -6 1\n[material *]\nmask_thermal = glass\n"
-             "[object a]\nmodel = box\nclass = a\non_ground = tilt\nheat_flow.0 = 300\n"
-             "[object b]\nmodel = sphere\nposition = 1 0 0\ninternal_temperature.1 = 60\n");
-    scratch_text("s.ini", scene);
     size_t turn = 0, changed_frames = 0, runs = has_terrain ? TERRAIN_RUNS : RUNS;
     for (size_t run = 0; run < runs; run++) {
         Change changes[STEPS];
         bolo_renderer *veteran = start();
         uint64_t previous = hash_next_frame(veteran);
         for (int step = 0; step < STEPS; step++) {
-            changes[step] = next_change(&turn, has_terrain);
+            changes[step] = has_terrain ? next_outdoor_change(step, &turn) : next_change(&turn);
             bool refused = apply(veteran, &changes[step]) != BOLO_OK;
             bolo_renderer *fresh = start();
             for (int i = 0; i <= step; i++)

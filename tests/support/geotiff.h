@@ -20,4 +20,4 @@ typedef struct Geotiff {
 } Geotiff;
 
 // Returns its path in the test's folder.
-const char *scratch_geotiff(const char *name, const Geotiff *file);
+const char *scratch_geotiff(const char *name, const Geotiff *given);
