@@ -36,7 +36,7 @@ SIMD_INLINE vfloat split_coordinate(vfloat x, vint *page, vint *texel)
 
 SIMD_INLINE void locate_taps(const ShadowMap *map, const Receivers *receivers, int i, vint level, Taps *taps)
 {
-    vfloat per_metre = vf_from_bits((127 - FINEST_TEXEL_LOG2 - level) << 23), eye[4];
+    vfloat per_metre = vf_from_bits((127 - FINEST_TEXEL_LOG2 - level) * (1 << 23)), eye[4];
     vf_gather_records(map->eye_texel, level, sizeof *map->eye_texel, eye);
     vfloat3 normal = vf3_transform_direction(map->to_light, receivers->normal[i]);
     vfloat3 point = vf3_fma(vf3_transform_direction(map->to_light, receivers->position[i]), per_metre,

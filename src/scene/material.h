@@ -112,6 +112,18 @@ typedef struct Material {
     const Texture *mask;
 } Material;
 
+// Dirt, roads and objects. Every other surface has one temperature all over.
+static inline bool surface_takes_sun(SurfaceKind surface)
+{
+    return surface == SURFACE_OBJECT || surface == SURFACE_DIRT || surface == SURFACE_ROAD;
+}
+
+// Whether all its pixels are alike, wherever they are.
+static inline bool material_is_uniform(const Material *material)
+{
+    return !material->mask && !surface_takes_sun(material->finish.surface);
+}
+
 // The sources that a fully layered material's `heat_ratio` takes for itself, a bit each.
 unsigned material_claimed_sources(const MaterialSpec *spec);
 

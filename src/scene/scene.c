@@ -255,6 +255,14 @@ bool scene_change_class(Scene *scene, const char *name, const ObjectSpec *layer,
     return true;
 }
 
+static bool has_matching_material(const Object *object, const char *pattern)
+{
+    for (size_t i = 0; object->prepared && i < object->materials.count; i++)
+        if (material_pattern_matches(pattern, object->name, object_material_name(object, i)))
+            return true;
+    return false;
+}
+
 bool scene_change_material(Scene *scene, const char *pattern, const MaterialSpec *layer, Report *report)
 {
     MaterialSpec *rule = material_library_find(scene->rules, pattern);
@@ -268,7 +276,8 @@ bool scene_change_material(Scene *scene, const char *pattern, const MaterialSpec
     rule->given |= given;
 
     for (size_t i = 0; i < scene->objects.count; i++)
-        scene->objects.items[i]->prepared = false;
+        if (has_matching_material(scene->objects.items[i], pattern))
+            scene->objects.items[i]->prepared = false;
     scene->plants_are_stale = true;
     scene->prepared = false;
     return true;
