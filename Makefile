@@ -1,5 +1,5 @@
 # make                the program and both libraries, in $(BUILD)
-# make demo           renders an example to $(BUILD)/demo.png
+# make demo           renders a valley to $(BUILD)/demo.png and $(BUILD)/demo-scientific.png
 # make test           runs the test suites and the examples
 # make test-arm       the same on NEON, under qemu
 # make test-avx512    the same on emulated AVX-512
@@ -20,13 +20,10 @@ include mk/library.mk
 include mk/test.mk
 include mk/emulate.mk
 include mk/lint.mk
-
-demo: $(BUILD)/bolo
-	$(BUILD)/bolo render data/demo.ini -o $(BUILD)/demo.png
-	@echo "The picture is in $(BUILD)/demo.png"
+include mk/demo.mk
 
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all demo clean FORCE
+.PHONY: all clean FORCE
 .DELETE_ON_ERROR:

@@ -3,6 +3,8 @@
 PYTHON_FILES := $(shell find $(wildcard src tests examples bench tools) -name '*.py')
 
 NEEDS_demo := build
+NEEDS_readme-picture := build
+NEEDS_assets := build assets
 NEEDS_test := build test
 NEEDS_test-arm := arm
 NEEDS_test-avx512 := build test simde

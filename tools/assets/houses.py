@@ -82,7 +82,7 @@ class _Leaks:
     def roof(self, p: Vec, side: Vec) -> Paint:
         house = self._house
         over_rooms = ramp(0.2, -0.4, max(abs(p.x) - house.half_depth, abs(p.y) - house.half_length))
-        loft = 0.07 + 0.07 * bell(p.x, 1.2) + 0.035 * _patches(p.x, p.y) - 0.035 * stripes(p.y, 0.9, 0.15)
+        loft = 0.14 + 0.07 * bell(p.x, 1.2) + 0.035 * _patches(p.x, p.y) - 0.035 * stripes(p.y, 0.9, 0.15)
         return Paint([over_rooms * loft + 0.25 * bell(p.x - house.chimney.x, 1) * bell(p.y - house.chimney.y, 1)])
 
 

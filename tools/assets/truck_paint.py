@@ -28,7 +28,7 @@ def cab(p: Vec, side: Vec) -> Paint:
     bulkhead = 0.3 * bell(p.x - 2.45, 0.5) * bell(p.z - 1.3, 0.6)
     pressings = stripes(p.y, 0.4, 0.04) if side.z else bell(p.z - 1.86, 0.025)
     cabin = 0.3 + 0.2 * bell(p.z - 1.5, 0.4) + 0.06 * _grime(p) + 0.6 * seam - 0.15 * pressings
-    return Paint((bulkhead, cabin, 0.13 * _stack_glow(p)), 0.72 - 0.3 * seam + 0.04 * _grime(p))
+    return Paint((bulkhead, cabin, 0.13 * _stack_glow(p)), 0.82 - 0.3 * seam + 0.04 * _grime(p))
 
 
 def bonnet(p: Vec, side: Vec) -> Paint:
@@ -40,7 +40,7 @@ def bonnet(p: Vec, side: Vec) -> Paint:
         # The frame under the skin holds the heat back.
         frame = max(bell(abs(p.y) - 0.3, 0.05), bell(p.x - 3.05, 0.05))
         engine = 0.12 + 0.24 * block * bell(p.y, 0.7) * (1 - 0.4 * frame) + 0.1 * max(0, side.x)
-    return Paint((engine * (1 + 0.12 * _grime(p)), 0, 0), 0.72 + 0.04 * _grime(p))
+    return Paint((engine * (1 + 0.12 * _grime(p)), 0, 0), 0.82 + 0.04 * _grime(p))
 
 
 def radiator(p: Vec, side: Vec) -> Paint:
@@ -63,15 +63,15 @@ def exhaust(p: Vec, side: Vec) -> Paint:
 
 
 def canvas(p: Vec, side: Vec) -> Paint:
-    """The load keeps the lower half a little warm, and most where the cloth lies on a hoop."""
+    """The load warms it from below, and most where the cloth lies on a hoop."""
     along = p.y if side.x else p.x - 0.4
     hoop = stripes(along, HOOP_SPACING, 0.05)
     fold = _folds(along + 0.25 * p.z, 0.2 * (p.y if side.z else p.z))
-    cabin = 0.1 + 0.13 * ramp(3.1, 1.9, p.z) + 0.16 * hoop + 0.05 * fold
+    cabin = 0.32 + 0.16 * ramp(3.1, 1.9, p.z) + 0.26 * hoop + 0.09 * fold
     return Paint((0, cabin, 0.16 * _stack_glow(p)), 0.6 + 0.14 * hoop + 0.08 * fold)
 
 
 def bed(p: Vec, side: Vec) -> Paint:
     joint = 0 if side.z else stripes(p.z - 1.33, 0.19, 0.018)
     over_wheels = sum(glow(p._replace(y=0), Vec(x, 0, 1.2), 0.5) for x in (-1.5, -2.8))
-    return Paint((0.1 * over_wheels, 0.12 + 0.3 * joint + 0.05 * _grime(p), 0.1 * _stack_glow(p)), 0.68 - 0.3 * joint)
+    return Paint((0.1 * over_wheels, 0.3 + 0.4 * joint + 0.05 * _grime(p), 0.1 * _stack_glow(p)), 0.68 - 0.3 * joint)

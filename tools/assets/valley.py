@@ -13,8 +13,8 @@ from .vector import bell, mix, ramp, steps
 _SAMPLES = 513
 _FIELD_SIZE = (100, 80)
 # Trees that stand apart from the woods: x, y and the radius of the clump.
-_COPSES = [(-6, -17, 6), (16, -15, 7), (42, -17, 7), (-34, -16, 9), (24, 52, 7), (78, 48, 10), (128, 38, 9),
-           (150, -22, 14), (-90, 50, 16), (30, -120, 20), (-190, -70, 22)]
+_COPSES = [(-9, -17, 5), (14, -17, 6), (46, -15, 7), (44, 31, 5), (-34, -16, 9), (8, 34, 7), (175, 215, 16),
+           (86, 50, 10), (128, 38, 9), (150, -22, 14), (-90, 50, 16), (30, -120, 20), (-190, -70, 22)]
 
 _hills, _spurs, _bumps = Noise(1, 420, 3), Noise(2, 210, 3), Noise(3, 38, 3)
 _shore, _woods, _sward = Noise(4, 90, 2), Noise(5, 170, 4), Noise(6, 26, 3)
@@ -28,9 +28,10 @@ def _river(x: float) -> float:
 
 def _to_water(x: float, y: float) -> float:
     """Roughly metres, and negative in it."""
-    lake = 105 * (math.hypot((x - 170) / 190, (y - 195) / 105) - 1) + 20 * _shore(x, y)
+    lake = 105 * (math.hypot((x - 170) / 190, (y - 195) / 105) - 1) + 28 * _shore(x, y)
     river = 0.8 * abs(y - _river(x)) - 9 + 220 * ramp(520, 950, abs(x))
-    return min(lake, river)
+    island = 20 - math.hypot(0.7 * (x - 175), y - 215)
+    return max(island, min(lake, river))
 
 
 @cache
@@ -42,7 +43,7 @@ def _upland(x: float, y: float) -> float:
 
 def _above_water(x: float, y: float) -> float:
     shore, upland = _to_water(x, y), _upland(x, y)
-    floor = 1.5 * max(-1, min(1, shore / 8)) + 9 * ramp(0, 120, shore)
+    floor = 1.5 * max(-1, min(1, shore / 8)) + 14 * ramp(-10, 135, shore) * ramp(0, 15, shore)
     hills = upland * 185 + math.sqrt(upland) * 48 * (1 - abs(_spurs(x, y)))
     return floor + ramp(0, 130, shore) * (hills + (0.5 + 2 * upland) * _bumps(x, y))
 
@@ -50,7 +51,7 @@ def _above_water(x: float, y: float) -> float:
 @cache
 def _field_grass(column: int, row: int) -> float:
     """Ploughland, stubble or pasture."""
-    return (0.0, 0.3, 0.55, 0.8, 0.9)[int(5 * random.Random(1000 * column + row).random())]
+    return (0.05, 0.2, 0.35, 0.55, 0.7)[int(5 * random.Random(1000 * column + row).random())]
 
 
 def _field(x: float, y: float) -> tuple[float, float]:
@@ -63,21 +64,22 @@ def _field(x: float, y: float) -> tuple[float, float]:
 
 def _forest(plan: SitePlan, x: float, y: float) -> float:
     upland, woods = _upland(x, y), _woods(x, y)
-    slopes = ramp(0.02, 0.2, _glades(x, y) * 0.25 + woods + 0.3 - 0.25 * upland - 1.6 * ramp(0.12, 0, upland))
+    slopes = ramp(0.02, 0.2, _glades(x, y) * 0.25 + woods + 0.3 - 0.25 * upland - 0.9 * ramp(0.1, 0, upland))
     banks = 0.6 * bell(_to_water(x, y) - 9, 7) * ramp(-0.2, 0.3, _shore(y, x)) * ramp(130, 200, math.hypot(x, y))
     hedges = 0.8 * ramp(4, 2, _field(x, y)[1]) * ramp(-0.1, 0.3, _shore(x, y)) * ramp(110, 160, math.hypot(x, y))
     copses = max(ramp(1.2 * radius, 0.8 * radius, math.hypot(x - cx, y - cy)) for cx, cy, radius in _COPSES)
+    slopes *= ramp(130, 190, math.hypot(x - 60, y))
     return max(slopes, banks, hedges, copses) * ramp(10, 14, plan.to_house(x, y))
 
 
 def _grass(plan: SitePlan, x: float, y: float) -> float:
     """Seldom 1, since it is the dirt between the blades that shows sun and shadow."""
     sward = _sward(x, y)
-    meadow = 0.55 + 0.16 * sward
+    meadow = 0.45 + 0.14 * sward
     crop, edge = _field(x, y)
     grass = mix(meadow, crop + 0.04 * sward, ramp(1, 4, edge) * ramp(0.16, 0.1, _upland(x, y))
                 * ramp(12, 22, _to_water(x, y)) * ramp(45, 60, math.hypot(x - 20, y)))
-    return grass * ramp(2, 9 + 3 * sward, plan.to_road(x, y)) * ramp(7, 15, plan.to_house(x, y))
+    return grass * ramp(1, 6 + 2 * sward, plan.to_road(x, y)) * ramp(7, 15, plan.to_house(x, y))
 
 
 def write_valley(plan: SitePlan, folder: Path) -> None:
