@@ -67,7 +67,7 @@ def canvas(p: Vec, side: Vec) -> Paint:
     along = p.y if side.x else p.x - 0.4
     hoop = stripes(along, HOOP_SPACING, 0.05)
     fold = _folds(along + 0.25 * p.z, 0.2 * (p.y if side.z else p.z))
-    cabin = 0.32 + 0.16 * ramp(3.1, 1.9, p.z) + 0.26 * hoop + 0.09 * fold
+    cabin = 0.06 + 0.16 * ramp(3.1, 1.9, p.z) + 0.26 * hoop + 0.09 * fold
     return Paint((0, cabin, 0.16 * _stack_glow(p)), 0.6 + 0.14 * hoop + 0.08 * fold)
 
 
