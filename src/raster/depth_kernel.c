@@ -20,62 +20,69 @@ unsigned KERNEL(break_ties)(const Target *target, int offset, unsigned lanes, in
     return winners;
 }
 
-void KERNEL(queue_holes)(const Target *target, int offset, unsigned lanes, vint pixels, vfloat nearness,
-                         int32_t triangle)
+// Drops the queued samples that lie in holes. Opacity is taken at the pixel's centre, as a GPU's discard does.
+static void drop_transparent(const Target *target, SampleQueue *queue)
 {
-    HoleQueue *holes = target->holes;
-    int count = holes->count;
-    vmask chosen = vm_from_bits(lanes);
-    vi_store(holes->offset + count, vi_compress(chosen, vi_lane_numbers() + offset));
-    vi_store(holes->pixel + count, vi_compress(chosen, pixels));
-    vi_store(holes->nearness + count, vi_compress(chosen, vf_bits(nearness)));
-    vi_store(holes->triangle + count, vi_splat(triangle));
-    holes->count += __builtin_popcount(lanes);
-    if (holes->count > HOLE_QUEUE_LENGTH - LANES)
-        KERNEL(flush_holes)(target);
-}
-
-// Opacity is taken at the pixel's centre for all its samples, as a GPU's discard does.
-static void sample_opacity(const Target *target, int vectors, vfloat opacity[1][BATCH])
-{
-    const HoleQueue *holes = target->holes;
-    const Draw *draw = target->draw;
+    _Static_assert(SAMPLE_QUEUE_LENGTH <= BATCH * LANES, "the queue is sampled in one call");
+    int vectors = divide_up(queue->count, LANES), i = 0;
     TextureCoordinates coordinates[BATCH];
-    int i = 0;
     do {
         int first = i * LANES;
-        vmask used = vm_first(holes->count - first);
-        vint vertices[3], pixel = vi_select(used, vi_load(holes->pixel + first), vi_splat(0));
-        load_vertex_indices(draw, vi_select(used, vi_load(holes->triangle + first), vi_splat(0)), vertices);
+        vmask used = vm_first(queue->count - first);
+        vint vertices[3], pixel = vi_select(used, vi_load(queue->pixel + first), vi_splat(0));
+        load_vertex_indices(target->draw, vi_select(used, vi_load(queue->triangle + first), vi_splat(0)), vertices);
         Corners corners;
-        load_corners(target->tile->view, draw, vertices, &corners);
+        load_corners(target->tile->view, target->draw, vertices, &corners);
         Barycentrics at = locate_pixels(&corners, tile_pixels_at(target->tile, pixel & 0xffff, pixel >> 16));
         coordinates[i] = texture_coordinates(&corners, &at);
     } while (++i < vectors);
+    vfloat opacity[1][BATCH], threshold = vf_splat(target->material->cutout_threshold);
     KERNEL(sample_texture)(target->material->opacity_map, coordinates, vectors, opacity);
+
+    int kept = 0;
+    for (int first = 0; first < queue->count; first += LANES) {
+        vmask opaque = vm_and(vm_first(queue->count - first), vf_less_equal(threshold, opacity[0][first / LANES]));
+        vi_store(queue->offset + kept, vi_compress(opaque, vi_load(queue->offset + first)));
+        vi_store(queue->nearness + kept, vi_compress(opaque, vi_load(queue->nearness + first)));
+        vi_store(queue->triangle + kept, vi_compress(opaque, vi_load(queue->triangle + first)));
+        kept += __builtin_popcount(vm_bits(opaque));
+    }
+    queue->count = kept;
 }
 
-void KERNEL(flush_holes)(const Target *target)
+// A sample that loses is written to a spare place past the planes, since a branch would mostly be mispredicted.
+static void write_samples(const Target *target, const SampleQueue *queue)
 {
-    _Static_assert(HOLE_QUEUE_LENGTH <= BATCH * LANES, "the queue is sampled in one call");
-    HoleQueue *holes = target->holes;
-    Tile *tile = target->tile;
-    int vectors = divide_up(holes->count, LANES);
-    vfloat opacity[1][BATCH], threshold = vf_splat(target->material->cutout_threshold);
-    sample_opacity(target, vectors, opacity);
-    for (int i = 0; i < vectors; i++) {
-        FOR_EACH_LANE (lane,
-                       vm_bits(vm_and(vm_first(holes->count - i * LANES), vf_less_equal(threshold, opacity[0][i])))) {
-            int queued = i * LANES + (int)lane, offset = holes->offset[queued];
-            float nearness = holes->nearness[queued], before = tile->nearness[offset];
-            if (tile->depth_only) {
-                tile->nearness[offset] = nearness > before ? nearness : before;
-            } else if (nearness > before || (nearness == before && wins_tie(target, offset, holes->triangle[queued]))) {
-                tile->nearness[offset] = nearness;
-                tile->surface[offset] = target->surface_index;
-                tile->triangle[offset] = holes->triangle[queued];
-            }
-        }
+    const Tile *tile = target->tile;
+    const Planes planes = target_planes(target);
+    const int count = queue->count, spare = tile_offset(tile, tile->view->samples, 0, 0),
+              surface = target->surface_index;
+    for (int i = 0; i < count; i++) {
+        int offset = queue->offset[i];
+        float nearness = queue->nearness[i], before = planes.nearness[offset];
+        int wins = nearness > before;
+        if (__builtin_expect(nearness == before, 0))
+            wins = wins_tie(target, offset, queue->triangle[i]);
+        offset = spare + ((offset - spare) & -wins);
+        planes.nearness[offset] = nearness;
+        planes.surface[offset] = surface;
+        planes.triangle[offset] = queue->triangle[i];
     }
-    holes->count = 0;
+}
+
+void KERNEL(flush_samples)(const Target *target)
+{
+    Tile *tile = target->tile;
+    SampleQueue *queue = &tile->samples;
+    if (target->mode == WRITE_IF_OPAQUE)
+        drop_transparent(target, queue);
+    if (tile->depth_only) {
+        for (int i = 0; i < queue->count; i++) {
+            float *depth = &tile->nearness[queue->offset[i]];
+            *depth = queue->nearness[i] > *depth ? queue->nearness[i] : *depth;
+        }
+    } else {
+        write_samples(target, queue);
+    }
+    queue->count = 0;
 }

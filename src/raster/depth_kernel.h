@@ -3,16 +3,6 @@
 
 #include "raster/tile_kernel.h"
 
-enum { HOLE_QUEUE_LENGTH = 128 };
-
-// Samples of a cut-out surface that passed the depth test and still wait for their opacity. Collecting them fills
-// whole vectors even when triangles are smaller than a block.
-typedef struct HoleQueue {
-    int count;
-    int32_t offset[HOLE_QUEUE_LENGTH], pixel[HOLE_QUEUE_LENGTH], triangle[HOLE_QUEUE_LENGTH]; // pixel: y << 16 | x
-    float nearness[HOLE_QUEUE_LENGTH];
-} HoleQueue;
-
 // What becomes of the samples that pass the depth test.
 typedef enum WriteMode { WRITE_VISIBILITY, WRITE_DEPTH, WRITE_IF_OPAQUE } WriteMode;
 
@@ -24,8 +14,7 @@ typedef struct Target {
     bool two_sided;
     bool mirrored; // so that front faces run clockwise on the screen
     WriteMode mode;
-    const Material *material; // with `holes`, for WRITE_IF_OPAQUE alone
-    HoleQueue *holes;
+    const Material *material; // for WRITE_IF_OPAQUE alone
 } Target;
 
 // For an opaque, two-sided surface.
@@ -49,11 +38,27 @@ static inline Target make_target(Tile *tile, const Draw *draw, int32_t surface_i
 // Of `lanes`, which are exactly as near as the block at `offset`, those in which `triangle` wins.
 unsigned KERNEL(break_ties)(const Target *target, int offset, unsigned lanes, int32_t triangle);
 
-// Writes the queued samples that are opaque, and empties the queue, which is not empty yet.
-void KERNEL(flush_holes)(const Target *target);
+// Offers the tile's queued samples to the depth test, and empties the queue, which is not empty yet.
+void KERNEL(flush_samples)(const Target *target);
 
-void KERNEL(queue_holes)(const Target *target, int offset, unsigned lanes, vint pixels, vfloat nearness,
-                         int32_t triangle);
+// `count` is the queue's, which the caller keeps in a register and stores when it is done. Returns the new count.
+SIMD_INLINE int queue_samples(const Target *target, WriteMode mode, int count, vmask chosen, vint offset, vint pixels,
+                              vfloat nearness, vint triangle)
+{
+    SampleQueue *queue = &target->tile->samples;
+    vi_store(queue->offset + count, vi_compress(chosen, offset));
+    vi_store(queue->nearness + count, vi_compress(chosen, vf_bits(nearness)));
+    if (mode != WRITE_DEPTH)
+        vi_store(queue->triangle + count, vi_compress(chosen, triangle));
+    if (mode == WRITE_IF_OPAQUE)
+        vi_store(queue->pixel + count, vi_compress(chosen, pixels));
+    count += __builtin_popcount(vm_bits(chosen));
+    if (count <= SAMPLE_QUEUE_LENGTH - LANES)
+        return count;
+    queue->count = count;
+    KERNEL(flush_samples)(target);
+    return 0;
+}
 
 // A tile's planes. A copy in local variables stays in registers, where the compiler must assume that each vector store
 // changes the Tile.
@@ -79,9 +84,11 @@ SIMD_INLINE void write_block(const Target *target, const Planes *planes, WriteMo
         return;
     }
     if (mode == WRITE_IF_OPAQUE) {
-        unsigned candidates = vm_bits(vm_and(covered, vf_less_equal(before, nearness)));
-        if (candidates)
-            KERNEL(queue_holes)(target, offset, candidates, pixels, nearness, vi_first(triangle));
+        vmask candidates = vm_and(covered, vf_less_equal(before, nearness));
+        SampleQueue *queue = &target->tile->samples;
+        if (vm_any(candidates))
+            queue->count = queue_samples(target, mode, queue->count, candidates, vi_lane_numbers() + offset, pixels,
+                                         nearness, triangle);
         return;
     }
     vmask wins = vm_and(covered, vf_less(before, nearness));

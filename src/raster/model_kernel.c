@@ -44,12 +44,9 @@ void KERNEL(draw_cluster)(Tile *tile, const Draw *draw, const Cluster *cluster)
     const Material *material = &draw->materials[cluster->material];
     Target target = make_target(tile, draw, tile->depth_only ? 0 : tile_find_surface(tile, draw, cluster->material));
     target.two_sided = material->two_sided || tile->depth_only;
-    HoleQueue holes;
-    holes.count = 0;
     if (material->opacity_map) {
         target.mode = WRITE_IF_OPAQUE;
         target.material = material;
-        target.holes = &holes;
     }
 
     if (cluster->meshlet_count == 1) { // whose box the caller has tested
@@ -62,8 +59,6 @@ void KERNEL(draw_cluster)(Tile *tile, const Draw *draw, const Cluster *cluster)
         for (int meshlet; (meshlet = walk_next(&walk, tile)) >= 0;)
             draw_meshlet(&target, &cluster->meshlets[meshlet]);
     }
-    if (holes.count)
-        KERNEL(flush_holes)(&target);
 }
 
 void KERNEL(draw_model)(Tile *tile, const Draw *draw)

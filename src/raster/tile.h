@@ -9,6 +9,7 @@ enum {
     CELLS = MAX_TILE_SIZE / CELL_SIZE,
     MAX_PATCH_VERTICES = 128,
     MAX_PATCH_TRIANGLES = 192,
+    SAMPLE_QUEUE_LENGTH = 128,
 };
 
 // The surfaces that every tile has, before those of models.
@@ -26,6 +27,15 @@ typedef struct Surface {
     const Material *material;
 } Surface;
 
+// Covered samples that wait for the depth test: those of tiny triangles, and those whose opacity is still to be found.
+// Collecting them fills whole vectors however small the triangles are.
+typedef struct SampleQueue {
+    int count;
+    int32_t offset[SAMPLE_QUEUE_LENGTH], triangle[SAMPLE_QUEUE_LENGTH];
+    float nearness[SAMPLE_QUEUE_LENGTH];
+    int32_t pixel[SAMPLE_QUEUE_LENGTH]; // y << 16 | x, for a cut-out alone
+} SampleQueue;
+
 typedef struct Tile {
     const View *view;
     int left, top, width, height; // its part of the image
@@ -39,6 +49,7 @@ typedef struct Tile {
     float cell_floor[CELLS][CELLS]; // no sample of the cell is farther than this
     // Of the patch being drawn. Lanes past its last triangle read what earlier ones left, which is harmless.
     ScreenVertex vertices[MAX_PATCH_VERTICES];
+    SampleQueue samples;
     ARRAY(Surface) surfaces;
     size_t spare_surfaces;         // the room there is beyond one for each bin entry
     ARRAY(uint32_t) surface_slots; // a hash table over `surfaces`

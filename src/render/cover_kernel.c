@@ -1,12 +1,13 @@
 #include "render/cover_kernel.h"
 
-// The detail texture is laid over the ground at several sizes that share no multiple, so that no repeat shows.
+// The detail texture is laid over the ground at two sizes. So that no repeat shows, the coarse layer bends the fine
+// one, and a layer fades out before its period is only a few dozen pixels.
 typedef struct DetailLayer {
     double period; // metres
     float strength;
 } DetailLayer;
 
-static const DetailLayer DETAIL_LAYERS[] = {{7.7, 0.9F}, {97, 1.2F}};
+static const DetailLayer COARSE_DETAIL = {173, 1.2F}, FINE_DETAIL = {13.7, 1};
 
 // A slanted pixel is a long streak on the ground. Blurring over all its length would leave no detail at a distance.
 SIMD_INLINE vfloat blur_size(const View *view, const GroundPixels *pixels, int i)
@@ -16,21 +17,40 @@ SIMD_INLINE vfloat blur_size(const View *view, const GroundPixels *pixels, int i
     return vf_max(0.4F * vf_sqrt(vf_max(across, down)), pixel_sizes(view, pixels->points.position[i]));
 }
 
+// One layer's noise about 0, times its strength.
+static void sample_detail(const Frame *frame, const DetailLayer *layer, const vfloat3 position[BATCH],
+                          const vfloat size[BATCH], int count, vfloat noise[1][BATCH])
+{
+    vfloat strength[BATCH];
+    bool shows = false;
+    for (int i = 0; i < count; i++) {
+        strength[i] = vf_clamp(2.0F - size[i] * (float)(48 / layer->period), 0, 1) * layer->strength;
+        shows |= vm_any(vf_less(vf_splat(0), strength[i]));
+    }
+    if (shows) {
+        double scale = 1 / layer->period;
+        Vec3 eye = vec3_scale(frame->eye_on_terrain, scale);
+        TerrainMap map = {frame->terrain->detail, {scale, scale}, {-floor(eye.x), -floor(eye.y)}};
+        KERNEL(sample_terrain_map)(frame, &map, position, size, count, noise);
+    }
+    for (int i = 0; i < count; i++)
+        noise[0][i] = shows ? (noise[0][i] - 0.5F) * strength[i] : vf_splat(0);
+}
+
 // Turns the leaning toward grass into patches with edges.
 static void add_detail(const Frame *frame, const GroundPixels *pixels, const vfloat size[BATCH], int count,
                        vfloat grass[BATCH])
 {
-    for (const DetailLayer *layer = DETAIL_LAYERS; layer < DETAIL_LAYERS + COUNT_OF(DETAIL_LAYERS); layer++) {
-        double scale = 1 / layer->period;
-        Vec3 eye = vec3_scale(frame->eye_on_terrain, scale);
-        TerrainMap map = {frame->terrain->detail, {scale, scale}, {-floor(eye.x), -floor(eye.y)}};
-        vfloat noise[1][BATCH];
-        KERNEL(sample_terrain_map)(frame, &map, pixels->points.position, size, count, noise);
-        for (int i = 0; i < count; i++)
-            grass[i] = vf_fma(noise[0][i] - 0.5F, vf_splat(layer->strength), grass[i]);
-    }
-    for (int i = 0; i < count; i++) {
-        vfloat x = vf_clamp((grass[i] - 0.35F) * (1 / 0.3F), 0, 1);
+    vfloat coarse[1][BATCH], fine[1][BATCH];
+    vfloat3 bent[BATCH];
+    sample_detail(frame, &COARSE_DETAIL, pixels->points.position, size, count, coarse);
+    int i = 0;
+    do
+        bent[i] = vf3_fma(vf3_splat((float[]){5, 3, 0}), coarse[0][i], pixels->points.position[i]);
+    while (++i < count);
+    sample_detail(frame, &FINE_DETAIL, bent, size, count, fine);
+    for (i = 0; i < count; i++) {
+        vfloat x = vf_clamp((grass[i] + coarse[0][i] + fine[0][i] - 0.35F) * (1 / 0.3F), 0, 1);
         grass[i] = x * x * (3.0F - 2.0F * x);
     }
 }

@@ -242,8 +242,8 @@ static void shade_coat(const Shader *shader, const Coat *coat, const Batch *batc
     vfloat occlusion[BATCH], forest_coef[BATCH];
     if (coat->sun)
         KERNEL(find_shade)
-        (shader->frame, shader->worker, coat->sun, &fragments->receivers, fragments->normal, wanted, batch->count,
-         occlusion);
+    (shader->frame, shader->worker, coat->sun, &fragments->receivers, fragments->normal, wanted, batch->count,
+     occlusion);
     if (coat->surface == SURFACE_OBJECT) {
         shade_object(shader, coat, batch, fragments, occlusion, temperature);
     } else if (coat->sun) {
