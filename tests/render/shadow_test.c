@@ -258,6 +258,8 @@ END_TEST
 START_TEST(pages_are_kept_while_their_casters_and_sun_stay)
 {
     bolo_renderer *renderer = renderer_from(BUSY_SCENE);
+    set_key(renderer, "camera.width", "320");
+    set_key(renderer, "camera.height", "240");
     render_frame(renderer);
     size_t all = pipeline_shadow_pages_drawn(renderer->pipeline);
     ck_assert_uint_gt(all, 30);
