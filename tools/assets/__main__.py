@@ -4,6 +4,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from .conformance import write_conformance
 from .houses import HOUSES, house_materials, make_house
 from .people import POSES, make_person
 from .props import make_fence, make_pole
@@ -35,13 +36,14 @@ def write_models(folder: Path, bolo: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m tools.assets", description=__doc__)
-    parser.add_argument("bolo", type=Path, help="the program, which compresses the truck's thermal map")
+    parser.add_argument("bolo", type=Path, help="the program, which compresses thermal maps")
     parser.add_argument("data", type=Path, help="the folder that holds demo.ini")
     arguments = parser.parse_args()
     plan = SitePlan(arguments.data / "demo.ini")
     write_models(arguments.data / "models", arguments.bolo.resolve())
     write_valley(plan, arguments.data / "valley")
     write_roadside(plan, arguments.data / "valley")
+    write_conformance(arguments.data / "conformance" / "assets", arguments.bolo.resolve())
 
 
 if __name__ == "__main__":

@@ -1,12 +1,12 @@
-"""Writes grey and RGB PNG files."""
+"""Writes grey, RGB and RGBA PNG files."""
 import struct
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-Pixel = Sequence[float]  # one channel or three, from 0 to 1
+Pixel = Sequence[float]  # one channel, three or four, from 0 to 1
 
-_GREY, _RGB = 0, 2
+_COLOUR_TYPES = {1: 0, 3: 2, 4: 6}  # by the number of channels
 _FILTER_UP = b"\x02"
 
 
@@ -24,6 +24,6 @@ def write_png(path: Path, rows: Sequence[Sequence[Pixel]], bits: int = 8) -> Non
         line = layout.pack(*(round(top * min(1, max(0, value))) for pixel in row for value in pixel))
         filtered += _FILTER_UP + bytes((a - b) & 255 for a, b in zip(line, above))
         above = line
-    header = struct.pack(">IIBBBBB", width, len(rows), bits, _GREY if channels == 1 else _RGB, 0, 0, 0)
+    header = struct.pack(">IIBBBBB", width, len(rows), bits, _COLOUR_TYPES[channels], 0, 0, 0)
     path.write_bytes(b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", header) + _chunk(b"IDAT", zlib.compress(filtered, 9))
                      + _chunk(b"IEND", b""))
