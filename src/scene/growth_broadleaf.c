@@ -14,12 +14,13 @@ typedef struct CrownStyle {
     double core, leaf;      // metres from the middle to a corner
     int thinnest;           // limbs that carry fewer clumps are left out
     int trunk_sides, bends; // `bends` is 1 where the thick limbs curve
+    double fringe;          // how far the outer clumps, which make the outline, trade core for the inner ones' leaves
 } CrownStyle;
 
 static const CrownStyle STYLES[GROWN_DETAILS] = {
-    {1, 19, 0.64, 0.28, 1, 9, 1},
-    {1, 2, 0.88, 0.42, 8, 5, 0},
-    {4, 0, 1.7, 0, 64, 3, 0},
+    {1, 20, 0.68, 0.2, 1, 9, 1, 1},
+    {1, 2, 0.88, 0.42, 8, 5, 0, 0},
+    {4, 0, 1.7, 0, 64, 3, 0, 0},
 };
 
 typedef struct Oak {
@@ -79,12 +80,12 @@ static Mat3 random_axes(Dice *dice)
 }
 
 // An uneven octahedron, which hides what would take many leaves to hide.
-static void add_core(const Oak *oak, Vec3 centre, Dice *dice)
+static void add_core(const Oak *oak, Vec3 centre, double size, Dice *dice)
 {
     Mat3 axes = random_axes(dice);
     uint32_t corner[3][2];
     for (int k = 0; k < 6; k++) {
-        double reach = (k % 2 ? -1 : 1) * oak->style->core * dice_roll(dice, 0.8, 1.25);
+        double reach = (k % 2 ? -1 : 1) * size * dice_roll(dice, 0.8, 1.25);
         corner[k / 2][k % 2] = foliage_vertex(oak, vec3_along(centre, vec3_mul(axes.row[k / 2], FLATTENED), reach));
     }
     for (int face = 0; face < 8; face++) {
@@ -105,6 +106,15 @@ static void add_leaf(const Oak *oak, Vec3 clump, Dice *dice)
     uint32_t left = foliage_vertex(oak, vec3_along(heel, axes.row[1], 0.7 * size));
     uint32_t right = foliage_vertex(oak, vec3_along(heel, axes.row[1], -0.7 * size));
     sketch_triangle(oak->sketch, tip, left, right);
+}
+
+// From -1 for the clump nearest to the crown's middle to 1 for the farthest, in even steps.
+static double outwardness(const Oak *oak, Vec3 clump)
+{
+    int nearer = 0;
+    for (int i = 0; i < CLUMPS; i++)
+        nearer += vec3_length(vec3_sub(oak->clumps[i], oak->middle)) < vec3_length(vec3_sub(clump, oak->middle));
+    return 2.0 * nearer / (CLUMPS - 1) - 1;
 }
 
 // A limb's cross-section is the sum of its branches'.
@@ -162,8 +172,9 @@ void grow_broadleaf(Sketch *sketch, uint64_t seed, int detail)
     for (int first = 0; first < CLUMPS; first += oak.style->merged) {
         dice = dice_at(seed, first, 0);
         Vec3 centre = mean_of(oak.clumps + first, oak.style->merged);
-        add_core(&oak, centre, &dice);
-        for (int i = 0; i < oak.style->leaves; i++)
+        double leafy = oak.style->fringe * outwardness(&oak, centre);
+        add_core(&oak, centre, oak.style->core * (1 - 0.35 * leafy), &dice);
+        for (int i = (int)rint(oak.style->leaves * (1 + 0.8 * leafy)); i > 0; i--)
             add_leaf(&oak, centre, &dice);
     }
 }

@@ -124,7 +124,7 @@ START_TEST(generated_trees_have_the_same_bits_everywhere)
             hash = hash_bytes(hash, mesh->vertices, mesh->vertex_count * sizeof(Vertex));
         }
     }
-    ck_assert_uint_eq(hash, 3811744387621639787U);
+    ck_assert_uint_eq(hash, 16646849774246713341U);
     flora_destroy(flora);
 }
 
