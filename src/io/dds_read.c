@@ -1,5 +1,6 @@
 // Reads DDS. Writers disagree on the header's flags and linear size, so sizes are worked out from the format alone.
 #include "base/maths.h"
+#include "base/memory.h"
 #include "io/bc.h"
 #include "io/dds_header.h"
 #include "io/image_formats.h"
@@ -173,6 +174,11 @@ Image *decode_dds(const uint8_t *data, size_t size, Report *report)
             bc_decode_level(compression, data + start, image, level);
         else
             unpack_pixels(&encoding.packing, data + start, bytes / (size_t)encoding.packing.bytes, image, level, 0);
+        image->bc1_blocks[level] = compression == BC1 ? memory_copy(data + start, bytes, 1, report) : NULL;
+        if (compression == BC1 && !image->bc1_blocks[level]) {
+            shared_release(image);
+            return NULL;
+        }
         start += bytes;
     }
     return image;

@@ -65,6 +65,13 @@ static inline size_t bins_tile_count(const Bins *bins)
     return (size_t)bins->columns * (size_t)bins->rows;
 }
 
+// A tile's part of the image.
+static inline Rect bins_tile_window(const Bins *bins, size_t tile)
+{
+    int size = bins->tile_size, left = (int)tile % bins->columns * size, top = (int)tile / bins->columns * size;
+    return (Rect){left, top, min_int(left + size, bins->view.width), min_int(top + size, bins->view.height)};
+}
+
 // The number of entries in the fullest tile.
 size_t bins_most_entries(const Bins *bins);
 

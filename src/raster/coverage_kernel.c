@@ -54,7 +54,7 @@ static void sort_triangles(const Target *target, const Pass *pass, SortedTriangl
             triangles[i] = &patch->triangles[first + i];
         Triangles t;
         load_triangles(target->tile, pass, triangles, &t);
-        Extent x = find_extent(t.x, width), y = find_extent(t.y, height);
+        Extent x = find_extent(t.x, width, pass->reach), y = find_extent(t.y, height, pass->reach);
         vint index = vi_lane_numbers() + first, area = doubled_area(&t), zero = vi_splat(0);
 
         vmask exists = vi_less(index, vi_splat(count));
@@ -103,7 +103,7 @@ void KERNEL(draw_patch)(const Target *target, const Patch *patch)
 
     bool drawn[MAX_PATCH_TRIANGLES] = {false};
     for (int sample = 0; sample < target->tile->view->samples; sample++) {
-        Pass pass = {.patch = patch, .sample = sample};
+        Pass pass = {.patch = patch, .sample = sample, .reach = tile_reach(target->tile)};
         tile_sample_origin(target->tile, sample, pass.origin);
         SortedTriangles sorted;
         sort_triangles(target, &pass, &sorted);

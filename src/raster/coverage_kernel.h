@@ -30,6 +30,12 @@ SIMD_INLINE vfloat plane_nearness(const DepthPlane *plane, vfloat x, vfloat y)
     return vf_min(vf_fma(plane->per_x, x, vf_fma(plane->per_y, y, plane->at_vertex)), plane->nearest);
 }
 
+// Makes a plane as near as it gets within `reach` subpixels.
+SIMD_INLINE void widen_plane(int32_t reach, DepthPlane *plane)
+{
+    plane->at_vertex += (vf_abs(plane->per_x) + vf_abs(plane->per_y)) * ((float)reach / SUBPIXELS);
+}
+
 // Each lane's y << 16 | x in the block at the origin.
 SIMD_INLINE vint block_pixels(void)
 {

@@ -1,6 +1,6 @@
 #include "raster/depth_kernel.h"
 
-#include "raster/sampler_kernel.h"
+#include "raster/leeway_kernel.h"
 
 // Equal depths go to the earlier draw, then to the earlier triangle, so the order of drawing never shows.
 static bool wins_tie(const Target *target, int offset, int32_t triangle)
@@ -33,11 +33,12 @@ static void drop_transparent(const Target *target, SampleQueue *queue)
         load_vertex_indices(target->draw, vi_select(used, vi_load(queue->triangle + first), vi_splat(0)), vertices);
         Corners corners;
         load_corners(target->tile->view, target->draw, vertices, &corners);
-        Barycentrics at = locate_pixels(&corners, tile_pixels_at(target->tile, pixel & 0xffff, pixel >> 16));
+        Barycentrics at =
+            locate_pixels(&corners, tile_pixels_at(target->tile, pixel & 0xffff, pixel >> 16), ATTRIBUTE_REACH);
         coordinates[i] = texture_coordinates(&corners, &at);
     } while (++i < vectors);
     vfloat opacity[1][BATCH], threshold = vf_splat(target->material->cutout_threshold);
-    KERNEL(sample_texture)(target->material->opacity_map, coordinates, vectors, opacity);
+    sample_map(target->tile->leeway, DOUBT_OPACITY, target->material->opacity_map, coordinates, vectors, opacity);
 
     int kept = 0;
     for (int first = 0; first < queue->count; first += LANES) {
@@ -46,6 +47,22 @@ static void drop_transparent(const Target *target, SampleQueue *queue)
         vi_store(queue->nearness + kept, vi_compress(opaque, vi_load(queue->nearness + first)));
         vi_store(queue->triangle + kept, vi_compress(opaque, vi_load(queue->triangle + first)));
         kept += __builtin_popcount(vm_bits(opaque));
+    }
+    queue->count = kept;
+}
+
+// Drops the queued samples that an earlier layer has had.
+static void drop_peeled(const Target *target, SampleQueue *queue)
+{
+    int kept = 0;
+    for (int i = 0; i < queue->count; i++) {
+        const PeeledSample *last = &target->tile->leeway->peeled[queue->offset[i]];
+        uint32_t order = target->draw->order;
+        bool later = order != last->order ? order > last->order : (queue->triangle[i] & INT32_MAX) > last->triangle;
+        queue->offset[kept] = queue->offset[i];
+        queue->triangle[kept] = queue->triangle[i];
+        queue->nearness[kept] = queue->nearness[i];
+        kept += queue->nearness[i] < last->nearness || (queue->nearness[i] == last->nearness && later);
     }
     queue->count = kept;
 }
@@ -74,8 +91,10 @@ void KERNEL(flush_samples)(const Target *target)
 {
     Tile *tile = target->tile;
     SampleQueue *queue = &tile->samples;
-    if (target->mode == WRITE_IF_OPAQUE)
+    if (target->material)
         drop_transparent(target, queue);
+    if (tile_reach(tile))
+        drop_peeled(target, queue);
     if (tile->depth_only) {
         for (int i = 0; i < queue->count; i++) {
             float *depth = &tile->nearness[queue->offset[i]];

@@ -3,8 +3,8 @@
 
 #include "raster/tile_kernel.h"
 
-// What becomes of the samples that pass the depth test.
-typedef enum WriteMode { WRITE_VISIBILITY, WRITE_DEPTH, WRITE_IF_OPAQUE } WriteMode;
+// What becomes of the samples that pass the depth test. Filtered ones may still be cut out or peeled off.
+typedef enum WriteMode { WRITE_VISIBILITY, WRITE_DEPTH, WRITE_FILTERED } WriteMode;
 
 // Where the triangles of one draw and material go.
 typedef struct Target {
@@ -14,7 +14,7 @@ typedef struct Target {
     bool two_sided;
     bool mirrored; // so that front faces run clockwise on the screen
     WriteMode mode;
-    const Material *material; // for WRITE_IF_OPAQUE alone
+    const Material *material; // NULL unless it has a cut-out
 } Target;
 
 // For an opaque, two-sided surface.
@@ -26,14 +26,16 @@ static inline Target make_target(Tile *tile, const Draw *draw, int32_t surface_i
                     surface_index,
                     .two_sided = true,
                     .mirrored = mat3_determinant(&to_screen.linear) < 0,
-                    .mode = tile->depth_only ? WRITE_DEPTH : WRITE_VISIBILITY};
+                    .mode = tile->depth_only   ? WRITE_DEPTH
+                            : tile_reach(tile) ? WRITE_FILTERED
+                                               : WRITE_VISIBILITY};
 }
 
 // Calls function(target, mode, ...) with the target's mode as a constant, so that each gets a loop of its own.
 #define WITH_WRITE_MODE(function, target, ...)                                            \
     ((target)->mode == WRITE_VISIBILITY ? function(target, WRITE_VISIBILITY, __VA_ARGS__) \
      : (target)->mode == WRITE_DEPTH    ? function(target, WRITE_DEPTH, __VA_ARGS__)      \
-                                        : function(target, WRITE_IF_OPAQUE, __VA_ARGS__))
+                                        : function(target, WRITE_FILTERED, __VA_ARGS__))
 
 // Of `lanes`, which are exactly as near as the block at `offset`, those in which `triangle` wins.
 unsigned KERNEL(break_ties)(const Target *target, int offset, unsigned lanes, int32_t triangle);
@@ -50,7 +52,7 @@ SIMD_INLINE int queue_samples(const Target *target, WriteMode mode, int count, v
     vi_store(queue->nearness + count, vi_compress(chosen, vf_bits(nearness)));
     if (mode != WRITE_DEPTH)
         vi_store(queue->triangle + count, vi_compress(chosen, triangle));
-    if (mode == WRITE_IF_OPAQUE)
+    if (mode == WRITE_FILTERED)
         vi_store(queue->pixel + count, vi_compress(chosen, pixels));
     count += __builtin_popcount(vm_bits(chosen));
     if (count <= SAMPLE_QUEUE_LENGTH - LANES)
@@ -83,7 +85,7 @@ SIMD_INLINE void write_block(const Target *target, const Planes *planes, WriteMo
         vf_store(planes->nearness + offset, vf_select(covered, vf_max(nearness, before), before));
         return;
     }
-    if (mode == WRITE_IF_OPAQUE) {
+    if (mode == WRITE_FILTERED) {
         vmask candidates = vm_and(covered, vf_less_equal(before, nearness));
         SampleQueue *queue = &target->tile->samples;
         if (vm_any(candidates))

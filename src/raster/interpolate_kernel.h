@@ -105,16 +105,19 @@ SIMD_INLINE vfloat determinant2(vfloat a, vfloat b, vfloat c, vfloat d)
     return vf_fma(a, d, -(b * c));
 }
 
-SIMD_INLINE Barycentrics locate_pixels(const Corners *corners, Pixels pixels)
+// With four samples, the pixel's centre may lie outside the triangle. A tiny one is extended only this far past each
+// corner, in units of its own size.
+#define ATTRIBUTE_REACH 1.0F
+
+SIMD_INLINE Barycentrics locate_pixels(const Corners *corners, Pixels pixels, float reach)
 {
     Span x = span_from_pixel(corners->screen.x, corners->screen.z, pixels.x);
     Span y = span_from_pixel(corners->screen.y, corners->screen.z, pixels.y);
     vfloat inverse = 1.0F / determinant2(x.to_second, x.to_third, y.to_second, y.to_third);
 
-    // With four samples, the pixel's centre may lie outside the triangle. A tiny one is not extended without bound.
     Barycentrics at;
-    at.second = vf_clamp(determinant2(x.to_third, x.base, y.to_third, y.base) * inverse, -1, 2);
-    at.third = vf_clamp(determinant2(x.base, x.to_second, y.base, y.to_second) * inverse, -1, 2);
+    at.second = vf_clamp(determinant2(x.to_third, x.base, y.to_third, y.base) * inverse, -reach, 1 + reach);
+    at.third = vf_clamp(determinant2(x.base, x.to_second, y.base, y.to_second) * inverse, -reach, 1 + reach);
     vfloat scale = span_at(corners->screen.z, &at) * inverse;
     at.second_dx = y.to_third * scale;
     at.third_dx = -y.to_second * scale;

@@ -2,6 +2,8 @@
 // inside, or small enough for 32-bit edges.
 #include "raster/coverage_kernel.h"
 
+#include <stdlib.h>
+
 // per_x * x + per_y * y + start at the tile's pixel (x, y); not negative inside.
 typedef struct Edge {
     int64_t per_x, per_y, start;
@@ -15,16 +17,19 @@ typedef struct LargeTriangle {
     int32_t number;
 } LargeTriangle;
 
-static Edge make_edge(int64_t from_x, int64_t from_y, int64_t to_x, int64_t to_y)
+static Edge make_edge(int64_t from_x, int64_t from_y, int64_t to_x, int64_t to_y, int32_t reach)
 {
     int64_t per_x = from_y - to_y, per_y = to_x - from_x;
     bool top_left = per_x > 0 || (per_x == 0 && per_y > 0);
-    return (Edge){per_x, per_y, (-per_x * from_x - per_y * from_y - !top_left) >> SUBPIXEL_BITS};
+    return (Edge){per_x, per_y,
+                  (-per_x * from_x - per_y * from_y - !top_left + (llabs(per_x) + llabs(per_y)) * reach) >>
+                      SUBPIXEL_BITS};
 }
 
-static int first_sample_from(int a, int b, int c, int (*choose)(int, int))
+// The first pixel whose sample is not before a coordinate.
+static int pixel_from(int subpixels)
 {
-    return (choose(a, choose(b, c)) + SUBPIXELS - 1) >> SUBPIXEL_BITS;
+    return (subpixels + SUBPIXELS - 1) >> SUBPIXEL_BITS;
 }
 
 SIMD_INLINE void fill_cell(const Target *target, WriteMode mode, const LargeTriangle *triangle, bool whole, int sample,
@@ -97,13 +102,15 @@ static void draw_sample(const Target *target, const ScreenVertex *const corners[
         x[k] = corners[k]->x - origin[0];
         y[k] = corners[k]->y - origin[1];
     }
-    Rect rect = {first_sample_from(x[0], x[1], x[2], min_int), first_sample_from(y[0], y[1], y[2], min_int),
-                 first_sample_from(x[0], x[1], x[2], max_int), first_sample_from(y[0], y[1], y[2], max_int)};
+    int32_t reach = tile_reach(target->tile);
+    Rect rect = {
+        pixel_from(min_int(x[0], min_int(x[1], x[2])) - reach), pixel_from(min_int(y[0], min_int(y[1], y[2])) - reach),
+        pixel_from(max_int(x[0], max_int(x[1], x[2])) + reach), pixel_from(max_int(y[0], max_int(y[1], y[2])) + reach)};
     rect = triangle->rect = rect_intersect(rect, tile_rect(target->tile));
     if (rect.left >= rect.right || rect.top >= rect.bottom)
         return;
     for (int k = 0; k < 3; k++)
-        triangle->edges[k] = make_edge(x[k], y[k], x[(k + 1) % 3], y[(k + 1) % 3]);
+        triangle->edges[k] = make_edge(x[k], y[k], x[(k + 1) % 3], y[(k + 1) % 3], reach);
     triangle->vertex_x = (float)x[0] / SUBPIXELS;
     triangle->vertex_y = (float)y[0] / SUBPIXELS;
     for (int top = rect.top & -CELL_SIZE; top < rect.bottom; top += CELL_SIZE)
@@ -132,6 +139,8 @@ void KERNEL(draw_large_triangle)(const Target *target, const ScreenVertex *a, co
     triangle.plane =
         (DepthPlane){vf_splat(corners[0]->nearness), vf_splat((float)((z1 * (double)y2 - z2 * (double)y1) * scale)),
                      vf_splat((float)((z2 * (double)x1 - z1 * (double)x2) * scale)), vf_splat(triangle.nearest)};
+    if (tile_reach(target->tile))
+        widen_plane(tile_reach(target->tile), &triangle.plane);
     for (int sample = 0; sample < target->tile->view->samples; sample++)
         draw_sample(target, corners, sample, &triangle);
 }

@@ -45,7 +45,7 @@ void KERNEL(draw_cluster)(Tile *tile, const Draw *draw, const Cluster *cluster)
     Target target = make_target(tile, draw, tile->depth_only ? 0 : tile_find_surface(tile, draw, cluster->material));
     target.two_sided = material->two_sided || tile->depth_only;
     if (material->opacity_map) {
-        target.mode = WRITE_IF_OPAQUE;
+        target.mode = WRITE_FILTERED;
         target.material = material;
     }
 

@@ -12,6 +12,13 @@ typedef struct Receivers {
     float slack_texels, slack_metres;
 } Receivers;
 
+// The metres that a pixel spans at each position.
+SIMD_INLINE vfloat pixel_sizes(const View *view, vfloat3 position)
+{
+    float size = (float)view_pixel_size(view, 1);
+    return view->orthographic ? vf_splat(size) : vf_sqrt(vf3_dot(position, position)) * size;
+}
+
 // 1 where the sun of `map` reaches and 0 where it does not, filtered over a texel. A lane without a bit in `wanted`
 // gets 1, and has no page drawn for it.
 void KERNEL(find_occlusion)(Shadows *shadows, ShadowWorker *worker, int map, const Receivers *receivers,

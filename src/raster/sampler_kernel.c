@@ -1,7 +1,5 @@
 #include "raster/sampler_kernel.h"
 
-enum { WEIGHT_BITS = 15, WEIGHT_ONE = 1 << WEIGHT_BITS };
-
 // The four texels around a point in one mip level.
 typedef struct Footprint {
     vint top, bottom;        // the index of the left texel in each row
@@ -20,16 +18,6 @@ SIMD_INLINE vint weight_of(vint fixed_point)
     return fraction << 16 | fraction;
 }
 
-// Into 0..1. The texture's border does the rest.
-SIMD_INLINE vfloat wrap_coordinate(vfloat x, Wrap wrap)
-{
-    if (wrap == WRAP_REPEAT)
-        x = x - vf_floor(x);
-    else if (wrap == WRAP_MIRROR)
-        x = 1.0F - vf_abs(x - 2.0F * vf_floor(0.5F * x) - 1.0F);
-    return vf_clamp(x, 0, 1);
-}
-
 SIMD_INLINE Footprint find_footprint(const Texture *texture, vfloat u, vfloat v, vint level)
 {
     vint width = vi_max(vi_splat(texture->width) >> level, vi_splat(1));
@@ -40,17 +28,6 @@ SIMD_INLINE Footprint find_footprint(const Texture *texture, vfloat u, vfloat v,
     vint pitch = width + 2;
     vint top = vi_lookup16(texture->level_start, level) + vi_dot16(y >> WEIGHT_BITS, pitch) + (x >> WEIGHT_BITS);
     return (Footprint){top, top + pitch, weight_of(x), weight_of(y)};
-}
-
-// log2 of the longer screen derivative of the texel position, within the levels there are, in fixed point.
-SIMD_INLINE vint find_level(const Texture *texture, const TextureCoordinates *at)
-{
-    float width = (float)texture->width, height = (float)texture->height;
-    vfloat x_by_x = at->du_dx * width, y_by_x = at->dv_dx * height;
-    vfloat x_by_y = at->du_dy * width, y_by_y = at->dv_dy * height;
-    vfloat squared = vf_max(vf_fma(x_by_x, x_by_x, y_by_x * y_by_x), vf_fma(x_by_y, x_by_y, y_by_y * y_by_y));
-    float coarsest = (float)(1 << 2 * (texture->level_count - 1));
-    return vf_truncate(vf_log2(vf_clamp(squared, 1, coarsest)) * (0.5F * WEIGHT_ONE));
 }
 
 SIMD_INLINE void prepare_lookup(const Texture *texture, const TextureCoordinates *at, Lookup *lookup)

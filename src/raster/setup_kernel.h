@@ -10,6 +10,7 @@ enum { SMALL_TRIANGLE = 64 * SUBPIXELS };
 typedef struct Pass {
     const Patch *patch;
     int sample;
+    int32_t reach;     // of tile_reach
     int32_t origin[2]; // of tile_sample_origin
 } Pass;
 
@@ -65,12 +66,12 @@ SIMD_INLINE void load_triangles(const Tile *tile, const Pass *pass, const Meshle
     }
 }
 
-SIMD_INLINE Extent find_extent(const vint coordinate[3], int tile_side)
+SIMD_INLINE Extent find_extent(const vint coordinate[3], int tile_side, int32_t reach)
 {
     vint low = vi_min(coordinate[0], vi_min(coordinate[1], coordinate[2]));
     vint high = vi_max(coordinate[0], vi_max(coordinate[1], coordinate[2]));
-    return (Extent){vi_max((low + (SUBPIXELS - 1)) >> SUBPIXEL_BITS, vi_splat(0)),
-                    vi_min((high - 1) >> SUBPIXEL_BITS, vi_splat(tile_side - 1)), high - low};
+    return (Extent){vi_max((low + (SUBPIXELS - 1 - reach)) >> SUBPIXEL_BITS, vi_splat(0)),
+                    vi_min((high + (reach - 1)) >> SUBPIXEL_BITS, vi_splat(tile_side - 1)), high - low};
 }
 
 // Two values of 16 signed bits in one lane.
@@ -111,6 +112,15 @@ SIMD_INLINE void set_up_depth(const Triangles *t, vint area, Setup *setup)
     setup->vertex_y = vi_to_float(t->y[0]) * (1.0F / SUBPIXELS);
 }
 
+SIMD_INLINE void widen_setup(int32_t reach, Setup *setup)
+{
+    for (int k = 0; k < 3; k++) {
+        vint per_x = (vint)((vuint)setup->steps[k] << 16) >> 16, per_y = setup->steps[k] >> 16;
+        setup->start[k] += ((vi_max(per_x, -per_x) + vi_max(per_y, -per_y)) * reach + (SUBPIXELS - 1)) >> SUBPIXEL_BITS;
+    }
+    widen_plane(reach, &setup->plane);
+}
+
 // Fills the list's last vector with its first triangle.
 SIMD_INLINE void pad_list(TriangleList *list)
 {
@@ -130,8 +140,11 @@ SIMD_INLINE void set_up_triangles(const Target *target, const Pass *pass, const 
     vint area = doubled_area(&t);
     set_up_edges(&t, area, setup);
     set_up_depth(&t, area, setup);
+    if (pass->reach)
+        widen_setup(pass->reach, setup);
 
-    Extent x = find_extent(t.x, target->tile->width), y = find_extent(t.y, target->tile->height);
+    Extent x = find_extent(t.x, target->tile->width, pass->reach),
+           y = find_extent(t.y, target->tile->height, pass->reach);
     setup->first_pixel = y.first << 16 | x.first;
     setup->last_pixel = y.last << 16 | x.last;
     vint back = (target->mirrored ? area : ~area) & BACK_FACE;

@@ -23,7 +23,7 @@ SIMD_INLINE void walk_samples(const Target *target, WriteMode mode, const Pass *
             vfloat nearness;
             vmask covered = vm_and(walking, setup_covers(&setup, pixels, &nearness));
             vint offset = pixel_offsets(pixels, size) + plane_start;
-            if (mode == WRITE_IF_OPAQUE) { // finding the opacity costs more than this early test
+            if (mode == WRITE_FILTERED) { // finding the opacity costs more than this early test
                 vint before = vi_gather((const uint32_t *)tile->nearness, vi_select(covered, offset, vi_splat(0)));
                 covered = vm_and(covered, vf_less_equal(vf_from_bits(before), nearness));
             }

@@ -63,10 +63,11 @@ void tile_begin(Tile *tile, const Bins *bins, size_t index)
 {
     const View *view = tile->view = &bins->view;
     tile->size = bins->tile_size;
-    tile->left = (int)index % bins->columns * tile->size;
-    tile->top = (int)index / bins->columns * tile->size;
-    tile->width = min_int(tile->size, view->width - tile->left);
-    tile->height = min_int(tile->size, view->height - tile->top);
+    Rect window = bins_tile_window(bins, index);
+    tile->left = window.left;
+    tile->top = window.top;
+    tile->width = window.right - window.left;
+    tile->height = window.bottom - window.top;
 
     tile->queue.count = 0;
     for (size_t worker = 0; worker < bins->workers.count; worker++) {

@@ -3,6 +3,7 @@
 
 #include "raster/bins.h"
 #include "raster/clip.h"
+#include "raster/leeway.h"
 
 enum {
     CELL_SIZE = 16, // the pixels a side that share one coarse depth
@@ -41,6 +42,7 @@ typedef struct Tile {
     int left, top, width, height; // its part of the image
     int size;                     // a whole tile's side
     bool depth_only;              // for a shadow map: no surfaces or triangles, and both sides of everything
+    Leeway *leeway;               // NULL but for pipeline_envelope
     bool out_of_surfaces;         // some were dropped, so the frame must be drawn again with more room
     // Each holds a plane of size * size values for each sample, block by block: see tile_offset.
     float *nearness;
@@ -76,4 +78,17 @@ static inline void tile_sample_origin(const Tile *tile, int sample, int32_t orig
     int32_t step = tile->view->samples > 1 ? SUBPIXELS / 16 : 0;
     origin[0] = (2 * tile->left + 1 - tile->view->width) * (SUBPIXELS / 2) + SAMPLE_SIXTEENTHS[sample][0] * step;
     origin[1] = (2 * tile->top + 1 - tile->view->height) * (SUBPIXELS / 2) + SAMPLE_SIXTEENTHS[sample][1] * step;
+    for (int axis = 0; tile->leeway && axis < 2; axis++)
+        origin[axis] += tile->leeway->shift[axis];
+}
+
+// The subpixels by which triangles reach past their edges.
+static inline int32_t tile_reach(const Tile *tile)
+{
+    return tile->leeway && tile->leeway->peeled ? LEEWAY_SUBPIXELS : 0;
+}
+
+static inline Rect tile_window(const Tile *tile)
+{
+    return (Rect){tile->left, tile->top, tile->left + tile->width, tile->top + tile->height};
 }

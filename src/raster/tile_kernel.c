@@ -70,3 +70,9 @@ void KERNEL(tile_copy_out)(const Tile *tile, const void *plane, void *corner, si
                        (size_t)min_int(BLOCK_WIDTH, width - x) * sizeof *row);
     }
 }
+
+void KERNEL(tile_copy_to_image)(const Tile *tile, const void *plane, void *image)
+{
+    size_t pitch = (size_t)tile->view->width;
+    KERNEL(tile_copy_out)(tile, plane, (uint32_t *)image + (size_t)tile->top * pitch + (size_t)tile->left, pitch);
+}

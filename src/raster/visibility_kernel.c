@@ -4,10 +4,8 @@
 #include "raster/plants_kernel.h"
 #include "raster/terrain_kernel.h"
 
-void KERNEL(find_visibility)(Tile *tile, const Bins *bins, const Landscape *landscape, size_t index)
+void KERNEL(draw_tile)(Tile *tile, const Bins *bins, const Landscape *landscape)
 {
-    tile_begin(tile, bins, index);
-    KERNEL(tile_clear)(tile);
     // Hills hide the most for the least work, and plants gain the most from what is drawn before them.
     if (landscape)
         KERNEL(draw_terrain)(tile, landscape->terrain);

@@ -3,6 +3,14 @@
 #include "raster/tile_kernel.h"
 #include "scene/landscape.h"
 
-// Fills the visibility buffer for tile number `index`: near things first, skipping what they hide. `landscape` may be
+// Draws into a tile that has been begun and cleared: near things first, skipping what they hide. `landscape` may be
 // NULL.
-void KERNEL(find_visibility)(Tile *tile, const Bins *bins, const Landscape *landscape, size_t index);
+void KERNEL(draw_tile)(Tile *tile, const Bins *bins, const Landscape *landscape);
+
+// Fills the visibility buffer for tile number `index`.
+SIMD_INLINE void KERNEL(find_visibility)(Tile *tile, const Bins *bins, const Landscape *landscape, size_t index)
+{
+    tile_begin(tile, bins, index);
+    KERNEL(tile_clear)(tile);
+    KERNEL(draw_tile)(tile, bins, landscape);
+}

@@ -13,11 +13,6 @@ typedef struct Walk {
     int next, count;
 } Walk;
 
-SIMD_INLINE Rect tile_window(const Tile *tile)
-{
-    return (Rect){tile->left, tile->top, tile->left + tile->width, tile->top + tile->height};
-}
-
 SIMD_INLINE vfloat3 load_columns(const float columns[3][WALK_WIDTH], unsigned first)
 {
     return vf3_load(columns[0] + first, columns[1] + first, columns[2] + first);

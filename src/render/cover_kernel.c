@@ -18,7 +18,7 @@ SIMD_INLINE vfloat blur_size(const View *view, const GroundPixels *pixels, int i
 }
 
 // One layer's noise about 0, times its strength.
-static void sample_detail(const Frame *frame, const DetailLayer *layer, const vfloat3 position[BATCH],
+static void sample_detail(const Frame *frame, Leeway *leeway, const DetailLayer *layer, const vfloat3 position[BATCH],
                           const vfloat size[BATCH], int count, vfloat noise[1][BATCH])
 {
     vfloat strength[BATCH];
@@ -31,7 +31,7 @@ static void sample_detail(const Frame *frame, const DetailLayer *layer, const vf
         double scale = 1 / layer->period;
         Vec3 eye = vec3_scale(frame->eye_on_terrain, scale);
         TerrainMap map = {frame->terrain->detail, {scale, scale}, {-floor(eye.x), -floor(eye.y)}};
-        KERNEL(sample_terrain_map)(frame, &map, position, size, count, noise);
+        KERNEL(sample_terrain_map)(frame, leeway, DOUBT_DETAIL_MAP, &map, position, size, count, noise);
     }
     for (int i = 0; i < count; i++)
         noise[0][i] = shows ? (noise[0][i] - 0.5F) * strength[i] : vf_splat(0);
@@ -43,12 +43,12 @@ static void add_detail(const Frame *frame, const GroundPixels *pixels, const vfl
 {
     vfloat coarse[1][BATCH], fine[1][BATCH];
     vfloat3 bent[BATCH];
-    sample_detail(frame, &COARSE_DETAIL, pixels->points.position, size, count, coarse);
+    sample_detail(frame, pixels->leeway, &COARSE_DETAIL, pixels->points.position, size, count, coarse);
     int i = 0;
     do
         bent[i] = vf3_fma(vf3_splat((float[]){5, 3, 0}), coarse[0][i], pixels->points.position[i]);
     while (++i < count);
-    sample_detail(frame, &FINE_DETAIL, bent, size, count, fine);
+    sample_detail(frame, pixels->leeway, &FINE_DETAIL, bent, size, count, fine);
     for (i = 0; i < count; i++) {
         vfloat x = vf_clamp((grass[i] + coarse[0][i] + fine[0][i] - 0.35F) * (1 / 0.3F), 0, 1);
         grass[i] = x * x * (3.0F - 2.0F * x);
@@ -101,7 +101,8 @@ void KERNEL(find_cover)(const Frame *frame, const GroundPixels *pixels, int coun
         do
             size[i] = blur_size(&frame->view, pixels, i);
         while (++i < count);
-        KERNEL(sample_terrain_map)(frame, &terrain->cover, pixels->points.position, size, count, weights);
+        KERNEL(sample_terrain_map)
+        (frame, pixels->leeway, DOUBT_MAP_0, &terrain->cover, pixels->points.position, size, count, weights);
         if (terrain->detail)
             add_detail(frame, pixels, size, count, weights[COVER_CHANNEL_GRASS]);
     } else {

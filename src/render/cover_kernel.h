@@ -5,6 +5,7 @@
 
 // Pixels of the ground.
 typedef struct GroundPixels {
+    Leeway *leeway;
     Receivers points;
     // How far east and north the point moves for a pixel to the right, and for one down.
     vfloat east_dx[BATCH], north_dx[BATCH], east_dy[BATCH], north_dy[BATCH];

@@ -2,8 +2,8 @@
 // live values and no branch on the material, and the processor overlaps its turns.
 #pragma once
 
-#include "raster/sampler_kernel.h"
-#include "render/frame.h"
+#include "raster/leeway_kernel.h"
+#include "render/notes_kernel.h"
 
 typedef struct Batch {
     int count;
@@ -37,4 +37,6 @@ SIMD_INLINE void store_batch(Worker *worker, const Batch *batch)
         float *block = temperatures + batch->jobs[i]->offset;
         vf_store(block, vf_select(vm_from_bits(batch->jobs[i]->lanes), batch->temperature[i], vf_load(block)));
     }
+    if (worker->notes)
+        KERNEL(report_batch)(worker, batch->jobs, batch->temperature, batch->count);
 }

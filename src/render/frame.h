@@ -2,7 +2,7 @@
 #pragma once
 
 #include "raster/shadows.h"
-#include "scene/scene.h"
+#include "render/inspect.h"
 #include "sensor/display.h"
 #include "simd/isa.h"
 #include "thermal/classic.h"
@@ -22,6 +22,16 @@ typedef struct Sun {
     int shadow_map;
 } Sun;
 
+// What pipeline_envelope knows of one sample.
+typedef struct SampleBounds {
+    float floor; // whatever a GPU sees there is at least this near
+    bool may_be_sky;
+    uint8_t known_maps, dark_maps, lit_maps; // a bit for each shadow map, in this layer
+    float own, least, most;                  // in this layer, with these choices
+    float layer_low, layer_high;
+    float low, high;
+} SampleBounds;
+
 // One thread's memory.
 typedef struct Worker {
     Tile tile;
@@ -29,6 +39,9 @@ typedef struct Worker {
     ARRAY(ShadeJob) jobs;
     ARRAY(uint32_t) first_jobs; // for each of the tile's surfaces
     ShadowWorker shadows;
+    struct Notes *notes;        // for pipeline_observe alone
+    ARRAY(SampleBounds) bounds; // these two for pipeline_envelope alone
+    ARRAY(PeeledSample) peeled;
     Histogram tile_histogram;
     Histogram histogram; // of all its tiles
 } Worker;
@@ -53,6 +66,11 @@ typedef struct Frame {
     uint8_t *image;
     float *depth;
     bolo_id *ids;
+    // For inspect.h:
+    Rect window;
+    FragmentObserver *observer;
+    void *observer_user;
+    float *low, *high;
 } Frame;
 
 // Instances are binned in runs of this many, and pixels displayed likewise.
@@ -63,6 +81,8 @@ typedef struct Kernels {
     BinJob *bin_instances;
     void (*render_tile)(void *frame, size_t tile, int worker);
     void (*display_pixels)(void *frame, size_t job, int worker);
+    void (*observe_tile)(void *frame, size_t tile, int worker);
+    void (*bound_tile)(void *frame, size_t tile, int worker);
 } Kernels;
 
 #define DECLARE_KERNELS(suffix, isa) extern const Kernels KERNELS_##suffix;

@@ -57,7 +57,8 @@ static void find_normals(const Frame *frame, int count, GroundPixels *ground)
     do
         size[i] = pixel_sizes(&frame->view, points->position[i]);
     while (++i < count);
-    KERNEL(sample_terrain_map)(frame, &frame->terrain->normals, points->position, size, count, stored);
+    KERNEL(sample_terrain_map)
+    (frame, ground->leeway, DOUBT_NORMAL_MAP_0, &frame->terrain->normals, points->position, size, count, stored);
     for (i = 0; i < count; i++) {
         vfloat x = 2.0F * stored[0][i] - 1.0F, y = 2.0F * stored[1][i] - 1.0F;
         points->normal[i] = (vfloat3){x, y, vf_sqrt(vf_max(1.0F - vf_fma(x, x, y * y), vf_splat(0)))};
@@ -84,6 +85,19 @@ static void find_footprints(const Frame *frame, const vfloat spread[BATCH], int 
     }
 }
 
+// With four samples, a GPU may shade anywhere between the pixel's centre and the samples that it covers.
+static void shift_points(const Frame *frame, int count, GroundPixels *ground)
+{
+    float reach = frame->view.samples > 1 ? 0.5F * SUBPIXELS / LEEWAY_SUBPIXELS : 1;
+    float x = reach * leeway_pixels(ground->leeway, DOUBT_PIXEL_X),
+          y = reach * leeway_pixels(ground->leeway, DOUBT_PIXEL_Y);
+    for (int i = 0; i < count; i++) {
+        ground->points.position[i].x += ground->east_dx[i] * x + ground->east_dy[i] * y;
+        ground->points.position[i].y += ground->north_dx[i] * x + ground->north_dy[i] * y;
+    }
+    find_normals(frame, count, ground);
+}
+
 // Adds dirt or road to the temperatures, by its weight. Returns whether it asked for `forest_coef`, which is found on
 // first use.
 static bool add_cover(const Frame *frame, Worker *worker, SurfaceKind surface, const GroundPixels *ground,
@@ -93,26 +107,38 @@ static bool add_cover(const Frame *frame, Worker *worker, SurfaceKind surface, c
     const Sun *sun = frame_sun(frame, finish_sun_lag(climate->constants, &(Finish){.surface = surface}));
     float base = (float)finish_base_temperature(climate, &(Finish){.surface = surface});
     unsigned wanted[BATCH] = {0}, any = 0;
-    for (int i = 0; i < batch->count; i++)
+    Notes *notes = worker->notes;
+    Term terms = surface == SURFACE_ROAD ? TERM_ROAD_WEIGHT - TERM_DIRT_WEIGHT : 0; // added to those of dirt
+    for (int i = 0; i < batch->count; i++) {
         any |= wanted[i] = batch->jobs[i]->lanes & vm_bits(vf_less(vf_splat(0), weight[i]));
-    if (!any || sun->light.attenuation == 0) {
-        for (int i = 0; i < batch->count; i++)
-            batch->temperature[i] = vf_fma(weight[i], vf_splat(base), batch->temperature[i]);
-        return has_forest_coef;
+        NOTE(notes, TERM_DIRT_WEIGHT + terms, i, weight[i]);
     }
-
+    if (notes)
+        notes->lanes = wanted;
+    bool sunny = any && sun->light.attenuation > 0;
     const Receivers *points = &ground->points;
     vfloat occlusion[BATCH];
-    KERNEL(find_shade)(frame, worker, sun, points, points->normal, wanted, batch->count, occlusion);
-    if (!has_forest_coef)
-        KERNEL(find_forest_coef)(frame, points->position, batch->count, forest_coef);
+    if (sunny)
+        KERNEL(find_shade)(frame, worker, sun, points, points->normal, wanted, batch, occlusion);
+    if (sunny && !has_forest_coef)
+        KERNEL(find_forest_coef)(frame, ground->leeway, points->position, batch->count, forest_coef);
     float max_sun = (float)ground_max_sun(climate, surface);
     for (int i = 0; i < batch->count; i++) {
-        vfloat sunlight = classic_sunlight(&sun->light, points->normal[i], occlusion[i]);
-        batch->temperature[i] =
-            vf_fma(weight[i], classic_ground(base, max_sun, sunlight, forest_coef[i]), batch->temperature[i]);
+        vfloat temperature = vf_splat(base);
+        if (sunny) {
+            vfloat sunlight = classic_sunlight(&sun->light, points->normal[i], occlusion[i]);
+            temperature = classic_ground(base, max_sun, sunlight, forest_coef[i]);
+            NOTE(notes, TERM_DIRT_OCCLUSION + terms, i, occlusion[i]);
+            NOTE(notes, TERM_DIRT_SUNLIGHT + terms, i, sunlight);
+            NOTE(notes, TERM_FOREST_COEF, i, forest_coef[i]);
+            NOTE(notes, TERM_SUN, i, notes->terms[TERM_SUN][i] + weight[i] * (temperature - base));
+        }
+        NOTE(notes, TERM_DIRT_TEMPERATURE + terms, i, temperature);
+        batch->temperature[i] = vf_fma(weight[i], temperature, batch->temperature[i]);
     }
-    return true;
+    if (notes)
+        notes->lanes = NULL;
+    return has_forest_coef || sunny;
 }
 
 void KERNEL(shade_ground)(const Frame *frame, Worker *worker, uint32_t job)
@@ -120,7 +146,9 @@ void KERNEL(shade_ground)(const Frame *frame, Worker *worker, uint32_t job)
     const Terrain *terrain = frame->terrain;
     float grass = (float)finish_base_temperature(&frame->climate, &(Finish){.surface = SURFACE_GRASS});
     float water = (float)finish_base_temperature(&frame->climate, &(Finish){.surface = SURFACE_WATER});
+    Notes *notes = worker->notes;
     GroundPixels ground;
+    ground.leeway = worker->tile.leeway;
     // Camera and shadow map each have their own level of detail, and floats round the corners of a large node.
     ground.points.slack_texels = terrain->normals.texture ? 0.8F : 0.1F;
     ground.points.slack_metres =
@@ -130,8 +158,10 @@ void KERNEL(shade_ground)(const Frame *frame, Worker *worker, uint32_t job)
         vfloat spread[BATCH], weights[4][BATCH], dirt[BATCH], forest_coef[BATCH];
         find_positions(frame, &worker->tile, &batch, &ground, spread);
         find_normals(frame, batch.count, &ground);
-        if (terrain->cover.texture || terrain->roads.piece_count)
+        if (terrain->cover.texture || terrain->roads.piece_count || ground.leeway)
             find_footprints(frame, spread, batch.count, &ground);
+        if (ground.leeway)
+            shift_points(frame, batch.count, &ground);
         KERNEL(find_cover)(frame, &ground, batch.count, weights);
         const vfloat *road = weights[COVER_CHANNEL_ROAD];
         int i = 0;
@@ -140,6 +170,12 @@ void KERNEL(shade_ground)(const Frame *frame, Worker *worker, uint32_t job)
             dirt[i] = vf_max(1.0F - road[i] - grassy - wet, vf_splat(0));
             batch.temperature[i] =
                 vf_fma(grassy, vf_splat(grass), wet * water) + 0.0F; // never -0, which a weight of 0 could change
+            note_normal(notes, i, ground.points.normal[i]);
+            NOTE(notes, TERM_GRASS_WEIGHT, i, grassy);
+            NOTE(notes, TERM_GRASS_TEMPERATURE, i, vf_splat(grass));
+            NOTE(notes, TERM_WATER_WEIGHT, i, wet);
+            NOTE(notes, TERM_WATER_TEMPERATURE, i, vf_splat(water));
+            NOTE(notes, TERM_SUN, i, vf_splat(0));
         } while (++i < batch.count);
         bool has_forest_coef = add_cover(frame, worker, SURFACE_DIRT, &ground, dirt, forest_coef, false, &batch);
         add_cover(frame, worker, SURFACE_ROAD, &ground, road, forest_coef, has_forest_coef, &batch);

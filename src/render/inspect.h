@@ -5,7 +5,8 @@
 #include "raster/view.h"
 #include "render/render.h"
 
-// The values in the model's formulas, as docs/thermal-model.md names them. Those that end in _0 have one for each source.
+// The values in the model's formulas, as docs/thermal-model.md names them. Those that end in _0 have one for each
+// source.
 typedef enum Term {
     TERM_AIR,
     TERM_NORMAL_X,

@@ -16,6 +16,7 @@ typedef struct Coat {
 typedef struct Shader {
     const Frame *frame;
     Worker *worker;
+    Notes *notes;
     const Tile *tile;
     const Draw *draw;
     const Material *material;
@@ -77,13 +78,9 @@ static void prepare_shader(Shader *shader, const Frame *frame, Worker *worker, c
     const Material *material = surface->material;
     const Instance *instance = frame_instance(frame, &surface->draw);
     bool external_heating = !instance || instance->external_heating;
-    *shader = (Shader){frame,
-                       worker,
-                       &worker->tile,
-                       &surface->draw,
-                       material,
-                       instance,
-                       .coat = make_coat(frame, &material->finish, external_heating)};
+    *shader = (Shader){
+        frame,          worker,   worker->notes, &worker->tile,
+        &surface->draw, material, instance,      .coat = make_coat(frame, &material->finish, external_heating)};
     for (int source = 0; instance && source < BOLO_HEAT_SOURCES; source++)
         shader->rise[source] =
             (float)(material->heat_ratio[source] * heat_source_rise(&frame->climate, instance->heat[source]));
@@ -142,8 +139,9 @@ static void interpolate(const Shader *shader, const Batch *batch, Fragments *fra
         Corners corners;
         load_corners(&shader->frame->view, shader->draw, vertices[i], &corners);
         do {
-            Barycentrics at =
-                locate_pixels(&corners, tile_block_pixels(shader->tile, batch->jobs[i]->x, batch->jobs[i]->y));
+            Pixels pixels = tile_block_pixels(shader->tile, batch->jobs[i]->x, batch->jobs[i]->y);
+            Barycentrics at = shader->tile->leeway ? locate_loosely(shader->tile->leeway, &corners, pixels)
+                                                   : locate_pixels(&corners, pixels, ATTRIBUTE_REACH);
             fragments->normal[i] = span3_at(&corners.normal, &at);
             if (shader->needs_uv)
                 fragments->uv[i] = texture_coordinates(&corners, &at);
@@ -165,14 +163,15 @@ static void interpolate(const Shader *shader, const Batch *batch, Fragments *fra
 static void sample_maps(const Shader *shader, int count, Fragments *fragments)
 {
     const Material *material = shader->material;
+    Leeway *leeway = shader->tile->leeway;
     if (shader->needs_heat_map)
-        KERNEL(sample_texture)(material->heat_map, fragments->uv, count, fragments->heat_map);
+        sample_map(leeway, DOUBT_MAP_0, material->heat_map, fragments->uv, count, fragments->heat_map);
     if (material->mask)
-        KERNEL(sample_texture)(material->mask, fragments->uv, count, fragments->mask);
+        sample_map(leeway, DOUBT_MASK, material->mask, fragments->uv, count, fragments->mask);
     if (!shader->needs_luminance)
         return;
     if (material->luminance_map)
-        KERNEL(sample_texture)(material->luminance_map, fragments->uv, count, fragments->luminance);
+        sample_map(leeway, DOUBT_SHADE_MAP, material->luminance_map, fragments->uv, count, fragments->luminance);
     const vfloat *map = heat_map_has_luminance(material) ? fragments->heat_map[3]
                         : material->luminance_map        ? fragments->luminance[0]
                                                          : NULL;
@@ -201,6 +200,7 @@ static void find_spot_shares(const Shader *shader, const HeatSpots *spots, const
 // internal = air + sum of ratio * rise
 static void sum_heat_sources(const Shader *shader, int count, Fragments *fragments)
 {
+    Notes *notes = shader->notes;
     for (int i = 0; i < count; i++)
         fragments->internal[i] = vf_splat((float)shader->frame->climate.air);
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
@@ -212,26 +212,68 @@ static void sum_heat_sources(const Shader *shader, int count, Fragments *fragmen
             find_spot_shares(shader, spots, fragments, count, share);
         for (int i = 0; i < count; i++) {
             vfloat ratio = shader->needs_heat_map ? fragments->heat_map[source][i] : vf_splat(1);
-            fragments->internal[i] = vf_fma(spots ? ratio * share[i] : ratio, rise, fragments->internal[i]);
+            ratio = spots ? ratio * share[i] : ratio;
+            fragments->internal[i] = vf_fma(ratio, rise, fragments->internal[i]);
+            NOTE(notes, TERM_RATIO_0 + (Term)source, i, ratio * shader->material->heat_ratio[source]);
+            NOTE(notes, TERM_RISE_0 + (Term)source, i,
+                 vf_splat((float)heat_source_rise(&shader->frame->climate, shader->instance->heat[source])));
         }
     }
 }
 
 static void shade_object(const Shader *shader, const Coat *coat, const Batch *batch, const Fragments *fragments,
-                         const vfloat occlusion[BATCH], vfloat temperature[BATCH])
+                         const vfloat sunlight[BATCH], vfloat temperature[BATCH])
 {
     const Frame *frame = shader->frame;
+    Notes *notes = shader->notes;
     float view_falloff = (float)frame->climate.constants->view_falloff;
     for (int i = 0; i < batch->count; i++) {
-        vfloat sun = vf_splat(0);
-        if (coat->sun)
-            sun = classic_max_sun(coat->max_sun_black, coat->max_sun_white, fragments->luminance[0][i]) *
-                  classic_sunlight(&coat->sun->light, fragments->normal[i], occlusion[i]);
-        temperature[i] = classic_object_surface(coat->base_temperature, fragments->internal[i], sun);
+        vfloat sun = vf_splat(0), view_factor = vf_splat(1);
+        if (coat->sun) {
+            vfloat max_sun = classic_max_sun(coat->max_sun_black, coat->max_sun_white, fragments->luminance[0][i]);
+            sun = max_sun * sunlight[i];
+            NOTE(notes, TERM_LUMINANCE, i, fragments->luminance[0][i]);
+            NOTE(notes, TERM_MAX_SUN, i, max_sun);
+        }
         if (view_falloff != 0) {
             vfloat3 ray = pixel_rays(frame, tile_block_pixels(shader->tile, batch->jobs[i]->x, batch->jobs[i]->y));
-            temperature[i] *= classic_view_factor(fragments->normal[i], ray, view_falloff);
+            view_factor = classic_view_factor(fragments->normal[i], ray, view_falloff);
         }
+        vfloat surface = classic_object_surface(coat->base_temperature, fragments->internal[i], sun);
+        temperature[i] = surface * view_factor;
+        NOTE(notes, TERM_SUN, i, sun);
+        NOTE(notes, TERM_INTERNAL, i, fragments->internal[i]);
+        NOTE(notes, TERM_SURFACE_TEMPERATURE, i, surface);
+        NOTE(notes, TERM_VIEW_FACTOR, i, view_factor);
+    }
+}
+
+static void shade_dirt_or_road(const Shader *shader, const Coat *coat, int count, const Fragments *fragments,
+                               const vfloat sunlight[BATCH], vfloat temperature[BATCH])
+{
+    vfloat forest_coef[BATCH];
+    KERNEL(find_forest_coef)(shader->frame, shader->tile->leeway, fragments->receivers.position, count, forest_coef);
+    for (int i = 0; i < count; i++) {
+        temperature[i] = classic_ground(coat->base_temperature, coat->max_sun_black, sunlight[i], forest_coef[i]);
+        NOTE(shader->notes, TERM_MAX_SUN, i, vf_splat(coat->max_sun_black));
+        NOTE(shader->notes, TERM_FOREST_COEF, i, forest_coef[i]);
+        NOTE(shader->notes, TERM_SUN, i, temperature[i] - coat->base_temperature);
+    }
+}
+
+static void find_sunlight(const Shader *shader, const Sun *sun, const Batch *batch, const Fragments *fragments,
+                          const unsigned wanted[BATCH], vfloat sunlight[BATCH])
+{
+    Notes *notes = shader->notes;
+    const vfloat3 *normal = fragments->normal;
+    vfloat occlusion[BATCH];
+    KERNEL(find_shade)(shader->frame, shader->worker, sun, &fragments->receivers, normal, wanted, batch, occlusion);
+    for (int i = 0; i < batch->count; i++) {
+        sunlight[i] = classic_sunlight(&sun->light, normal[i], occlusion[i]);
+        NOTE(notes, TERM_SUN_LAG, i, vf_splat((float)sun->light.lag));
+        NOTE(notes, TERM_ATTENUATION, i, vf_splat(sun->light.attenuation));
+        NOTE(notes, TERM_OCCLUSION, i, occlusion[i]);
+        NOTE(notes, TERM_SUNLIGHT, i, sunlight[i]);
     }
 }
 
@@ -239,22 +281,30 @@ static void shade_object(const Shader *shader, const Coat *coat, const Batch *ba
 static void shade_coat(const Shader *shader, const Coat *coat, const Batch *batch, const Fragments *fragments,
                        const unsigned wanted[BATCH], vfloat temperature[BATCH])
 {
-    vfloat occlusion[BATCH], forest_coef[BATCH];
+    if (shader->notes)
+        shader->notes->lanes = wanted;
+    vfloat sunlight[BATCH];
     if (coat->sun)
-        KERNEL(find_shade)
-    (shader->frame, shader->worker, coat->sun, &fragments->receivers, fragments->normal, wanted, batch->count,
-     occlusion);
-    if (coat->surface == SURFACE_OBJECT) {
-        shade_object(shader, coat, batch, fragments, occlusion, temperature);
-    } else if (coat->sun) {
-        KERNEL(find_forest_coef)(shader->frame, fragments->receivers.position, batch->count, forest_coef);
-        for (int i = 0; i < batch->count; i++)
-            temperature[i] =
-                classic_ground(coat->base_temperature, coat->max_sun_black,
-                               classic_sunlight(&coat->sun->light, fragments->normal[i], occlusion[i]), forest_coef[i]);
-    } else {
+        find_sunlight(shader, coat->sun, batch, fragments, wanted, sunlight);
+    if (coat->surface == SURFACE_OBJECT)
+        shade_object(shader, coat, batch, fragments, sunlight, temperature);
+    else if (coat->sun)
+        shade_dirt_or_road(shader, coat, batch->count, fragments, sunlight, temperature);
+    else
         for (int i = 0; i < batch->count; i++)
             temperature[i] = vf_splat(coat->base_temperature);
+}
+
+static void note_attributes(const Shader *shader, int count, const Fragments *fragments)
+{
+    for (int i = 0; i < count; i++) {
+        note_normal(shader->notes, i, fragments->normal[i]);
+        if (shader->needs_uv) {
+            note_term(shader->notes, TERM_U, i, fragments->uv[i].u);
+            note_term(shader->notes, TERM_V, i, fragments->uv[i].v);
+        }
+        if (shader->material->mask)
+            note_term(shader->notes, TERM_MASK, i, fragments->mask[0][i]);
     }
 }
 
@@ -263,7 +313,7 @@ static void shade_batch(const Shader *shader, Batch *batch, const Fragments *fra
     unsigned plain[BATCH] = {0}, masked[BATCH] = {0}, any_masked = 0;
     for (int i = 0; i < batch->count; i++) {
         if (shader->material->mask)
-            masked[i] = batch->jobs[i]->lanes & vm_bits(vf_less(vf_splat(0.5F), fragments->mask[0][i]));
+            masked[i] = batch->jobs[i]->lanes & vm_bits(vf_less(vf_splat(MASK_THRESHOLD), fragments->mask[0][i]));
         plain[i] = batch->jobs[i]->lanes & ~masked[i];
         any_masked |= masked[i];
     }
@@ -289,6 +339,8 @@ void KERNEL(shade_mesh)(const Frame *frame, Worker *worker, const Surface *surfa
             interpolate(&shader, &batch, &fragments);
             sample_maps(&shader, batch.count, &fragments);
             sum_heat_sources(&shader, batch.count, &fragments);
+            if (shader.notes)
+                note_attributes(&shader, batch.count, &fragments);
         }
         shade_batch(&shader, &batch, &fragments);
         store_batch(worker, &batch);

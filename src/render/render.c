@@ -1,61 +1,8 @@
 #include "render/render.h"
 
-#include "base/parallel.h"
 #include "render/camera.h"
-#include "render/suns.h"
+#include "render/pipeline.h"
 #include "sensor/scale_bar.h"
-
-struct Pipeline {
-    Frame frame;
-    ARRAY(float) temperature;
-    ARRAY(uint8_t) image;
-    ARRAY(float) depth;
-    ARRAY(bolo_id) ids;
-    Shadows shadows;
-    size_t spare_surfaces; // a tile's room for the landscape's, which grows when it runs out
-    Histogram histogram;
-    bool has_result;
-    bolo_frame result;
-    bolo_histogram result_histogram;
-};
-
-#define LIST_KERNELS(suffix, isa) [isa] = &KERNELS_##suffix,
-static const Kernels *const KERNELS[ISA_COUNT] = {FOR_EACH_BACK_END(LIST_KERNELS)};
-
-Pipeline *pipeline_create(Report *report)
-{
-    Pipeline *pipeline = memory_alloc(1, sizeof *pipeline, report);
-    if (pipeline) {
-        shadows_init(&pipeline->shadows);
-        pipeline->frame.shadows = &pipeline->shadows;
-        pipeline->spare_surfaces = 64;
-    }
-    return pipeline;
-}
-
-void pipeline_destroy(Pipeline *pipeline)
-{
-    if (!pipeline)
-        return;
-    Frame *frame = &pipeline->frame;
-    for (size_t i = 0; i < frame->workers.count; i++) {
-        Worker *worker = frame->workers.items[i];
-        tile_free(&worker->tile);
-        ARRAY_FREE(worker->temperatures);
-        ARRAY_FREE(worker->jobs);
-        ARRAY_FREE(worker->first_jobs);
-        memory_free(worker);
-    }
-    ARRAY_FREE(frame->workers);
-    ARRAY_FREE(frame->suns);
-    bins_free(&frame->bins);
-    shadows_free(&pipeline->shadows);
-    ARRAY_FREE(pipeline->temperature);
-    ARRAY_FREE(pipeline->image);
-    ARRAY_FREE(pipeline->depth);
-    ARRAY_FREE(pipeline->ids);
-    memory_free(pipeline);
-}
 
 const bolo_frame *pipeline_frame(const Pipeline *pipeline)
 {
@@ -81,23 +28,6 @@ bool render_check_settings(const Settings *settings, Report *report)
     return camera_view(&settings->camera, NULL, &view, report);
 }
 
-static bool set_up_view(Frame *frame, Report *report)
-{
-    const Landscape *landscape = frame->scene->landscape;
-    if (!camera_view(&frame->scene->settings.camera, landscape, &frame->view, report))
-        return false;
-    frame->terrain = landscape ? landscape->terrain : NULL;
-    if (landscape)
-        frame->eye_on_terrain =
-            vec3_sub(frame->view.eye, (Vec3){frame->terrain->corner[0], frame->terrain->corner[1], 0});
-    frame->screen_to_world = mat3_inverse(&frame->view.to_screen);
-    affine_to_rows(&(Affine){.linear = frame->screen_to_world}, frame->from_screen);
-    double spread = frame->view.orthographic ? 0 : 1;
-    Affine to_ray = {.linear = mat3_scale_columns(&frame->screen_to_world, (Vec3){spread, spread, 1})};
-    affine_to_rows(&to_ray, frame->to_ray);
-    return true;
-}
-
 static bool reserve_images(Pipeline *pipeline, const RenderOptions *options, Report *report)
 {
     Frame *frame = &pipeline->frame;
@@ -115,52 +45,9 @@ static bool reserve_images(Pipeline *pipeline, const RenderOptions *options, Rep
     return true;
 }
 
-static bool reserve_workers(Frame *frame, size_t threads, size_t spare_surfaces, Report *report)
+static void display_frame(Pipeline *pipeline, const RenderOptions *options)
 {
-    if (!ARRAY_RESERVE(frame->workers, threads, report))
-        return false;
-    for (; frame->workers.count < threads; frame->workers.count++) {
-        frame->workers.items[frame->workers.count] = memory_alloc(1, sizeof(Worker), report);
-        if (!frame->workers.items[frame->workers.count])
-            return false;
-    }
-    const Bins *bins = &frame->bins;
-    size_t most_entries = bins_most_entries(bins), most_surfaces = most_entries + spare_surfaces;
-    size_t samples = (size_t)bins->tile_size * (size_t)bins->tile_size * (size_t)bins->view.samples;
-    for (size_t i = 0; i < threads; i++) {
-        Worker *worker = frame->workers.items[i];
-        histogram_clear(&worker->histogram);
-        if (!tile_reserve(&worker->tile, bins, most_entries, most_surfaces, report) ||
-            !ARRAY_RESERVE(worker->temperatures, samples, report) ||
-            !ARRAY_RESERVE(worker->jobs, samples + 1, report) ||
-            !ARRAY_RESERVE(worker->first_jobs, most_surfaces, report))
-            return false;
-    }
-    return true;
-}
-
-// Workers never allocate. If they run out of room, which a steady frame does not, there is more and they start again.
-static bool render_tiles(Pipeline *pipeline, const Kernels *kernels, int threads, Report *report)
-{
-    Frame *frame = &pipeline->frame;
-    for (;;) {
-        if (!reserve_workers(frame, (size_t)threads, pipeline->spare_surfaces, report))
-            return false;
-        parallel_for(threads, bins_tile_count(&frame->bins), kernels->render_tile, frame);
-        bool out_of_surfaces = false;
-        for (int i = 0; i < threads; i++)
-            out_of_surfaces |= frame->workers.items[i]->tile.out_of_surfaces;
-        if (!out_of_surfaces && !pipeline->shadows.out_of_pages)
-            return true;
-        if (out_of_surfaces)
-            pipeline->spare_surfaces *= 4;
-        if (pipeline->shadows.out_of_pages && !shadows_grow(&pipeline->shadows, report))
-            return false;
-    }
-}
-
-static void display_frame(Pipeline *pipeline, const RenderOptions *options, int threads)
-{
+    int threads = pipeline->threads;
     Frame *frame = &pipeline->frame;
     const Sensor *sensor = &frame->scene->settings.sensor;
     int width = frame->view.width, height = frame->view.height;
@@ -169,7 +56,7 @@ static void display_frame(Pipeline *pipeline, const RenderOptions *options, int 
         histogram_merge(&pipeline->histogram, &frame->workers.items[i]->histogram);
     display_prepare(&frame->display, sensor, &pipeline->histogram, options->frame_number);
     size_t jobs = (size_t)divide_up(width * height, PIXELS_PER_JOB);
-    parallel_for(threads, jobs, KERNELS[options->isa]->display_pixels, frame);
+    parallel_for(threads, jobs, pipeline->kernels->display_pixels, frame);
     if (sensor->scale_bar)
         scale_bar_draw(&frame->display, frame->image, width, height);
 
@@ -183,22 +70,12 @@ static void display_frame(Pipeline *pipeline, const RenderOptions *options, int 
 
 bool pipeline_render(Pipeline *pipeline, Scene *scene, const RenderOptions *options, Report *report)
 {
-    Frame *frame = &pipeline->frame;
-    frame->scene = scene;
-    if (!render_check_settings(&scene->settings, report) || !scene_prepare(scene, report) ||
-        !set_up_view(frame, report) || !suns_set_up(frame, options->time, report))
+    if (!pipeline_begin(pipeline, scene, options, report))
         return false;
-
-    const Kernels *kernels = KERNELS[options->isa];
-    int threads = parallel_thread_count(options->threads);
-    int tile_size = options->tile_size ? options->tile_size : bins_choose_tile_size(&frame->view, threads);
-    size_t jobs = (scene->instances.count + INSTANCES_PER_JOB - 1) / INSTANCES_PER_JOB;
     pipeline->has_result = false;
-    if ((scene->landscape && !landscape_place_tufts(scene->landscape, frame->view.eye, threads, report)) ||
-        !reserve_images(pipeline, options, report) ||
-        !bins_fill(&frame->bins, &frame->view, tile_size, threads, jobs, kernels->bin_instances, frame, report) ||
-        !render_tiles(pipeline, kernels, threads, report))
+    if (!reserve_images(pipeline, options, report) ||
+        !pipeline_run_tiles(pipeline, pipeline->kernels->render_tile, report))
         return false;
-    display_frame(pipeline, options, threads);
+    display_frame(pipeline, options);
     return true;
 }

@@ -48,12 +48,6 @@ static void find_depth_and_ids(const Frame *frame, Worker *worker)
     }
 }
 
-static void copy_to_image(const Tile *tile, const void *plane, void *image)
-{
-    size_t pitch = (size_t)tile->view->width;
-    KERNEL(tile_copy_out)(tile, plane, (uint32_t *)image + (size_t)tile->top * pitch + (size_t)tile->left, pitch);
-}
-
 static void count_temperatures(const Frame *frame, Worker *worker)
 {
     const Tile *tile = &worker->tile;
@@ -71,12 +65,12 @@ void KERNEL(resolve_tile)(const Frame *frame, Worker *worker)
     const Tile *tile = &worker->tile;
     if (frame->view.samples > 1)
         average_samples(tile, worker->temperatures.items);
-    copy_to_image(tile, worker->temperatures.items, frame->temperature);
+    KERNEL(tile_copy_to_image)(tile, worker->temperatures.items, frame->temperature);
     count_temperatures(frame, worker);
     if (frame->depth || frame->ids)
         find_depth_and_ids(frame, worker);
     if (frame->depth)
-        copy_to_image(tile, tile->nearness, frame->depth);
+        KERNEL(tile_copy_to_image)(tile, tile->nearness, frame->depth);
     if (frame->ids)
-        copy_to_image(tile, tile->surface, frame->ids);
+        KERNEL(tile_copy_to_image)(tile, tile->surface, frame->ids);
 }

@@ -4,8 +4,8 @@
 #include "render/mesh_shader_kernel.h"
 #include "thermal/classic_kernel.h"
 
-// Lists each surface's blocks, in the order of the image.
-static void list_jobs(Worker *worker)
+// Backward, so that each list comes out in the order of the image.
+void KERNEL(list_jobs)(Worker *worker)
 {
     const Tile *tile = &worker->tile;
     ShadeJob *jobs = worker->jobs.items;
@@ -34,11 +34,18 @@ static void list_jobs(Worker *worker)
 static void shade_sky(const Frame *frame, Worker *worker, uint32_t job)
 {
     float air = (float)frame->climate.air, sky_drop = (float)frame->climate.environment->sky_drop;
+    Notes *notes = worker->notes;
+    Leeway *leeway = worker->tile.leeway;
     Batch batch;
     while (next_batch(worker, &job, &batch)) {
         for (int i = 0; i < batch.count; i++) {
             Pixels pixels = tile_block_pixels(&worker->tile, batch.jobs[i]->x, batch.jobs[i]->y);
-            batch.temperature[i] = classic_sky(air, sky_drop, pixel_rays(frame, pixels));
+            if (leeway) // the sky's square root is steep at the horizon
+                pixels = (Pixels){pixels.x + leeway_pixels(leeway, DOUBT_PIXEL_X),
+                                  pixels.y + leeway_pixels(leeway, DOUBT_PIXEL_Y)};
+            vfloat3 ray = pixel_rays(frame, pixels);
+            batch.temperature[i] = classic_sky(air, sky_drop, ray);
+            NOTE(notes, TERM_RAY_Z, i, ray.z);
         }
         store_batch(worker, &batch);
     }
@@ -55,15 +62,23 @@ static void shade_water(const Frame *frame, Worker *worker, uint32_t job)
     }
 }
 
+void KERNEL(shade_surface)(const Frame *frame, Worker *worker, size_t surface)
+{
+    uint32_t job = worker->first_jobs.items[surface];
+    if (surface == NO_SURFACE)
+        shade_sky(frame, worker, job);
+    else if (surface == WATER_SURFACE)
+        shade_water(frame, worker, job);
+    else if (surface == GROUND_SURFACE)
+        KERNEL(shade_ground)(frame, worker, job);
+    else
+        KERNEL(shade_mesh)(frame, worker, &worker->tile.surfaces.items[surface], job);
+}
+
 void KERNEL(shade_tile)(const Frame *frame, Worker *worker)
 {
-    list_jobs(worker);
-    const uint32_t *first_jobs = worker->first_jobs.items;
-    shade_sky(frame, worker, first_jobs[NO_SURFACE]);
-    shade_water(frame, worker, first_jobs[WATER_SURFACE]);
-    if (first_jobs[GROUND_SURFACE])
-        KERNEL(shade_ground)(frame, worker, first_jobs[GROUND_SURFACE]);
-    for (size_t i = FIRST_MESH_SURFACE; i < worker->tile.surfaces.count; i++)
-        if (first_jobs[i])
-            KERNEL(shade_mesh)(frame, worker, &worker->tile.surfaces.items[i], first_jobs[i]);
+    KERNEL(list_jobs)(worker);
+    for (size_t surface = 0; surface < worker->tile.surfaces.count; surface++)
+        if (worker->first_jobs.items[surface])
+            KERNEL(shade_surface)(frame, worker, surface);
 }

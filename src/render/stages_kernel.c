@@ -1,6 +1,8 @@
 // The parallel stages of a frame, gathered into one back end's table.
 #include "raster/bin_kernel.h"
 #include "raster/visibility_kernel.h"
+#include "render/envelope_kernel.h"
+#include "render/notes_kernel.h"
 #include "render/resolve_kernel.h"
 #include "render/shade_kernel.h"
 #include "scene/placement.h"
@@ -46,4 +48,4 @@ static void display_pixels(void *context, size_t job, int worker)
     (&frame->display, frame->temperature, first, left < PIXELS_PER_JOB ? left : PIXELS_PER_JOB, frame->image);
 }
 
-const Kernels KERNEL(KERNELS) = {bin_instances, render_tile, display_pixels};
+const Kernels KERNEL(KERNELS) = {bin_instances, render_tile, display_pixels, KERNEL(observe_tile), KERNEL(bound_tile)};

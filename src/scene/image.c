@@ -20,8 +20,10 @@ size_t image_level_bytes(const Image *image, int level)
 static void destroy_image(void *self)
 {
     Image *image = self;
-    for (int level = 0; level < image->level_count; level++)
+    for (int level = 0; level < image->level_count; level++) {
         memory_free(image->levels[level]);
+        memory_free(image->bc1_blocks[level]);
+    }
     memory_free(image);
 }
 

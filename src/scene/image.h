@@ -9,11 +9,12 @@ enum { MAX_MIP_LEVELS = 15 };
 typedef struct Image {
     Shared shared;
     int width, height;
-    int channels;                 // 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA
-    int bits;                     // 8 or 16 a channel
-    bool alpha_is_only_hole;      // BC1's one-bit alpha can cut out, but is no heat channel
-    int level_count;              // the mip levels that came with it, at least 1
-    void *levels[MAX_MIP_LEVELS]; // rows from the top, without padding
+    int channels;                        // 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA
+    int bits;                            // 8 or 16 a channel
+    bool alpha_is_only_hole;             // BC1's one-bit alpha can cut out, but is no heat channel
+    int level_count;                     // the mip levels that came with it, at least 1
+    void *levels[MAX_MIP_LEVELS];        // rows from the top, without padding
+    uint8_t *bc1_blocks[MAX_MIP_LEVELS]; // each level as its file had it, if that was BC1
 } Image;
 
 static inline int mip_side(int side, int level)

@@ -97,11 +97,13 @@ MaterialSpec *material_library_find(const MaterialLibrary *library, const char *
 // `object_name` is NULL for an object without a name.
 bool material_pattern_matches(const char *pattern, const char *object_name, const char *material_name);
 
+#define MASK_THRESHOLD 0.5F
+
 // Owns its textures, each of which may be NULL.
 typedef struct Material {
     const char *name; // borrowed from the model or the object
     Finish finish;
-    Finish mask_finish; // where `mask` is over 0.5
+    Finish mask_finish; // where `mask` is over MASK_THRESHOLD
     float luminance;    // times the luminance map, where there is one
     float heat_ratio[BOLO_HEAT_SOURCES];
     float cutout_threshold;

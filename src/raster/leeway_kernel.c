@@ -1,0 +1,130 @@
+#include "raster/leeway_kernel.h"
+
+// The largest difference between the endpoints of the BC1 blocks around a point, in one level and channel.
+static float endpoint_gap(const Image *image, int level, float u, float v, int channel)
+{
+    static const int SHIFT[3] = {11, 5, 0}, LARGEST[3] = {31, 63, 31};
+    int size[2] = {mip_side(image->width, level), mip_side(image->height, level)}, gap = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        int x = ((int)(u * (float)size[0] + 0.5F) + size[0] - corner % 2) % size[0];
+        int y = ((int)(v * (float)size[1] + 0.5F) + size[1] - corner / 2) % size[1];
+        uint16_t ends[2];
+        memcpy(ends, image->bc1_blocks[level] + (size_t)8 * (size_t)(y / 4 * divide_up(size[0], 4) + x / 4),
+               sizeof ends);
+        int difference =
+            (ends[0] >> SHIFT[channel] & LARGEST[channel]) - (ends[1] >> SHIFT[channel] & LARGEST[channel]);
+        gap = max_int(gap, max_int(difference, -difference));
+    }
+    return (float)gap / (float)LARGEST[channel];
+}
+
+// How far a channel's value may be off, wherever the filter's taps fall.
+static vfloat value_leeway(const Texture *texture, int channel, const TextureCoordinates *at)
+{
+    const TextureRecipe *recipe = &texture->recipe;
+    bool is_luminance = recipe->kind == TEXTURE_LUMINANCE || (recipe->albedo && channel == 3);
+    const Image *image = recipe->albedo && channel == 3 ? recipe->albedo : recipe->source.image;
+    float base = image && image->bits == 8 ? LEEWAY_TEXEL_VALUE : LEEWAY_FINE_TEXEL_VALUE;
+    if (!image || !image->bc1_blocks[0] || recipe->kind == TEXTURE_OPACITY || (channel == 3 && !is_luminance))
+        return vf_splat(base);
+
+    float u[LANES], v[LANES], leeway[LANES], steepest_decoding = is_luminance ? 2.3F : 1;
+    int32_t levels[LANES];
+    vf_store(u, wrap_coordinate(at->u, recipe->source.wrap_u));
+    vf_store(v, wrap_coordinate(at->v, recipe->source.wrap_v));
+    vi_store(levels, find_level(texture, at) >> WEIGHT_BITS);
+    for (int lane = 0; lane < LANES; lane++) {
+        double gap = 0;
+        for (int level = levels[lane] - 1; level <= levels[lane] + 2; level++)
+            for (int c = is_luminance ? 0 : channel; c <= (is_luminance ? 2 : channel); c++)
+                gap = max_double(gap,
+                                 endpoint_gap(image, clamp_int(level, 0, image->level_count - 1), u[lane], v[lane], c));
+        leeway[lane] = base + (LEEWAY_BC1_VALUE + LEEWAY_BC1_SHARE * (float)gap) * steepest_decoding;
+    }
+    return vf_load(leeway);
+}
+
+// The result is piecewise linear in the level, so its extremes are at the ends of the range or at the whole level
+// between them. Each is tried at the four corners of where the weights may put the point.
+enum { LEVEL_TRIALS = 3, TRIALS = 4 * LEVEL_TRIALS };
+
+static TextureCoordinates trial_coordinates(const Texture *texture, const TextureCoordinates *at, int trial)
+{
+    vint whole_level = (find_level(texture, at) + WEIGHT_ONE / 2) >> WEIGHT_BITS;
+    vfloat texels = vi_to_float(vi_splat(1) << whole_level);
+    vfloat texel_u = texels / (float)texture->width, texel_v = texels / (float)texture->height;
+    TextureCoordinates tried = {at->u + texel_u * (trial & 1 ? LEEWAY_TEXEL_POSITION : -LEEWAY_TEXEL_POSITION),
+                                at->v + texel_v * (trial & 2 ? LEEWAY_TEXEL_POSITION : -LEEWAY_TEXEL_POSITION),
+                                .du_dx = texel_u};
+    if (trial / 4 > 0) {
+        float factor = trial / 4 == 1 ? LEEWAY_MIP_FACTOR : 1 / LEEWAY_MIP_FACTOR;
+        tried.du_dx = at->du_dx * factor, tried.dv_dx = at->dv_dx * factor;
+        tried.du_dy = at->du_dy * factor, tried.dv_dy = at->dv_dy * factor;
+    }
+    return tried;
+}
+
+// `out` holds our own values, and gets the extreme ones.
+void KERNEL(sample_extremes)(Leeway *leeway, Doubt doubt, const Texture *texture, const TextureCoordinates *coordinates,
+                             int count, vfloat out[][BATCH])
+{
+    for (int channel = 0; channel < texture->channels; channel++) {
+        float direction = (float)leeway_direction(leeway, doubt + (Doubt)channel);
+        for (int trial = 0; trial < TRIALS && direction != 0; trial++) {
+            TextureCoordinates tried[BATCH];
+            vfloat values[4][BATCH];
+            int i = 0;
+            do
+                tried[i] = trial_coordinates(texture, &coordinates[i], trial);
+            while (++i < count);
+            KERNEL(sample_texture)(texture, tried, count, values);
+            for (i = 0; i < count; i++)
+                out[channel][i] = vf_max(out[channel][i] * direction, values[channel][i] * direction) * direction;
+        }
+        for (int i = 0; i < count && direction != 0; i++)
+            out[channel][i] =
+                vf_clamp(out[channel][i] + direction * value_leeway(texture, channel, &coordinates[i]), 0, 1);
+    }
+}
+
+// The receivers, moved across the sun's rays while staying in their planes, and lifted off them. All in pixels.
+static void move_receivers(const Shadows *shadows, int map, const Receivers *receivers, int count, Vec3 move,
+                           Receivers *moved)
+{
+    const ShadowMap *shadow_map = &shadows->maps[map];
+    float aside[3];
+    vec3_to_floats(vec3_add(vec3_scale(shadow_map->axes.row[0], move.x), vec3_scale(shadow_map->axes.row[1], move.y)),
+                   aside);
+    vfloat3 sun = vf3_splat(shadow_map->to_light[2]);
+    for (int i = 0; i < count; i++) {
+        vfloat3 normal = receivers->normal[i];
+        vfloat slide = -vf3_dot(normal, vf3_splat(aside)) / vf_max(vf3_dot(normal, sun), vf_splat(0.02F));
+        vfloat3 step = vf3_fma(normal, vf_splat((float)move.z), vf3_fma(sun, slide, vf3_splat(aside)));
+        moved->position[i] =
+            vf3_fma(step, pixel_sizes(shadows->camera, receivers->position[i]), receivers->position[i]);
+    }
+}
+
+void KERNEL(find_shadow_edges)(Shadows *shadows, ShadowWorker *worker, int map, const Receivers *receivers,
+                               const unsigned wanted[BATCH], int count, unsigned dark[BATCH], unsigned lit[BATCH])
+{
+    enum { STEPS = 3, SIDE = 2 * STEPS + 1 }; // close enough that the filters' taps leave no texel out
+    const double step = LEEWAY_SHADOW_PIXELS / (STEPS + 0.5);
+    Receivers moved = *receivers;
+    for (int i = 0; i < count; i++)
+        dark[i] = lit[i] = 0;
+    for (int trial = 0; trial < 2 * SIDE * SIDE; trial++) {
+        int x = trial % SIDE - STEPS, y = trial / SIDE % SIDE - STEPS;
+        bool lifted = trial >= SIDE * SIDE; // as another renderer's bias may
+        if (lifted && (x % STEPS || y % STEPS))
+            continue;
+        move_receivers(shadows, map, receivers, count, (Vec3){x * step, y * step, lifted * LEEWAY_SHADOW_PIXELS},
+                       &moved);
+        vfloat occlusion[BATCH];
+        KERNEL(find_occlusion)(shadows, worker, map, &moved, wanted, count, occlusion);
+        for (int i = 0; i < count; i++) {
+            dark[i] |= wanted[i] & vm_bits(vf_less(occlusion[i], vf_splat(1)));
+            lit[i] |= wanted[i] & vm_bits(vf_less(vf_splat(0), occlusion[i]));
+        }
+    }
+}

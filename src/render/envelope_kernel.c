@@ -1,0 +1,187 @@
+// The range of temperatures that a correct GPU may give each pixel.
+//
+// First, how near each sample's surface is at the least. Then every triangle that may cover the sample and lie in front
+// of that is peeled off in turn, and shaded at each extreme that raster/leeway.h allows.
+#include "render/envelope_kernel.h"
+
+#include "raster/visibility_kernel.h"
+#include "render/shade_kernel.h"
+
+// Samples with more candidates than this lie on a pile of coincident triangles.
+enum { MAX_LAYERS = 24 };
+
+typedef struct Bounding {
+    const Frame *frame;
+    Worker *worker;
+    Tile *tile;
+    size_t index;
+    int count;             // of values in the planes
+    SampleBounds *samples; // like the planes
+    Leeway leeway;
+} Bounding;
+
+static void draw_tile(Bounding *bounding)
+{
+    KERNEL(draw_tile)(bounding->tile, &bounding->frame->bins, bounding->frame->scene->landscape);
+}
+
+// Leaves out whatever a shifted edge or a doubtful hole may uncover.
+static void find_floor(Bounding *bounding)
+{
+    bounding->leeway = (Leeway){.direction[DOUBT_OPACITY] = -1};
+    for (int i = 0; i < bounding->count; i++)
+        bounding->samples[i] = (SampleBounds){.floor = INFINITY, .low = INFINITY, .high = -INFINITY};
+    for (int trial = 0; trial < 5; trial++) {
+        for (int axis = 0; axis < 2; axis++)
+            bounding->leeway.shift[axis] = trial == 4 ? 0 : trial >> axis & 1 ? LEEWAY_SUBPIXELS : -LEEWAY_SUBPIXELS;
+        tile_begin(bounding->tile, &bounding->frame->bins, bounding->index);
+        KERNEL(tile_clear)(bounding->tile);
+        draw_tile(bounding);
+        for (int i = 0; i < bounding->count; i++) {
+            bounding->samples[i].floor = (float)min_double(bounding->samples[i].floor, bounding->tile->nearness[i]);
+            bounding->samples[i].may_be_sky |= bounding->tile->surface[i] == NO_SURFACE;
+        }
+    }
+}
+
+// Draws the next layer. False if no sample has one.
+static bool peel(Bounding *bounding, PeeledSample *peeled)
+{
+    Tile *tile = bounding->tile;
+    const View *view = &bounding->frame->view;
+    bounding->leeway = (Leeway){.direction[DOUBT_OPACITY] = 1, .peeled = peeled};
+    tile_begin(tile, &bounding->frame->bins, bounding->index);
+    KERNEL(tile_clear)(tile);
+    float step = LEEWAY_DEPTH_STEP * (view_nearness(view, view->near) - view_nearness(view, view->far));
+    for (int i = 0; i < bounding->count; i++) {
+        float floor = bounding->samples[i].floor;
+        bool done = peeled[i].nearness == -INFINITY;
+        tile->nearness[i] = done ? INFINITY : floor - step - fabsf(floor) * LEEWAY_DEPTH_ROUNDING;
+    }
+    for (int cell = 0; cell < CELLS * CELLS; cell++)
+        tile->cell_floor[cell / CELLS][cell % CELLS] = -INFINITY;
+    draw_tile(bounding);
+
+    bool any = false;
+    for (int i = 0; i < bounding->count; i++) {
+        bool found = tile->surface[i] != NO_SURFACE;
+        peeled[i] = found ? (PeeledSample){tile->nearness[i], tile->surfaces.items[tile->surface[i]].draw.order,
+                                           tile->triangle[i] & INT32_MAX}
+                          : (PeeledSample){.nearness = -INFINITY};
+        bounding->samples[i].known_maps = bounding->samples[i].dark_maps = bounding->samples[i].lit_maps = 0;
+        any |= found;
+    }
+    bounding->leeway = (Leeway){0};
+    return any;
+}
+
+// The offset of each sample that has a job in the list that starts at `first`.
+#define FOR_EACH_SHADED(place, worker, first)                             \
+    for (uint32_t job = first; job; job = (worker)->jobs.items[job].next) \
+        FOR_EACH_LANE (lane, (worker)->jobs.items[job].lanes)             \
+            for (int place = (worker)->jobs.items[job].offset + (int)lane, once = 1; once; once = 0)
+
+// With the choices as they are set: our own value, less and plus all that each doubt can do by itself.
+static void add_up_doubts(Bounding *bounding, size_t surface)
+{
+    Worker *worker = bounding->worker;
+    const float *shaded = worker->temperatures.items;
+    uint32_t first = worker->first_jobs.items[surface];
+    KERNEL(shade_surface)(bounding->frame, worker, surface);
+    FOR_EACH_SHADED (i, worker, first)
+        bounding->samples[i].own = bounding->samples[i].least = bounding->samples[i].most = shaded[i];
+    for (int trial = 0; trial < 2 * DOUBT_COUNT; trial++) {
+        if (!(bounding->leeway.met >> trial / 2 & 1))
+            continue;
+        bounding->leeway.direction[trial / 2] = trial % 2 ? 1 : -1;
+        KERNEL(shade_surface)(bounding->frame, worker, surface);
+        bounding->leeway.direction[trial / 2] = 0;
+        FOR_EACH_SHADED (i, worker, first) {
+            SampleBounds *sample = &bounding->samples[i];
+            *(shaded[i] < sample->own ? &sample->least : &sample->most) += shaded[i] - sample->own;
+        }
+    }
+    FOR_EACH_SHADED (i, worker, first) {
+        SampleBounds *sample = &bounding->samples[i];
+        sample->layer_low = (float)min_double(sample->layer_low, sample->least);
+        sample->layer_high = (float)max_double(sample->layer_high, sample->most);
+    }
+}
+
+static void try_choices(Bounding *bounding, size_t surface)
+{
+    // The first combination meets every choice that the surface has, or the one after it that uncovers it does.
+    bounding->leeway.met = 0;
+    for (unsigned choices = 0; choices < 1U << (DOUBT_CHOICES_END - DOUBT_COUNT); choices++) {
+        unsigned open = bounding->leeway.met & ~(bounding->frame->view.samples == 1 ? 1U << DOUBT_EXTENSION : 0);
+        if (choices << DOUBT_COUNT & ~open)
+            continue;
+        for (int doubt = DOUBT_COUNT; doubt < DOUBT_CHOICES_END; doubt++)
+            bounding->leeway.direction[doubt] = choices >> (doubt - DOUBT_COUNT) & 1 ? 1 : -1;
+        add_up_doubts(bounding, surface);
+    }
+}
+
+// Widens the samples' ranges by what the tile now shows: the sky where it may be seen, or else all but the sky.
+static void shade_layer(Bounding *bounding, bool sky)
+{
+    const Tile *tile = bounding->tile;
+    SampleBounds *samples = bounding->samples;
+    for (int i = 0; i < bounding->count; i++)
+        samples[i].layer_low = INFINITY, samples[i].layer_high = -INFINITY;
+    KERNEL(list_jobs)(bounding->worker);
+    for (size_t surface = !sky; surface < tile->surfaces.count; surface++)
+        if (bounding->worker->first_jobs.items[surface])
+            try_choices(bounding, surface);
+
+    int plane = tile->size * tile->size;
+    for (int i = 0; i < bounding->count; i++) {
+        int shaded = i % plane; // the first of the pixel's samples that sees the same
+        while (tile->surface[shaded] != tile->surface[i] || (!sky && tile->triangle[shaded] != tile->triangle[i]))
+            shaded += plane;
+        if (sky && !samples[i].may_be_sky)
+            continue;
+        samples[i].low = (float)min_double(samples[i].low, samples[shaded].layer_low);
+        samples[i].high = (float)max_double(samples[i].high, samples[shaded].layer_high);
+    }
+}
+
+static void write_bound(const Bounding *bounding, float side, float *image)
+{
+    const Tile *tile = bounding->tile;
+    float *means = bounding->worker->temperatures.items;
+    int plane = tile->size * tile->size, samples = tile->view->samples;
+    for (int i = 0; i < plane; i++) {
+        float sum = 0;
+        for (const SampleBounds *sample = bounding->samples + i; sample < bounding->samples + bounding->count;
+             sample += plane)
+            sum += side < 0 ? sample->low : sample->high;
+        means[i] = sum / (float)samples + side * (LEEWAY_KELVIN + LEEWAY_SHARE * fabsf(sum) / (float)samples);
+    }
+    KERNEL(tile_copy_to_image)(tile, means, image);
+}
+
+void KERNEL(bound_tile)(void *context, size_t index, int worker_index)
+{
+    const Frame *frame = context;
+    Worker *worker = frame->workers.items[worker_index];
+    Tile *tile = &worker->tile;
+    int size = frame->bins.tile_size;
+    Bounding bounding = {
+        frame, worker, tile, index, size * size * frame->view.samples, .samples = worker->bounds.items};
+    memset(tile->surface, 0, (size_t)bounding.count * sizeof *tile->surface); // also where the image ends
+    tile->leeway = &bounding.leeway;
+    find_floor(&bounding);
+
+    tile_begin(tile, &frame->bins, index);
+    KERNEL(tile_clear)(tile);
+    shade_layer(&bounding, true);
+    for (int i = 0; i < bounding.count; i++)
+        worker->peeled.items[i] = (PeeledSample){.nearness = INFINITY};
+    for (int layer = 0; layer < MAX_LAYERS && peel(&bounding, worker->peeled.items); layer++)
+        shade_layer(&bounding, false);
+
+    tile->leeway = NULL;
+    write_bound(&bounding, -1, frame->low);
+    write_bound(&bounding, 1, frame->high);
+}

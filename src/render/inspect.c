@@ -1,0 +1,69 @@
+#include "render/inspect.h"
+
+#include "render/pipeline.h"
+
+#define FOR_SOURCES(term, name) [term] = name ".0", name ".1", name ".2", name ".3"
+
+const char *const TERM_NAMES[TERM_COUNT] = {
+    [TERM_AIR] = "air",
+    [TERM_NORMAL_X] = "normal.x",
+    [TERM_NORMAL_Y] = "normal.y",
+    [TERM_NORMAL_Z] = "normal.z",
+    [TERM_U] = "u",
+    [TERM_V] = "v",
+    [TERM_MASK] = "mask",
+    [TERM_LUMINANCE] = "luminance",
+    [TERM_MAX_SUN] = "max_sun",
+    [TERM_SUN_LAG] = "sun_lag",
+    [TERM_ATTENUATION] = "attenuation",
+    [TERM_OCCLUSION] = "occlusion",
+    [TERM_SUNLIGHT] = "sunlight",
+    [TERM_FOREST_COEF] = "forest_coef",
+    [TERM_SUN] = "sun",
+    FOR_SOURCES(TERM_RATIO_0, "ratio"),
+    FOR_SOURCES(TERM_RISE_0, "rise"),
+    [TERM_INTERNAL] = "internal",
+    [TERM_VIEW_FACTOR] = "view_factor",
+    [TERM_RAY_Z] = "ray.z",
+    [TERM_GRASS_WEIGHT] = "grass.weight",
+    [TERM_GRASS_TEMPERATURE] = "grass.temperature",
+    [TERM_WATER_WEIGHT] = "water.weight",
+    [TERM_WATER_TEMPERATURE] = "water.temperature",
+    [TERM_DIRT_WEIGHT] = "dirt.weight",
+    [TERM_DIRT_OCCLUSION] = "dirt.occlusion",
+    [TERM_DIRT_SUNLIGHT] = "dirt.sunlight",
+    [TERM_DIRT_TEMPERATURE] = "dirt.temperature",
+    [TERM_ROAD_WEIGHT] = "road.weight",
+    [TERM_ROAD_OCCLUSION] = "road.occlusion",
+    [TERM_ROAD_SUNLIGHT] = "road.sunlight",
+    [TERM_ROAD_TEMPERATURE] = "road.temperature",
+    [TERM_SURFACE_TEMPERATURE] = "surface_temperature",
+    [TERM_TEMPERATURE] = "temperature",
+};
+
+bool pipeline_observe(Pipeline *pipeline, Scene *scene, const RenderOptions *options, Rect window,
+                      FragmentObserver *observer, void *user, Report *report)
+{
+    Frame *frame = &pipeline->frame;
+    frame->window = window;
+    frame->observer = NULL;
+    // Once without the observer, so that it never sees a run that is cut short for want of room.
+    if (!pipeline_begin(pipeline, scene, options, report) ||
+        !pipeline_run_tiles(pipeline, pipeline->kernels->observe_tile, report))
+        return false;
+    frame->observer = observer;
+    frame->observer_user = user;
+    return pipeline_run_tiles(pipeline, pipeline->kernels->observe_tile, report);
+}
+
+bool pipeline_envelope(Pipeline *pipeline, Scene *scene, const RenderOptions *options, float *low, float *high,
+                       Report *report)
+{
+    Frame *frame = &pipeline->frame;
+    frame->low = low;
+    frame->high = high;
+    bool ok = pipeline_begin(pipeline, scene, options, report) &&
+              pipeline_run_tiles(pipeline, pipeline->kernels->bound_tile, report);
+    frame->low = frame->high = NULL;
+    return ok;
+}

@@ -1,0 +1,28 @@
+// The inside of a Pipeline, and the steps that drawing a frame and inspecting one have in common.
+#pragma once
+
+#include "base/parallel.h"
+#include "render/frame.h"
+
+struct Pipeline {
+    Frame frame;
+    const Kernels *kernels;
+    int threads;
+    Shadows shadows;
+    size_t spare_surfaces; // a tile's room for the landscape's, which grows when it runs out
+    // The latest frame:
+    ARRAY(float) temperature;
+    ARRAY(uint8_t) image;
+    ARRAY(float) depth;
+    ARRAY(bolo_id) ids;
+    Histogram histogram;
+    bool has_result;
+    bolo_frame result;
+    bolo_histogram result_histogram;
+};
+
+// All that comes before the tiles: prepares the scene, sets up the view and the suns, and bins.
+bool pipeline_begin(Pipeline *pipeline, Scene *scene, const RenderOptions *options, Report *report);
+
+// Runs `job` for every tile, with the Frame as its context, and again with more room for as long as that runs out.
+bool pipeline_run_tiles(Pipeline *pipeline, ParallelJob *job, Report *report);
