@@ -17,7 +17,7 @@ enum {
     ABOVE_BAR = MARGIN + LINE_HEIGHT + GLYPH_HEIGHT / 2, // the unit, and half a label
     BELOW_BAR = MARGIN + GLYPH_HEIGHT / 2,
     SHORTEST_BAR = 5 * LINE_HEIGHT + 1, // round steps are at most 2.5 times apart, so five lines hold two ticks
-    DOTS_ACROSS_PICTURE = 240,          // at least, on its shorter side
+    SIDE_PER_DOT = 600,                 // dots grow by a pixel for this many on the picture's shorter side
 };
 
 enum { MAX_INTERVALS = 10, MAX_DECIMALS = 6, MAX_LABEL_DIGITS = 999999999 };
@@ -76,7 +76,7 @@ static bool lay_out(Legend *legend, const Display *display, int width, int heigh
 {
     legend->low = min_double(display->black, display->white);
     legend->high = max_double(display->black, display->white);
-    int dot = legend->dot = max_int(1, min_int(width, height) / DOTS_ACROSS_PICTURE);
+    int dot = legend->dot = 1 + min_int(width, height) / SIDE_PER_DOT;
 
     int bar_height = max_int(SHORTEST_BAR * dot, min_int(height, 2 * width) * 3 / 5);
     int intervals = min_int(MAX_INTERVALS, (bar_height - 1) / (LINE_HEIGHT * dot));

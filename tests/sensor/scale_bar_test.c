@@ -82,6 +82,18 @@ START_TEST(the_legend_keeps_to_the_right_half_or_is_left_out)
 }
 END_TEST
 
+START_TEST(the_legend_is_slim_on_a_large_picture)
+{
+    enum { WIDTH = 1280, HEIGHT = 1024 };
+    uint8_t *image = draw((Sensor){.amplify = 1, .sensor_temperature_white = 60}, WIDTH, HEIGHT);
+    int covered = 0;
+    for (int x = 0; x < WIDTH; x++)
+        covered += image[HEIGHT / 2 * WIDTH + x] != BACKGROUND;
+    free(image);
+    ck_assert(covered > WIDTH / 30 && covered < WIDTH / 20);
+}
+END_TEST
+
 // At 320x240, column 310 crosses the bar and column 305 the ticks.
 START_TEST(hot_is_up_and_ticks_point_at_their_grey)
 {
@@ -124,6 +136,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, ticks_are_round_values, 0, COUNT_OF(TICKS));
     tcase_add_test(tests, any_range_gets_two_ticks_or_more);
     tcase_add_test(tests, the_legend_keeps_to_the_right_half_or_is_left_out);
+    tcase_add_test(tests, the_legend_is_slim_on_a_large_picture);
     tcase_add_loop_test(tests, hot_is_up_and_ticks_point_at_their_grey, 0, 2);
     tcase_add_test(tests, text_has_the_right_glyphs);
 }
