@@ -113,7 +113,8 @@ void KERNEL(find_occlusion)(Shadows *shadows, ShadowWorker *worker, int map, con
     }
     const View *camera = shadows->camera;
     double least = view_pixel_size(camera, 0);
-    double per_distance = max_double(view_pixel_size(camera, 1) - least, 1 / MOST_TEXELS);
+    double wide_lens = max_double(view_corner_stretch(camera) / 1.25, 1); // magnifies toward its edges
+    double per_distance = max_double((view_pixel_size(camera, 1) - least) / wide_lens, 1 / MOST_TEXELS);
 
     Taps taps[BATCH];
     for (int i = 0; i < count; i++) {

@@ -81,7 +81,8 @@ static void update_page(Shadows *shadows, ShadowWorker *worker, Page *page, floa
     const Landscape *landscape = shadows->scene->landscape;
     page->signature = page_signature(shadows, &view, visit_casters(shadows, &view, tile));
     if (landscape) {
-        KERNEL(draw_terrain)(tile, landscape->terrain);
+        if (landscape->terrain->normals.texture) // level ground shades nothing that stands on it
+            KERNEL(draw_terrain)(tile, landscape->terrain);
         KERNEL(draw_plants)(tile, landscape, view.focal_length >= TUFT_RESOLUTION);
     }
     KERNEL(tile_copy_out)(tile, tile->nearness, texels, PAGE_SIDE);

@@ -18,7 +18,9 @@ static inline int plant_detail(const View *view, Vec3 eye, const Species *specie
     double c = scale * plant->cos_turn, s = scale * plant->sin_turn;
     *from_mesh = affine_mul(&(Affine){{{{c, -s, 0}, {s, c, 0}, {0, 0, scale}}}, foot}, &species->to_plant);
 
-    double pixel_size = view_pixel_size(view, distance);
+    // Off the axis, a metre spans more pixels. A plant's foot may be well outside the picture, hence the bound.
+    double ahead = vec3_dot(view->to_screen.row[2], foot);
+    double pixel_size = view_pixel_size(view, max_double(ahead, distance / view_corner_stretch(view)));
     int detail = 0;
     while (detail + 1 < species->detail_count &&
            species->height * scale < species->details[detail].min_pixels * pixel_size)

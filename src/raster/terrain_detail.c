@@ -6,10 +6,9 @@ static const double SKIRT_LEAN = 1.0 / 16;
 TerrainView terrain_view(const Terrain *terrain, const View *view, bool for_shadows)
 {
     // Toward an image's corner, a metre spans more pixels: by 1 / cos² of the angle.
-    double tangent_squared = 0.25 * ((double)view->width * view->width + (double)view->height * view->height) /
-                             (view->focal_length * view->focal_length);
+    double stretch = view_corner_stretch(view);
     return (TerrainView){terrain, view, vec3_sub(view->eye, (Vec3){terrain->corner[0], terrain->corner[1], 0}),
-                         for_shadows ? 0.35 : 0.9 / (view->orthographic ? 1 : 1 + tangent_squared)};
+                         for_shadows ? 0.35 : 0.9 / (stretch * stretch)};
 }
 
 static const TerrainNode *find_node(const Terrain *terrain, NodePlace node)
@@ -66,6 +65,10 @@ bool terrain_node_splits(const TerrainView *view, NodePlace node)
 {
     if (node.level == 0)
         return false;
+    // Floats round a node's corners, so a large one is split even if it is level.
+    double side = (PATCH_CELLS << node.level) * max_double(view->terrain->cell[0], view->terrain->cell[1]);
+    if (view->view->orthographic && side * view->view->focal_length > 1 << 16)
+        return true;
     Vec3 nearest = vec3_min(vec3_max((Vec3){0}, node_corner(view, node, 0)), node_corner(view, node, PATCH_CELLS));
     return find_node(view->terrain, node)->error > allowed_error(view, nearest);
 }

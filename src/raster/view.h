@@ -46,6 +46,14 @@ static inline double view_pixel_size(const View *view, double distance)
     return (view->orthographic ? 1 : distance) / view->focal_length;
 }
 
+// The distance to a point in the image's corner over its distance along the axis.
+static inline double view_corner_stretch(const View *view)
+{
+    double tangent_squared = 0.25 * ((double)view->width * view->width + (double)view->height * view->height) /
+                             (view->focal_length * view->focal_length);
+    return view->orthographic ? 1 : sqrt(1 + tangent_squared);
+}
+
 // Rounds a map to floats, a row of four for each coordinate.
 static inline void affine_to_rows(const Affine *map, float rows[3][4])
 {

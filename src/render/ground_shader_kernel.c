@@ -152,7 +152,7 @@ void KERNEL(shade_ground)(const Frame *frame, Worker *worker, uint32_t job)
     // Camera and shadow map each have their own level of detail, and floats round the corners of a large node.
     ground.points.slack_texels = terrain->normals.texture ? 0.8F : 0.1F;
     ground.points.slack_metres =
-        (float)(4e-7 * (terrain->columns * terrain->cell[0] + terrain->rows * terrain->cell[1]));
+        terrain->normals.texture ? (float)(4e-7 * PATCH_CELLS * (terrain->cell[0] + terrain->cell[1])) : 0;
     Batch batch;
     while (next_batch(worker, &job, &batch)) {
         vfloat spread[BATCH], weights[4][BATCH], dirt[BATCH], forest_coef[BATCH];

@@ -157,6 +157,25 @@ START_TEST(a_shadow_starts_at_the_wheel)
 }
 END_TEST
 
+START_TEST(a_small_shadow_is_the_same_on_a_huge_terrain)
+{
+    bolo_renderer *renderer =
+        renderer_from(NO_HAZE "sun_elevation = 25\nsun_azimuth = 90\n" BARE_GROUND
+                              "[camera]\nposition = 0 -3 2\n[object box]\nmodel = box\nscale = 0.3\n"
+                              "position = 0 0 0.15\n");
+    int shaded[2] = {0};
+    for (int huge = 0; huge < 2; huge++) {
+        set_key(renderer, "terrain.size", huge ? "1e6 1e6" : "1000 1000");
+        const bolo_frame *frame = render_frame(renderer);
+        for (int i = 0; i < frame->width * frame->height; i++)
+            shaded[huge] += frame->ids[i] == 0 && frame->temperature[i] == 0;
+    }
+    ck_assert_int_gt(shaded[0], 1000);
+    ck_assert_double_eq_tol(shaded[1], shaded[0], 0.03 * shaded[0]);
+    bolo_destroy(renderer);
+}
+END_TEST
+
 // The camera moves by whole pixels, so each point of the ground is seen again.
 START_TEST(shadows_do_not_crawl)
 {
@@ -313,6 +332,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_road_is_still_warm_after_sunset);
     tcase_add_loop_test(tests, a_low_sun_leaves_no_acne, 0, 4);
     tcase_add_loop_test(tests, a_shadow_starts_at_the_wheel, 0, 3);
+    tcase_add_test(tests, a_small_shadow_is_the_same_on_a_huge_terrain);
     tcase_add_test(tests, shadows_do_not_crawl);
     tcase_add_test(tests, a_far_hill_casts_its_shadow);
     tcase_add_test(tests, light_passes_the_holes_of_a_cut_out_and_not_a_back_face);
