@@ -3,6 +3,8 @@
 # make test           runs the test suites and the examples
 # make test-arm       the same on NEON, under qemu
 # make test-avx512    the same on emulated AVX-512
+# make gl             the OpenGL port, as $(BUILD)/bolo-gl
+# make test-gl        checks it against Bolo, and that planted faults are caught
 # make lint           formatting and static checks
 # All but the first install missing Debian packages. See docs/building.md.
 BUILD ?= build
@@ -21,6 +23,7 @@ include mk/test.mk
 include mk/emulate.mk
 include mk/lint.mk
 include mk/demo.mk
+include mk/gl.mk
 
 clean:
 	rm -rf $(BUILD)

@@ -62,9 +62,15 @@ static void gather_options(Parser *parser)
     add_options(parser, &(Option){"--help", "-h", NULL, "show this help", &parser->help}, 1);
 }
 
+static const char *program_of(const Usage *usage)
+{
+    return usage->program ? usage->program : "bolo";
+}
+
 static void print_help(const Parser *parser)
 {
-    printf("Usage: bolo %s\n\n%s\n\nOptions:\n", parser->usage->synopsis, parser->usage->description);
+    printf("Usage: %s %s\n\n%s\n\nOptions:\n", program_of(parser->usage), parser->usage->synopsis,
+           parser->usage->description);
     for (const Option *option = parser->options; option < parser->options + parser->option_count; option++) {
         int width = printf("  %s%s%s %s", option->alias ? option->alias : "", option->alias ? ", " : "", option->name,
                            option->placeholder ? option->placeholder : "");
@@ -129,14 +135,14 @@ static bool read_arguments(Parser *parser, int argc, char **argv)
         } else if (parser->operand_count < usage->max_operands) {
             usage->operands[parser->operand_count++] = *cursor;
         } else {
-            print_error("unexpected argument '%s' (a value with spaces needs quotes); usage: bolo %s", *cursor,
-                        usage->synopsis);
+            print_error("unexpected argument '%s' (a value with spaces needs quotes); usage: %s %s", *cursor,
+                        program_of(usage), usage->synopsis);
             return false;
         }
     }
     if (parser->help || parser->operand_count >= usage->min_operands)
         return true;
-    print_error("too few arguments; usage: bolo %s", usage->synopsis);
+    print_error("too few arguments; usage: %s %s", program_of(usage), usage->synopsis);
     return false;
 }
 

@@ -19,6 +19,7 @@ typedef struct SceneOptions {
 } SceneOptions;
 
 typedef struct Usage {
+    const char *program;     // NULL for bolo
     const char *synopsis;    // "texture IN -o OUT"
     const char *description; // a paragraph, without the last newline
     const char *example;     // one or more command lines, likewise

@@ -1,17 +1,12 @@
 #include "io/defaults.h"
 
+#include "base/embed.h"
 #include "io/cfg.h"
 #include "io/file.h"
 #include "io/keys.h"
 #include "io/text.h"
 
 #include <string.h>
-
-// Declares `symbol` as the text of a file, whose path counts from the project's root.
-#define EMBED_TEXT(symbol, path)                                                                           \
-    __asm__(".pushsection .rodata\n.globl " #symbol "\n.hidden " #symbol "\n" #symbol ":\n.incbin \"" path \
-            "\"\n.byte 0\n.popsection");                                                                   \
-    extern const char(symbol)[] __attribute__((visibility("hidden")))
 
 EMBED_TEXT(BUILTIN_CONSTANTS, "defaults/thermal.cfg");
 EMBED_TEXT(BUILTIN_TEMPLATES, "defaults/thermal_mats.cfg");

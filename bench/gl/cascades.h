@@ -1,0 +1,36 @@
+// Where one sun's shadow maps have to lie. Level k serves the points at which a pixel spans 2^(k - 1) to 2^k metres.
+#pragma once
+
+#include "draw_list.h"
+
+enum {
+    CASCADE_LEVELS = 32,
+    FINEST_LEVEL = -14,
+    MOST_TEXELS = 8192, // along any axis, depth included; past that, texels grow. DEPTH_TEXELS in shadow.glsl
+};
+
+// The receivers that one level serves.
+typedef struct Slice {
+    bool is_used;
+    Vec3 low, high;   // from the eye
+    double near, far; // along the optical axis
+} Slice;
+
+// A box on the light's axes, which is fixed in the world.
+typedef struct Cascade {
+    int level;
+    Vec3 centre, extent; // metres along those axes
+    double texel;        // 0 for no cascade
+} Cascade;
+
+// Slice i is for level FINEST_LEVEL + i.
+void slice_receivers(const DrawList *camera, int sun, Slice slices[CASCADE_LEVELS]);
+
+// The least cascade for a slice. `axes` are unit rows, the last toward the sun.
+Cascade cascade_fit(const View *camera, const Slice *slice, int level, const Mat3 *axes);
+
+// With a share of its size to spare on each side, and on the grid of its texels so that shadows do not crawl.
+Cascade cascade_padded(const Cascade *cascade, double share);
+
+bool cascade_holds(const Cascade *cascade, const Cascade *wanted);
+View cascade_view(const Cascade *cascade, const Mat3 *axes);
