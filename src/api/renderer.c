@@ -83,18 +83,18 @@ void bolo_set_warning_handler(bolo_renderer *renderer, bolo_warning_handler *han
     renderer->report.user = user;
 }
 
-static bool set_threads(RenderOptions *options, int threads, Report *report)
+static bool set_threads(bolo_renderer *renderer, int threads, Report *report)
 {
     if (threads < 0 || threads > LIMIT_THREADS)
         return FAIL(report, threads < 0 ? BOLO_ERROR_INPUT : BOLO_ERROR_LIMIT,
                     "threads: %d is outside the limits of 0 (all cores) to %d", threads, LIMIT_THREADS);
-    options->threads = threads;
+    renderer->options.threads = renderer->scene->threads = threads;
     return true;
 }
 
 bolo_status bolo_set_threads(bolo_renderer *renderer, int threads)
 {
-    RETURN_STATUS(renderer, set_threads(&renderer->options, threads, &renderer->report));
+    RETURN_STATUS(renderer, set_threads(renderer, threads, &renderer->report));
 }
 
 static bool set_isa(RenderOptions *options, const char *name, Report *report)
@@ -142,7 +142,8 @@ static bool load_scene(bolo_renderer *renderer, const char *path, const char *co
 
     assets_forget_files(renderer->assets);
     char *folder = path_folder(path, report);
-    Scene *scene = folder ? scene_read(path, overrides, count, renderer->assets, report) : NULL;
+    Scene *scene =
+        folder ? scene_read(path, overrides, count, renderer->options.threads, renderer->assets, report) : NULL;
     if (!scene) {
         memory_free(folder);
         return false;

@@ -223,7 +223,8 @@ static bool build(const Builder *builder, bool is_framed, Report *report)
     return true;
 }
 
-Scene *scene_read(const char *path, const char *const *overrides, size_t override_count, Assets *assets, Report *report)
+Scene *scene_read(const char *path, const char *const *overrides, size_t override_count, int threads, Assets *assets,
+                  Report *report)
 {
     Document document = {.path = path};
     bool is_framed = is_model_path(path) || is_height_map_path(path);
@@ -233,6 +234,8 @@ Scene *scene_read(const char *path, const char *const *overrides, size_t overrid
 
     char *folder = ok ? path_folder(path, report) : NULL;
     Scene *scene = folder ? scene_create_default(assets, report) : NULL;
+    if (scene)
+        scene->threads = threads;
     if (scene && !build(&(Builder){&document, {.assets = assets, .folder = folder}, scene}, is_framed, report)) {
         scene_destroy(scene);
         scene = NULL;

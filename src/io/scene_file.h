@@ -10,7 +10,7 @@ Scene *scene_create_default(const Assets *assets, Report *report);
 // Reads a scene file, or frames a TIFF or a model file, which becomes an object named as the file without its
 // extension. Each override is "SECTION.KEY=VALUE". The scene comes back prepared, with settings that
 // render_check_settings accepts.
-Scene *scene_read(const char *path, const char *const *overrides, size_t override_count, Assets *assets,
+Scene *scene_read(const char *path, const char *const *overrides, size_t override_count, int threads, Assets *assets,
                   Report *report);
 
 // Sets a key of the section `name`, or changes nothing. Any section may be new but an object.

@@ -37,12 +37,13 @@ static bool add_grass(Landscape *landscape, const TerrainSpec *spec, Report *rep
     return use_flora(landscape, landscape->grass_flora, &landscape->tufts, report);
 }
 
-Landscape *landscape_create(const TerrainSpec *spec, const RoadSpec *roads, size_t road_count, Report *report)
+Landscape *landscape_create(const TerrainSpec *spec, const RoadSpec *roads, size_t road_count, int threads,
+                            Report *report)
 {
     Landscape *landscape = memory_alloc(1, sizeof *landscape, report);
     if (!landscape)
         return NULL;
-    landscape->terrain = terrain_create(spec, roads, road_count, report);
+    landscape->terrain = terrain_create(spec, roads, road_count, threads, report);
     if (landscape->terrain && add_trees(landscape, spec, report) && add_grass(landscape, spec, report))
         return landscape;
     landscape_destroy(landscape);

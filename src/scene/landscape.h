@@ -20,7 +20,8 @@ typedef struct Landscape {
     struct Meadow *meadow;                  // likewise
 } Landscape;
 
-Landscape *landscape_create(const TerrainSpec *spec, const RoadSpec *roads, size_t road_count, Report *report);
+Landscape *landscape_create(const TerrainSpec *spec, const RoadSpec *roads, size_t road_count, int threads,
+                            Report *report);
 void landscape_destroy(Landscape *landscape);
 
 // Gives the plants their materials: before they are drawn, and again when `rules`, the [material] sections, change.

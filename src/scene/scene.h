@@ -28,6 +28,7 @@ typedef struct Scene {
     TextureCache textures;
     ARRAY(Finish) finishes; // from scene_prepare: one for each pair of surface kind and lag in use
     bool prepared;
+    int threads; // that build the landscape; 0 for all cores
 } Scene;
 
 Scene *scene_create(const Settings *settings, Report *report);

@@ -59,7 +59,8 @@ bool scene_build_landscape(Scene *scene, Report *report)
     if (!scene->landscape_is_stale)
         return true;
     landscape_destroy(scene->landscape); // first, so that two are never in memory
-    scene->landscape = landscape_create(&scene->terrain, scene->roads.items, scene->roads.count, report);
+    scene->landscape =
+        landscape_create(&scene->terrain, scene->roads.items, scene->roads.count, scene->threads, report);
     scene->landscape_is_stale = !scene->landscape;
     return scene->landscape || FAIL_AT(report, "[terrain]: ");
 }

@@ -87,7 +87,7 @@ static bool convert_map(const Terrain *terrain, float *heights, const TerrainSpe
 {
     for (size_t i = 0; i < terrain_sample_count(terrain); i++)
         heights[i] = (float)height_in_metres(spec, spec->heightmap->values[i]);
-    return terrain_fill_holes(heights, terrain->columns, terrain->rows, report);
+    return terrain_fill_holes(terrain, heights, report);
 }
 
 static bool find_heights(Terrain *terrain, const TerrainSpec *spec, const RoadSpec *roads, size_t road_count,
@@ -135,12 +135,13 @@ static void destroy_terrain(void *self)
     memory_free(terrain);
 }
 
-Terrain *terrain_create(const TerrainSpec *spec, const RoadSpec *roads, size_t road_count, Report *report)
+Terrain *terrain_create(const TerrainSpec *spec, const RoadSpec *roads, size_t road_count, int threads, Report *report)
 {
     Terrain *terrain = memory_alloc(1, sizeof *terrain, report);
     if (!terrain)
         return NULL;
     shared_init(&terrain->shared, destroy_terrain);
+    terrain->build_threads = parallel_thread_count(threads);
     terrain->water_level = spec->water_level;
     if (place(terrain, spec, road_count, report) && lay_roads(terrain, roads, road_count, report) &&
         find_heights(terrain, spec, roads, terrain->roads.piece_count ? road_count : 0, report) &&

@@ -39,6 +39,7 @@ typedef struct Terrain {
     int level_count;         // the last level has one node
     TerrainLevel levels[MAX_TERRAIN_LEVELS];
     double water_level;
+    int build_threads;
 
     TerrainMap
         normals; // 2 channels: the unit normal's x and y, with 0..TEXEL_ONE for -1..1. None if the ground is level
@@ -64,8 +65,8 @@ static inline const TerrainNode *terrain_root(const Terrain *terrain)
     return terrain->levels[terrain->level_count - 1].nodes;
 }
 
-// Release it with shared_release.
-Terrain *terrain_create(const TerrainSpec *spec, const RoadSpec *roads, size_t road_count, Report *report);
+// `threads` is 0 for all cores. Release it with shared_release.
+Terrain *terrain_create(const TerrainSpec *spec, const RoadSpec *roads, size_t road_count, int threads, Report *report);
 
 // These take a point in the terrain's frame. Outside the terrain, its nearest edge counts.
 

@@ -5,7 +5,7 @@
 #include "scene/terrain.h"
 
 // Gives each NaN a value that continues its surroundings smoothly. At least one value must be a number.
-bool terrain_fill_holes(float *heights, int columns, int rows, Report *report);
+bool terrain_fill_holes(const Terrain *terrain, float *heights, Report *report);
 
 // From 0 to `relief`.
 bool terrain_generate_hills(const Terrain *terrain, float *heights, double relief, uint64_t seed, Report *report);
@@ -28,9 +28,9 @@ static inline size_t terrain_sample_count(const Terrain *terrain)
 }
 
 // No job may read what another writes, so that the number of threads changes nothing.
-static inline void for_each_row(int rows, ParallelJob *job, void *context)
+static inline void for_each_row(const Terrain *terrain, int rows, ParallelJob *job, void *context)
 {
-    parallel_for(parallel_thread_count(0), (size_t)rows, job, context);
+    parallel_for(terrain->build_threads, (size_t)rows, job, context);
 }
 
 static inline RoadLayout terrain_road_layout(const Terrain *terrain, double reach, double longest_piece)

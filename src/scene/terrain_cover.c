@@ -124,7 +124,7 @@ static bool mix_cover(Terrain *terrain, uint64_t seed, Report *report)
     if (!texture ||
         !(mixture.sites = memory_alloc(sample_index(mixture.width, 0, mixture.height), sizeof(Site), report)))
         return false;
-    for_each_row(mixture.height, judge_row, &mixture);
+    for_each_row(terrain, mixture.height, judge_row, &mixture);
     write_leaning(&mixture, texture);
     memory_free(mixture.sites);
     return true;

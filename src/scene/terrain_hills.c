@@ -100,10 +100,10 @@ bool terrain_generate_hills(const Terrain *terrain, float *heights, double relie
         .gully_width = WIDEST_GULLY,
         .gully_depth = WIDEST_GULLY_DEPTH,
     };
-    for_each_row(terrain->rows, shape_row, &hills);
+    for_each_row(terrain, terrain->rows, shape_row, &hills);
     while (hills.gully_width >= FINEST_GULLY_CELLS * max_double(hills.before.cell[0], hills.before.cell[1])) {
         memcpy(before, heights, count * sizeof *before);
-        for_each_row(terrain->rows, carve_row, &hills);
+        for_each_row(terrain, terrain->rows, carve_row, &hills);
         hills.gully_width *= 0.47;
         hills.gully_depth *= 0.33;
         hills.gully_pass++;

@@ -63,7 +63,7 @@ static void relax_row(void *context, size_t row, int worker)
     }
 }
 
-static bool fill_from(Grid grid, const Grid *coarse, Report *report)
+static bool fill_from(const Terrain *terrain, Grid grid, const Grid *coarse, Report *report)
 {
     size_t count = sample_index(grid.columns, 0, grid.rows), i = 0;
     Relaxation relaxation = {grid, memory_alloc(count, sizeof(bool), report), 0, 1};
@@ -78,7 +78,7 @@ static bool fill_from(Grid grid, const Grid *coarse, Report *report)
         relaxation.colour = half_sweep % 2;
         // Overshooting settles the broad shape sooner. The last quarter smooths what that leaves.
         relaxation.stride = 2 * half_sweep < 3 * sweeps ? 1.8 : 1;
-        for_each_row(grid.rows, relax_row, &relaxation);
+        for_each_row(terrain, grid.rows, relax_row, &relaxation);
     }
     memory_free(relaxation.is_hole);
     return true;
@@ -92,18 +92,22 @@ static bool has_holes(const Grid *grid)
     return false;
 }
 
-bool terrain_fill_holes(float *heights, int columns, int rows, Report *report)
+static bool fill_grid(const Terrain *terrain, Grid grid, Report *report)
 {
-    Grid grid = {heights, columns, rows}, coarse = {NULL, divide_up(columns, 2), divide_up(rows, 2)};
+    Grid coarse = {NULL, divide_up(grid.columns, 2), divide_up(grid.rows, 2)};
     if (!has_holes(&grid))
         return true;
-    if (!(coarse.heights = memory_alloc(sample_index(coarse.columns, 0, coarse.rows), sizeof *heights, report)))
+    if (!(coarse.heights = memory_alloc(sample_index(coarse.columns, 0, coarse.rows), sizeof(float), report)))
         return false;
     for (int y = 0; y < coarse.rows; y++)
         for (int x = 0; x < coarse.columns; x++)
             coarse.heights[sample_index(coarse.columns, x, y)] = block_mean(&grid, x, y);
-    bool ok =
-        terrain_fill_holes(coarse.heights, coarse.columns, coarse.rows, report) && fill_from(grid, &coarse, report);
+    bool ok = fill_grid(terrain, coarse, report) && fill_from(terrain, grid, &coarse, report);
     memory_free(coarse.heights);
     return ok;
+}
+
+bool terrain_fill_holes(const Terrain *terrain, float *heights, Report *report)
+{
+    return fill_grid(terrain, (Grid){heights, terrain->columns, terrain->rows}, report);
 }

@@ -122,7 +122,7 @@ bool terrain_level_roads(const Terrain *terrain, float *heights, const RoadSpec 
               (levelling.stations = memory_alloc(levelling.roads.piece_count, sizeof(Station), report));
     if (ok) {
         survey_stations(&levelling);
-        for_each_row(terrain->rows, level_row, &levelling);
+        for_each_row(terrain, terrain->rows, level_row, &levelling);
     }
     memory_free(levelling.stations);
     roads_free(&levelling.roads);

@@ -45,7 +45,7 @@ bool terrain_build_normals(Terrain *terrain, Report *report)
     }
     if (!(terrain->normals.texture = normals.texture = texture_create(texels[0], texels[1], 2, WRAP_CLAMP, report)))
         return false;
-    for_each_row(texels[1], fill_row, &normals);
+    for_each_row(terrain, texels[1], fill_row, &normals);
     texture_finish(normals.texture);
     return true;
 }

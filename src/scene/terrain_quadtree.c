@@ -116,7 +116,7 @@ bool terrain_build_quadtree(Terrain *terrain, Report *report)
             return false;
         all_rows += level->rows;
     }
-    for_each_row(all_rows, measure_row, terrain);
+    for_each_row(terrain, all_rows, measure_row, terrain);
     for (int level = 1; level < terrain->level_count; level++)
         include_children(&terrain->levels[level], &terrain->levels[level - 1]);
     return true;

@@ -30,7 +30,7 @@ static bool read_with(const char *text, const char *const *overrides)
     while (overrides[count])
         count++;
     scene_destroy(scene);
-    scene = scene_read(scratch_text("s.ini", text), overrides, count, assets, &report);
+    scene = scene_read(scratch_text("s.ini", text), overrides, count, 0, assets, &report);
     return scene != NULL;
 }
 
@@ -176,7 +176,7 @@ START_TEST(names_that_reach_nothing_are_pointed_out)
 
 START_TEST(a_model_of_another_format_is_told_the_formats)
 {
-    ck_assert(!scene_read(scratch_text("car.usda", "#usda 1.0\ndef Xform\n"), NULL, 0, assets, &report));
+    ck_assert(!scene_read(scratch_text("car.usda", "#usda 1.0\ndef Xform\n"), NULL, 0, 0, assets, &report));
     ASSERT_CONTAINS(report.message, "neither a model (an .obj, ");
     ASSERT_CONTAINS(report.message, "car.usda:2: ");
 }

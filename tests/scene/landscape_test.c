@@ -19,7 +19,7 @@ static TerrainSpec woodland(double side)
 static Landscape *create(const TerrainSpec *spec, const RoadSpec *road)
 {
     Report report = {0};
-    Landscape *landscape = landscape_create(spec, road, road != NULL, &report);
+    Landscape *landscape = landscape_create(spec, road, road != NULL, 0, &report);
     ASSERT_OK(landscape, report);
     return landscape;
 }
@@ -280,7 +280,7 @@ START_TEST(too_many_plants_are_refused)
     TerrainSpec spec = woodland(CASES[_i].side);
     spec.tufts_per_square_metre = CASES[_i].tufts;
     Report report = {0};
-    ck_assert_ptr_null(landscape_create(&spec, NULL, 0, &report));
+    ck_assert_ptr_null(landscape_create(&spec, NULL, 0, 0, &report));
     ck_assert_int_eq(report.status, BOLO_ERROR_LIMIT);
     ASSERT_CONTAINS(report.message, CASES[_i].key);
 }

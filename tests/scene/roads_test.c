@@ -57,7 +57,7 @@ START_TEST(a_road_past_the_limit_is_refused)
     Report report = {0};
     TerrainSpec spec = terrain_spec_defaults();
     RoadSpec road = make_road(7, 3, (double[]){0, 0, 5, 5, 1e300, 0});
-    ck_assert_ptr_null(terrain_create(&spec, &road, 1, &report));
+    ck_assert_ptr_null(terrain_create(&spec, &road, 1, 0, &report));
     ASSERT_CONTAINS(report.message, "road 'main': point 3");
     road_spec_free(&road);
 }

@@ -16,7 +16,7 @@ static double sample(const Terrain *terrain, int x, int y)
 static void assert_refused(const TerrainSpec *spec, const char *cause)
 {
     Report report = {0};
-    ck_assert_ptr_null(terrain_create(spec, NULL, 0, &report));
+    ck_assert_ptr_null(terrain_create(spec, NULL, 0, 0, &report));
     ASSERT_CONTAINS(report.message, cause);
 }
 

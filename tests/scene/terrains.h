@@ -29,7 +29,7 @@ static inline TerrainSpec spec_from_formula(int columns, int rows, double cell, 
 static inline Terrain *build(TerrainSpec *spec, const RoadSpec *roads, size_t road_count)
 {
     Report report = {0};
-    Terrain *terrain = terrain_create(spec, roads, road_count, &report);
+    Terrain *terrain = terrain_create(spec, roads, road_count, 0, &report);
     ASSERT_OK(terrain, report);
     terrain_spec_free(spec);
     return terrain;
