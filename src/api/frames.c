@@ -2,19 +2,23 @@
 #include "api/renderer.h"
 
 #include "base/hash.h"
+#include "check/probe.h"
 #include "io/frame_file.h"
 #include "io/scene_warnings.h"
 
-static const Range FRAME_TIMES = {-1e11, 1e11}; // some three thousand years
+static bool check_frame_def(const bolo_frame_def *def, Report *report)
+{
+    return check_def(def, sizeof *def, "frame", report) &&
+           (value_check_range(def->time, (Range){-MAX_FRAME_TIME, MAX_FRAME_TIME}, report) ||
+            FAIL_AT(report, "the frame's time: "));
+}
 
 static bool render(bolo_renderer *renderer, const bolo_frame_def *def, const bolo_frame **frame, Report *report)
 {
     if (frame)
         *frame = NULL;
-    if (!check_def(def, sizeof *def, "frame", report))
+    if (!check_frame_def(def, report))
         return false;
-    if (!value_check_range(def->time, FRAME_TIMES, report))
-        return FAIL_AT(report, "the frame's time: ");
 
     RenderOptions *options = &renderer->options;
     options->frame_number = def->number;
@@ -37,6 +41,28 @@ bolo_status bolo_render(bolo_renderer *renderer, const bolo_frame_def *def, cons
 {
     bolo_frame_def defaults = bolo_default_frame_def();
     RETURN_STATUS(renderer, render(renderer, def ? def : &defaults, frame, &renderer->report));
+}
+
+static bool probe(bolo_renderer *renderer, const bolo_frame_def *def, int x, int y, const bolo_pixel **pixel)
+{
+    Report *report = &renderer->report;
+    if (!REQUIRE(pixel, report) || !check_frame_def(def, report))
+        return false;
+    RenderOptions options = renderer->options;
+    options.time = def->time;
+    Probe *found = probe_pixel(renderer->pipeline, renderer->scene, &options, x, y, report);
+    if (!found)
+        return false;
+    shared_release(renderer->probe);
+    renderer->probe = &found->shared;
+    *pixel = &found->pixel;
+    return true;
+}
+
+bolo_status bolo_probe(bolo_renderer *renderer, const bolo_frame_def *def, int x, int y, const bolo_pixel **pixel)
+{
+    bolo_frame_def defaults = bolo_default_frame_def();
+    RETURN_STATUS(renderer, probe(renderer, def ? def : &defaults, x, y, pixel));
 }
 
 static bool check_rendered(bolo_renderer *renderer)

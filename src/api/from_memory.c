@@ -31,7 +31,7 @@ static void fill_mesh(Mesh *mesh, const bolo_model_def *def)
             memcpy(vertex->normal, def->normals + 3 * i, sizeof vertex->normal);
         if (def->uvs) {
             vertex->u = def->uvs[2 * i];
-            vertex->v = def->uvs[2 * i + 1];
+            vertex->v = def->uvs_from_bottom ? 1 - def->uvs[2 * i + 1] : def->uvs[2 * i + 1];
         }
     }
     for (size_t i = 0; i < mesh->triangle_count; i++) {

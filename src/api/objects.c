@@ -1,6 +1,8 @@
 // Adding, removing, moving and heating objects.
 #include "api/renderer.h"
 
+#include "io/conventions.h"
+
 #include "base/limits.h"
 #include "thermal/classic.h"
 
@@ -36,9 +38,15 @@ static bool read_pose(const void *poses, size_t index, Affine *pose, Report *rep
     return value_to_rotation(given->quaternion, &pose->linear, report) || FAIL_AT(report, "poses[%zu]: ", index);
 }
 
-static bool read_matrix(const void *matrices, size_t index, Affine *pose, Report *report)
+typedef struct Matrices {
+    const double *numbers;
+    const MatrixConventions *conventions;
+} Matrices;
+
+static bool read_matrix(const void *array, size_t index, Affine *pose, Report *report)
 {
-    return value_to_affine((const double *)matrices + 16 * index, pose, report) ||
+    const Matrices *matrices = array;
+    return convert_object_matrix(matrices->conventions, matrices->numbers + 16 * index, pose, report) ||
            FAIL_AT(report, "matrices, number %zu: ", index);
 }
 
@@ -79,7 +87,8 @@ bolo_status bolo_move_objects(bolo_renderer *renderer, const bolo_id *ids, size_
 bolo_status bolo_set_object_matrices(bolo_renderer *renderer, const bolo_id *ids, size_t count, const double *matrices)
 {
     RETURN_STATUS(renderer, (!count || REQUIRE(matrices, &renderer->report)) &&
-                                move_objects(renderer, ids, count, matrices, read_matrix));
+                                move_objects(renderer, ids, count,
+                                             &(Matrices){matrices, &renderer->scene->settings.matrices}, read_matrix));
 }
 
 static bool check_object_def(const bolo_object_def *def, Report *report)

@@ -58,6 +58,8 @@ void bolo_destroy(bolo_renderer *renderer)
         pipeline_destroy(renderer->pipeline);
     scene_destroy(renderer->scene);
     assets_destroy(renderer->assets);
+    shared_release(renderer->comparison);
+    shared_release(renderer->probe);
     memory_free(renderer->folder);
     memory_free(renderer);
 }

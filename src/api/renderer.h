@@ -14,6 +14,8 @@ struct bolo_renderer {
     size_t checked_rule_count;  // the [material] sections that have had their warnings
     uint32_t idle_terrain_keys; // likewise
     Pipeline *pipeline;
+    Shared *comparison;    // the latest of bolo_compare, or NULL
+    Shared *probe;         // likewise, of bolo_probe
     RenderOptions options; // of the latest frame; the instruction set, threads and tile size hold for the next
 };
 
@@ -36,8 +38,9 @@ bolo_status renderer_conclude(bolo_renderer *renderer, bool succeeded);
 // Refuses a `_def` struct that is NULL or does not have the size of this release's.
 bool check_def(const void *def, size_t size, const char *kind, Report *report);
 
-// Where the file names in a call's arguments lead.
+// Where the file names in a call's arguments lead, and how its matrices are read.
 static inline KeyContext renderer_key_context(const bolo_renderer *renderer)
 {
-    return (KeyContext){renderer->assets, renderer->folder, .or_current_folder = true};
+    return (KeyContext){renderer->assets, renderer->folder, .or_current_folder = true,
+                        .matrices = renderer->scene->settings.matrices};
 }

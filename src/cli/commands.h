@@ -5,4 +5,5 @@ enum { EXIT_BAD_INPUT = 2 }; // bad usage too
 
 int render_command(int argc, char **argv);
 int info_command(int argc, char **argv);
+int probe_command(int argc, char **argv);
 int texture_command(int argc, char **argv);

@@ -17,6 +17,7 @@ typedef struct Command {
 static const Command COMMANDS[] = {
     {"render", "draw a scene or a model, as one frame or a sequence", render_command},
     {"info", "describe a scene, a model, a texture, or this build", info_command},
+    {"probe", "say why one pixel has its temperature", probe_command},
     {"texture", "convert PNG to BC1 DDS, and DDS to PNG", texture_command},
 };
 

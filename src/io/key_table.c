@@ -28,6 +28,7 @@ static Environment *environment_of(void *settings)
 CHOOSE(use_look_at, camera.aim, AIM_LOOK_AT)
 CHOOSE(use_rotation, camera.aim, AIM_ROTATION)
 CHOOSE(use_fov, camera.lens, LENS_FOV)
+CHOOSE(use_projection, camera.lens, LENS_PROJECTION_MATRIX)
 CHOOSE(use_sun_angles, environment.sun_source, SUN_FROM_ANGLES)
 CHOOSE(use_time, environment.sun_source, SUN_FROM_TIME)
 
@@ -43,17 +44,6 @@ static bool use_view_matrix(void *settings, Report *report)
     camera->rotation = mat3_transpose(&ahead_left_up);
     camera->position = affine_inverse(&camera->view_matrix).offset;
     return true;
-}
-
-// A perspective matrix given row by row is still a valid projection, but one that shows next to nothing.
-static bool use_projection(void *settings, Report *report)
-{
-    Camera *camera = camera_of(settings);
-    const double *m = camera->projection_matrix;
-    camera->lens = LENS_PROJECTION_MATRIX;
-    bool transposed = m[14] == -1 && m[15] == 0 && m[11] != -1;
-    return !transposed || FAIL(report, BOLO_ERROR_INPUT,
-                               "the matrix must stand column by column, so that its -1 is number 12 and not number 15");
 }
 
 static bool use_position(void *settings, Report *report)
@@ -149,6 +139,7 @@ static bool use_relief(void *terrain, Report *report)
 #define PIXELS    .range = {1, LIMIT_IMAGE_SIDE}
 
 // A key's name and place, from its member.
+#define MATRICES(member)    #member, offsetof(Settings, matrices.member)
 #define CAMERA(member)      #member, offsetof(Settings, camera.member)
 #define ENVIRONMENT(member) #member, offsetof(Settings, environment.member)
 #define THERMAL(member)     #member, offsetof(Settings, thermal.member)
@@ -162,6 +153,11 @@ static bool use_relief(void *terrain, Report *report)
 enum { SAYS_PLACE = 1, SAYS_AIM = 2, SAYS_FOV = 4, SAYS_NEAR = 8, SAYS_FAR = 16 };
 enum { SAYS_AZIMUTH = 1, SAYS_ELEVATION = 2 };
 
+static const char *const LAYOUT_NAMES[] = {"columns", "rows", NULL};
+static const char *const WORLD_NAMES[] = {"z_up", "y_up", "y_up_left", "z_up_left", NULL};
+static const char *const FORWARD_NAMES[] = {"-z", "z", NULL};
+static const char *const CLIP_Y_NAMES[] = {"up", "down", NULL};
+static const char *const CLIP_DEPTH_NAMES[] = {"-1..1", "0..1", "1..0", "1..-1", NULL};
 static const char *const GROUND_NAMES[] = {"false", "true", "tilt", NULL};
 static const char *const MODEL_NAMES[] = {"classic", "physical", NULL};
 static const char *const PALETTE_NAMES[] = {"iron", "rainbow", "uniform", NULL};
@@ -173,6 +169,19 @@ static const Key SCENE_KEYS[] = {
     {"format", 0, VALUE_FORMAT, "1", "The version of this file format", .range = {SCENE_FORMAT, SCENE_FORMAT}},
 };
 
+static const Key MATRICES_KEYS[] = {
+    {MATRICES(layout), VALUE_CHOICE, "columns", "The translation is numbers 13 to 15; or 4, 8 and 12",
+     .choices = LAYOUT_NAMES},
+    {MATRICES(world), VALUE_CHOICE, "z_up", "The up axis of their world, and whether it is left-handed",
+     .choices = WORLD_NAMES},
+    {MATRICES(view_forward), VALUE_CHOICE, "-z", "Where the eye looks in view space; `z` is left-handed",
+     .choices = FORWARD_NAMES},
+    {MATRICES(clip_y), VALUE_CHOICE, "up", "Where clip y points in the picture; `down` in Vulkan",
+     .choices = CLIP_Y_NAMES},
+    {MATRICES(clip_depth), VALUE_CHOICE, "-1..1", "Clip z / w from the near plane to the far one, which may be infinite",
+     .choices = CLIP_DEPTH_NAMES},
+};
+
 static const Key CAMERA_KEYS[] = {
     {CAMERA(position), VALUE_VECTOR, "0 -10 2", "Where the eye is",
      METRES, .fields = SAYS_PLACE, .finish = use_position},
@@ -182,7 +191,7 @@ static const Key CAMERA_KEYS[] = {
      .fields = SAYS_AIM, .finish = use_rotation},
     {"quaternion", offsetof(Settings, camera.rotation), VALUE_QUATERNION, NULL, "The same rotation as a quaternion",
      .fields = SAYS_AIM, .finish = use_rotation},
-    {CAMERA(view_matrix), VALUE_AFFINE, NULL, "OpenGL's world-to-eye matrix, which gives position and aim",
+    {CAMERA(view_matrix), VALUE_AFFINE, NULL, "The world-to-eye matrix, which gives position and aim",
      .fields = SAYS_PLACE | SAYS_AIM, .finish = use_view_matrix},
     {CAMERA(on_ground), VALUE_CHOICE, "false", "Whether the z of `position` and of `look_at` count from the ground",
      .choices = GROUND_NAMES},
@@ -192,7 +201,7 @@ static const Key CAMERA_KEYS[] = {
      DISTANCE, .fields = SAYS_NEAR, .finish = use_clip_distance},
     {CAMERA(far), VALUE_NUMBER, "50000", "Nothing farther is drawn",
      DISTANCE, .fields = SAYS_FAR, .finish = use_clip_distance},
-    {CAMERA(projection_matrix), VALUE_MATRIX, NULL, "OpenGL's, perspective or orthographic. Gives near and far too",
+    {CAMERA(projection_matrix), VALUE_MATRIX, NULL, "Perspective or orthographic. Gives near and far too",
      .fields = SAYS_FOV | SAYS_NEAR | SAYS_FAR, .finish = use_projection},
     {CAMERA(width), VALUE_INTEGER, "640", "Pixels across", PIXELS},
     {CAMERA(height), VALUE_INTEGER, "512", "Pixels down", PIXELS},
@@ -354,6 +363,7 @@ static const Key OBJECT_KEYS[] = {
 
 const Section SECTIONS[] = {
     {"scene",       TARGET_SETTINGS, SCENE_KEYS,       COUNT_OF(SCENE_KEYS)},
+    {"matrices",    TARGET_SETTINGS, MATRICES_KEYS,    COUNT_OF(MATRICES_KEYS)},
     {"camera",      TARGET_SETTINGS, CAMERA_KEYS,      COUNT_OF(CAMERA_KEYS)},
     {"environment", TARGET_SETTINGS, ENVIRONMENT_KEYS, COUNT_OF(ENVIRONMENT_KEYS)},
     {"thermal",     TARGET_SETTINGS, THERMAL_KEYS,     COUNT_OF(THERMAL_KEYS)},

@@ -1,6 +1,7 @@
 // Stores a key's value in its member, by the key's type.
 #include "io/keys.h"
 
+#include "io/conventions.h"
 #include "io/file.h"
 #include "io/instances_file.h"
 #include "io/text.h"
@@ -61,10 +62,10 @@ static bool read_format(const Assignment *to, Report *report)
            FAIL(report, BOLO_ERROR_UNSUPPORTED, "this version reads format %d, not '%.200s'", SCENE_FORMAT, to->text);
 }
 
-static bool read_doubles(const Assignment *to, size_t count, Range range, Report *report)
+static bool read_doubles(const Assignment *to, size_t count, Report *report)
 {
-    double numbers[16];
-    if (!value_read_numbers(to->text, count, false, range, numbers, report))
+    double numbers[BOLO_HEAT_SOURCES];
+    if (!value_read_numbers(to->text, count, false, to->key->range, numbers, report))
         return false;
     memcpy(to->member, numbers, count * sizeof *numbers);
     return true;
@@ -72,12 +73,12 @@ static bool read_doubles(const Assignment *to, size_t count, Range range, Report
 
 static bool read_number(const Assignment *to, Report *report)
 {
-    return read_doubles(to, 1, to->key->range, report);
+    return read_doubles(to, 1, report);
 }
 
 static bool read_ratios(const Assignment *to, Report *report)
 {
-    return read_doubles(to, BOLO_HEAT_SOURCES, to->key->range, report);
+    return read_doubles(to, BOLO_HEAT_SOURCES, report);
 }
 
 static bool read_pair(const Assignment *to, Report *report)
@@ -89,7 +90,9 @@ static bool read_pair(const Assignment *to, Report *report)
 
 static bool read_matrix(const Assignment *to, Report *report)
 {
-    return read_doubles(to, 16, LENGTH_RANGE, report);
+    double given[16];
+    return value_read_numbers(to->text, 16, false, LENGTH_RANGE, given, report) &&
+           convert_projection(&to->context->matrices, given, to->member, report);
 }
 
 static bool read_vector(const Assignment *to, Report *report)
@@ -117,15 +120,17 @@ static bool read_quaternion(const Assignment *to, Report *report)
 
 static bool read_affine(const Assignment *to, Report *report)
 {
-    double columns[16];
-    return value_read_numbers(to->text, 16, false, ANY_NUMBER, columns, report) &&
-           value_to_affine(columns, to->member, report);
+    double given[16];
+    return value_read_numbers(to->text, 16, false, ANY_NUMBER, given, report) &&
+           convert_view_matrix(&to->context->matrices, given, to->member, report);
 }
 
 static bool read_pose(const Assignment *to, Report *report)
 {
+    double given[16];
     Affine affine;
-    if (!read_affine(&(Assignment){.member = &affine, .text = to->text}, report))
+    if (!value_read_numbers(to->text, 16, false, ANY_NUMBER, given, report) ||
+        !convert_object_matrix(&to->context->matrices, given, &affine, report))
         return false;
     ObjectSpec *spec = to->member;
     spec->rotation = affine.linear;

@@ -110,11 +110,12 @@ bool key_find(const Section *section, const char *name, KeyUse *use, Report *rep
 const Section *section_parse_heading(char *heading, const char **name, Report *report);
 bool key_parse_path(char *path, KeyUse *use, const char **name, Report *report);
 
-// Where a value's file names lead.
+// Where a value's file names lead, and how its matrices are read.
 typedef struct KeyContext {
     Assets *assets;
     const char *folder;
     bool or_current_folder; // for a file that `folder` lacks, as one named on a command line
+    MatrixConventions matrices;
 } KeyContext;
 
 // Reads `value`, which is trimmed and unquoted, into the section's target, loading any file that it names. Errors name

@@ -106,6 +106,7 @@ static bool set_entries(const Builder *builder, const Block *block, void *target
     for (size_t i = 0; i < block->entries.count; i++) {
         const Entry *entry = &block->entries.items[i];
         KeyContext context = builder->context;
+        context.matrices = builder->scene->settings.matrices;
         context.or_current_folder = entry->origin.override != NULL;
         if (!key_set(entry->use, target, entry->value, &context, report))
             return FAIL_IN(builder->document, entry->origin, report);
@@ -164,14 +165,23 @@ static bool build_block(const Builder *builder, const Block *block, Report *repo
     return ok;
 }
 
-// Objects come last, so that they find their classes.
+// [matrices] comes first, since it says how to read the others, and objects last, so that they find their classes.
+typedef enum Pass { PASS_MATRICES, PASS_OTHERS, PASS_OBJECTS, PASS_COUNT } Pass;
+
+static Pass pass_of(const Section *section)
+{
+    if (section->target == TARGET_OBJECT)
+        return PASS_OBJECTS;
+    return strcmp(section->name, "matrices") == 0 ? PASS_MATRICES : PASS_OTHERS;
+}
+
 static bool build_blocks(const Builder *builder, Report *report)
 {
     const Document *document = builder->document;
-    for (int objects = 0; objects <= 1; objects++) {
+    for (Pass pass = 0; pass < PASS_COUNT; pass++) {
         for (size_t i = 0; i < document->blocks.count; i++) {
             const Block *block = document->blocks.items[i];
-            if ((block->section->target == TARGET_OBJECT) == objects && !build_block(builder, block, report))
+            if (pass_of(block->section) == pass && !build_block(builder, block, report))
                 return false;
         }
     }

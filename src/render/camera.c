@@ -66,8 +66,8 @@ static bool lens_from_matrix(const Camera *camera, View *view, Mat3 *lens, Repor
     if (!usual || !isnormal(mat3_determinant(lens)) || !(view->near < view->far) ||
         (!view->orthographic && view->near < 1e-9F))
         return FAIL(report, BOLO_ERROR_INPUT,
-                    "camera.projection_matrix is not a perspective or orthographic projection; give it column by "
-                    "column, as OpenGL has it");
+                    "camera.projection_matrix is not a perspective or orthographic projection; check "
+                    "matrices.layout, matrices.view_forward and matrices.clip_depth");
     return true;
 }
 

@@ -4,6 +4,8 @@
 #include "scene/scene.h"
 #include "simd/isa.h"
 
+#define MAX_FRAME_TIME 1e11 // seconds: some three thousand years
+
 // Only the first two change what a frame shows.
 typedef struct RenderOptions {
     uint64_t frame_number;

@@ -11,6 +11,26 @@ typedef enum CameraAim { AIM_LOOK_AT, AIM_ROTATION, AIM_VIEW_MATRIX } CameraAim;
 typedef enum CameraLens { LENS_FOV, LENS_PROJECTION_MATRIX } CameraLens;
 typedef enum SunSource { SUN_FROM_ANGLES, SUN_FROM_DIRECTION, SUN_FROM_TIME } SunSource;
 
+typedef enum MatrixLayout { LAYOUT_COLUMNS, LAYOUT_ROWS } MatrixLayout;
+typedef enum WorldAxes { WORLD_Z_UP, WORLD_Y_UP, WORLD_Y_UP_LEFT, WORLD_Z_UP_LEFT } WorldAxes;
+typedef enum ViewForward { FORWARD_MINUS_Z, FORWARD_Z } ViewForward;
+typedef enum ClipY { CLIP_Y_UP, CLIP_Y_DOWN } ClipY;
+typedef enum ClipDepth {
+    DEPTH_MINUS_ONE_TO_ONE,
+    DEPTH_ZERO_TO_ONE,
+    DEPTH_ONE_TO_ZERO,
+    DEPTH_ONE_TO_MINUS_ONE
+} ClipDepth;
+
+// How the matrices that come in are to be read. They are kept as OpenGL has them, which all zero stands for.
+typedef struct MatrixConventions {
+    MatrixLayout layout;
+    WorldAxes world;
+    ViewForward view_forward;
+    ClipY clip_y;
+    ClipDepth clip_depth;
+} MatrixConventions;
+
 typedef enum GroundContact { GROUND_IGNORE, GROUND_STAND, GROUND_TILT } GroundContact;
 
 typedef struct Camera {
@@ -59,6 +79,7 @@ typedef struct Sensor {
 } Sensor;
 
 typedef struct Settings {
+    MatrixConventions matrices;
     Camera camera;
     Environment environment;
     ThermalConstants thermal;

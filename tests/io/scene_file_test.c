@@ -105,7 +105,7 @@ static const char *const REFUSED[][2] = {
     {"[object a]\nheat_flow.4 = 1\n", "heat_flow.4: the heat source must be 0 to 3"},
     {"[object a]\nheat_flow.1 = 1\ninternal_temperature.1 = 9\n", "heat_flow.1 on line 2 and internal_temperature.1"},
     {"[object a]\nheat_spot.0 = 0 0 0 0\n", "radius"},
-    {"[object a]\nmatrix = 1 0 0 5  0 1 0 0  0 0 1 0  0 0 0 1\n", "column by column"},
+    {"[object a]\nmatrix = 1 0 0 5  0 1 0 0  0 0 1 0  0 0 0 1\n", "matrices.layout = rows"},
     {"[class a]\nclass = b\n", "cannot belong"},
     {"[material a]\nthermal = glas\n", "did you mean 'glass'?"},
     {"[material a]\nthermal_map = gone.png\n", "gone.png"},
