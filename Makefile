@@ -5,6 +5,7 @@
 # make test-avx512    the same on emulated AVX-512
 # make gl             the OpenGL port, as $(BUILD)/bolo-gl
 # make test-gl        checks it against Bolo, and that planted faults are caught
+# make hashes         rewrites the hashes of the determinism scenes
 # make lint           formatting and static checks
 # All but the first install missing Debian packages. See docs/building.md.
 BUILD ?= build

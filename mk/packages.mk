@@ -8,6 +8,7 @@ NEEDS_assets := build assets
 NEEDS_test := build test
 NEEDS_gl := build gl
 NEEDS_test-gl := build test gl
+NEEDS_hashes := build test
 NEEDS_test-arm := arm
 NEEDS_test-avx512 := build test simde
 NEEDS_lint := build test gl lint clang $(if $(PYTHON_FILES),python)

@@ -3,10 +3,14 @@
 TEST_TIMEOUT ?= 120
 # A command that runs programs of another architecture.
 EMULATOR ?=
+# Narrows `make test` to some folders of tests/ or programs, as in SUITES='simd api/hosts'.
+SUITES ?=
 
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 EXAMPLES := $(foreach kind,shared static,$(patsubst %.c,$(BUILD)/%-$(kind),$(wildcard examples/*.c)))
-LOGS := $(addsuffix .log,$(TEST_PROGRAMS) $(EXAMPLES) $(BUILD)/tests/exports)
+suite_programs = $(or $(filter $(BUILD)/tests/$1/% $(BUILD)/tests/$1_test,$(TEST_PROGRAMS)),$(error no such suite: $1))
+CHOSEN_PROGRAMS := $(foreach suite,$(SUITES),$(call suite_programs,$(suite)))
+LOGS := $(addsuffix .log,$(or $(CHOSEN_PROGRAMS),$(TEST_PROGRAMS) $(EXAMPLES) $(BUILD)/tests/exports))
 TESTED_PROGRAM := $(BUILD)/bolo$(if $(EMULATOR),-emulated)
 RUN_TEST = mk/run_test.sh $@ $(TEST_TIMEOUT)
 CHECK_LIBS := $(call pkg_config,--libs check)
@@ -43,8 +47,11 @@ $(BUILD)/tests/exports.log: include/bolo/bolo.h $(BUILD)/libbolo.so $(BUILD)/lib
 
 examples: $(EXAMPLES)
 
-test: all $(LOGS)
+test: $(if $(SUITES),,all) $(LOGS)
 	@tail -qn1 $(LOGS) | awk '{ passed += $$1; failed += $$2; skipped += $$3 } \
 	    END { printf "%d passed, %d failed, %d skipped\n", passed, failed, skipped; exit failed > 0 }'
 
-.PHONY: examples test
+hashes: $(BUILD)/tests/determinism/scenes_test
+	@BOLO_UPDATE_HASHES=1 $<
+
+.PHONY: examples test hashes

@@ -2,6 +2,9 @@
 
 #include "raster/cull_kernel.h"
 
+// A model with more has its whole box tested first. Not LANES, so that every back end fills the same bins.
+enum { FEW_CLUSTERS = 16 };
+
 static void add_to_tiles(Bins *bins, BinWorker *worker, BinEntry entry, Rect rect)
 {
     int size = bins->tile_size, shift = __builtin_ctz((unsigned)size);
@@ -28,7 +31,7 @@ void KERNEL(bin_draw)(Bins *bins, BinWorker *worker, const Draw *draw)
     const Meshlets *meshlets = &draw->model->meshlets;
     Rect screen = {0, 0, view->width, view->height};
     size_t count = meshlets->clusters.count, slot = SIZE_MAX;
-    if (count > LANES && !box_may_show(view, draw->to_screen, &meshlets->box, screen))
+    if (count > FEW_CLUSTERS && !box_may_show(view, draw->to_screen, &meshlets->box, screen))
         return;
     for (size_t first = 0; first < count; first += LANES) {
         Boxes boxes = load_cluster_boxes(meshlets, first);

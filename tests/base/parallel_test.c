@@ -2,6 +2,7 @@
 
 #include "base/float_mode.h"
 #include "base/limits.h"
+#include "support/float_modes.h"
 #include "support/support.h"
 
 #include <float.h>
@@ -65,17 +66,9 @@ START_TEST(a_forked_child_does_not_wait_for_its_parents_threads)
 }
 END_TEST
 
-// What a library built with fast-math may leave behind.
 static void disturb_float_mode(void)
 {
-    fesetround(FE_UPWARD);
-#if defined(__x86_64__)
-    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x8040);
-#elif defined(__aarch64__)
-    uint64_t control;
-    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
-    __asm__ volatile("msr fpcr, %0" : : "r"(control | 1 << 24));
-#endif
+    set_float_mode(FE_UPWARD, FLUSH_TO_ZERO | DENORMALS_ARE_ZERO);
 }
 
 static bool is_default_mode(void)
