@@ -6,4 +6,7 @@ enum { EXIT_BAD_INPUT = 2 }; // bad usage too
 int render_command(int argc, char **argv);
 int info_command(int argc, char **argv);
 int probe_command(int argc, char **argv);
+int conform_command(int argc, char **argv);
+int export_command(int argc, char **argv);
+int compare_command(int argc, char **argv);
 int texture_command(int argc, char **argv);

@@ -18,6 +18,9 @@ static const Command COMMANDS[] = {
     {"render", "draw a scene or a model, as one frame or a sequence", render_command},
     {"info", "describe a scene, a model, a texture, or this build", info_command},
     {"probe", "say why one pixel has its temperature", probe_command},
+    {"conform", "run another renderer over the conformance set, and report by rule", conform_command},
+    {"export", "write a scene's meshes, textures, matrices and constants as plain files", export_command},
+    {"compare", "judge another renderer's image against a scene or an image", compare_command},
     {"texture", "convert PNG to BC1 DDS, and DDS to PNG", texture_command},
 };
 

@@ -51,8 +51,7 @@ static bool copy_luminance(Texture *texture, int channel, const Image *image, Re
     return true;
 }
 
-// A grey map feeds source 0 alone, and only a true alpha channel feeds source 3.
-static int heat_channel_count(const Image *image)
+int heat_channel_count(const Image *image)
 {
     return image->channels < 3 ? 1 : image->alpha_is_only_hole ? 3 : image->channels;
 }

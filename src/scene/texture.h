@@ -50,6 +50,9 @@ void texture_finish(Texture *texture);
 // Materials with the same recipe share one texture.
 typedef ARRAY(Texture *) TextureCache;
 
+// The sources that a thermal map feeds: a grey one source 0 alone, and only a true alpha channel source 3.
+int heat_channel_count(const Image *image);
+
 // Whether one TEXTURE_HEAT_AND_LUMINANCE gives the very bits of the two separate textures.
 bool texture_can_pack(ImageUse heat, ImageUse albedo);
 

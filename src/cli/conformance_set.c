@@ -1,0 +1,99 @@
+#include "cli/conformance_set.h"
+
+#include "cli/folder.h"
+#include "io/bytes.h"
+#include "io/output_file.h"
+#include "io/path.h"
+#include "io/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#define SCENES                                                                                                  \
+    "pixel_centres, clipping, depth_order, back_faces, four_samples, air, sky, surface_kinds, heat_flow, "      \
+    "never_below_air, heat_ratio, heat_spots, view_falloff, sun_direction, sun_attenuation, sun_lag, normals, " \
+    "luminance, materials, srgb_albedo, thermal_map_as_data, heat_channels, uv_layout, perspective_uvs, "       \
+    "mip_levels, bc1, mask, cutout, shadows, lagging_shadows, terrain, forest"
+#define ASSETS                                                                                            \
+    "parts.obj, swatches.obj, tiled.obj, channels.png, chequers.png, greys.png, letter.png, levels.png, " \
+    "white_grey.png, white_rgb.png, ramps.dds"
+
+// For each file of data/conformance: its name with a NUL, its size in four bytes, and its contents.
+#define EMBED_FILES(list, pattern)                                                                        \
+    ".irp name, " list "\n.asciz \"" pattern "\"\n.4byte 2f - 1f\n1: .incbin \"data/conformance/" pattern \
+    "\"\n2:\n.endr\n"
+
+// clang-format off
+__asm__(".pushsection .rodata\n.globl BUILTIN_SET\n.hidden BUILTIN_SET\nBUILTIN_SET:\n"
+        EMBED_FILES(ASSETS, "assets/\\name")
+        EMBED_FILES(SCENES, "\\name\\().ini")
+        ".byte 0\n.popsection");
+// clang-format on
+extern const char BUILTIN_SET[] __attribute__((visibility("hidden")));
+
+static char *read_statement(const char *path, Report *report)
+{
+    char *text = text_read(path, report), *cursor = text;
+    if (!text)
+        return NULL;
+    char *line = text_next_line(&cursor);
+    char *statement = memory_copy_text(line && (*line == ';' || *line == '#') ? text_trim(line + 1) : "", report);
+    memory_free(text);
+    return statement;
+}
+
+// Passes over a file that is no scene.
+static bool add_rule(const char *folder, const char *file, Rules *rules, Report *report)
+{
+    if (*file == '.' || !path_has_extension(file, ".ini"))
+        return true;
+    if (!ARRAY_PUSH(*rules, (Rule){0}, report))
+        return false;
+    Rule *rule = &rules->items[rules->count - 1];
+    rule->name = format_text(report, "%.*s", (int)(path_extension(file) - file), file);
+    rule->path = path_join(folder, file, report);
+    rule->statement = rule->name && rule->path ? read_statement(rule->path, report) : NULL;
+    return rule->statement != NULL;
+}
+
+bool rules_unpack(const char *folder, Rules *rules, Report *report)
+{
+    char *assets = path_join(folder, "assets", report);
+    bool ok = assets && folder_create(assets, report);
+    memory_free(assets);
+    for (const char *name = BUILTIN_SET; ok && *name;) {
+        const char *contents = name + strlen(name) + 1 + 4;
+        size_t size = read_little_endian((const uint8_t *)contents - 4, 4);
+        char *path = path_join(folder, name, report);
+        ok = path && output_save(path, contents, size, report) && add_rule(folder, name, rules, report);
+        memory_free(path);
+        name = contents + size;
+    }
+    return ok;
+}
+
+bool rules_read(const char *folder, Rules *rules, Report *report)
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0)
+        return FAIL(report, BOLO_ERROR_FILE, "%s: cannot read the folder: %s", folder, strerror(errno));
+    bool ok = true;
+    for (int i = 0; i < count; i++) {
+        ok = ok && add_rule(folder, entries[i]->d_name, rules, report);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return ok && (rules->count || FAIL(report, BOLO_ERROR_INPUT, "%s holds no .ini scene", folder));
+}
+
+void rules_free(Rules *rules)
+{
+    for (size_t i = 0; i < rules->count; i++) {
+        memory_free(rules->items[i].name);
+        memory_free(rules->items[i].path);
+        memory_free(rules->items[i].statement);
+    }
+    ARRAY_FREE(*rules);
+}

@@ -1,0 +1,26 @@
+// Puts one rule to another renderer.
+#pragma once
+
+#include "check/compare.h"
+#include "cli/conformance_set.h"
+
+typedef struct Trial {
+    const char *command; // with placeholders
+    const char *format;  // the extension of what it writes
+    const char *folder;  // for all the files of a run
+    bool keeps_files;
+    double timeout;
+    CompareOptions options;
+} Trial;
+
+typedef struct Verdict {
+    const Rule *rule;
+    bool judged;             // the renderer gave an image that could be read
+    bolo_comparison summary; // without its pointers; `passed` is false unless judged
+    CauseKind cause;
+    char reason[1024];  // of a failure, in one line
+    char details[1024]; // further lines, or ""
+} Verdict;
+
+// A renderer that fails is no error, but a scene that cannot be read or exported is.
+bool trial_run(const Trial *trial, const Rule *rule, Verdict *verdict, Report *report);

@@ -1,0 +1,109 @@
+#include "cli/exporter.h"
+
+#include "io/array_formats.h"
+#include "io/output_file.h"
+#include "io/path.h"
+
+#include <stdio.h>
+
+static void check_json(Exporter *exporter, int status)
+{
+    if (status != 0 && !exporter->failed)
+        report_error(exporter->report, BOLO_ERROR_MEMORY, "out of memory");
+    exporter->failed |= status != 0;
+}
+
+void export_set(Exporter *exporter, json_t *object, const char *key, json_t *value)
+{
+    check_json(exporter, json_object_set_new(object, key, value));
+}
+
+json_int_t export_append(Exporter *exporter, json_t *list, json_t *value)
+{
+    check_json(exporter, json_array_append_new(list, value));
+    return (json_int_t)json_array_size(list) - 1;
+}
+
+json_t *export_once(Exporter *exporter, json_t *list, const void *thing, Describer *describe)
+{
+    char key[32];
+    snprintf(key, sizeof key, "%p", thing);
+    if (!json_object_get(exporter->places, key))
+        export_set(exporter, exporter->places, key,
+                   json_integer(export_append(exporter, list, describe(exporter, thing))));
+    return json_incref(json_object_get(exporter->places, key));
+}
+
+void export_bytes(Exporter *exporter, Bytes *bytes, const void *data, size_t size)
+{
+    exporter->failed = exporter->failed || !bytes_append(bytes, data, size, exporter->report);
+}
+
+static json_t *save(Exporter *exporter, const char *name, const char *extension, const void *data, size_t size)
+{
+    char numbered[96];
+    snprintf(numbered, sizeof numbered, "%03zu_%s%s", json_array_size(exporter->files), name, extension);
+    char *path = exporter->failed ? NULL : path_join(exporter->folder, numbered, exporter->report);
+    exporter->failed = !path || !output_save(path, data, size, exporter->report);
+    memory_free(path);
+    export_append(exporter, exporter->files, json_string(numbered));
+    return exporter->failed ? NULL : json_string(numbered);
+}
+
+json_t *export_file(Exporter *exporter, const char *name, const void *data, size_t size)
+{
+    return save(exporter, name, "", data, size);
+}
+
+json_t *export_table(Exporter *exporter, const char *name, const char *type, int columns, const void *data, size_t size)
+{
+    Bytes file = {0};
+    int rows = (int)(size / sizeof(float) / (size_t)columns);
+    exporter->failed = exporter->failed || !encode_npy(data, type, columns, rows, &file, exporter->report);
+    json_t *saved = save(exporter, name, ".npy", file.items, file.count);
+    ARRAY_FREE(file);
+    return saved;
+}
+
+json_t *export_png(Exporter *exporter, const char *name, const Pixels *pixels)
+{
+    Bytes file = {0};
+    exporter->failed = exporter->failed || !encode_png(pixels, NULL, &file, exporter->report);
+    json_t *saved = save(exporter, name, ".png", file.items, file.count);
+    ARRAY_FREE(file);
+    return saved;
+}
+
+json_t *json_from_doubles(const double *numbers, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        if (json_array_append_new(list, json_from_number(numbers[i] + 0.0)) != 0) { // never -0
+            json_decref(list);
+            return NULL;
+        }
+    }
+    return list;
+}
+
+json_t *json_from_floats(const float *numbers, size_t count)
+{
+    double wide[4];
+    for (size_t i = 0; i < count; i++)
+        wide[i] = numbers[i];
+    return json_from_doubles(wide, count);
+}
+
+json_t *json_from_vec3(Vec3 vector)
+{
+    return json_from_doubles((double[]){vector.x, vector.y, vector.z}, 3);
+}
+
+void affine_to_columns(const Affine *affine, double columns[16])
+{
+    Mat3 axes = mat3_transpose(&affine->linear);
+    for (size_t i = 0; i < 4; i++) {
+        Vec3 column = i < 3 ? axes.row[i] : affine->offset;
+        memcpy(columns + 4 * i, (double[]){column.x, column.y, column.z, i == 3}, 4 * sizeof *columns);
+    }
+}
