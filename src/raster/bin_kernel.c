@@ -3,7 +3,7 @@
 #include "raster/cull_kernel.h"
 
 // A model with more has its whole box tested first. Not LANES, so that every back end fills the same bins.
-enum { FEW_CLUSTERS = 16 };
+enum { FEW_CLUSTERS = 8 };
 
 static void add_to_tiles(Bins *bins, BinWorker *worker, BinEntry entry, Rect rect)
 {
