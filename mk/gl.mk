@@ -1,5 +1,5 @@
 # The OpenGL port in bench/gl, and its checks. Nothing else needs OpenGL.
-GL_OBJECTS := $(call objects,$(filter-out %/main.c %_test.c,$(wildcard bench/gl/*.c)))
+GL_OBJECTS := $(call objects,$(filter-out %/main.c,$(wildcard bench/gl/*.c)))
 GL_LIBS := $(call pkg_config,--libs egl opengl)
 
 # The assembler includes these, which the compiler's dependency files miss.
@@ -10,6 +10,18 @@ $(BUILD)/bolo-gl: $(call objects,bench/gl/main.c src/cli/options.c) $(GL_OBJECTS
 
 gl: $(BUILD)/bolo-gl
 
--include $(wildcard $(OBJECTS)/bench/gl/*.d)
+GL_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/gl/tests/*_test.c))
 
-.PHONY: gl
+$(GL_TESTS): $(BUILD)/%: $(OBJECTS)/%.o $(call objects,bench/gl/tests/judge.c) $(GL_OBJECTS) \
+                         $(BUILD)/support.a $(BUILD)/internal.a
+	$(call step,link) $(LINK) $^ $(LIBS) $(GL_LIBS) $(CHECK_LIBS) -o $@
+
+$(GL_TESTS:=.log): %.log: % FORCE
+	@$(RUN_TEST) $<
+
+test-gl: gl $(GL_TESTS:=.log)
+	@$(call sum_logs,$(GL_TESTS:=.log))
+
+-include $(wildcard $(OBJECTS)/bench/gl/*.d $(OBJECTS)/bench/gl/tests/*.d)
+
+.PHONY: gl test-gl

@@ -47,9 +47,12 @@ $(BUILD)/tests/exports.log: include/bolo/bolo.h $(BUILD)/libbolo.so $(BUILD)/lib
 
 examples: $(EXAMPLES)
 
+# Adds up the last lines of some logs, and fails if a test did.
+sum_logs = tail -qn1 $1 | awk '{ passed += $$1; failed += $$2; skipped += $$3 } \
+    END { printf "%d passed, %d failed, %d skipped\n", passed, failed, skipped; exit failed > 0 }'
+
 test: $(if $(SUITES),,all) $(LOGS)
-	@tail -qn1 $(LOGS) | awk '{ passed += $$1; failed += $$2; skipped += $$3 } \
-	    END { printf "%d passed, %d failed, %d skipped\n", passed, failed, skipped; exit failed > 0 }'
+	@$(call sum_logs,$(LOGS))
 
 hashes: $(BUILD)/tests/determinism/scenes_test
 	@BOLO_UPDATE_HASHES=1 $<

@@ -1,8 +1,5 @@
 #include "cascades.h"
 
-// Times 2^level metres, which makes a texel 1 to 2 pixels.
-static const double TEXEL_SIZE = 1;
-
 // Slices overlap by this factor, since the shader rounds.
 static const double OVERLAP = 1.01;
 
@@ -67,8 +64,9 @@ static Interval depths_in_view(const View *view, const Edges *edges, const Bound
 
 static int slice_at(const View *view, double distance)
 {
-    return clamp_int(ilogb(view_pixel_size(view, max_double(distance, 1e-9))) + 1 - FINEST_LEVEL, 0,
-                     CASCADE_LEVELS - 1);
+    return clamp_int(ilogb(view_pixel_size(view, max_double(distance, 1e-9)) / view_magnification(view)) + 1 -
+                         FINEST_LEVEL,
+                     0, CASCADE_LEVELS - 1);
 }
 
 void slice_receivers(const DrawList *camera, int sun, Slice slices[CASCADE_LEVELS])
@@ -98,7 +96,7 @@ void slice_receivers(const DrawList *camera, int sun, Slice slices[CASCADE_LEVEL
 // How far from the eye a level's points lie.
 static Interval level_distances(const View *view, int level)
 {
-    double outer = ldexp(view->focal_length, level);
+    double outer = ldexp(view->focal_length * view_magnification(view), level);
     return (Interval){level == FINEST_LEVEL ? 0 : outer / 2 / OVERLAP,
                       level == FINEST_LEVEL + CASCADE_LEVELS - 1 ? INFINITY : outer * OVERLAP};
 }
@@ -121,7 +119,7 @@ Cascade cascade_fit(const View *camera, const Slice *slice, int level, const Mat
     }
     Bounds receivers = {vec3_scale(vec3_add(slice->low, slice->high), 0.5),
                         vec3_scale(vec3_sub(slice->high, slice->low), 0.5)};
-    double centre[3], extent[3], texel = ldexp(TEXEL_SIZE, level);
+    double centre[3], extent[3], texel = ldexp(1, level);
     for (int i = 0; i < 3; i++) {
         Vec3 axis = axes->row[i];
         Interval span = {-section_reach(&edges, depths, vec3_scale(axis, -1)), section_reach(&edges, depths, axis)};
@@ -168,7 +166,7 @@ View cascade_view(const Cascade *cascade, const Mat3 *axes)
         .orthographic = true,
         .near = (float)(cascade->extent.z - MOST_TEXELS * cascade->texel),
         .far = (float)cascade->extent.z,
-        .focal_length = scale * TEXEL_SIZE, // which picks the casters' detail
+        .focal_length = scale, // which picks the casters' detail
         .width = (int)lrint(2 * cascade->extent.x * scale),
         .height = (int)lrint(2 * cascade->extent.y * scale),
         .samples = 1,

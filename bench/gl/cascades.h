@@ -1,4 +1,4 @@
-// Where one sun's shadow maps have to lie. Level k serves the points at which a pixel spans 2^(k - 1) to 2^k metres.
+// Where one sun's shadow maps have to lie. Level k has texels of 2^k metres, and serves where that is 1 to 2 pixels.
 #pragma once
 
 #include "draw_list.h"

@@ -39,6 +39,12 @@ typedef struct DrawList {
     ARRAY(Ranked) ranking;     // room for sorting
 } DrawList;
 
+// What a wide lens adds toward its edges, which shadows must be sharp enough for.
+static inline double view_magnification(const View *view)
+{
+    return max_double(view_corner_stretch(view) / 1.25, 1);
+}
+
 // Grass casts only into fine shadow maps.
 static inline bool view_gets_tuft_shadows(const View *view)
 {

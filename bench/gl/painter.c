@@ -3,7 +3,7 @@
 // As `View` in inputs.glsl.
 typedef struct ViewBlock {
     Mat4 to_clip, from_screen;
-    float image_size[2], focal_length, unused;
+    float image_size[2], focal_length, magnification;
 } ViewBlock;
 
 typedef struct Pass {
@@ -32,7 +32,8 @@ static Mat4 clip_matrix(const View *view)
 static void bind_view(Painter *painter, const View *view)
 {
     ViewBlock block = {clip_matrix(view), mat4_from_affine(&(Affine){.linear = mat3_inverse(&view->to_screen)}),
-                       .image_size = {(float)view->width, (float)view->height}, (float)view->focal_length};
+                       .image_size = {(float)view->width, (float)view->height}, (float)view->focal_length,
+                       (float)view_magnification(view)};
     buffer_stream(&painter->view_block, &block, sizeof block);
     glBindBufferBase(GL_UNIFORM_BUFFER, BLOCK_VIEW, painter->view_block);
     glViewport(0, 0, view->width, view->height);

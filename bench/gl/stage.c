@@ -30,30 +30,20 @@ static ImageUse source_of(const Texture *texture)
     return texture ? texture->recipe.source : (ImageUse){0};
 }
 
-// Bolo may have packed the albedo's luminance into the thermal map. The recipe still names both images.
-static const Texture *albedo_carrier(const Material *material)
+static bool upload_images(Stage *stage, const Material *material, const MaterialSpec *spec, GLuint textures[],
+                          Report *report)
 {
-    return material->heat_map && material->heat_map->recipe.albedo ? material->heat_map : material->luminance_map;
-}
-
-static bool upload_images(Stage *stage, const Material *material, GLuint textures[], Report *report)
-{
-    const Texture *carrier = albedo_carrier(material);
-    ImageUse albedo = source_of(carrier);
-    if (carrier && carrier->recipe.albedo)
-        albedo.image = carrier->recipe.albedo;
     bool is_object = material->finish.surface == SURFACE_OBJECT ||
                      (material->mask && material->mask_finish.surface == SURFACE_OBJECT);
     GlImages *images = &stage->images;
-    if (is_object &&
-        !(images_get(images, albedo, ROLE_ALBEDO, &textures[UNIT_ALBEDO], report) &&
-          images_get(images, source_of(material->heat_map), ROLE_THERMAL, &textures[UNIT_THERMAL], report)))
+    if (is_object && !(images_get(images, spec->albedo_map, ROLE_ALBEDO, &textures[UNIT_ALBEDO], report) &&
+                       images_get(images, spec->thermal_map, ROLE_THERMAL, &textures[UNIT_THERMAL], report)))
         return false;
     return images_get(images, source_of(material->opacity_map), ROLE_OPACITY, &textures[UNIT_OPACITY], report) &&
-           images_get(images, source_of(material->mask), ROLE_MASK, &textures[UNIT_MASK], report);
+           images_get(images, spec->mask, ROLE_MASK, &textures[UNIT_MASK], report);
 }
 
-static GLuint upload_material(const Material *material)
+static GLuint upload_material(const Material *material, const MaterialSpec *spec)
 {
     MaterialBlock block = {.cutout_threshold = material->cutout_threshold};
     for (int i = 0; i < 2; i++) {
@@ -62,18 +52,17 @@ static GLuint upload_material(const Material *material)
                        block.finishes[i]);
     }
     memcpy(block.heat_ratio, material->heat_ratio, sizeof block.heat_ratio);
-    const Texture *carrier = albedo_carrier(material);
-    for (int c = 0; c < 3; c++)
-        block.albedo[c] = material->luminance * (carrier ? carrier->recipe.tint[c] : 1);
+    vec3_to_floats(material_spec_albedo(spec), block.albedo);
     return buffer_create(&block, sizeof block);
 }
 
-static bool dress_part(Stage *stage, Part *part, const Material *material, Report *report)
+// A Material has only the luminance of its colours, so those come from `spec`.
+static bool dress_part(Stage *stage, Part *part, const Material *material, const MaterialSpec *spec, Report *report)
 {
     part->two_sided = material->two_sided;
-    part->block = upload_material(material);
+    part->block = upload_material(material, spec);
     part->suns[1] = NO_SUN;
-    if (!upload_images(stage, material, part->textures, report) ||
+    if (!upload_images(stage, material, spec, part->textures, report) ||
         !find_sun(stage, &material->finish, &part->suns[0], report) ||
         (material->mask && !find_sun(stage, &material->mask_finish, &part->suns[1], report)))
         return false;
@@ -96,8 +85,8 @@ static bool note_sun(Prop *prop, int sun, Report *report)
 }
 
 // `start` is the variant that each part begins with.
-static bool fill_prop(Stage *stage, Prop *prop, const Model *model, const Material *materials, Variant start,
-                      Report *report)
+static bool fill_prop(Stage *stage, Prop *prop, const Object *owner, const Model *model, const Material *materials,
+                      Variant start, Report *report)
 {
     if (!meshes_get(&stage->meshes, model, &prop->mesh, report))
         return false;
@@ -108,8 +97,10 @@ static bool fill_prop(Stage *stage, Prop *prop, const Model *model, const Materi
         if (!ARRAY_PUSH(prop->parts, ((Part){first, end, .variant = start}), report))
             return false;
         Part *part = &prop->parts.items[prop->parts.count - 1];
-        if (!dress_part(stage, part, &materials[clusters[first].material], report) ||
-            !note_sun(prop, part->suns[0], report) || !note_sun(prop, part->suns[1], report))
+        MaterialSpec spec = object_material_spec(owner, clusters[first].material, stage->scene->rules);
+        bool ok = dress_part(stage, part, &materials[clusters[first].material], &spec, report);
+        material_spec_free(&spec);
+        if (!ok || !note_sun(prop, part->suns[0], report) || !note_sun(prop, part->suns[1], report))
             return false;
     }
     return true;
@@ -160,7 +151,7 @@ static bool add_object(Stage *stage, const Object *object, Report *report)
     Variant start = {.kind = PROGRAM_MESH};
     Prop *prop = add_prop(stage, report);
     return prop && upload_spots(prop, object, start.spot_ends, report) &&
-           fill_prop(stage, prop, object->merged.model, object->materials.items, start, report);
+           fill_prop(stage, prop, object, object->merged.model, object->materials.items, start, report);
 }
 
 static bool add_flora(Stage *stage, const Flora *flora, size_t *first_prop, Report *report)
@@ -170,9 +161,9 @@ static bool add_flora(Stage *stage, const Flora *flora, size_t *first_prop, Repo
         const Species *species = &flora->species[i / MAX_PLANT_DETAILS];
         const PlantDetail *detail = &species->details[i % MAX_PLANT_DETAILS];
         Prop *prop = add_prop(stage, report);
-        if (!prop ||
-            (i % MAX_PLANT_DETAILS < species->detail_count &&
-             !fill_prop(stage, prop, detail->model, detail->materials, (Variant){.kind = PROGRAM_MESH}, report)))
+        if (!prop || (i % MAX_PLANT_DETAILS < species->detail_count &&
+                      !fill_prop(stage, prop, flora->owner, detail->model, detail->materials,
+                                 (Variant){.kind = PROGRAM_MESH}, report)))
             return false;
     }
     return true;

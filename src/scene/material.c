@@ -65,6 +65,12 @@ Finish material_spec_finish(const MaterialSpec *spec)
     return finish;
 }
 
+Vec3 material_spec_albedo(const MaterialSpec *spec)
+{
+    double grey = spec->albedo_map.image ? 1 : 0.5;
+    return spec->given & MATERIAL_ALBEDO ? spec->albedo : (Vec3){grey, grey, grey};
+}
+
 void material_spec_free(MaterialSpec *spec)
 {
     memory_free(spec->name);
@@ -161,8 +167,7 @@ static bool get_texture(const Texture **texture, TextureRecipe recipe, TextureCa
 static bool resolve_albedo_and_heat(Material *material, const MaterialSpec *spec, TextureCache *textures,
                                     Report *report)
 {
-    double grey = spec->albedo_map.image ? 1 : 0.5;
-    Vec3 colour = spec->given & MATERIAL_ALBEDO ? spec->albedo : (Vec3){grey, grey, grey};
+    Vec3 colour = material_spec_albedo(spec);
     double brightest = max_double(colour.x, max_double(colour.y, colour.z));
     TextureRecipe heat = {.kind = TEXTURE_HEAT, .source = spec->thermal_map};
     if (!spec->albedo_map.image || brightest <= 0) {

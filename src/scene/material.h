@@ -77,6 +77,9 @@ void material_spec_free(MaterialSpec *spec);
 // The template, or the default, under the keys given beside it.
 Finish material_spec_finish(const MaterialSpec *spec);
 
+// As given, or else white under an albedo map and mid grey without.
+Vec3 material_spec_albedo(const MaterialSpec *spec);
+
 // The image that cuts holes in the material, if one does.
 ImageUse material_spec_opacity(const MaterialSpec *spec);
 

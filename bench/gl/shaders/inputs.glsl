@@ -10,6 +10,7 @@ layout(std140, binding = 0) uniform View {
     mat4 from_screen; // from (pixels right, pixels down, distance along the axis)
     vec2 image_size;
     float focal_length;
+    float magnification; // what a wide lens adds toward its edges, which shadows must be sharp enough for
 };
 
 layout(std140, binding = 1) uniform Climate {

@@ -17,7 +17,7 @@ float occlusion(int sun, Receiver receiver)
 {
     if (!SHADOWS)
         return 1.0;
-    float level = float((floatBitsToInt(pixel_size(receiver.position)) >> 23) - 126);
+    float level = float((floatBitsToInt(pixel_size(receiver.position) / magnification) >> 23) - 126);
     float index = clamp(level, suns[sun].first_level, suns[sun].last_level) - suns[sun].first_level;
     float layer = index + suns[sun].first_layer;
     layer -= layer < suns[sun].layers ? 0.0 : suns[sun].layers;
