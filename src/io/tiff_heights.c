@@ -23,6 +23,7 @@ typedef struct TiffReader {
     GeoGrid grid;
     double nodata; // NaN without one
     HeightMap *map;
+    float *values; // where the samples go: the last row first, unless the grid says otherwise
 } TiffReader;
 
 bool is_tiff_file(const char *path)
@@ -74,7 +75,7 @@ static bool open_tiff(TiffReader *reader, const char *path, Report *report)
 
 // ---- The header -----------------------------------------------------------------------------------------------------
 
-static bool check_samples(const Layout *layout, Report *report)
+static bool check_height_samples(const Layout *layout, Report *report)
 {
     bool is_float = layout->format == SAMPLEFORMAT_IEEEFP;
     bool is_whole = layout->format == SAMPLEFORMAT_UINT || layout->format == SAMPLEFORMAT_INT;
@@ -87,9 +88,7 @@ static bool check_samples(const Layout *layout, Report *report)
                     is_float   ? "floats"
                     : is_whole ? "integers"
                                : "complex or untyped values");
-    return TIFFIsCODECConfigured(layout->compression) ||
-           FAIL(report, BOLO_ERROR_UNSUPPORTED, "libtiff cannot decode its compression, number %d",
-                layout->compression);
+    return true;
 }
 
 static bool read_layout(TIFF *tiff, Layout *layout, Report *report)
@@ -110,7 +109,9 @@ static bool read_layout(TIFF *tiff, Layout *layout, Report *report)
         layout->block_width = layout->width;
         TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &layout->block_height);
     }
-    return height_map_check_size(layout->width, layout->height, report) && check_samples(layout, report);
+    return TIFFIsCODECConfigured(layout->compression) ||
+           FAIL(report, BOLO_ERROR_UNSUPPORTED, "libtiff cannot decode its compression, number %d",
+                layout->compression);
 }
 
 static uint32_t block_at(TIFF *tiff, uint32_t x, uint32_t y)
@@ -190,7 +191,7 @@ static float to_height(double value, double nodata)
 static void store_row(const TiffReader *reader, uint32_t x, uint32_t y, const uint8_t *samples)
 {
     const Layout *layout = &reader->layout;
-    float *row = height_map_row(reader->map, (int)(reader->grid.is_south_first ? y : layout->height - 1 - y));
+    float *row = reader->values + (size_t)layout->width * (reader->grid.is_south_first ? y : layout->height - 1 - y);
     for (uint32_t i = 0; i < layout->block_width && x + i < layout->width; i++)
         row[reader->grid.is_east_first ? layout->width - 1 - x - i : x + i] =
             samples ? to_height(sample_value(layout, samples + i * layout->stride), reader->nodata) : NAN;
@@ -239,13 +240,15 @@ static bool read_map(TiffReader *reader, Report *report)
 {
     TIFF *tiff = reader->tiff;
     const Layout *layout = &reader->layout;
-    if (!read_layout(tiff, &reader->layout, report) || !check_claims(tiff, layout, report) ||
+    if (!read_layout(tiff, &reader->layout, report) || !height_map_check_size(layout->width, layout->height, report) ||
+        !check_height_samples(layout, report) || !check_claims(tiff, layout, report) ||
         !geotiff_read_grid(tiff, (int)layout->width, (int)layout->height, &reader->grid, report) ||
         !geotiff_read_nodata(tiff, &reader->nodata, report))
         return false;
     HeightMap *map = reader->map = height_map_create((int)layout->width, (int)layout->height, report);
     if (!map)
         return false;
+    reader->values = map->values;
     map->is_projected = reader->grid.is_projected;
     memcpy(map->size, reader->grid.size, sizeof map->size);
     memcpy(map->south_west, reader->grid.south_west, sizeof map->south_west);
@@ -266,4 +269,32 @@ HeightMap *tiff_read_heights(const char *path, Report *report)
         return reader.map;
     shared_release(reader.map);
     return NULL;
+}
+
+static bool read_temperatures(TiffReader *reader, Reading *reading, Report *report)
+{
+    const Layout *layout = &reader->layout;
+    if (!read_layout(reader->tiff, &reader->layout, report) || !check_image_size(layout->width, layout->height, report))
+        return false;
+    bool in_steps = layout->format == SAMPLEFORMAT_UINT && layout->bits == 16;
+    if (!in_steps && !(layout->format == SAMPLEFORMAT_IEEEFP && (layout->bits == 32 || layout->bits == 64)))
+        return FAIL(
+            report, BOLO_ERROR_UNSUPPORTED,
+            "temperatures must be 32 or 64-bit floats, or 16-bit unsigned integers, and its %d-bit samples are not",
+            layout->bits);
+    if (!check_claims(reader->tiff, layout, report))
+        return false;
+    reader->values = memory_alloc((size_t)layout->width * layout->height, sizeof *reader->values, report);
+    *reading = (Reading){(int)layout->width, (int)layout->height, reader->values, .in_steps = in_steps};
+    return reader->values && read_samples(reader, report);
+}
+
+bool tiff_read_temperatures(const char *path, Reading *reading, Report *report)
+{
+    TiffReader reader = {.grid.is_south_first = true, .nodata = NAN}; // so that rows keep their order
+    if (!open_tiff(&reader, path, report))
+        return false;
+    bool ok = read_temperatures(&reader, reading, report);
+    TIFFClose(reader.tiff);
+    return ok;
 }

@@ -1,6 +1,8 @@
-// The first band of a TIFF's first image as a height map, through libtiff. The file is never in memory as a whole.
+// The first band of a TIFF's first image as a height map or as temperatures, through libtiff. The file is never in
+// memory as a whole.
 #pragma once
 
+#include "io/reading.h"
 #include "scene/terrain_spec.h"
 
 // By its first bytes. False for what cannot be read.
@@ -8,3 +10,4 @@ bool is_tiff_file(const char *path);
 
 // Errors leave naming the file to the caller.
 HeightMap *tiff_read_heights(const char *path, Report *report);
+bool tiff_read_temperatures(const char *path, Reading *reading, Report *report);

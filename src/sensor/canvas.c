@@ -2,17 +2,33 @@
 
 #include <string.h>
 
-// Each row of FONT holds that row of every glyph, in the order of CHARACTERS.
-static const char CHARACTERS[] = "0123456789-.oC";
-static const char *const FONT[GLYPH_HEIGHT] = {
-    " ###    #    ###   ###     #  #####   ##  #####  ###   ###                ##   ### ",
-    "#   #  ##   #   # #   #   ##  #      #        # #   # #   #              #  # #   #",
-    "#   #   #       #     #  # #  ####  #        #  #   # #   #              #  # #    ",
-    "#   #   #      #    ##  #  #      # ####    #    ###   ####  ####         ##  #    ",
-    "#   #   #     #       # #####     # #   #   #   #   #     #                   #    ",
-    "#   #   #    #    #   #    #  #   # #   #   #   #   #    #         ##         #   #",
-    " ###   ###  #####  ###     #   ###   ###    #    ###   ##          ##          ### ",
-};
+// Each row holds that row of every glyph, in the order of `characters`.
+typedef struct Glyphs {
+    const char *characters, *rows[GLYPH_HEIGHT];
+} Glyphs;
+
+static const Glyphs NUMERALS = {
+    "0123456789-.oC",
+    {
+        " ###    #    ###   ###     #  #####   ##  #####  ###   ###                ##   ### ",
+        "#   #  ##   #   # #   #   ##  #      #        # #   # #   #              #  # #   #",
+        "#   #   #       #     #  # #  ####  #        #  #   # #   #              #  # #    ",
+        "#   #   #      #    ##  #  #      # ####    #    ###   ####  ####         ##  #    ",
+        "#   #   #     #       # #####     # #   #   #   #   #     #                   #    ",
+        "#   #   #    #    #   #    #  #   # #   #   #   #   #    #         ##         #   #",
+        " ###   ###  #####  ###     #   ###   ###    #    ###   ##          ##          ### ",
+    }};
+
+static const Glyphs LETTERS = {"ADEFIKLNORT+ ",
+                               {
+                                   " ###  ####  ##### #####  ###  #   # #     #   #  ###  ####  #####            ",
+                                   "#   # #   # #     #       #   #  #  #     ##  # #   # #   #   #     #        ",
+                                   "#   # #   # #     #       #   # #   #     ##  # #   # #   #   #     #        ",
+                                   "##### #   # ####  ####    #   ##    #     # # # #   # ####    #   #####      ",
+                                   "#   # #   # #     #       #   # #   #     #  ## #   # # #     #     #        ",
+                                   "#   # #   # #     #       #   #  #  #     #  ## #   # #  #    #     #        ",
+                                   "#   # ####  ##### #      ###  #   # ##### #   #  ###  #   #   #              ",
+                               }};
 
 static uint8_t *pixel_at(const Canvas *canvas, int x, int y)
 {
@@ -44,10 +60,11 @@ void canvas_darken(const Canvas *canvas, Rectangle area)
 void canvas_write(const Canvas *canvas, int x, int y, int dot, const char *text, const uint8_t *colour)
 {
     for (; *text; text++, x += GLYPH_ADVANCE * dot) {
-        long start = (strchr(CHARACTERS, *text) - CHARACTERS) * GLYPH_ADVANCE;
+        const Glyphs *glyphs = strchr(NUMERALS.characters, *text) ? &NUMERALS : &LETTERS;
+        long start = (strchr(glyphs->characters, *text) - glyphs->characters) * GLYPH_ADVANCE;
         for (int row = 0; row < GLYPH_HEIGHT; row++)
             for (int column = 0; column < GLYPH_WIDTH; column++)
-                if (FONT[row][start + column] == '#')
+                if (glyphs->rows[row][start + column] == '#')
                     canvas_fill(canvas, (Rectangle){x + column * dot, y + row * dot, dot, dot}, colour);
     }
 }

@@ -1,4 +1,4 @@
-// Drawing rectangles and numbers into the picture. Everything drawn must lie inside it.
+// Drawing rectangles and labels into the picture. Everything drawn must lie inside it.
 #pragma once
 
 #include <stdint.h>
@@ -19,5 +19,6 @@ enum { GLYPH_WIDTH = 5, GLYPH_HEIGHT = 7, GLYPH_ADVANCE = 6 };
 void canvas_fill(const Canvas *canvas, Rectangle area, const uint8_t *colour);
 void canvas_darken(const Canvas *canvas, Rectangle area);
 
-// Digits, '-', '.', 'C', and 'o' for the degree sign, from the top left corner (x, y), in dots of `dot` pixels a side.
+// Digits, any of "+-. ACDEFIKLNORT", and 'o' for the degree sign, from the top left corner (x, y), in dots of `dot`
+// pixels a side.
 void canvas_write(const Canvas *canvas, int x, int y, int dot, const char *text, const uint8_t *colour);

@@ -1,6 +1,5 @@
 #include "sensor/scale_bar.h"
 
-#include "sensor/canvas.h"
 #include "sensor/display_kernel.h"
 
 #include <stdio.h>
@@ -127,6 +126,12 @@ static void draw_tick(const Canvas *canvas, const Legend *legend, const ScaleTic
     int y = bar.y + (int)rint(from_top * (bar.height - 1)) - dot / 2;
     canvas_fill(canvas, (Rectangle){bar.x - TICK_LENGTH * dot, y, TICK_LENGTH * dot, dot}, WHITE);
     write_right_aligned(canvas, legend, y - GLYPH_HEIGHT / 2 * dot, tick->label);
+}
+
+Rectangle scale_bar_area(const Display *display, int width, int height)
+{
+    Legend legend;
+    return lay_out(&legend, display, width, height) ? legend.panel : (Rectangle){0};
 }
 
 void scale_bar_draw(const Display *display, uint8_t *image, int width, int height)

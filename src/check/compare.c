@@ -1,0 +1,279 @@
+#include "check/compare.h"
+
+#include "check/cause.h"
+#include "check/meaning.h"
+#include "check/verdict.h"
+#include "io/frame_file.h"
+#include "io/image_file.h"
+#include "render/inspect.h"
+#include "sensor/histogram_kernel.h"
+#include "sensor/scale_bar.h"
+
+#include <string.h>
+
+// How closely, in kelvin, autogain has to find each percentile.
+static const double AUTOGAIN_ERROR = 0.1;
+
+enum { FLOAT_IMAGES = 7 };
+
+// The images follow the struct, in one block.
+static Comparison *comparison_create(int width, int height, Report *report)
+{
+    size_t size = (size_t)width * (size_t)height;
+    Comparison *comparison = shared_create_block(sizeof *comparison, size, FLOAT_IMAGES * sizeof(float) + 1, report);
+    if (!comparison)
+        return NULL;
+    comparison->width = width;
+    comparison->height = height;
+    float **images[FLOAT_IMAGES] = {&comparison->reference, &comparison->low,   &comparison->high,
+                                    &comparison->candidate, &comparison->least, &comparison->most,
+                                    &comparison->miss};
+    float *next = (float *)(comparison + 1);
+    for (int i = 0; i < FLOAT_IMAGES; i++, next += size)
+        *images[i] = next;
+    comparison->ignored = (uint8_t *)next;
+    return comparison;
+}
+
+static Comparison *keep_if(bool ok, Comparison *comparison)
+{
+    if (!ok)
+        shared_release(comparison);
+    return ok ? comparison : NULL;
+}
+
+static bool check_size(const char *what, int width, int height, int wanted_width, int wanted_height, Report *report)
+{
+    return (width == wanted_width && height == wanted_height) ||
+           FAIL(report, BOLO_ERROR_INPUT, "the %s is %dx%d, but the reference is %dx%d%s", what, width, height,
+                wanted_width, wanted_height,
+                width == wanted_height && height == wanted_width ? "; are width and height swapped?" : "");
+}
+
+// ---- What is left out -----------------------------------------------------------------------------------------------
+
+static bool is_marked(const Image *mask, size_t pixel)
+{
+    int colours = mask->channels - image_has_alpha(mask);
+    unsigned any = 0;
+    for (int channel = 0; channel < colours; channel++)
+        any |= image_value(mask, 0, pixel, channel);
+    return any && (!image_has_alpha(mask) || image_value(mask, 0, pixel, colours));
+}
+
+static bool read_mask(Comparison *comparison, const CompareOptions *options, Report *report)
+{
+    if (options->ignore)
+        memcpy(comparison->ignored, options->ignore, comparison_size(comparison));
+    if (!options->ignore_path)
+        return true;
+    Image *mask = image_read(options->ignore_path, report);
+    bool ok = mask && (check_size("mask", mask->width, mask->height, comparison->width, comparison->height, report) ||
+                       FAIL_AT(report, "%s: ", options->ignore_path));
+    for (size_t i = 0; ok && i < comparison_size(comparison); i++)
+        comparison->ignored[i] |= is_marked(mask, i);
+    shared_release(mask);
+    return ok;
+}
+
+// ---- The candidate --------------------------------------------------------------------------------------------------
+
+static double resolution_of(const CompareOptions *options)
+{
+    return options->resolution > 0 ? options->resolution : DEFAULT_RESOLUTION;
+}
+
+bool comparison_display(const Comparison *comparison, const Sensor *sensor, Display *display, Report *report)
+{
+    Histogram *histogram = memory_alloc(1, sizeof *histogram, report);
+    if (!histogram)
+        return false;
+    histogram_add_scalar(histogram, comparison->reference, comparison_size(comparison));
+    display_prepare(display, sensor, histogram, 0);
+    memory_free(histogram);
+    return true;
+}
+
+static bool take_picture(Comparison *comparison, const Image *picture, const Sensor *sensor, Meaning meaning,
+                         Report *report)
+{
+    Display display;
+    if (!comparison_display(comparison, sensor, &display, report))
+        return false;
+    meaning_of_picture(picture, &display, sensor->autogain ? AUTOGAIN_ERROR : 0, meaning);
+    if (sensor->scale_bar)
+        canvas_fill(&(Canvas){comparison->ignored, comparison->width, 1},
+                    scale_bar_area(&display, comparison->width, comparison->height), &(uint8_t){1});
+    return true;
+}
+
+static size_t flipped(const Comparison *comparison, size_t pixel)
+{
+    size_t width = (size_t)comparison->width;
+    return ((size_t)comparison->height - 1 - pixel / width) * width + pixel % width;
+}
+
+static void flip(const Comparison *comparison, float *image)
+{
+    for (size_t i = 0; i < (size_t)(comparison->height / 2) * (size_t)comparison->width; i++) {
+        float upper = image[i];
+        image[i] = image[flipped(comparison, i)];
+        image[flipped(comparison, i)] = upper;
+    }
+}
+
+static bool take_candidate(Comparison *comparison, const Reading *candidate, const Sensor *sensor,
+                           const CompareOptions *options, Report *report)
+{
+    Meaning meaning = {comparison->candidate, comparison->least, comparison->most};
+    comparison->step = candidate->in_steps ? resolution_of(options) : 0;
+    if (candidate->values)
+        meaning_of_values(candidate, comparison->step, meaning);
+    else if (comparison->in_levels)
+        meaning_in_levels(candidate->picture, meaning);
+    else if (!take_picture(comparison, candidate->picture, sensor, meaning, report))
+        return false;
+    if (options->flip_y) {
+        flip(comparison, meaning.value);
+        flip(comparison, meaning.least);
+        flip(comparison, meaning.most);
+    }
+    return true;
+}
+
+// Widens each range by the tolerance, and holds the candidate against it.
+static void judge(Comparison *c)
+{
+    for (size_t i = 0; i < comparison_size(c); i++) {
+        c->ignored[i] = c->ignored[i] || isnan(c->reference[i]);
+        c->low[i] = (float)(c->low[i] - c->tolerance);
+        c->high[i] = (float)(c->high[i] + c->tolerance);
+        c->miss[i] = c->ignored[i] ? 0 : (float)range_miss(c->low[i], c->high[i], c->least[i], c->most[i]);
+        // A saturated pixel has no error for as long as the reference is beyond the same end.
+        if (isinf(c->least[i]) || isinf(c->most[i]))
+            c->candidate[i] = (float)clamp_double(c->reference[i], c->least[i], c->most[i]);
+    }
+}
+
+// ---- Against a scene ------------------------------------------------------------------------------------------------
+
+static bool draw_reference(Comparison *comparison, Pipeline *pipeline, Scene *scene, const RenderOptions *render,
+                           Report *report)
+{
+    if (!pipeline_render(pipeline, scene, render, report))
+        return false;
+    memcpy(comparison->reference, pipeline_frame(pipeline)->temperature, comparison_size(comparison) * sizeof(float));
+    return pipeline_envelope(pipeline, scene, render, comparison->low, comparison->high, report);
+}
+
+static bool look_into_failures(Comparison *comparison, Pipeline *pipeline, Scene *scene, const RenderOptions *render,
+                               Report *report)
+{
+    Survey survey = {0};
+    bool ok = survey_take(&survey, comparison, pipeline, scene, render, report) &&
+              cause_find(comparison, survey.clues, report);
+    survey_free(&survey);
+    return ok;
+}
+
+Comparison *compare_reading_to_scene(Scene *scene, const RenderOptions *render, const Reading *candidate,
+                                     const CompareOptions *options, Report *report)
+{
+    const Camera *camera = &scene->settings.camera;
+    if (!check_size("candidate", candidate->width, candidate->height, camera->width, camera->height, report))
+        return NULL;
+    Comparison *comparison = comparison_create(camera->width, camera->height, report);
+    Pipeline *pipeline = comparison ? pipeline_create(report) : NULL; // its own, so that the caller's frame stays
+    if (!pipeline)
+        return keep_if(false, comparison);
+    comparison->tolerance = options->has_tolerance ? options->tolerance : 0;
+    bool ok = read_mask(comparison, options, report) && draw_reference(comparison, pipeline, scene, render, report) &&
+              take_candidate(comparison, candidate, &scene->settings.sensor, options, report);
+    if (ok)
+        judge(comparison);
+    ok = ok && verdict_reach(comparison, options, report) &&
+         (!comparison->summary.failed || look_into_failures(comparison, pipeline, scene, render, report));
+    pipeline_destroy(pipeline);
+    return keep_if(ok, comparison);
+}
+
+static bool read_candidate(const char *path, int width, int height, Reading *candidate, Report *report)
+{
+    return reading_read(path, width, height, candidate, report) &&
+           (check_size("candidate", candidate->width, candidate->height, width, height, report) ||
+            FAIL_AT(report, "%s: ", path));
+}
+
+Comparison *compare_file_to_scene(Scene *scene, const RenderOptions *render, const char *candidate,
+                                  const CompareOptions *options, Report *report)
+{
+    Reading reading;
+    bool ok = read_candidate(candidate, scene->settings.camera.width, scene->settings.camera.height, &reading, report);
+    Comparison *comparison = ok ? compare_reading_to_scene(scene, render, &reading, options, report) : NULL;
+    reading_free(&reading);
+    return comparison;
+}
+
+// ---- Against an image -----------------------------------------------------------------------------------------------
+
+// Colours of one mean level may still differ.
+static void judge_colours(Comparison *comparison, const Image *reference, const Image *candidate, bool flip_y)
+{
+    for (size_t i = 0; i < comparison_size(comparison); i++) {
+        double miss = 0;
+        for (int channel = 0; channel < 3; channel++) {
+            int wanted = picture_channel(reference, i, channel);
+            int given = picture_channel(candidate, flip_y ? flipped(comparison, i) : i, channel);
+            double own = range_miss(wanted - comparison->tolerance, wanted + comparison->tolerance, given, given);
+            miss = fabs(own) > fabs(miss) ? own : miss;
+        }
+        comparison->miss[i] = comparison->ignored[i] ? 0 : (float)miss;
+    }
+}
+
+static Comparison *compare_readings(const Reading *reference, const Reading *candidate, const Sensor *sensor,
+                                    const CompareOptions *options, Report *report)
+{
+    Comparison *comparison = comparison_create(reference->width, reference->height, report);
+    if (!comparison)
+        return NULL;
+    Meaning meaning = {comparison->reference, comparison->low, comparison->high};
+    comparison->in_levels = reference->picture != NULL;
+    if (comparison->in_levels)
+        meaning_in_levels(reference->picture, meaning);
+    else
+        meaning_of_values(reference, resolution_of(options), meaning);
+    double usual_tolerance = comparison->in_levels ? DEFAULT_LEVEL_TOLERANCE : DEFAULT_TOLERANCE;
+    comparison->tolerance = options->has_tolerance ? options->tolerance : usual_tolerance;
+    if (!read_mask(comparison, options, report) || !take_candidate(comparison, candidate, sensor, options, report))
+        return keep_if(false, comparison);
+    judge(comparison);
+    if (comparison->in_levels)
+        judge_colours(comparison, reference->picture, candidate->picture, options->flip_y);
+    return keep_if(verdict_reach(comparison, options, report) && cause_find(comparison, NULL, report), comparison);
+}
+
+// A raw file takes its size from the other.
+static bool read_both(const char *reference_path, const char *candidate_path, Reading *reference, Reading *candidate,
+                      Report *report)
+{
+    if (is_raw_reading_path(reference_path))
+        return reading_read(candidate_path, 0, 0, candidate, report) &&
+               reading_read(reference_path, candidate->width, candidate->height, reference, report);
+    return reading_read(reference_path, 0, 0, reference, report) &&
+           read_candidate(candidate_path, reference->width, reference->height, candidate, report);
+}
+
+Comparison *compare_files(const char *reference, const char *candidate, const Sensor *sensor,
+                          const CompareOptions *options, Report *report)
+{
+    Reading wanted = {0}, given = {0};
+    bool ok = read_both(reference, candidate, &wanted, &given, report) &&
+              (wanted.values || given.picture ||
+               FAIL(report, BOLO_ERROR_INPUT,
+                    "%s: an 8-bit picture cannot judge temperatures; give its scene as the reference", reference));
+    Comparison *comparison = ok ? compare_readings(&wanted, &given, sensor, options, report) : NULL;
+    reading_free(&wanted);
+    reading_free(&given);
+    return comparison;
+}

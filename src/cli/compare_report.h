@@ -1,0 +1,20 @@
+// A comparison in words, and as JSON.
+#pragma once
+
+#include "check/compare.h"
+#include "cli/options.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+typedef struct CompareReport {
+    const Comparison *comparison;
+    const char *reference, *candidate; // paths
+    const SceneOptions *scene;         // NULL against an image
+} CompareReport;
+
+// The first line is the verdict.
+void print_comparison(FILE *stream, const CompareReport *report);
+
+// NULL if memory runs out.
+json_t *comparison_json(const CompareReport *report);
