@@ -16,8 +16,9 @@ enum { LEEWAY_SUBPIXELS = 2 };                // how far a snapped edge may be f
 #define LEEWAY_BC1_VALUE (1.0F / 255)
 #define LEEWAY_BC1_SHARE 0.03F // of the endpoints' difference
 #define LEEWAY_SHADOW_PIXELS 6.0F
-#define LEEWAY_KELVIN 0.02F // float arithmetic
-#define LEEWAY_SHARE 1e-4F  // the same, of the temperature in °C
+#define LEEWAY_CASTER_STEP 8.0F // texels of depth between neighbours that show two casters, with perhaps a gap between
+#define LEEWAY_KELVIN 0.02F     // float arithmetic
+#define LEEWAY_SHARE 1e-4F      // the same, of the temperature in °C
 
 // Errors that add up, each of which is tried by itself. A texture's channels take consecutive ones.
 typedef enum Doubt {
@@ -27,6 +28,7 @@ typedef enum Doubt {
     DOUBT_DETAIL_MAP = DOUBT_NORMAL_MAP_0 + 2,
     DOUBT_PIXEL_X,
     DOUBT_PIXEL_Y,
+    DOUBT_SAMPLE, // at which of its four samples the ground is shaded: -2, -1, 1 or 2
     DOUBT_COUNT,
     // Choices that change what the others do. All their combinations are tried.
     DOUBT_MASK = DOUBT_COUNT,
@@ -61,8 +63,11 @@ static inline int leeway_direction(Leeway *leeway, Doubt doubt)
     return leeway->direction[doubt];
 }
 
+// What a pixel shows need not rise or fall steadily with its position, so these two doubts go in steps to each side.
+enum { LEEWAY_PIXEL_STEPS = 3 };
+
 // The same for DOUBT_PIXEL_X or DOUBT_PIXEL_Y, as a distance.
 static inline float leeway_pixels(Leeway *leeway, Doubt doubt)
 {
-    return (float)(leeway_direction(leeway, doubt) * LEEWAY_SUBPIXELS) / SUBPIXELS;
+    return (float)(leeway_direction(leeway, doubt) * LEEWAY_SUBPIXELS) / (SUBPIXELS * LEEWAY_PIXEL_STEPS);
 }

@@ -1,5 +1,7 @@
 #include "raster/leeway_kernel.h"
 
+#include <stdlib.h>
+
 // The largest difference between the endpoints of the BC1 blocks around a point, in one level and channel.
 static float endpoint_gap(const Image *image, int level, float u, float v, int channel)
 {
@@ -113,12 +115,16 @@ void KERNEL(find_shadow_edges)(Shadows *shadows, ShadowWorker *worker, int map, 
     Receivers moved = *receivers;
     for (int i = 0; i < count; i++)
         dark[i] = lit[i] = 0;
-    for (int trial = 0; trial < 2 * SIDE * SIDE; trial++) {
-        int x = trial % SIDE - STEPS, y = trial / SIDE % SIDE - STEPS;
-        bool lifted = trial >= SIDE * SIDE; // as another renderer's bias may
-        if (lifted && (x % STEPS || y % STEPS))
+    // Our own map; a finer and a coarser one, which catch other slivers of other levels of detail; and our own again
+    // with the points lifted, as another renderer's bias may.
+    for (int trial = 0; trial < 4 * SIDE * SIDE; trial++) {
+        int x = trial % SIDE - STEPS, y = trial / SIDE % SIDE - STEPS, round = trial / (SIDE * SIDE);
+        if ((round == 2 && (abs(x) == STEPS || abs(y) == STEPS || x % 2 || y % 2)) ||
+            (round == 3 && (x % STEPS || y % STEPS)))
             continue;
-        move_receivers(shadows, map, receivers, count, (Vec3){x * step, y * step, lifted * LEEWAY_SHADOW_PIXELS},
+        moved.level_bias = (round == 2) - (round == 1);
+        moved.sees_gaps = round == 0;
+        move_receivers(shadows, map, receivers, count, (Vec3){x * step, y * step, (round == 3) * LEEWAY_SHADOW_PIXELS},
                        &moved);
         vfloat occlusion[BATCH];
         KERNEL(find_occlusion)(shadows, worker, map, &moved, wanted, count, occlusion);

@@ -104,6 +104,15 @@ SIMD_INLINE vfloat filter_taps(const float *texels, const Taps *taps)
     return vf_mix(lit[0], lit[1], taps->weight_y);
 }
 
+SIMD_INLINE vmask casters_meet(const float *texels, const Taps *taps)
+{
+    vfloat top[4], bottom[4];
+    vf_gather_records(texels, taps->texel, sizeof *texels, top);
+    vf_gather_records(texels + PAGE_SIDE, taps->texel, sizeof *texels, bottom);
+    vfloat nearest = vf_max(vf_max(top[0], top[1]), vf_max(bottom[0], bottom[1]));
+    return vf_less(vf_min(vf_min(top[0], top[1]), vf_min(bottom[0], bottom[1])) + LEEWAY_CASTER_STEP, nearest);
+}
+
 void KERNEL(find_occlusion)(Shadows *shadows, ShadowWorker *worker, int map, const Receivers *receivers,
                             const unsigned wanted[BATCH], int count, vfloat occlusion[BATCH])
 {
@@ -112,9 +121,10 @@ void KERNEL(find_occlusion)(Shadows *shadows, ShadowWorker *worker, int map, con
         worker->pass = shadows->pass;
     }
     const View *camera = shadows->camera;
-    double least = view_pixel_size(camera, 0);
+    double bias = ldexp(1, receivers->level_bias), least = view_pixel_size(camera, 0);
     double wide_lens = max_double(view_corner_stretch(camera) / 1.25, 1); // magnifies toward its edges
-    double per_distance = max_double((view_pixel_size(camera, 1) - least) / wide_lens, 1 / MOST_TEXELS);
+    double per_distance = max_double((view_pixel_size(camera, 1) - least) * bias / wide_lens, 1 / MOST_TEXELS);
+    least *= bias;
 
     Taps taps[BATCH];
     for (int i = 0; i < count; i++) {
@@ -132,4 +142,8 @@ void KERNEL(find_occlusion)(Shadows *shadows, ShadowWorker *worker, int map, con
         occlusion[i] =
             wanted[i] ? vf_select(vm_from_bits(wanted[i]), filter_taps(shadows->texels.items, &taps[i]), vf_splat(1))
                       : vf_splat(1);
+    for (int i = 0; i < count && receivers->sees_gaps; i++)
+        if (wanted[i])
+            occlusion[i] = vf_select(casters_meet(shadows->texels.items, &taps[i]),
+                                     vf_max(occlusion[i], vf_splat(0.5F)), occlusion[i]);
 }

@@ -25,23 +25,9 @@ static void draw_tile(Bounding *bounding)
     KERNEL(draw_tile)(bounding->tile, &bounding->frame->bins, bounding->frame->scene->landscape);
 }
 
-// Leaves out whatever a shifted edge or a doubtful hole may uncover.
-static void find_floor(Bounding *bounding)
+static void forget_shadows(SampleBounds *sample)
 {
-    bounding->leeway = (Leeway){.direction[DOUBT_OPACITY] = -1};
-    for (int i = 0; i < bounding->count; i++)
-        bounding->samples[i] = (SampleBounds){.floor = INFINITY, .low = INFINITY, .high = -INFINITY};
-    for (int trial = 0; trial < 5; trial++) {
-        for (int axis = 0; axis < 2; axis++)
-            bounding->leeway.shift[axis] = trial == 4 ? 0 : trial >> axis & 1 ? LEEWAY_SUBPIXELS : -LEEWAY_SUBPIXELS;
-        tile_begin(bounding->tile, &bounding->frame->bins, bounding->index);
-        KERNEL(tile_clear)(bounding->tile);
-        draw_tile(bounding);
-        for (int i = 0; i < bounding->count; i++) {
-            bounding->samples[i].floor = (float)min_double(bounding->samples[i].floor, bounding->tile->nearness[i]);
-            bounding->samples[i].may_be_sky |= bounding->tile->surface[i] == NO_SURFACE;
-        }
-    }
+    sample->known_maps = sample->dark_maps = sample->lit_maps = 0;
 }
 
 // Draws the next layer. False if no sample has one.
@@ -68,7 +54,7 @@ static bool peel(Bounding *bounding, PeeledSample *peeled)
         peeled[i] = found ? (PeeledSample){tile->nearness[i], tile->surfaces.items[tile->surface[i]].draw.order,
                                            tile->triangle[i] & INT32_MAX}
                           : (PeeledSample){.nearness = -INFINITY};
-        bounding->samples[i].known_maps = bounding->samples[i].dark_maps = bounding->samples[i].lit_maps = 0;
+        forget_shadows(&bounding->samples[i]);
         any |= found;
     }
     bounding->leeway = (Leeway){0};
@@ -81,6 +67,30 @@ static bool peel(Bounding *bounding, PeeledSample *peeled)
         FOR_EACH_LANE (lane, (worker)->jobs.items[job].lanes)             \
             for (int place = (worker)->jobs.items[job].offset + (int)lane, once = 1; once; once = 0)
 
+static void add_doubt(Bounding *bounding, size_t surface, Doubt doubt)
+{
+    Worker *worker = bounding->worker;
+    uint32_t first = worker->first_jobs.items[surface];
+    int steps = doubt == DOUBT_PIXEL_X || doubt == DOUBT_PIXEL_Y ? LEEWAY_PIXEL_STEPS
+                : doubt == DOUBT_SAMPLE                          ? MAX_SAMPLES / 2
+                                                                 : 1;
+    for (int step = -steps; step <= steps; step += step == -1 ? 2 : 1) {
+        bounding->leeway.direction[doubt] = (int8_t)step;
+        KERNEL(shade_surface)(bounding->frame, worker, surface);
+        FOR_EACH_SHADED (i, worker, first) {
+            SampleBounds *sample = &bounding->samples[i];
+            float change = worker->temperatures.items[i] - sample->own;
+            sample->fall = (float)min_double(step == -steps ? 0 : sample->fall, change);
+            sample->rise = (float)max_double(step == -steps ? 0 : sample->rise, change);
+            if (step == steps) {
+                sample->least += sample->fall;
+                sample->most += sample->rise;
+            }
+        }
+    }
+    bounding->leeway.direction[doubt] = 0;
+}
+
 // With the choices as they are set: our own value, less and plus all that each doubt can do by itself.
 static void add_up_doubts(Bounding *bounding, size_t surface)
 {
@@ -90,17 +100,9 @@ static void add_up_doubts(Bounding *bounding, size_t surface)
     KERNEL(shade_surface)(bounding->frame, worker, surface);
     FOR_EACH_SHADED (i, worker, first)
         bounding->samples[i].own = bounding->samples[i].least = bounding->samples[i].most = shaded[i];
-    for (int trial = 0; trial < 2 * DOUBT_COUNT; trial++) {
-        if (!(bounding->leeway.met >> trial / 2 & 1))
-            continue;
-        bounding->leeway.direction[trial / 2] = trial % 2 ? 1 : -1;
-        KERNEL(shade_surface)(bounding->frame, worker, surface);
-        bounding->leeway.direction[trial / 2] = 0;
-        FOR_EACH_SHADED (i, worker, first) {
-            SampleBounds *sample = &bounding->samples[i];
-            *(shaded[i] < sample->own ? &sample->least : &sample->most) += shaded[i] - sample->own;
-        }
-    }
+    for (Doubt doubt = 0; doubt < DOUBT_COUNT; doubt++)
+        if (bounding->leeway.met >> doubt & 1)
+            add_doubt(bounding, surface, doubt);
     FOR_EACH_SHADED (i, worker, first) {
         SampleBounds *sample = &bounding->samples[i];
         sample->layer_low = (float)min_double(sample->layer_low, sample->least);
@@ -118,19 +120,23 @@ static void try_choices(Bounding *bounding, size_t surface)
             continue;
         for (int doubt = DOUBT_COUNT; doubt < DOUBT_CHOICES_END; doubt++)
             bounding->leeway.direction[doubt] = choices >> (doubt - DOUBT_COUNT) & 1 ? 1 : -1;
+        if (choices << DOUBT_COUNT == 1U << DOUBT_EXTENSION) // the first that moves the points
+            FOR_EACH_SHADED (i, bounding->worker, bounding->worker->first_jobs.items[surface])
+                forget_shadows(&bounding->samples[i]);
         add_up_doubts(bounding, surface);
     }
 }
 
-// Widens the samples' ranges by what the tile now shows: the sky where it may be seen, or else all but the sky.
-static void shade_layer(Bounding *bounding, bool sky)
+// Widens the samples' ranges by what the tile now shows of surfaces `first` up to `end`.
+static void shade_layer(Bounding *bounding, size_t first, size_t end)
 {
+    bool sky = first == NO_SURFACE;
     const Tile *tile = bounding->tile;
     SampleBounds *samples = bounding->samples;
     for (int i = 0; i < bounding->count; i++)
         samples[i].layer_low = INFINITY, samples[i].layer_high = -INFINITY;
     KERNEL(list_jobs)(bounding->worker);
-    for (size_t surface = !sky; surface < tile->surfaces.count; surface++)
+    for (size_t surface = first; surface < end; surface++)
         if (bounding->worker->first_jobs.items[surface])
             try_choices(bounding, surface);
 
@@ -143,6 +149,27 @@ static void shade_layer(Bounding *bounding, bool sky)
             continue;
         samples[i].low = (float)min_double(samples[i].low, samples[shaded].layer_low);
         samples[i].high = (float)max_double(samples[i].high, samples[shaded].layer_high);
+    }
+}
+
+// Leaves out whatever a shifted edge or a doubtful hole may uncover. The ground is shaded from its depth, which a
+// triangle seen edge-on changes greatly with each shift, so each of these pictures of it counts too.
+static void find_floor(Bounding *bounding)
+{
+    for (int i = 0; i < bounding->count; i++)
+        bounding->samples[i] = (SampleBounds){.floor = INFINITY, .low = INFINITY, .high = -INFINITY};
+    for (int trial = 0; trial < 5; trial++) {
+        bounding->leeway = (Leeway){.direction[DOUBT_OPACITY] = -1};
+        for (int axis = 0; axis < 2; axis++)
+            bounding->leeway.shift[axis] = trial == 4 ? 0 : trial >> axis & 1 ? LEEWAY_SUBPIXELS : -LEEWAY_SUBPIXELS;
+        tile_begin(bounding->tile, &bounding->frame->bins, bounding->index);
+        KERNEL(tile_clear)(bounding->tile);
+        draw_tile(bounding);
+        for (int i = 0; i < bounding->count; i++) {
+            bounding->samples[i].floor = (float)min_double(bounding->samples[i].floor, bounding->tile->nearness[i]);
+            bounding->samples[i].may_be_sky |= bounding->tile->surface[i] == NO_SURFACE;
+        }
+        shade_layer(bounding, GROUND_SURFACE, GROUND_SURFACE + 1);
     }
 }
 
@@ -175,11 +202,11 @@ void KERNEL(bound_tile)(void *context, size_t index, int worker_index)
 
     tile_begin(tile, &frame->bins, index);
     KERNEL(tile_clear)(tile);
-    shade_layer(&bounding, true);
+    shade_layer(&bounding, NO_SURFACE, NO_SURFACE + 1);
     for (int i = 0; i < bounding.count; i++)
         worker->peeled.items[i] = (PeeledSample){.nearness = INFINITY};
     for (int layer = 0; layer < MAX_LAYERS && peel(&bounding, worker->peeled.items); layer++)
-        shade_layer(&bounding, false);
+        shade_layer(&bounding, GROUND_SURFACE, tile->surfaces.count);
 
     tile->leeway = NULL;
     write_bound(&bounding, -1, frame->low);

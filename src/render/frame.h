@@ -28,6 +28,7 @@ typedef struct SampleBounds {
     bool may_be_sky;
     uint8_t known_maps, dark_maps, lit_maps; // a bit for each shadow map, in this layer
     float own, least, most;                  // in this layer, with these choices
+    float fall, rise;                        // by the doubt being tried
     float layer_low, layer_high;
     float low, high;
 } SampleBounds;

@@ -21,6 +21,14 @@ SIMD_INLINE vfloat centre_of_samples(const Tile *tile, const ShadeJob *job, Pixe
         x = vf_select(same, x + (float)SAMPLE_SIXTEENTHS[sample][0] / 16, x);
         y = vf_select(same, y + (float)SAMPLE_SIXTEENTHS[sample][1] / 16, y);
     }
+    int chosen = leeway_direction(tile->leeway, DOUBT_SAMPLE);
+    if (chosen) {
+        int sample = chosen + 1 + (chosen < 0), offset = tile_offset(tile, sample, job->x, job->y);
+        vmask same = same_fragment(tile, job->offset, offset);
+        nearness = vf_select(same, vf_load(tile->nearness + offset) * count, nearness);
+        x = vf_select(same, count * ((float)SAMPLE_SIXTEENTHS[sample][0] / 16), x);
+        y = vf_select(same, count * ((float)SAMPLE_SIXTEENTHS[sample][1] / 16), y);
+    }
     vfloat share = 1.0F / count;
     *pixels = (Pixels){vf_fma(x, share, pixels->x), vf_fma(y, share, pixels->y)};
     return nearness * share;
@@ -150,9 +158,9 @@ void KERNEL(shade_ground)(const Frame *frame, Worker *worker, uint32_t job)
     GroundPixels ground;
     ground.leeway = worker->tile.leeway;
     // Camera and shadow map each have their own level of detail, and floats round the corners of a large node.
-    ground.points.slack_texels = terrain->normals.texture ? 0.8F : 0.1F;
-    ground.points.slack_metres =
-        terrain->normals.texture ? (float)(4e-7 * PATCH_CELLS * (terrain->cell[0] + terrain->cell[1])) : 0;
+    bool hilly = terrain->normals.texture;
+    receivers_init(&ground.points, hilly ? 0.8F : 0.1F,
+                   hilly ? (float)(4e-7 * PATCH_CELLS * (terrain->cell[0] + terrain->cell[1])) : 0);
     Batch batch;
     while (next_batch(worker, &job, &batch)) {
         vfloat spread[BATCH], weights[4][BATCH], dirt[BATCH], forest_coef[BATCH];

@@ -332,8 +332,8 @@ void KERNEL(shade_mesh)(const Frame *frame, Worker *worker, const Surface *surfa
     prepare_shader(&shader, frame, worker, surface);
     Batch batch;
     Fragments fragments;
-    fragments.receivers.slack_texels = 0.5F; // for the curve of a surface between one texel and the next
-    fragments.receivers.slack_metres = shader.needs_receivers ? rounding_slack(&shader) : 0;
+    // Half a texel is for the curve of a surface between one texel and the next.
+    receivers_init(&fragments.receivers, 0.5F, shader.needs_receivers ? rounding_slack(&shader) : 0);
     while (next_batch(worker, &job, &batch)) {
         if (shader.needs_geometry) {
             interpolate(&shader, &batch, &fragments);
