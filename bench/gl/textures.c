@@ -1,6 +1,7 @@
 #include "textures.h"
 
 #include "io/bc.h"
+#include "mip_levels.h"
 
 enum { COMPRESSED_SRGB_ALPHA_S3TC_DXT1 = 0x8C4D }; // of EXT_texture_sRGB, which glcorearb.h lacks
 
@@ -38,16 +39,6 @@ GLuint upload_map(const Texture *map)
     return name;
 }
 
-// OpenGL has no sRGB format of 16 bits, so such an albedo is decoded here.
-static uint16_t *decode_level(const Image *image, int level, Report *report)
-{
-    size_t count = image_level_bytes(image, level) / sizeof(uint16_t);
-    uint16_t *values = memory_copy(image->levels[level], count, sizeof *values, report);
-    for (size_t i = 0; values && i < count; i++)
-        values[i] = (uint16_t)lrint(65535 * srgb_to_linear(values[i] / 65535.0));
-    return values;
-}
-
 // Levels that OpenGL made for a compressed texture would be compressed again, so it takes a whole chain.
 static bool upload_blocks(GlImage *uploaded)
 {
@@ -66,24 +57,52 @@ static bool upload_blocks(GlImage *uploaded)
     return true;
 }
 
+static void upload_level(const GlImage *uploaded, int level, GLenum type, const void *values)
+{
+    const Image *image = uploaded->use.image;
+    glTextureSubImage2D(uploaded->name, level, 0, 0, mip_side(image->width, level), mip_side(image->height, level),
+                        LAYOUTS[image->channels], type, values);
+}
+
+static bool is_power_of_two(int side)
+{
+    return (side & (side - 1)) == 0;
+}
+
+// For what OpenGL cannot be left to do: it has no sRGB format of 16 bits, and where a side is odd, glGenerateMipmap
+// is free to skip texels that the model's box filter counts.
+static bool upload_own_levels(const GlImage *uploaded, int first, Report *report)
+{
+    const Image *image = uploaded->use.image;
+    bool is_srgb = uploaded->role == ROLE_ALBEDO, ok = true;
+    Level level = {0};
+    for (int i = first; ok && i < mip_level_count(image->width, image->height); i++) {
+        ok = i < image->level_count ? level_read(&level, image, i, is_srgb, report) : level_shrink(&level, report);
+        float *encoded = ok && is_srgb && image->bits == 8 ? level_to_srgb(&level, report) : NULL;
+        ok = ok && (encoded || !is_srgb || image->bits == 16);
+        if (ok)
+            upload_level(uploaded, i, GL_FLOAT, encoded ? encoded : level.values);
+        memory_free(encoded);
+    }
+    memory_free(level.values);
+    return ok;
+}
+
 static bool upload_pixels(GlImage *uploaded, Report *report)
 {
     const Image *image = uploaded->use.image;
     bool is_albedo = uploaded->role == ROLE_ALBEDO, is_deep = image->bits == 16;
     GLenum format = is_deep ? FORMATS_16[image->channels] : is_albedo ? GL_SRGB8_ALPHA8 : FORMATS_8[image->channels];
-    GLuint name = uploaded->name = create_texture(format, image->width, image->height, uploaded->use);
-    for (int level = 0; level < image->level_count; level++) {
-        uint16_t *decoded = NULL;
-        if (is_albedo && is_deep && !(decoded = decode_level(image, level, report)))
-            return false;
-        glTextureSubImage2D(name, level, 0, 0, mip_side(image->width, level), mip_side(image->height, level),
-                            LAYOUTS[image->channels], is_deep ? GL_UNSIGNED_SHORT : GL_UNSIGNED_BYTE,
-                            decoded ? decoded : image->levels[level]);
-        memory_free(decoded);
-    }
-    glTextureParameteri(name, GL_TEXTURE_BASE_LEVEL, image->level_count - 1);
-    glGenerateTextureMipmap(name);
-    glTextureParameteri(name, GL_TEXTURE_BASE_LEVEL, 0);
+    uploaded->name = create_texture(format, image->width, image->height, uploaded->use);
+    if (is_albedo && is_deep)
+        return upload_own_levels(uploaded, 0, report);
+    for (int level = 0; level < image->level_count; level++)
+        upload_level(uploaded, level, is_deep ? GL_UNSIGNED_SHORT : GL_UNSIGNED_BYTE, image->levels[level]);
+    if (!is_power_of_two(image->width) || !is_power_of_two(image->height))
+        return upload_own_levels(uploaded, image->level_count - 1, report);
+    glTextureParameteri(uploaded->name, GL_TEXTURE_BASE_LEVEL, image->level_count - 1);
+    glGenerateTextureMipmap(uploaded->name);
+    glTextureParameteri(uploaded->name, GL_TEXTURE_BASE_LEVEL, 0);
     return true;
 }
 
