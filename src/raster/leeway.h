@@ -64,7 +64,7 @@ static inline int leeway_direction(Leeway *leeway, Doubt doubt)
 }
 
 // What a pixel shows need not rise or fall steadily with its position, so these two doubts go in steps to each side.
-enum { LEEWAY_PIXEL_STEPS = 3 };
+enum { LEEWAY_PIXEL_STEPS = 4 };
 
 // The same for DOUBT_PIXEL_X or DOUBT_PIXEL_Y, as a distance.
 static inline float leeway_pixels(Leeway *leeway, Doubt doubt)

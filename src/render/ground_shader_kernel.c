@@ -93,10 +93,11 @@ static void find_footprints(const Frame *frame, const vfloat spread[BATCH], int 
     }
 }
 
-// With four samples, a GPU may shade anywhere between the pixel's centre and the samples that it covers.
+// With four samples, a GPU may shade anywhere within half a pixel on its triangle. The footprints follow the smoothed
+// normal, and a triangle may be seen several times more edge-on than that, hence two pixels.
 static void shift_points(const Frame *frame, int count, GroundPixels *ground)
 {
-    float reach = frame->view.samples > 1 ? 0.5F * SUBPIXELS / LEEWAY_SUBPIXELS : 1;
+    float reach = frame->view.samples > 1 ? 2.0F * SUBPIXELS / LEEWAY_SUBPIXELS : 1;
     float x = reach * leeway_pixels(ground->leeway, DOUBT_PIXEL_X),
           y = reach * leeway_pixels(ground->leeway, DOUBT_PIXEL_Y);
     for (int i = 0; i < count; i++) {
