@@ -62,6 +62,8 @@ PIXEL_VALUE(source_heat, clue->ratio[model->index] * clue->rise[model->index] * 
 PIXEL_VALUE(sources_swapped, error_of_swap(clue, model->index, model->other_index))
 PIXEL_VALUE(ratios_decoded, error_of_decoding(clue))
 PIXEL_VALUE(below_air, min_double(heat_of(clue->ratio, clue), 0) * clue->view_factor)
+PIXEL_VALUE(in_sky, clue->subject == SUBJECT_SKY)
+PIXEL_VALUE(sky_depth, sqrt(max_double(clue->ray_z, 0)))
 PIXEL_VALUE(surface, clue->surface)
 PIXEL_VALUE(view_factor, clue->view_factor)
 PIXEL_VALUE(view_loss, clue->surface *(1 - clue->view_factor))
@@ -105,7 +107,7 @@ static void guess_slips_in_the_sun(const Inquiry *inquiry)
     inquiry_offer(inquiry, CAUSE_SHADOW, test(inquiry, (ErrorModel){sun_unshaded, .index = LAG_RIGHT, .factor = 1}),
                   "shadows are missing");
     inquiry_offer(inquiry, CAUSE_SHADOW, test(inquiry, lit),
-                  "shadows fall elsewhere: pixels are lit that should be shaded, or the reverse");
+                  "pixels are lit that should be shaded, or the reverse; check shadows and normals");
     lit.index = LAG_REVERSED;
     inquiry_offer(inquiry, CAUSE_SUN_LAG, test(inquiry, lit), "the sun's lag has the wrong sign");
     lit.index = LAG_IGNORED;
@@ -175,6 +177,8 @@ static void guess_wrong_curves(const Inquiry *inquiry)
                       "the error follows the ratio of heat source %d", source);
     inquiry_offer(inquiry, CAUSE_VIEW_ANGLE, fit_and_test(inquiry, &(ErrorModel){surface, .argument = view_factor}),
                   "the error follows the view angle");
+    inquiry_offer(inquiry, CAUSE_SKY, fit_and_test(inquiry, &(ErrorModel){in_sky, .argument = sky_depth}),
+                  "the error follows the height in the sky");
 }
 
 void guess_wrong_terms(const Inquiry *inquiry)

@@ -15,7 +15,8 @@ enum {
     DOTS_ACROSS_PANEL = 240, // at least
     MARGIN = 4,              // dots
     LINE_HEIGHT = GLYPH_HEIGHT + MARGIN,
-    RING_RADIUS = 4, // pixels
+    FEW_IS_ONE_IN = 100, // pixels; so few failures get rings
+    RING_RADIUS = 4,     // pixels
 };
 
 typedef struct Colour {
@@ -26,8 +27,8 @@ static const Colour BACKGROUND = {{48, 48, 48}}, TEXT = {{255, 255, 255}}, BLACK
 static const Colour RING = {{255, 230, 0}}, UNREADABLE = {{255, 0, 255}}, HATCHING = {{40, 70, 40}};
 
 // From the smallest error to the largest: of pixels that pass, and that fail.
-static const Colour WARM[2][2] = {{{{0, 0, 0}}, {{96, 64, 48}}}, {{{220, 30, 20}}, {{255, 190, 130}}}};
-static const Colour COLD[2][2] = {{{{0, 0, 0}}, {{48, 64, 96}}}, {{{20, 90, 255}}, {{150, 240, 255}}}};
+static const Colour WARM[2][2] = {{{{0, 0, 0}}, {{72, 58, 48}}}, {{{200, 0, 0}}, {{255, 80, 50}}}};
+static const Colour COLD[2][2] = {{{{0, 0, 0}}, {{48, 58, 72}}}, {{{0, 80, 240}}, {{60, 200, 255}}}};
 
 typedef struct Sheet {
     const Comparison *comparison;
@@ -99,7 +100,7 @@ static void draw_panels(const Sheet *sheet)
             paint(sheet, 2, x, y, error_colour(sheet, x, y, pixel));
         }
     }
-    for (size_t i = 0; i < c->pixel_count; i++)
+    for (size_t i = 0; i < c->pixel_count && c->summary.failed < c->summary.judged / FEW_IS_ONE_IN; i++)
         draw_ring(sheet, &c->pixels[i]);
 }
 

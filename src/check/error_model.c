@@ -20,11 +20,18 @@ static double value_at(PixelValue *function, const ErrorModel *model, const Inqu
     return function(model, inquiry->clues ? &inquiry->clues[pixel] : NULL, inquiry->comparison->reference[pixel]);
 }
 
+// A curve is for a map that is misread, so it leaves alone the materials that pass.
+static double term_at(const ErrorModel *model, const Inquiry *inquiry, size_t pixel)
+{
+    return model->argument && !inquiry->clues[pixel].material->failed ? 0
+                                                                      : value_at(model->term, model, inquiry, pixel);
+}
+
 // The factor that would be right for this pixel, or NaN if it has no say.
 static double own_factor(const ErrorModel *model, const Inquiry *inquiry, size_t pixel)
 {
     const Comparison *c = inquiry->comparison;
-    double term = c->ignored[pixel] ? 0 : value_at(model->term, model, inquiry, pixel);
+    double term = c->ignored[pixel] ? 0 : term_at(model, inquiry, pixel);
     bool is_saturated = isinf(c->most[pixel] - c->least[pixel]);
     return fabs(term) < LEAST_TERM || is_saturated ? NAN : comparison_error_at(c, pixel) / term;
 }
@@ -100,7 +107,7 @@ double error_model_test(const ErrorModel *model, const Inquiry *inquiry)
         if (c->ignored[i])
             continue;
         double factor = model->argument ? curve_at(model, value_at(model->argument, model, inquiry, i)) : model->factor;
-        if (passes_without(model, c, i, factor * value_at(model->term, model, inquiry, i)) ||
+        if (passes_without(model, c, i, factor * term_at(model, inquiry, i)) ||
             (model->other_error && passes_without(model, c, i, value_at(model->other_error, model, inquiry, i))))
             continue;
         if (share_mended(c->summary.failed, ++remaining) < STRONG_EVIDENCE)

@@ -67,6 +67,20 @@ static void note_covers(Clue *clue, const Fragment *fragment, const Climate *cli
     }
 }
 
+// Once its sun has set, a fragment has no max_sun, and the material's own stands in.
+static void note_finish(Clue *clue, const Fragment *fragment, const Climate *climate)
+{
+    const Material *material = fragment->material;
+    const Finish *finish = fragment->masked ? &material->mask_finish : &material->finish;
+    if (!surface_takes_sun(finish->surface))
+        return;
+    double max_sun = finish->surface == SURFACE_OBJECT
+                         ? mix(finish->max_temperature_black, finish->max_temperature_white, material->luminance)
+                         : ground_max_sun(climate, finish->surface);
+    add_unshaded_sun(clue, fragment, climate, term_or(fragment, TERM_MAX_SUN, (float)max_sun),
+                     finish_sun_lag(climate->constants, finish));
+}
+
 static void note_fragment(void *user, const Fragment *fragment)
 {
     const Watch *watch = user;
@@ -84,6 +98,7 @@ static void note_fragment(void *user, const Fragment *fragment)
         .view_factor = term_or(fragment, TERM_VIEW_FACTOR, 1),
         .luminance = term_or(fragment, TERM_LUMINANCE, 0),
         .sunlight = isnan(fragment->terms[TERM_LUMINANCE]) ? 0 : term_or(fragment, TERM_SUNLIGHT, 0),
+        .ray_z = term_or(fragment, TERM_RAY_Z, 0),
         .sun = term_or(fragment, TERM_SUN, 0),
     };
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
@@ -92,9 +107,8 @@ static void note_fragment(void *user, const Fragment *fragment)
     }
     if (fragment->subject == SUBJECT_TERRAIN)
         note_covers(clue, fragment, &watch->climate);
-    else if (!isnan(fragment->terms[TERM_SUN_LAG]))
-        add_unshaded_sun(clue, fragment, &watch->climate, term_or(fragment, TERM_MAX_SUN, 0),
-                         fragment->terms[TERM_SUN_LAG]);
+    else if (fragment->material && (!fragment->instance || fragment->instance->external_heating))
+        note_finish(clue, fragment, &watch->climate);
 }
 
 // ---- Parts ----------------------------------------------------------------------------------------------------------

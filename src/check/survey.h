@@ -15,7 +15,7 @@ typedef struct Clue {
     Subject subject;
     int samples;
     float material_share; // below 1 where terrain blends its covers
-    float surface, view_factor, luminance, sunlight;
+    float surface, view_factor, luminance, sunlight, ray_z;
     float ratio[BOLO_HEAT_SOURCES], rise[BOLO_HEAT_SOURCES];
     float sun;
     float unshaded_sun[LAG_USES];
