@@ -16,6 +16,8 @@ $(GL_TESTS): $(BUILD)/%: $(OBJECTS)/%.o $(call objects,bench/gl/tests/judge.c) $
                          $(BUILD)/support.a $(BUILD)/internal.a
 	$(call step,link) $(LINK) $^ $(LIBS) $(GL_LIBS) $(CHECK_LIBS) -o $@
 
+# Finding the ranges of a hundred scenes takes longer than a suite usually may.
+$(GL_TESTS:=.log): TEST_TIMEOUT = 400
 $(GL_TESTS:=.log): %.log: % FORCE
 	@$(RUN_TEST) $<
 

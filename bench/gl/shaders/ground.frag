@@ -11,8 +11,8 @@ layout(binding = 12) uniform samplerBuffer road_pieces; // start and direction, 
 
 const float ROAD_REACH = 8.0;
 
-centroid in vec3 position;
-centroid in float rounding;
+in vec3 position;
+in float rounding;
 
 layout(location = 0) out float temperature;
 

@@ -2,9 +2,8 @@
 
 layout(location = 0) in vec3 vertex;
 
-// A ridge is seen edge on, so a pixel's centre that misses it would land far behind it.
-centroid out vec3 position;
-centroid out float rounding;
+out vec3 position;
+out float rounding;
 
 void main()
 {
