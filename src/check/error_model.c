@@ -95,7 +95,7 @@ static bool passes_without(const ErrorModel *model, const Comparison *c, size_t 
 {
     if (error == 0)
         return !comparison_fails_at(c, pixel);
-    double slack = model->slack ? model->slack : fabs(error) * (model->argument ? CURVE_SLACK : FACTOR_SLACK);
+    double slack = model->slack > 0 ? model->slack : fabs(error) * (model->argument ? CURVE_SLACK : FACTOR_SLACK);
     return fabs(range_miss(c->low[pixel], c->high[pixel], c->least[pixel] - error, c->most[pixel] - error)) <= slack;
 }
 

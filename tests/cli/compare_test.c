@@ -86,8 +86,8 @@ START_TEST(pictures_are_judged_through_the_display)
         "--set sensor.sensor_temperature_black=70 --set sensor.scale_bar=true",
         "--set sensor.autogain=false --set sensor.amplify=1.3 --set sensor.contrast=-0.1 --set sensor.noise=0.05",
         "--set sensor.scientific_mode=true --set sensor.scale_bar=true",
-        "--set sensor.scientific_mode=true --set sensor.palette=rainbow --set sensor.noise=0.03 --set "
-        "sensor.amplify=0.8",
+        ("--set sensor.scientific_mode=true --set sensor.palette=rainbow --set sensor.noise=0.03 --set "
+         "sensor.amplify=0.8"),
     };
     const char *display = DISPLAYS[_i];
     write_scene();
