@@ -42,7 +42,6 @@ START_TEST(follows_changes_to_the_scene)
         {"object ball.model", "box"},
         {"thermal.dirt_sun_lag", "0.15"},
         {"camera.position", "20 12 4"},
-        {"camera.samples", "4"},
         {"camera.fov", "150"},
         {"camera.fov", "8"},
         {"camera.width", "97"},
@@ -74,10 +73,21 @@ START_TEST(passes_from_random_places)
     trial_end(&trial);
 }
 
+START_TEST(follows_a_change_to_four_samples)
+{
+    Trial trial = begin_yard();
+    set_key(trial.renderer, "camera.position", "20 12 4");
+    trial_assert_passes(&trial, 0, "one sample");
+    set_key(trial.renderer, "camera.samples", "4");
+    trial_assert_passes(&trial, 0, "four samples");
+    trial_end(&trial);
+}
+
 void add_tests(TCase *tests)
 {
     add_gl_fixture(tests);
     tcase_add_test(tests, shadow_maps_are_kept_until_something_moves);
     tcase_add_test(tests, follows_changes_to_the_scene);
+    tcase_add_test(tests, follows_a_change_to_four_samples);
     tcase_add_test(tests, passes_from_random_places);
 }
