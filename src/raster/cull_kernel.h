@@ -55,7 +55,7 @@ SIMD_INLINE BoxBounds bound_boxes(const View *view, const float to_screen[3][4],
     BoxBounds bounds = {.distance = vf_max(depth - reach, vf_splat(view->near))};
 
     // How far from its pixel's centre a sample can be, and an allowance for snapping and rounding.
-    float margin = (view->samples > 1 ? 0.375F : 0) + 0.02F;
+    float margin = (view->samples > 1 ? 0.375F : 0) + 0.02F + (float)view->reach / SUBPIXELS;
     int size[2] = {window.right - window.left, window.bottom - window.top};
     float first_centre[2] = {(float)window.left + 0.5F * (float)(1 - view->width),
                              (float)window.top + 0.5F * (float)(1 - view->height)};

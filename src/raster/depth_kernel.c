@@ -93,7 +93,7 @@ void KERNEL(flush_samples)(const Target *target)
     SampleQueue *queue = &tile->samples;
     if (target->material)
         drop_transparent(target, queue);
-    if (tile_reach(tile))
+    if (tile_is_peeling(tile))
         drop_peeled(target, queue);
     if (tile->depth_only) {
         for (int i = 0; i < queue->count; i++) {

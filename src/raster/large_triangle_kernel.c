@@ -139,7 +139,7 @@ void KERNEL(draw_large_triangle)(const Target *target, const ScreenVertex *a, co
     triangle.plane =
         (DepthPlane){vf_splat(corners[0]->nearness), vf_splat((float)((z1 * (double)y2 - z2 * (double)y1) * scale)),
                      vf_splat((float)((z2 * (double)x1 - z1 * (double)x2) * scale)), vf_splat(triangle.nearest)};
-    if (tile_reach(target->tile))
+    if (tile_is_peeling(target->tile))
         widen_plane(tile_reach(target->tile), &triangle.plane);
     for (int sample = 0; sample < target->tile->view->samples; sample++)
         draw_sample(target, corners, sample, &triangle);

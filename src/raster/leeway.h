@@ -17,6 +17,7 @@ enum { LEEWAY_SUBPIXELS = 2 };                // how far a snapped edge may be f
 #define LEEWAY_BC1_SHARE 0.03F // of the endpoints' difference
 #define LEEWAY_SHADOW_PIXELS 6.0F
 #define LEEWAY_CASTER_STEP 8.0F // texels of depth between neighbours that show two casters, with perhaps a gap between
+#define LEEWAY_INTERPLAY 1.25F  // on the sum of errors, each of which also changes what the others do
 #define LEEWAY_KELVIN 0.02F     // float arithmetic
 #define LEEWAY_SHARE 1e-4F      // the same, of the temperature in °C
 
@@ -28,7 +29,6 @@ typedef enum Doubt {
     DOUBT_DETAIL_MAP = DOUBT_NORMAL_MAP_0 + 2,
     DOUBT_PIXEL_X,
     DOUBT_PIXEL_Y,
-    DOUBT_SAMPLE, // at which of its four samples the ground is shaded: -2, -1, 1 or 2
     DOUBT_COUNT,
     // Choices that change what the others do. All their combinations are tried.
     DOUBT_MASK = DOUBT_COUNT,
@@ -42,6 +42,7 @@ typedef enum Doubt {
 typedef struct Leeway {
     int8_t direction[DOUBT_END]; // -1 or +1 for an extreme, 0 for our own value
     unsigned met;                // a bit for each doubt that the kernels have come across
+    int ground_sample;           // 1 to 4: shade the ground where the pixel's centre meets that sample's triangle
     int32_t shift[2];            // of all samples, in subpixels
     // With `peeled`, triangles reach as far as they may in every direction, and each sample keeps the nearest that
     // comes after the one noted there.
@@ -64,7 +65,7 @@ static inline int leeway_direction(Leeway *leeway, Doubt doubt)
 }
 
 // What a pixel shows need not rise or fall steadily with its position, so these two doubts go in steps to each side.
-enum { LEEWAY_PIXEL_STEPS = 4 };
+enum { LEEWAY_PIXEL_STEPS = 2 };
 
 // The same for DOUBT_PIXEL_X or DOUBT_PIXEL_Y, as a distance.
 static inline float leeway_pixels(Leeway *leeway, Doubt doubt)

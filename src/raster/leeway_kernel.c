@@ -115,17 +115,21 @@ void KERNEL(find_shadow_edges)(Shadows *shadows, ShadowWorker *worker, int map, 
     Receivers moved = *receivers;
     for (int i = 0; i < count; i++)
         dark[i] = lit[i] = 0;
-    // Our own map; a finer and a coarser one, which catch other slivers of other levels of detail; and our own again
-    // with the points lifted, as another renderer's bias may.
-    for (int trial = 0; trial < 4 * SIDE * SIDE; trial++) {
+    // Our own map. One with every sliver. A coarser one, with
+    // other levels of detail. And our own with the points lifted, as another renderer's bias may.
+    static const struct {
+        int radius, stride, level_bias;
+        double lift;
+    } ROUNDS[] = {
+        {STEPS, 1, 0, 0}, {STEPS - 1, 1, 0, 0}, {STEPS - 1, 2, 1, 0}, {STEPS, STEPS, 0, LEEWAY_SHADOW_PIXELS}};
+    for (int trial = 0; trial < (int)COUNT_OF(ROUNDS) * SIDE * SIDE; trial++) {
         int x = trial % SIDE - STEPS, y = trial / SIDE % SIDE - STEPS, round = trial / (SIDE * SIDE);
-        if ((round == 2 && (abs(x) == STEPS || abs(y) == STEPS || x % 2 || y % 2)) ||
-            (round == 3 && (x % STEPS || y % STEPS)))
+        if (max_int(abs(x), abs(y)) > ROUNDS[round].radius || x % ROUNDS[round].stride || y % ROUNDS[round].stride)
             continue;
-        moved.level_bias = (round == 2) - (round == 1);
+        moved.level_bias = ROUNDS[round].level_bias;
         moved.sees_gaps = round == 0;
-        move_receivers(shadows, map, receivers, count, (Vec3){x * step, y * step, (round == 3) * LEEWAY_SHADOW_PIXELS},
-                       &moved);
+        moved.sees_slivers = round == 1;
+        move_receivers(shadows, map, receivers, count, (Vec3){x * step, y * step, ROUNDS[round].lift}, &moved);
         vfloat occlusion[BATCH];
         KERNEL(find_occlusion)(shadows, worker, map, &moved, wanted, count, occlusion);
         for (int i = 0; i < count; i++) {

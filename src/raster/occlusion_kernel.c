@@ -4,6 +4,7 @@
 
 // A page's place packs its level, and its column and row counted from the eye's page.
 enum { PLACE_BITS = 13, PLACE_MIDDLE = 1 << (PLACE_BITS - 1), PLACE_MASK = (1 << PLACE_BITS) - 1 };
+#define PLACE_OF_SLIVERS INT32_MIN
 
 // Texels are never so small that a point would be more of them from the eye than a place can count.
 static const double MOST_TEXELS = (PLACE_MIDDLE - 2.0) * PAGE_STEP;
@@ -48,7 +49,7 @@ SIMD_INLINE void locate_taps(const ShadowMap *map, const Receivers *receivers, i
     vint column, row, x, y;
     taps->weight_x = split_coordinate(point.x, &column, &x);
     taps->weight_y = split_coordinate(point.y, &row, &y);
-    taps->place = (level << PLACE_BITS | row) << PLACE_BITS | column;
+    taps->place = (level << PLACE_BITS | row) << PLACE_BITS | column | (receivers->sees_slivers ? PLACE_OF_SLIVERS : 0);
     taps->texel = y * PAGE_SIDE + x;
     taps->nearness = point.z;
     vfloat steepness = -1.0F / vf_max(normal.z, vf_splat(0.01F));
@@ -72,7 +73,8 @@ SIMD_INLINE vint find_pages(Shadows *shadows, ShadowWorker *worker, int map, vin
         int32_t places[LANES], slots[LANES], lane = __builtin_ctz(missing);
         vi_store(places, place);
         vi_store(slots, slot);
-        PageKey key = shadows->maps[map].eye_page[places[lane] >> 2 * PLACE_BITS];
+        PageKey key = shadows->maps[map].eye_page[places[lane] >> 2 * PLACE_BITS & (SHADOW_LEVELS - 1)];
+        key.reach = places[lane] & PLACE_OF_SLIVERS ? SUBPIXELS / 2 : 0;
         key.column += (places[lane] & PLACE_MASK) - PLACE_MIDDLE;
         key.row += (places[lane] >> PLACE_BITS & PLACE_MASK) - PLACE_MIDDLE;
         RecentPage page = {.place = places[lane], .start = KERNEL(fetch_page)(shadows, worker, &key)};

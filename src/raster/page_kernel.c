@@ -81,7 +81,8 @@ static void update_page(Shadows *shadows, ShadowWorker *worker, Page *page, floa
     const Landscape *landscape = shadows->scene->landscape;
     page->signature = page_signature(shadows, &view, visit_casters(shadows, &view, tile));
     if (landscape) {
-        if (landscape->terrain->normals.texture) // level ground shades nothing that stands on it
+        if (landscape->terrain->normals.texture ||
+            view.reach) // level ground shades nothing that stands on it, but for a GPU's taps
             KERNEL(draw_terrain)(tile, landscape->terrain);
         KERNEL(draw_plants)(tile, landscape, view.focal_length >= TUFT_RESOLUTION);
     }

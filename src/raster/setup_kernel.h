@@ -112,13 +112,12 @@ SIMD_INLINE void set_up_depth(const Triangles *t, vint area, Setup *setup)
     setup->vertex_y = vi_to_float(t->y[0]) * (1.0F / SUBPIXELS);
 }
 
-SIMD_INLINE void widen_setup(int32_t reach, Setup *setup)
+SIMD_INLINE void widen_edges(int32_t reach, Setup *setup)
 {
     for (int k = 0; k < 3; k++) {
         vint per_x = (vint)((vuint)setup->steps[k] << 16) >> 16, per_y = setup->steps[k] >> 16;
         setup->start[k] += ((vi_max(per_x, -per_x) + vi_max(per_y, -per_y)) * reach + (SUBPIXELS - 1)) >> SUBPIXEL_BITS;
     }
-    widen_plane(reach, &setup->plane);
 }
 
 // Fills the list's last vector with its first triangle.
@@ -141,7 +140,9 @@ SIMD_INLINE void set_up_triangles(const Target *target, const Pass *pass, const 
     set_up_edges(&t, area, setup);
     set_up_depth(&t, area, setup);
     if (pass->reach)
-        widen_setup(pass->reach, setup);
+        widen_edges(pass->reach, setup);
+    if (pass->reach && tile_is_peeling(target->tile))
+        widen_plane(pass->reach, &setup->plane);
 
     Extent x = find_extent(t.x, target->tile->width, pass->reach),
            y = find_extent(t.y, target->tile->height, pass->reach);

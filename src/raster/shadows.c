@@ -86,7 +86,8 @@ static void place_eye(ShadowMap *map, int index, Vec3 eye)
     for (int level = 0; level < SHADOW_LEVELS; level++) {
         Vec3 texel = vec3_sub(vec3_scale(mat3_apply(&map->axes, eye), 1 / texel_size(level)), (Vec3){0.5, 0.5, 0});
         Vec3 page = {floor(texel.x / PAGE_STEP), floor(texel.y / PAGE_STEP), rint(texel.z / DEPTH_STEP)};
-        map->eye_page[level] = (PageKey){(int64_t)page.x, (int64_t)page.y, (int64_t)page.z, index, level};
+        map->eye_page[level] =
+            (PageKey){(int64_t)page.x, (int64_t)page.y, (int64_t)page.z, (int16_t)index, (int16_t)level, 0};
         vec3_to_floats(vec3_sub(texel, vec3_mul(page, (Vec3){PAGE_STEP, PAGE_STEP, DEPTH_STEP})),
                        map->eye_texel[level]);
     }
@@ -217,5 +218,6 @@ View shadows_page_view(const Shadows *shadows, const PageKey *key)
                   .focal_length = 1 / size,
                   .width = PAGE_SIDE,
                   .height = PAGE_SIDE,
-                  .samples = 1};
+                  .samples = 1,
+                  .reach = key->reach};
 }

@@ -26,7 +26,8 @@ enum {
 // Which page, counted from the maps' anchor.
 typedef struct PageKey {
     int64_t column, row, depth_plane;
-    int32_t map, level;
+    int16_t map, level;
+    int32_t reach; // as in View; 0 but for find_shadow_edges
 } PageKey;
 
 typedef struct Page {

@@ -39,6 +39,22 @@ static int sample_row(const Terrain *terrain, NodePlace node, int step)
     return min_int((node.row * PATCH_CELLS + step) << node.level, terrain->rows - 1);
 }
 
+Vec3 terrain_triangle_normal(const Terrain *terrain, int level, Vec3 point)
+{
+    int column = (int)clamp_double(point.x / terrain->cell[0], 0, terrain->columns - 2) >> level;
+    int row = (int)clamp_double(point.y / terrain->cell[1], 0, terrain->rows - 2) >> level;
+    Vec3 corner[4]; // south-west, south-east, north-west, north-east
+    for (int i = 0; i < 4; i++) {
+        int x = sample_column(terrain, (NodePlace){level, 0, 0}, column + i % 2);
+        int y = sample_row(terrain, (NodePlace){level, 0, 0}, row + i / 2);
+        corner[i] = (Vec3){x * terrain->cell[0], y * terrain->cell[1],
+                           terrain->heights[(size_t)y * (size_t)terrain->columns + (size_t)x]};
+    }
+    Vec3 diagonal = vec3_sub(corner[3], corner[0]);
+    bool north_west = vec3_cross(diagonal, vec3_sub(point, corner[0])).z > 0;
+    return vec3_cross(diagonal, vec3_sub(corner[north_west ? 2 : 1], corner[0]));
+}
+
 // The low corner for a step of 0, and the high one for PATCH_CELLS.
 static Vec3 node_corner(const TerrainView *view, NodePlace node, int step)
 {

@@ -41,6 +41,20 @@ static inline NodePlace root_place(const Terrain *terrain)
     return (NodePlace){terrain->level_count - 1, 0, 0};
 }
 
+// What the visibility buffer holds for a node.
+static inline int32_t node_number(NodePlace node)
+{
+    return node.level << 26 | node.row << 13 | node.column;
+}
+
+static inline int node_number_level(int32_t number)
+{
+    return (number & INT32_MAX) >> 26;
+}
+
+// Of the triangle of that level which lies over a point in the terrain's frame; of any length.
+Vec3 terrain_triangle_normal(const Terrain *terrain, int level, Vec3 point);
+
 // Returns how many there are, since a node at the terrain's edge may have fewer than four.
 int terrain_children(const Terrain *terrain, NodePlace node, NodePlace children[4]);
 

@@ -43,7 +43,7 @@ static void draw_nodes(TerrainWalk *walk, const NodePlace *nodes, int count) // 
             draw_nodes(walk, children, terrain_children(walk->view.terrain, nodes[i], children));
         } else {
             terrain_node_mesh(&walk->view, nodes[i], &walk->mesh);
-            draw_mesh(walk, nodes[i].level << 26 | nodes[i].row << 13 | nodes[i].column);
+            draw_mesh(walk, node_number(nodes[i]));
         }
     }
 }

@@ -82,10 +82,15 @@ static inline void tile_sample_origin(const Tile *tile, int sample, int32_t orig
         origin[axis] += tile->leeway->shift[axis];
 }
 
+static inline bool tile_is_peeling(const Tile *tile)
+{
+    return tile->leeway && tile->leeway->peeled;
+}
+
 // The subpixels by which triangles reach past their edges.
 static inline int32_t tile_reach(const Tile *tile)
 {
-    return tile->leeway && tile->leeway->peeled ? LEEWAY_SUBPIXELS : 0;
+    return tile_is_peeling(tile) ? LEEWAY_SUBPIXELS : tile->view->reach;
 }
 
 static inline Rect tile_window(const Tile *tile)

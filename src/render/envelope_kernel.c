@@ -4,6 +4,7 @@
 // of that is peeled off in turn, and shaded at each extreme that raster/leeway.h allows.
 #include "render/envelope_kernel.h"
 
+#include "raster/terrain_detail.h"
 #include "raster/visibility_kernel.h"
 #include "render/shade_kernel.h"
 
@@ -19,6 +20,33 @@ typedef struct Bounding {
     SampleBounds *samples; // like the planes
     Leeway leeway;
 } Bounding;
+
+vfloat KERNEL(distance_to_centre)(const Frame *frame, const Tile *tile, const ShadeJob *job, vfloat distance)
+{
+    const View *view = &frame->view;
+    int sample = tile->leeway->ground_sample - 1, offset = tile_offset(tile, sample, job->x, job->y);
+    double shift[2] = {leeway_pixels(tile->leeway, DOUBT_PIXEL_X), leeway_pixels(tile->leeway, DOUBT_PIXEL_Y)};
+    float distances[LANES], x[LANES], y[LANES];
+    Pixels pixels = tile_block_pixels(tile, job->x, job->y);
+    vf_store(distances, distance), vf_store(x, pixels.x), vf_store(y, pixels.y);
+    FOR_EACH_LANE (lane, job->lanes & vm_bits(same_fragment(tile, job->offset, offset))) {
+        double seen = view_nearness(view, tile->nearness[offset + (int)lane]), spread = view->orthographic ? 1 : seen;
+        Vec3 screen = {(x[lane] + SAMPLE_SIXTEENTHS[sample][0] / 16.0) * spread,
+                       (y[lane] + SAMPLE_SIXTEENTHS[sample][1] / 16.0) * spread, seen};
+        Vec3 point = vec3_add(frame->eye_on_terrain, mat3_apply(&frame->screen_to_world, screen));
+        Vec3 normal =
+            terrain_triangle_normal(frame->terrain, node_number_level(tile->triangle[offset + (int)lane]), point);
+        // The plane in screen space is dot(facing, p) = dot(facing, screen).
+        Mat3 to_screen = mat3_transpose(&frame->screen_to_world);
+        Vec3 facing = mat3_apply(&to_screen, normal);
+        double across = facing.x * (x[lane] + 4 * shift[0]) + facing.y * (y[lane] + 4 * shift[1]),
+               level = vec3_dot(facing, screen);
+        double meets = view->orthographic ? (level - across) / facing.z : level / (across + facing.z);
+        if (fabs(meets) < 1e7)
+            distances[lane] = (float)meets;
+    }
+    return vf_load(distances);
+}
 
 static void draw_tile(Bounding *bounding)
 {
@@ -71,9 +99,7 @@ static void add_doubt(Bounding *bounding, size_t surface, Doubt doubt)
 {
     Worker *worker = bounding->worker;
     uint32_t first = worker->first_jobs.items[surface];
-    int steps = doubt == DOUBT_PIXEL_X || doubt == DOUBT_PIXEL_Y ? LEEWAY_PIXEL_STEPS
-                : doubt == DOUBT_SAMPLE                          ? MAX_SAMPLES / 2
-                                                                 : 1;
+    int steps = doubt == DOUBT_PIXEL_X || doubt == DOUBT_PIXEL_Y ? LEEWAY_PIXEL_STEPS : 1;
     for (int step = -steps; step <= steps; step += step == -1 ? 2 : 1) {
         bounding->leeway.direction[doubt] = (int8_t)step;
         KERNEL(shade_surface)(bounding->frame, worker, surface);
@@ -83,8 +109,8 @@ static void add_doubt(Bounding *bounding, size_t surface, Doubt doubt)
             sample->fall = (float)min_double(step == -steps ? 0 : sample->fall, change);
             sample->rise = (float)max_double(step == -steps ? 0 : sample->rise, change);
             if (step == steps) {
-                sample->least += sample->fall;
-                sample->most += sample->rise;
+                sample->least += LEEWAY_INTERPLAY * sample->fall;
+                sample->most += LEEWAY_INTERPLAY * sample->rise;
             }
         }
     }
@@ -127,6 +153,19 @@ static void try_choices(Bounding *bounding, size_t surface)
     }
 }
 
+// We shade the ground once for each patch, amid the samples that see it. A GPU does for each triangle, at the centre.
+static void try_ground_triangles(Bounding *bounding)
+{
+    uint32_t first = bounding->worker->first_jobs.items[GROUND_SURFACE];
+    for (int sample = 1; first && sample <= MAX_SAMPLES; sample++) {
+        FOR_EACH_SHADED (i, bounding->worker, first)
+            forget_shadows(&bounding->samples[i]);
+        bounding->leeway.ground_sample = sample;
+        try_choices(bounding, GROUND_SURFACE);
+    }
+    bounding->leeway.ground_sample = 0;
+}
+
 // Widens the samples' ranges by what the tile now shows of surfaces `first` up to `end`.
 static void shade_layer(Bounding *bounding, size_t first, size_t end)
 {
@@ -139,6 +178,8 @@ static void shade_layer(Bounding *bounding, size_t first, size_t end)
     for (size_t surface = first; surface < end; surface++)
         if (bounding->worker->first_jobs.items[surface])
             try_choices(bounding, surface);
+    if (first == GROUND_SURFACE && end > first + 1 && tile->view->samples > 1)
+        try_ground_triangles(bounding);
 
     int plane = tile->size * tile->size;
     for (int i = 0; i < bounding->count; i++) {

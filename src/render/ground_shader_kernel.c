@@ -3,6 +3,7 @@
 #include "render/ground_shader_kernel.h"
 
 #include "render/cover_kernel.h"
+#include "render/envelope_kernel.h"
 #include "render/shade_kernel.h"
 #include "thermal/classic_kernel.h"
 
@@ -21,14 +22,6 @@ SIMD_INLINE vfloat centre_of_samples(const Tile *tile, const ShadeJob *job, Pixe
         x = vf_select(same, x + (float)SAMPLE_SIXTEENTHS[sample][0] / 16, x);
         y = vf_select(same, y + (float)SAMPLE_SIXTEENTHS[sample][1] / 16, y);
     }
-    int chosen = leeway_direction(tile->leeway, DOUBT_SAMPLE);
-    if (chosen) {
-        int sample = chosen + 1 + (chosen < 0), offset = tile_offset(tile, sample, job->x, job->y);
-        vmask same = same_fragment(tile, job->offset, offset);
-        nearness = vf_select(same, vf_load(tile->nearness + offset) * count, nearness);
-        x = vf_select(same, count * ((float)SAMPLE_SIXTEENTHS[sample][0] / 16), x);
-        y = vf_select(same, count * ((float)SAMPLE_SIXTEENTHS[sample][1] / 16), y);
-    }
     vfloat share = 1.0F / count;
     *pixels = (Pixels){vf_fma(x, share, pixels->x), vf_fma(y, share, pixels->y)};
     return nearness * share;
@@ -46,6 +39,10 @@ static void find_positions(const Frame *frame, const Tile *tile, const Batch *ba
         // twice.
         vfloat distance =
             vf_select(vm_from_bits(job->lanes), frame->view.orthographic ? -nearness : 1.0F / nearness, vf_splat(0));
+        if (ground->leeway && ground->leeway->ground_sample) {
+            distance = KERNEL(distance_to_centre)(frame, tile, job, distance);
+            pixels = tile_block_pixels(tile, job->x, job->y);
+        }
         spread[i] = frame->view.orthographic ? vf_splat(1) : distance;
         ground->points.position[i] = vf3_transform_direction(
             frame->from_screen, (vfloat3){pixels.x * spread[i], pixels.y * spread[i], distance});
@@ -93,11 +90,9 @@ static void find_footprints(const Frame *frame, const vfloat spread[BATCH], int 
     }
 }
 
-// With four samples, a GPU may shade anywhere within half a pixel on its triangle. The footprints follow the smoothed
-// normal, and a triangle may be seen several times more edge-on than that, hence two pixels.
 static void shift_points(const Frame *frame, int count, GroundPixels *ground)
 {
-    float reach = frame->view.samples > 1 ? 2.0F * SUBPIXELS / LEEWAY_SUBPIXELS : 1;
+    float reach = frame->view.samples > 1 ? 0.5F * SUBPIXELS / LEEWAY_SUBPIXELS : 1; // to any of the samples
     float x = reach * leeway_pixels(ground->leeway, DOUBT_PIXEL_X),
           y = reach * leeway_pixels(ground->leeway, DOUBT_PIXEL_Y);
     for (int i = 0; i < count; i++) {

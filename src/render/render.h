@@ -1,6 +1,7 @@
 // One frame: runs the stages over the tiles.
 #pragma once
 
+#include "render/profile.h"
 #include "scene/scene.h"
 #include "simd/isa.h"
 
@@ -11,9 +12,10 @@ typedef struct RenderOptions {
     uint64_t frame_number;
     double time; // seconds after the scene's
     bool depth, ids;
-    Isa isa;       // must be usable
-    int threads;   // 0 for all cores
-    int tile_size; // 16, 32, 64 or 128; 0 to choose one
+    Isa isa;               // must be usable
+    int threads;           // 0 for all cores
+    int tile_size;         // 16, 32, 64 or 128; 0 to choose one
+    FrameProfile *profile; // filled by pipeline_render; may be NULL
 } RenderOptions;
 
 // Working memory that is kept from frame to frame, and the latest frame.
