@@ -26,22 +26,21 @@ static void add_point(Polygon *polygon, Vec3 point, int corner)
     polygon->corner[polygon->count++] = corner;
 }
 
-static Polygon cut(const View *view, int plane, const Polygon *polygon)
+static void cut(const View *view, int plane, const Polygon *polygon, Polygon *kept)
 {
-    Polygon kept = {.count = 0};
+    kept->count = 0;
     for (int i = 0; i < polygon->count; i++) {
         Vec3 ends[2] = {polygon->point[i], polygon->point[(i + 1) % polygon->count]};
         double distance[2] = {plane_distance(view, plane, ends[0]), plane_distance(view, plane, ends[1])};
         if (distance[0] >= 0)
-            add_point(&kept, ends[0], polygon->corner[i]);
+            add_point(kept, ends[0], polygon->corner[i]);
         if ((distance[0] >= 0) == (distance[1] >= 0))
             continue;
         // Always from the inner end, whichever way the edge runs in this triangle.
         int in = distance[0] >= 0 ? 0 : 1, out = 1 - in;
         double along = distance[in] / (distance[in] - distance[out]);
-        add_point(&kept, vec3_add(ends[in], vec3_scale(vec3_sub(ends[out], ends[in]), along)), -1);
+        add_point(kept, vec3_add(ends[in], vec3_scale(vec3_sub(ends[out], ends[in]), along)), -1);
     }
-    return kept;
 }
 
 static int32_t snap(double pixels)
@@ -55,17 +54,47 @@ static ScreenVertex project(const View *view, Vec3 point)
     return (ScreenVertex){snap(point.x / w), snap(point.y / w), view_nearness(view, (float)distance), 0};
 }
 
-int clip_triangle(const View *view, const Vec3 corners[3], const ScreenVertex projected[3],
+// Whether all corners are beyond one side of the window, by more than a pixel.
+static bool is_beside(const View *view, Rect window, const Vec3 corners[3])
+{
+    double x = 0.5 * view->width, y = 0.5 * view->height;
+    unsigned beyond = 15;
+    for (int k = 0; k < 3; k++) {
+        Vec3 p = corners[k];
+        double w = view->orthographic ? 1 : p.z;
+        beyond &= (unsigned)((p.x < (window.left - 1 - x) * w) | (p.x > (window.right + 1 - x) * w) << 1 |
+                             (p.y < (window.top - 1 - y) * w) << 2 | (p.y > (window.bottom + 1 - y) * w) << 3);
+    }
+    return beyond != 0;
+}
+
+static bool crosses(const View *view, int plane, const Polygon *polygon)
+{
+    for (int i = 0; i < polygon->count; i++)
+        if (plane_distance(view, plane, polygon->point[i]) < 0)
+            return true;
+    return false;
+}
+
+int clip_triangle(const View *view, Rect window, const Vec3 corners[3], const ScreenVertex projected[3],
                   ScreenVertex polygon[MAX_CLIPPED_VERTICES])
 {
-    Polygon clipped = {{corners[0], corners[1], corners[2]}, {0, 1, 2}, 3};
-    if (!vec3_is_finite(vec3_add(corners[0], vec3_add(corners[1], corners[2]))))
+    if (!vec3_is_finite(vec3_add(corners[0], vec3_add(corners[1], corners[2]))) || is_beside(view, window, corners))
         return 0;
-    for (int plane = 0; plane < PLANE_COUNT && clipped.count; plane++)
-        clipped = cut(view, plane, &clipped);
-    for (int i = 0; i < clipped.count; i++) {
-        int corner = clipped.corner[i];
-        polygon[i] = corner >= 0 && !projected[corner].outside ? projected[corner] : project(view, clipped.point[i]);
+    Polygon buffers[2], *clipped = &buffers[0];
+    clipped->count = 0;
+    for (int k = 0; k < 3; k++)
+        add_point(clipped, corners[k], k);
+    for (int plane = 0; plane < PLANE_COUNT; plane++) {
+        if (crosses(view, plane, clipped)) {
+            Polygon *kept = &buffers[clipped == &buffers[0]];
+            cut(view, plane, clipped, kept);
+            clipped = kept;
+        }
     }
-    return clipped.count;
+    for (int i = 0; i < clipped->count; i++) {
+        int corner = clipped->corner[i];
+        polygon[i] = corner >= 0 && !projected[corner].outside ? projected[corner] : project(view, clipped->point[i]);
+    }
+    return clipped->count;
 }

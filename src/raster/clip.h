@@ -18,7 +18,8 @@ typedef enum ClipFlags { CLIP_NEAR = 1, CLIP_GUARD_BAND = 2 } ClipFlags;
 // an edge that a neighbouring triangle draws whole.
 enum { CLIP_FLAG_DISTANCE = GUARD_BAND - 16, MAX_CLIPPED_VERTICES = 16 };
 
-// Cuts a triangle, given both in screen space and projected, to a convex polygon, and returns its vertex count.
+// Cuts a triangle, given both in screen space and projected, to a convex polygon, and returns its vertex count,
+// which is 0 if it lies beside the pixels in `window`.
 // Triangles that share an edge get the very same points on it.
-int clip_triangle(const View *view, const Vec3 corners[3], const ScreenVertex projected[3],
+int clip_triangle(const View *view, Rect window, const Vec3 corners[3], const ScreenVertex projected[3],
                   ScreenVertex polygon[MAX_CLIPPED_VERTICES]);

@@ -29,10 +29,10 @@ static void drop_transparent(const Target *target, SampleQueue *queue)
     do {
         int first = i * LANES;
         vmask used = vm_first(queue->count - first);
-        vint vertices[3], pixel = vi_select(used, vi_load(queue->pixel + first), vi_splat(0));
-        load_vertex_indices(target->draw, vi_select(used, vi_load(queue->triangle + first), vi_splat(0)), vertices);
+        vint pixel = vi_select(used, vi_load(queue->pixel + first), vi_splat(0));
+        vi_store(queue->triangle + first, vi_select(used, vi_load(queue->triangle + first), vi_splat(0)));
         Corners corners;
-        load_corners(target->tile->view, target->draw, vertices, &corners);
+        load_corners(target->tile->view, target->draw, queue->triangle + first, &corners);
         Barycentrics at =
             locate_pixels(&corners, tile_pixels_at(target->tile, pixel & 0xffff, pixel >> 16), ATTRIBUTE_REACH);
         coordinates[i] = texture_coordinates(&corners, &at);

@@ -44,35 +44,63 @@ SIMD_INLINE Span span_transform(const float row[4], const Span3 *span)
                   vf3_dot(scale, (vfloat3){span->x.to_third, span->y.to_third, span->z.to_third})};
 }
 
-// `vertices` are the indices of each lane's three corners.
-SIMD_INLINE void load_corners(const View *view, const Draw *draw, const vint vertices[3], Corners *corners)
-{
-    const Vertex *mesh_vertices = draw->model->mesh.vertices;
-    vfloat a[4], b[4], c[4];
-    vf_gather_records(mesh_vertices->position, vertices[0], sizeof(Vertex), a);
-    vf_gather_records(mesh_vertices->position, vertices[1], sizeof(Vertex), b);
-    vf_gather_records(mesh_vertices->position, vertices[2], sizeof(Vertex), c);
-    corners->position = (Span3){span_of(a[0], b[0], c[0]), span_of(a[1], b[1], c[1]), span_of(a[2], b[2], c[2])};
-    corners->u = span_of(a[3], b[3], c[3]);
-    corners->screen.x = span_transform(draw->to_screen[0], &corners->position);
-    corners->screen.y = span_transform(draw->to_screen[1], &corners->position);
-    corners->screen.z = view->orthographic ? (Span){vf_splat(1), vf_splat(0), vf_splat(0)}
-                                           : span_transform(draw->to_screen[2], &corners->position);
+// A vertex's two records, for each of three corners.
+typedef vfloat CornerRecords[3][2][4];
 
-    vf_gather_records(mesh_vertices->normal, vertices[0], sizeof(Vertex), a);
-    vf_gather_records(mesh_vertices->normal, vertices[1], sizeof(Vertex), b);
-    vf_gather_records(mesh_vertices->normal, vertices[2], sizeof(Vertex), c);
-    corners->normal = (Span3){span_of(a[0], b[0], c[0]), span_of(a[1], b[1], c[1]), span_of(a[2], b[2], c[2])};
-    corners->v = span_of(a[3], b[3], c[3]);
+SIMD_INLINE void make_corners(const View *view, const float to_screen[3][4], CornerRecords records, Corners *corners)
+{
+    Span spans[2][4];
+    UNROLL
+    for (int i = 0; i < 8; i++)
+        spans[i / 4][i % 4] = span_of(records[0][i / 4][i % 4], records[1][i / 4][i % 4], records[2][i / 4][i % 4]);
+    corners->position = (Span3){spans[0][0], spans[0][1], spans[0][2]};
+    corners->normal = (Span3){spans[1][0], spans[1][1], spans[1][2]};
+    corners->u = spans[0][3];
+    corners->v = spans[1][3];
+    corners->screen.x = span_transform(to_screen[0], &corners->position);
+    corners->screen.y = span_transform(to_screen[1], &corners->position);
+    corners->screen.z = view->orthographic ? (Span){vf_splat(1), vf_splat(0), vf_splat(0)}
+                                           : span_transform(to_screen[2], &corners->position);
 }
 
-// `triangles` may carry BACK_FACE.
-SIMD_INLINE void load_vertex_indices(const Draw *draw, vint triangles, vint vertices[3])
+// A triangle for each lane. Triangle numbers may carry BACK_FACE, here and below.
+SIMD_INLINE void load_corners(const View *view, const Draw *draw, const int32_t triangles[LANES], Corners *corners)
 {
-    vfloat record[4];
-    vf_gather_records(draw->model->mesh.triangles, triangles & INT32_MAX, sizeof(Triangle), record);
-    for (int k = 0; k < 3; k++)
-        vertices[k] = vf_bits(record[k]);
+    const Mesh mesh = draw->model->mesh;
+    const Triangle *lanes[LANES];
+    UNROLL
+    for (int i = 0; i < LANES; i++)
+        lanes[i] = &mesh.triangles[triangles[i] & INT32_MAX];
+    CornerRecords records;
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        const void *positions[LANES], *normals[LANES];
+        UNROLL
+        for (int i = 0; i < LANES; i++) {
+            positions[i] = mesh.vertices[lanes[i]->corner[k]].position;
+            normals[i] = mesh.vertices[lanes[i]->corner[k]].normal;
+        }
+        vf_load_records(positions, records[k][0]);
+        vf_load_records(normals, records[k][1]);
+    }
+    make_corners(view, draw->to_screen, records, corners);
+}
+
+// The same triangle in every lane.
+SIMD_INLINE void splat_corners(const View *view, const Draw *draw, int32_t triangle, Corners *corners)
+{
+    const Mesh *mesh = &draw->model->mesh;
+    CornerRecords records;
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        const Vertex *vertex = &mesh->vertices[mesh->triangles[triangle & INT32_MAX].corner[k]];
+        UNROLL
+        for (int i = 0; i < 4; i++) {
+            records[k][0][i] = vf_splat(i < 3 ? vertex->position[i] : vertex->u);
+            records[k][1][i] = vf_splat(i < 3 ? vertex->normal[i] : vertex->v);
+        }
+    }
+    make_corners(view, draw->to_screen, records, corners);
 }
 
 SIMD_INLINE vfloat span_at(Span span, const Barycentrics *at)

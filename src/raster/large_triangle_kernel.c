@@ -118,9 +118,9 @@ static void draw_sample(const Target *target, const ScreenVertex *const corners[
             draw_cell(target, triangle, sample, left, top);
 }
 
-void KERNEL(draw_large_triangle)(const Target *target, const ScreenVertex *a, const ScreenVertex *b,
-                                 const ScreenVertex *c, int32_t number)
+void KERNEL(draw_large_triangle)(const Target *target, int sample, const ScreenVertex vertices[3], int32_t number)
 {
+    const ScreenVertex *a = &vertices[0], *b = &vertices[1], *c = &vertices[2];
     int64_t x1 = b->x - a->x, y1 = b->y - a->y, x2 = c->x - a->x, y2 = c->y - a->y, area = x1 * y2 - x2 * y1;
     bool back = (area > 0) != target->mirrored;
     if (area == 0 || (back && !target->two_sided))
@@ -141,6 +141,5 @@ void KERNEL(draw_large_triangle)(const Target *target, const ScreenVertex *a, co
                      vf_splat((float)((z2 * (double)x1 - z1 * (double)x2) * scale)), vf_splat(triangle.nearest)};
     if (tile_is_peeling(target->tile))
         widen_plane(tile_reach(target->tile), &triangle.plane);
-    for (int sample = 0; sample < target->tile->view->samples; sample++)
-        draw_sample(target, corners, sample, &triangle);
+    draw_sample(target, corners, sample, &triangle);
 }

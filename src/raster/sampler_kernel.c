@@ -30,11 +30,9 @@ SIMD_INLINE Footprint find_footprint(const Texture *texture, vfloat u, vfloat v,
     return (Footprint){top, top + pitch, weight_of(x), weight_of(y)};
 }
 
-SIMD_INLINE void prepare_lookup(const Texture *texture, const TextureCoordinates *at, Lookup *lookup)
+SIMD_INLINE void prepare_lookup(const Texture *texture, vfloat u, vfloat v, vint level, Lookup *lookup)
 {
-    vfloat u = wrap_coordinate(at->u, texture->recipe.source.wrap_u);
-    vfloat v = wrap_coordinate(at->v, texture->recipe.source.wrap_v);
-    vint level = find_level(texture, at), fine = level >> WEIGHT_BITS;
+    vint fine = level >> WEIGHT_BITS;
     lookup->fine = find_footprint(texture, u, v, fine);
     lookup->coarse_weight = weight_of(level);
     // A weight of 0 leaves the finer level's bits as they are, so skipping the coarser one changes nothing.
@@ -107,8 +105,17 @@ void KERNEL(sample_texture)(const Texture *texture, const TextureCoordinates *co
                             vfloat out[][BATCH])
 {
     Lookup lookups[BATCH];
+    const Texture own = *texture; // which no store can change, so that its members stay in registers
+    vint levels[BATCH];
+    vfloat u[BATCH], v[BATCH];
     for (int i = 0; i < count; i++)
-        prepare_lookup(texture, &coordinates[i], &lookups[i]);
+        levels[i] = find_level(&own, &coordinates[i]);
+    for (int i = 0; i < count; i++) {
+        u[i] = wrap_coordinate(coordinates[i].u, own.recipe.source.wrap_u);
+        v[i] = wrap_coordinate(coordinates[i].v, own.recipe.source.wrap_v);
+    }
+    for (int i = 0; i < count; i++)
+        prepare_lookup(&own, u[i], v[i], levels[i], &lookups[i]);
     if (texture->channels == 4)
         filter(texture->texels, 4, lookups, count, out);
     else if (texture->channels == 2)

@@ -25,6 +25,8 @@ SIMD_INLINE vint find_level(const Texture *texture, const TextureCoordinates *at
     vfloat x_by_x = at->du_dx * width, y_by_x = at->dv_dx * height;
     vfloat x_by_y = at->du_dy * width, y_by_y = at->dv_dy * height;
     vfloat squared = vf_max(vf_fma(x_by_x, x_by_x, y_by_x * y_by_x), vf_fma(x_by_y, x_by_y, y_by_y * y_by_y));
+    if (!vm_any(vf_less(vf_splat(1), squared)))
+        return vi_splat(0);
     float coarsest = (float)(1 << 2 * (texture->level_count - 1));
     return vf_truncate(vf_log2(vf_clamp(squared, 1, coarsest)) * (0.5F * WEIGHT_ONE));
 }

@@ -1,10 +1,10 @@
-// Set-up of triangles of up to 64 pixels a side, which are nearly all: a vector of them at once, in 32 bits.
+// Set-up of triangles of up to SMALL_SIDE pixels a side, which are nearly all: a vector of them at once, in 32 bits.
 #pragma once
 
 #include "raster/coverage_kernel.h"
 
-// At this size an edge's steps fit 16 bits, and its value anywhere in a tile 32.
-enum { SMALL_TRIANGLE = 64 * SUBPIXELS };
+// Up to this many pixels, an edge's steps fit 16 bits, and its value anywhere in a tile 32.
+enum { SMALL_SIDE = 62 };
 
 // One sample of a tile's pixels, and a patch whose vertices are in tile->vertices.
 typedef struct Pass {
@@ -24,13 +24,11 @@ typedef struct TriangleList {
 typedef struct Triangles {
     vint x[3], y[3];
     vfloat nearness[3];
-    vint outside[3];
 } Triangles;
 
 // Along one axis, the pixels of the tile whose samples a triangle may cover.
 typedef struct Extent {
     vint first, last;
-    vint size; // of the triangle, in subpixels
 } Extent;
 
 typedef struct Setup {
@@ -62,7 +60,6 @@ SIMD_INLINE void load_triangles(const Tile *tile, const Pass *pass, const Meshle
         out->x[k] = vf_bits(record[0]) - pass->origin[0];
         out->y[k] = vf_bits(record[1]) - pass->origin[1];
         out->nearness[k] = record[2];
-        out->outside[k] = vf_bits(record[3]);
     }
 }
 
@@ -71,7 +68,7 @@ SIMD_INLINE Extent find_extent(const vint coordinate[3], int tile_side, int32_t 
     vint low = vi_min(coordinate[0], vi_min(coordinate[1], coordinate[2]));
     vint high = vi_max(coordinate[0], vi_max(coordinate[1], coordinate[2]));
     return (Extent){vi_max((low + (SUBPIXELS - 1 - reach)) >> SUBPIXEL_BITS, vi_splat(0)),
-                    vi_min((high + (reach - 1)) >> SUBPIXEL_BITS, vi_splat(tile_side - 1)), high - low};
+                    vi_min((high + (reach - 1)) >> SUBPIXEL_BITS, vi_splat(tile_side - 1))};
 }
 
 // Two values of 16 signed bits in one lane.
@@ -126,8 +123,8 @@ SIMD_INLINE void pad_list(TriangleList *list)
     vi_store(list->index + list->count, vi_splat(list->index[0]));
 }
 
-// The vector of triangles from number `first` of a padded list.
-SIMD_INLINE void set_up_triangles(const Target *target, const Pass *pass, const TriangleList *list, int first,
+// The vector of triangles from number `first` of a padded list. Returns the lanes that are to be drawn.
+SIMD_INLINE vmask set_up_triangles(const Target *target, const Pass *pass, const TriangleList *list, int first,
                                   Setup *setup)
 {
     const MeshletTriangle *triangles[LANES];
@@ -137,6 +134,10 @@ SIMD_INLINE void set_up_triangles(const Target *target, const Pass *pass, const 
     Triangles t;
     load_triangles(target->tile, pass, triangles, &t);
     vint area = doubled_area(&t);
+    vint front = target->mirrored ? area : -area;
+    vmask drawn = vm_and(vm_first(list->count - first), vi_less(vi_splat(0), target->two_sided ? vi_max(area, -area) : front));
+    if (!vm_any(drawn))
+        return drawn;
     set_up_edges(&t, area, setup);
     set_up_depth(&t, area, setup);
     if (pass->reach)
@@ -146,10 +147,11 @@ SIMD_INLINE void set_up_triangles(const Target *target, const Pass *pass, const 
 
     Extent x = find_extent(t.x, target->tile->width, pass->reach),
            y = find_extent(t.y, target->tile->height, pass->reach);
-    setup->first_pixel = y.first << 16 | x.first;
-    setup->last_pixel = y.last << 16 | x.last;
+    setup->first_pixel = pack16(x.first, y.first);
+    setup->last_pixel = pack16(x.last, y.last);
     vint back = (target->mirrored ? area : ~area) & BACK_FACE;
     setup->number = vi_gather(pass->patch->numbers, vi_load(list->index + first)) | back;
+    return vm_and(drawn, none_negative(x.last - x.first, y.last - y.first, vi_splat(0)));
 }
 
 // Tests a triangle in each lane at a pixel in each lane.

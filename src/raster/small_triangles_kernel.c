@@ -15,10 +15,11 @@ SIMD_INLINE void walk_samples(const Target *target, WriteMode mode, const Pass *
     int queued = tile->samples.count;
     for (int first = 0; first < list->count; first += LANES) {
         Setup setup;
-        set_up_triangles(target, pass, list, first, &setup);
+        vmask walking = set_up_triangles(target, pass, list, first, &setup);
+        if (!vm_any(walking))
+            continue;
         vint pixels = setup.first_pixel, right = setup.last_pixel & 0xffff;
         vint next_row = 0x10000 + (pixels & 0xffff) - right;
-        vmask walking = vm_first(list->count - first);
         do {
             vfloat nearness;
             vmask covered = vm_and(walking, setup_covers(&setup, pixels, &nearness));
@@ -49,12 +50,12 @@ typedef union SetupWords {
     int32_t words[SETUP_VECTORS][LANES];
 } SetupWords;
 
-SIMD_INLINE void walk_blocks(const Target *target, WriteMode mode, int sample, const SetupWords *setups, int count)
+SIMD_INLINE void walk_blocks(const Target *target, WriteMode mode, int sample, const SetupWords *setups, unsigned lanes)
 {
     const Planes planes = target_planes(target);
     const int size = target->tile->size, plane_start = tile_offset(target->tile, sample, 0, 0);
     const int32_t whole_blocks = ~((BLOCK_HEIGHT - 1) << 16 | (BLOCK_WIDTH - 1));
-    for (int lane = 0; lane < count; lane++) {
+    FOR_EACH_LANE (lane, lanes) {
         SetupWords one; // this triangle in every lane
         UNROLL
         for (int i = 0; i < SETUP_VECTORS; i++)
@@ -80,7 +81,7 @@ void KERNEL(draw_small_triangles)(const Target *target, const Pass *pass, Triang
     pad_list(list);
     for (int first = 0; first < list->count; first += LANES) {
         SetupWords setups;
-        set_up_triangles(target, pass, list, first, &setups.setup);
-        WITH_WRITE_MODE(walk_blocks, target, pass->sample, &setups, min_int(list->count - first, LANES));
+        unsigned lanes = vm_bits(set_up_triangles(target, pass, list, first, &setups.setup));
+        WITH_WRITE_MODE(walk_blocks, target, pass->sample, &setups, lanes);
     }
 }

@@ -51,6 +51,7 @@ typedef struct Tile {
     float cell_floor[CELLS][CELLS]; // no sample of the cell is farther than this
     // Of the patch being drawn. Lanes past its last triangle read what earlier ones left, which is harmless.
     ScreenVertex vertices[MAX_PATCH_VERTICES];
+    uint32_t places[MAX_PATCH_VERTICES];
     SampleQueue samples;
     ARRAY(Surface) surfaces;
     size_t spare_surfaces;         // the room there is beyond one for each bin entry

@@ -1,5 +1,6 @@
 #include "raster/visibility_kernel.h"
 
+#include "raster/cull_kernel.h"
 #include "raster/model_kernel.h"
 #include "raster/plants_kernel.h"
 #include "raster/terrain_kernel.h"
@@ -15,7 +16,10 @@ void KERNEL(draw_tile)(Tile *tile, const Bins *bins, const Landscape *landscape)
         if (KERNEL(tile_hides)(tile, rect, view_nearness(tile->view, entry->distance)))
             continue;
         const Draw *draw = &bins->draws.items[entry->draw];
-        KERNEL(draw_cluster)(tile, draw, &draw->model->meshlets.clusters.items[entry->cluster]);
+        const Cluster *cluster = &draw->model->meshlets.clusters.items[entry->cluster];
+        // One that crosses the near plane has no bounds on the screen, and so is in every tile's bin.
+        if (entry->distance > tile->view->near || box_may_show(tile->view, draw->to_screen, &cluster->box, tile_window(tile)))
+            KERNEL(draw_cluster)(tile, draw, cluster);
     }
     if (landscape)
         KERNEL(draw_plants)(tile, landscape, true);

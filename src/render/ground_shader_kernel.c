@@ -33,7 +33,7 @@ static void find_positions(const Frame *frame, const Tile *tile, const Batch *ba
 {
     for (int i = 0; i < batch->count; i++) {
         const ShadeJob *job = batch->jobs[i];
-        Pixels pixels = tile_block_pixels(tile, job->x, job->y);
+        Pixels pixels = batch->pixels[i];
         vfloat nearness = centre_of_samples(tile, job, &pixels);
         // Lanes that show something else are put at the eye, where the maps are in cache and no road is to be found
         // twice.

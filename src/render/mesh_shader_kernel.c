@@ -112,52 +112,74 @@ static float rounding_slack(const Shader *shader)
     return 3e-7F * reach;
 }
 
-// Unit, in the world, and on the side that is seen.
-SIMD_INLINE vfloat3 world_normal(const Shader *shader, vfloat3 normal, vint triangles)
+// From the mesh's space to unit vectors in the world, on the side that is seen.
+static void turn_normals(const Shader *shader, const int32_t triangles[BATCH][LANES], int count, vfloat3 normals[BATCH])
 {
-    normal = vf3_normalize(vf3_transform_direction(shader->normal_to_world, normal));
-    return vf3_scale(normal, vf_times_sign(vf_splat(1), vf_from_bits(triangles)));
+    const vfloat3 rows[3] = {vf3_splat(shader->normal_to_world[0]), vf3_splat(shader->normal_to_world[1]),
+                             vf3_splat(shader->normal_to_world[2])};
+    for (int i = 0; i < count; i++) {
+        vfloat side = vf_from_bits(vi_load(triangles[i]));
+        normals[i] = (vfloat3){vf_times_sign(vf3_dot(rows[0], normals[i]), side),
+                               vf_times_sign(vf3_dot(rows[1], normals[i]), side),
+                               vf_times_sign(vf3_dot(rows[2], normals[i]), side)};
+    }
+    normalize_batch(normals, count);
+}
+
+// `leeway` is a constant NULL in the copy that ordinary frames run.
+SIMD_INLINE void interpolate_with(Leeway *leeway, const Shader *shader, const Batch *batch, Fragments *fragments)
+{
+    // Lanes that are not this surface's borrow a triangle from one that is. Inside a large triangle, a block has one
+    // triangle in all its lanes, and often the same as the block before, whose corners are then at hand.
+    const int count = batch->count;
+    int32_t triangles[BATCH][LANES];
+    bool is_mixed[BATCH], is_new[BATCH];
+    vint previous = vi_splat(-1);
+    for (int i = 0; i < count; i++) {
+        const int32_t *block = shader->tile->triangle + batch->jobs[i]->offset;
+        unsigned lanes = batch->jobs[i]->lanes;
+        vint first = vi_splat(block[__builtin_ctz(lanes)]), all = vi_select(vm_from_bits(lanes), vi_load(block), first);
+        vi_store(triangles[i], all);
+        is_mixed[i] = vm_bits(vi_equal(all, first)) != ALL_LANES;
+        is_new[i] = vm_bits(vi_equal(all, previous)) != ALL_LANES;
+        previous = all;
+    }
+
+    const bool needs_uv = shader->needs_uv, needs_receivers = shader->needs_receivers;
+    const bool needs_position = shader->needs_spots || needs_receivers;
+    for (int i = 0; i < count;) {
+        Corners corners;
+        if (is_mixed[i])
+            load_corners(&shader->frame->view, shader->draw, triangles[i], &corners);
+        else
+            splat_corners(&shader->frame->view, shader->draw, triangles[i][0], &corners);
+        do {
+            Barycentrics at = leeway ? locate_loosely(leeway, &corners, batch->pixels[i])
+                                     : locate_pixels(&corners, batch->pixels[i], ATTRIBUTE_REACH);
+            fragments->normal[i] = span3_at(&corners.normal, &at);
+            if (needs_uv)
+                fragments->uv[i] = texture_coordinates(&corners, &at);
+            if (needs_position)
+                fragments->position[i] = span3_at(&corners.position, &at);
+            if (needs_receivers)
+                fragments->receivers.normal[i] = span3_normal(&corners.position);
+        } while (++i < count && !is_new[i]);
+    }
+
+    turn_normals(shader, (const int32_t(*)[LANES])triangles, count, fragments->normal);
+    if (!needs_receivers)
+        return;
+    turn_normals(shader, (const int32_t(*)[LANES])triangles, count, fragments->receivers.normal);
+    for (int i = 0; i < count; i++)
+        fragments->receivers.position[i] = vf3_transform_point(shader->to_world, fragments->position[i]);
 }
 
 static void interpolate(const Shader *shader, const Batch *batch, Fragments *fragments)
 {
-    // Lanes that are not this surface's borrow a triangle from one that is. Inside a large triangle, a block has the
-    // same triangles as the one before, whose corners are at hand.
-    vint triangles[BATCH], vertices[BATCH][3], previous = vi_splat(-1);
-    bool is_new[BATCH];
-    for (int i = 0; i < batch->count; i++) {
-        const int32_t *block = shader->tile->triangle + batch->jobs[i]->offset;
-        unsigned lanes = batch->jobs[i]->lanes;
-        triangles[i] = vi_select(vm_from_bits(lanes), vi_load(block), vi_splat(block[__builtin_ctz(lanes)]));
-        is_new[i] = i == 0 || vm_bits(vi_equal(triangles[i], previous)) != ALL_LANES;
-        previous = triangles[i];
-        if (is_new[i])
-            load_vertex_indices(shader->draw, triangles[i], vertices[i]);
-    }
-
-    for (int i = 0; i < batch->count;) {
-        Corners corners;
-        load_corners(&shader->frame->view, shader->draw, vertices[i], &corners);
-        do {
-            Pixels pixels = tile_block_pixels(shader->tile, batch->jobs[i]->x, batch->jobs[i]->y);
-            Barycentrics at = shader->tile->leeway ? locate_loosely(shader->tile->leeway, &corners, pixels)
-                                                   : locate_pixels(&corners, pixels, ATTRIBUTE_REACH);
-            fragments->normal[i] = span3_at(&corners.normal, &at);
-            if (shader->needs_uv)
-                fragments->uv[i] = texture_coordinates(&corners, &at);
-            if (shader->needs_spots || shader->needs_receivers)
-                fragments->position[i] = span3_at(&corners.position, &at);
-            if (shader->needs_receivers)
-                fragments->receivers.normal[i] = span3_normal(&corners.position);
-        } while (++i < batch->count && !is_new[i]);
-    }
-
-    for (int i = 0; i < batch->count; i++)
-        fragments->normal[i] = world_normal(shader, fragments->normal[i], triangles[i]);
-    for (int i = 0; i < batch->count && shader->needs_receivers; i++) {
-        fragments->receivers.position[i] = vf3_transform_point(shader->to_world, fragments->position[i]);
-        fragments->receivers.normal[i] = world_normal(shader, fragments->receivers.normal[i], triangles[i]);
-    }
+    if (shader->tile->leeway)
+        interpolate_with(shader->tile->leeway, shader, batch, fragments);
+    else
+        interpolate_with(NULL, shader, batch, fragments);
 }
 
 static void sample_maps(const Shader *shader, int count, Fragments *fragments)
@@ -227,19 +249,22 @@ static void shade_object(const Shader *shader, const Coat *coat, const Batch *ba
     const Frame *frame = shader->frame;
     Notes *notes = shader->notes;
     float view_falloff = (float)frame->climate.constants->view_falloff;
-    for (int i = 0; i < batch->count; i++) {
+    const Coat own = *coat;
+    const int count = batch->count;
+    vfloat3 rays[BATCH];
+    if (view_falloff != 0)
+        find_rays(frame, batch->pixels, count, rays);
+    for (int i = 0; i < count; i++) {
         vfloat sun = vf_splat(0), view_factor = vf_splat(1);
-        if (coat->sun) {
-            vfloat max_sun = classic_max_sun(coat->max_sun_black, coat->max_sun_white, fragments->luminance[0][i]);
+        if (own.sun) {
+            vfloat max_sun = classic_max_sun(own.max_sun_black, own.max_sun_white, fragments->luminance[0][i]);
             sun = max_sun * sunlight[i];
             NOTE(notes, TERM_LUMINANCE, i, fragments->luminance[0][i]);
             NOTE(notes, TERM_MAX_SUN, i, max_sun);
         }
-        if (view_falloff != 0) {
-            vfloat3 ray = pixel_rays(frame, tile_block_pixels(shader->tile, batch->jobs[i]->x, batch->jobs[i]->y));
-            view_factor = classic_view_factor(fragments->normal[i], ray, view_falloff);
-        }
-        vfloat surface = classic_object_surface(coat->base_temperature, fragments->internal[i], sun);
+        if (view_falloff != 0)
+            view_factor = classic_view_factor(fragments->normal[i], rays[i], view_falloff);
+        vfloat surface = classic_object_surface(own.base_temperature, fragments->internal[i], sun);
         temperature[i] = surface * view_factor;
         NOTE(notes, TERM_SUN, i, sun);
         NOTE(notes, TERM_INTERNAL, i, fragments->internal[i]);
@@ -268,8 +293,9 @@ static void find_sunlight(const Shader *shader, const Sun *sun, const Batch *bat
     const vfloat3 *normal = fragments->normal;
     vfloat occlusion[BATCH];
     KERNEL(find_shade)(shader->frame, shader->worker, sun, &fragments->receivers, normal, wanted, batch, occlusion);
-    for (int i = 0; i < batch->count; i++) {
-        sunlight[i] = classic_sunlight(&sun->light, normal[i], occlusion[i]);
+    const LaggedSun light = sun->light;
+    for (int i = 0, count = batch->count; i < count; i++) {
+        sunlight[i] = classic_sunlight(&light, normal[i], occlusion[i]);
         NOTE(notes, TERM_SUN_LAG, i, vf_splat((float)sun->light.lag));
         NOTE(notes, TERM_ATTENUATION, i, vf_splat(sun->light.attenuation));
         NOTE(notes, TERM_OCCLUSION, i, occlusion[i]);

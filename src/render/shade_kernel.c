@@ -38,14 +38,15 @@ static void shade_sky(const Frame *frame, Worker *worker, uint32_t job)
     Leeway *leeway = worker->tile.leeway;
     Batch batch;
     while (next_batch(worker, &job, &batch)) {
+        for (int i = 0; i < batch.count && leeway; i++) { // the sky's square root is steep at the horizon
+            batch.pixels[i].x += leeway_pixels(leeway, DOUBT_PIXEL_X);
+            batch.pixels[i].y += leeway_pixels(leeway, DOUBT_PIXEL_Y);
+        }
+        vfloat3 rays[BATCH];
+        find_rays(frame, batch.pixels, batch.count, rays);
         for (int i = 0; i < batch.count; i++) {
-            Pixels pixels = tile_block_pixels(&worker->tile, batch.jobs[i]->x, batch.jobs[i]->y);
-            if (leeway) // the sky's square root is steep at the horizon
-                pixels = (Pixels){pixels.x + leeway_pixels(leeway, DOUBT_PIXEL_X),
-                                  pixels.y + leeway_pixels(leeway, DOUBT_PIXEL_Y)};
-            vfloat3 ray = pixel_rays(frame, pixels);
-            batch.temperature[i] = classic_sky(air, sky_drop, ray);
-            NOTE(notes, TERM_RAY_Z, i, ray.z);
+            batch.temperature[i] = classic_sky(air, sky_drop, rays[i]);
+            NOTE(notes, TERM_RAY_Z, i, rays[i].z);
         }
         store_batch(worker, &batch);
     }

@@ -83,16 +83,13 @@ SIMD_INLINE vint vi_lookup16(const int32_t table[16], vint index)
 }
 
 // Broadcasts and blends, which beat the gather instruction on AMD cores and on Intel's with the Downfall microcode.
-SIMD_INLINE vint gather_words(const void *base, vint index, size_t stride)
+SIMD_INLINE vint load_words(const void *const from[LANES])
 {
-    uint32_t at[LANES];
-    vi_store(at, index);
-    __asm__("" : "+m"(at));
     __m256i word[LANES];
     UNROLL
     for (int i = 0; i < LANES; i++) {
         int32_t value;
-        memcpy(&value, (const char *)base + at[i] * stride, sizeof value);
+        memcpy(&value, from[i], sizeof value);
         word[i] = _mm256_set1_epi32(value);
     }
     __m256i low = _mm256_blend_epi32(_mm256_blend_epi32(word[0], word[1], 0x02),
@@ -100,6 +97,27 @@ SIMD_INLINE vint gather_words(const void *base, vint index, size_t stride)
     __m256i high = _mm256_blend_epi32(_mm256_blend_epi32(word[4], word[5], 0x20),
                                       _mm256_blend_epi32(word[6], word[7], 0x80), 0xc0);
     return (vint)_mm256_blend_epi32(low, high, 0xf0);
+}
+
+SIMD_INLINE vint gather_words(const void *base, vint index, size_t stride)
+{
+    uint32_t at[LANES];
+    const void *from[LANES];
+    vi_store(at, index);
+    __asm__("" : "+m"(at));
+    UNROLL
+    for (int i = 0; i < LANES; i++)
+        from[i] = (const char *)base + at[i] * stride;
+    return load_words(from);
+}
+
+SIMD_INLINE vint vi_gather_by_bytes(const uint32_t *base, const void *indices, int byte)
+{
+    const void *from[LANES];
+    UNROLL
+    for (int i = 0; i < LANES; i++)
+        from[i] = base + ((const uint8_t *)indices)[4 * i + byte];
+    return load_words(from);
 }
 
 SIMD_INLINE vint vi_gather(const uint32_t *base, vint index)

@@ -63,6 +63,11 @@ SIMD_INLINE vint vi_gather_pairs(const uint16_t *base, vint index) { return (vin
 SIMD_INLINE vint vi_dot16(vint a, vint b) { return (vint)_mm512_madd_epi16(RAW(a), RAW(b)); }
 // clang-format on
 
+SIMD_INLINE vint vi_gather_by_bytes(const uint32_t *base, const void *indices, int byte)
+{
+    return vi_gather(base, vi_load(indices) >> 8 * byte & 0xff);
+}
+
 SIMD_INLINE vint vi_mix16(vint a, vint b, vint weight)
 {
     return (vint)_mm512_add_epi16(RAW(a), _mm512_mulhrs_epi16(_mm512_sub_epi16(RAW(b), RAW(a)), RAW(weight)));

@@ -100,6 +100,11 @@ SIMD_INLINE vint vi_dot16(vint a, vint b)
     return vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
 }
 
+SIMD_INLINE vint vi_gather_by_bytes(const uint32_t *base, const void *indices, int byte)
+{
+    return vi_gather(base, vi_load(indices) >> 8 * byte & 0xff);
+}
+
 SIMD_INLINE vint vi_mix16(vint a, vint b, vint weight)
 {
     int16x8_t from = vreinterpretq_s16_s32(a), to = vreinterpretq_s16_s32(b);

@@ -105,6 +105,12 @@ SIMD_INLINE vint vi_compress(vmask m, vint v)
     return v;
 }
 
+// base[byte number `byte` of the i-th four bytes at `indices`], in lane i.
+SIMD_INLINE vint vi_gather_by_bytes(const uint32_t *base, const void *indices, int byte)
+{
+    return (vint)base[((const uint8_t *)indices)[byte]];
+}
+
 // Stores a block of 32-bit pixels into an image whose rows are `pitch` pixels apart.
 SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)
 {

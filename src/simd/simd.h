@@ -136,10 +136,10 @@ SIMD_INLINE vfloat3 vf3_cross(vfloat3 a, vfloat3 b)
     return (vfloat3){vf_fma(a.y, b.z, -(a.z * b.y)), vf_fma(a.z, b.x, -(a.x * b.z)), vf_fma(a.x, b.y, -(a.y * b.x))};
 }
 
-// The zero vector stays zero.
-SIMD_INLINE vfloat3 vf3_normalize(vfloat3 a)
+// Never 0, so that dividing by it leaves the zero vector zero.
+SIMD_INLINE vfloat vf3_safe_length(vfloat3 a)
 {
-    return vf3_scale(a, 1.0F / vf_sqrt(vf_max(vf3_dot(a, a), vf_splat(1e-36F))));
+    return vf_sqrt(vf_max(vf3_dot(a, a), vf_splat(1e-36F)));
 }
 
 // One row of an affine map applied to points: row[0] x + row[1] y + row[2] z + row[3].
