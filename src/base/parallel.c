@@ -1,11 +1,14 @@
 #include "base/parallel.h"
 
+#include "base/clock.h"
 #include "base/float_mode.h"
 #include "base/limits.h"
 #include "base/maths.h"
 
 #include <omp.h>
 #include <stdatomic.h>
+#include <stdbool.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 // OpenMP's threads do not survive a fork, and a child that waits for them hangs. The host may have started them, so
@@ -24,6 +27,38 @@ int parallel_thread_count(int requested)
     return min_int(requested > 0 ? requested : omp_get_max_threads(), LIMIT_THREADS);
 }
 
+// Whether other work keeps taking our cores away. Like OpenMP's own teams, this is kept for each calling thread, and
+// it only changes how threads wait.
+static bool cores_are_shared(int threads)
+{
+    static const double WINDOW = 0.02, MEMORY = 0.5; // seconds
+    static const double MANY_PREEMPTIONS = 60;       // a second and a thread; a shared core sees hundreds
+    static _Thread_local struct {
+        double checked, shared_until;
+        long preemptions;
+    } watch;
+    double now = clock_seconds();
+    struct rusage usage;
+    if (now - watch.checked > WINDOW && getrusage(RUSAGE_SELF, &usage) == 0) {
+        if ((double)(usage.ru_nivcsw - watch.preemptions - 1) > MANY_PREEMPTIONS * threads * (now - watch.checked))
+            watch.shared_until = now + MEMORY;
+        watch.checked = now;
+        watch.preemptions = usage.ru_nivcsw;
+    }
+    return now < watch.shared_until;
+}
+
+// OpenMP's threads spin for milliseconds while they wait. That is fastest on cores of their own, but on shared ones it
+// starves the very thread that they wait for, and only the environment can turn it off. They do sleep at once in a team
+// that is larger than the machine, so such a team is asked for then, and its extra members do nothing.
+static int team_size(int threads)
+{
+    if (!cores_are_shared(threads))
+        return threads;
+    int cores = omp_get_num_procs();
+    return 2 * threads >= cores ? max_int(threads, cores + 1) : threads;
+}
+
 void parallel_for(int threads, size_t count, ParallelJob *job, void *context)
 {
     if (threads <= 1 || count <= 1) {
@@ -32,8 +67,8 @@ void parallel_for(int threads, size_t count, ParallelJob *job, void *context)
         return;
     }
     atomic_size_t next = 0;
-#pragma omp parallel num_threads(threads)
-    {
+#pragma omp parallel num_threads(team_size(threads))
+    if (omp_get_thread_num() < threads) {
         FloatMode host_mode = float_mode_enter();
         int worker = omp_get_thread_num();
         for (size_t i; (i = atomic_fetch_add_explicit(&next, 1, memory_order_relaxed)) < count;)

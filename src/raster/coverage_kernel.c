@@ -48,8 +48,8 @@ static void project_vertices(const Target *target, const Patch *patch, SnappedVe
     }
 }
 
-// A vertex's place is the first pixel whose sample is not before it, as y << 16 | x, counted from well outside the tile.
-// So a triangle's samples lie from the least of its corners' places up to the greatest.
+// A vertex's place is the first pixel whose sample is not before it, as y << 16 | x, counted from well outside the
+// tile. So a triangle's samples lie from the least of its corners' places up to the greatest.
 enum { PLACE_MARGIN = 128, LAST_PLACE = MAX_TILE_SIZE + 2 * PLACE_MARGIN, CLIPPED_PLACE = LAST_PLACE + 1 };
 
 SIMD_INLINE vint place_along(vint subpixels, int32_t origin)
@@ -120,7 +120,8 @@ static void draw_clipped_triangle(const Target *target, const Patch *patch, cons
     int count = clip_triangle(view, tile_window(target->tile), corners, projected, polygon);
     for (int sample = 0; sample < view->samples; sample++)
         for (int i = 2; i < count; i++)
-            KERNEL(draw_large_triangle)(target, sample, (ScreenVertex[]){polygon[0], polygon[i - 1], polygon[i]}, (int32_t)patch->numbers[index]);
+            KERNEL(draw_large_triangle)
+            (target, sample, (ScreenVertex[]){polygon[0], polygon[i - 1], polygon[i]}, (int32_t)patch->numbers[index]);
 }
 
 static void draw_difficult_triangle(const Target *target, const Pass *pass, int index)

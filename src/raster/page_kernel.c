@@ -1,6 +1,7 @@
 // Checking and drawing one page of a shadow map.
 #include "raster/page_kernel.h"
 
+#include "base/clock.h"
 #include "base/hash.h"
 #include "raster/model_kernel.h"
 #include "raster/plants_kernel.h"
@@ -99,7 +100,9 @@ int32_t KERNEL(fetch_page)(Shadows *shadows, ShadowWorker *worker, const PageKey
         return 0;
     int32_t start = (int32_t)(page - shadows->pages.items) * PAGE_TEXELS;
     if (must_update) {
+        double began = worker->is_timed ? clock_seconds() : 0;
         update_page(shadows, worker, page, shadows->texels.items + start);
+        worker->seconds += worker->is_timed ? clock_seconds() - began : 0;
         shadows_publish(shadows, page);
     }
     return start;

@@ -125,7 +125,7 @@ SIMD_INLINE void pad_list(TriangleList *list)
 
 // The vector of triangles from number `first` of a padded list. Returns the lanes that are to be drawn.
 SIMD_INLINE vmask set_up_triangles(const Target *target, const Pass *pass, const TriangleList *list, int first,
-                                  Setup *setup)
+                                   Setup *setup)
 {
     const MeshletTriangle *triangles[LANES];
     UNROLL
@@ -135,7 +135,8 @@ SIMD_INLINE vmask set_up_triangles(const Target *target, const Pass *pass, const
     load_triangles(target->tile, pass, triangles, &t);
     vint area = doubled_area(&t);
     vint front = target->mirrored ? area : -area;
-    vmask drawn = vm_and(vm_first(list->count - first), vi_less(vi_splat(0), target->two_sided ? vi_max(area, -area) : front));
+    vmask drawn =
+        vm_and(vm_first(list->count - first), vi_less(vi_splat(0), target->two_sided ? vi_max(area, -area) : front));
     if (!vm_any(drawn))
         return drawn;
     set_up_edges(&t, area, setup);

@@ -80,6 +80,8 @@ typedef struct RecentPage {
 typedef struct ShadowWorker {
     Tile tile;
     float plane[PAGE_TEXELS];
+    bool is_timed;
+    double seconds; // on pages, if timed
     uint64_t pass;
     RecentPage recent[MAX_SHADOW_MAPS][RECENT_PAGES]; // of that pass
 } ShadowWorker;

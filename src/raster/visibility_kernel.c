@@ -18,7 +18,8 @@ void KERNEL(draw_tile)(Tile *tile, const Bins *bins, const Landscape *landscape)
         const Draw *draw = &bins->draws.items[entry->draw];
         const Cluster *cluster = &draw->model->meshlets.clusters.items[entry->cluster];
         // One that crosses the near plane has no bounds on the screen, and so is in every tile's bin.
-        if (entry->distance > tile->view->near || box_may_show(tile->view, draw->to_screen, &cluster->box, tile_window(tile)))
+        if (entry->distance > tile->view->near ||
+            box_may_show(tile->view, draw->to_screen, &cluster->box, tile_window(tile)))
             KERNEL(draw_cluster)(tile, draw, cluster);
     }
     if (landscape)

@@ -43,7 +43,8 @@ SIMD_INLINE bool next_batch(const Worker *worker, uint32_t *job, Batch *batch)
     int count = 0;
     for (; next && count < BATCH; next = jobs[next].next, count++) {
         batch->jobs[count] = &jobs[next];
-        batch->pixels[count] = (Pixels){first.x + vi_to_float(vi_splat(jobs[next].x)), first.y + vi_to_float(vi_splat(jobs[next].y))};
+        batch->pixels[count] =
+            (Pixels){first.x + vi_to_float(vi_splat(jobs[next].x)), first.y + vi_to_float(vi_splat(jobs[next].y))};
     }
     *job = next;
     return (batch->count = count) > 0;

@@ -67,6 +67,7 @@ typedef struct Frame {
     uint8_t *image;
     float *depth;
     bolo_id *ids;
+    FrameProfile *profile; // may be NULL
     // For inspect.h:
     Rect window;
     FragmentObserver *observer;

@@ -75,6 +75,7 @@ static bool reserve_workers(Frame *frame, size_t threads, size_t spare_surfaces,
     for (size_t i = 0; i < threads; i++) {
         Worker *worker = frame->workers.items[i];
         histogram_clear(&worker->histogram);
+        worker->shadows.is_timed = frame->profile != NULL;
         if (!tile_reserve(&worker->tile, bins, most_entries, most_surfaces, report) ||
             !ARRAY_RESERVE(worker->temperatures, samples, report) ||
             !ARRAY_RESERVE(worker->jobs, samples + 1, report) ||
@@ -94,7 +95,9 @@ bool pipeline_run_tiles(Pipeline *pipeline, ParallelJob *job, Report *report)
     for (;;) {
         if (!reserve_workers(frame, (size_t)threads, pipeline->spare_surfaces, report))
             return false;
+        profile_stage(frame->profile, STAGE_BIN, true);
         parallel_for(threads, bins_tile_count(&frame->bins), job, frame);
+        profile_tiles(frame->profile);
         bool out_of_surfaces = false;
         for (int i = 0; i < threads; i++)
             out_of_surfaces |= frame->workers.items[i]->tile.out_of_surfaces;
@@ -119,6 +122,11 @@ bool pipeline_begin(Pipeline *pipeline, Scene *scene, const RenderOptions *optio
     int threads = pipeline->threads = parallel_thread_count(options->threads);
     int tile_size = options->tile_size ? options->tile_size : bins_choose_tile_size(&frame->view, threads);
     size_t jobs = (scene->instances.count + INSTANCES_PER_JOB - 1) / INSTANCES_PER_JOB;
-    return (!scene->landscape || landscape_place_tufts(scene->landscape, frame->view.eye, threads, report)) &&
-           bins_fill(&frame->bins, &frame->view, tile_size, threads, jobs, kernels->bin_instances, frame, report);
+    if (scene->landscape && !landscape_place_tufts(scene->landscape, frame->view.eye, threads, report))
+        return false;
+    profile_stage(frame->profile, STAGE_SET_UP, true);
+    if (!bins_fill(&frame->bins, &frame->view, tile_size, threads, jobs, kernels->bin_instances, frame, report))
+        return false;
+    profile_stage(frame->profile, STAGE_BIN, false);
+    return true;
 }

@@ -56,9 +56,12 @@ static void display_frame(Pipeline *pipeline, const RenderOptions *options)
         histogram_merge(&pipeline->histogram, &frame->workers.items[i]->histogram);
     display_prepare(&frame->display, sensor, &pipeline->histogram, options->frame_number);
     size_t jobs = (size_t)divide_up(width * height, PIXELS_PER_JOB);
+    profile_stage(frame->profile, STAGE_GAIN, true);
     parallel_for(threads, jobs, pipeline->kernels->display_pixels, frame);
+    profile_stage(frame->profile, STAGE_DISPLAY, false);
     if (sensor->scale_bar)
         scale_bar_draw(&frame->display, frame->image, width, height);
+    profile_stage(frame->profile, STAGE_DISPLAY, true);
 
     pipeline->result =
         (bolo_frame){width,        height,     frame->display.channels, frame->image,        frame->temperature,
@@ -68,14 +71,30 @@ static void display_frame(Pipeline *pipeline, const RenderOptions *options)
     pipeline->has_result = true;
 }
 
-bool pipeline_render(Pipeline *pipeline, Scene *scene, const RenderOptions *options, Report *report)
+static bool draw_frame(Pipeline *pipeline, Scene *scene, const RenderOptions *options, Report *report)
 {
     if (!pipeline_begin(pipeline, scene, options, report))
         return false;
     pipeline->has_result = false;
+    size_t tiles = bins_tile_count(&pipeline->frame.bins);
+    if (options->profile) {
+        if (!ARRAY_RESERVE(options->profile->tiles, tiles, report))
+            return false;
+        options->profile->tiles.count = tiles;
+    }
     if (!reserve_images(pipeline, options, report) ||
         !pipeline_run_tiles(pipeline, pipeline->kernels->render_tile, report))
         return false;
     display_frame(pipeline, options);
     return true;
+}
+
+bool pipeline_render(Pipeline *pipeline, Scene *scene, const RenderOptions *options, Report *report)
+{
+    pipeline->frame.profile = options->profile;
+    if (options->profile)
+        profile_begin(options->profile, parallel_thread_count(options->threads));
+    bool ok = draw_frame(pipeline, scene, options, report);
+    pipeline->frame.profile = NULL;
+    return ok;
 }

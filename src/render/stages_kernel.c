@@ -34,9 +34,20 @@ static void render_tile(void *context, size_t tile, int worker_index)
 {
     const Frame *frame = context;
     Worker *worker = frame->workers.items[worker_index];
+    TileProfile times = {worker_index, .start = frame->profile ? clock_seconds() : 0};
+    worker->shadows.seconds = 0;
     KERNEL(find_visibility)(&worker->tile, &frame->bins, frame->scene->landscape, tile);
+    times.visible = frame->profile ? clock_seconds() : 0;
     KERNEL(shade_tile)(frame, worker);
+    times.shaded = frame->profile ? clock_seconds() : 0;
     KERNEL(resolve_tile)(frame, worker);
+    if (frame->profile) {
+        times.end = clock_seconds();
+        times.left = worker->tile.left;
+        times.top = worker->tile.top;
+        times.shadow_seconds = worker->shadows.seconds;
+        frame->profile->tiles.items[tile] = times;
+    }
 }
 
 static void display_pixels(void *context, size_t job, int worker)

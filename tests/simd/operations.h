@@ -51,6 +51,7 @@ enum { TABLE_SIZE = 256, MOST_LANES = 16 };
     X(int_select, ANY_BITS, vi_select(p, j, k))                                                              \
     X(lookup16, TABLE_INDEX, vi_lookup16((const int32_t *)table, i & 15))                                    \
     X(gather, TABLE_INDEX, vi_gather(table, i))                                                              \
+    X(gather_by_bytes, TABLE_INDEX, vi_gather_by_bytes(table, (vint[]){i << 8}, 1))                          \
     X(gather_pairs, TABLE_INDEX, vi_gather_pairs((const uint16_t *)table, i))                                \
     X(gather_records, TABLE_INDEX, record_digest(table, i))                                                  \
     X(dot16, ANY_BITS, vi_dot16(i, j))                                                                       \
@@ -62,7 +63,7 @@ enum { TABLE_SIZE = 256, MOST_LANES = 16 };
     X(dot, ARITHMETIC, vf_bits(vf3_dot((vfloat3){a, b, c}, (vfloat3){b, c, a})))                             \
     X(abs3, ANY_BITS, vf_bits(vf3_abs(vf3_load(in[0].floats + at, in[1].floats + at, in[2].floats + at)).y)) \
     X(cross, ARITHMETIC, vf_bits(vf3_cross((vfloat3){a, b, c}, (vfloat3){b, c, a}).x))                       \
-    X(normalize, ARITHMETIC, vf_bits(vf3_normalize((vfloat3){a, b, c}).x))                                   \
+    X(safe_length, ARITHMETIC, vf_bits(vf3_safe_length((vfloat3){a, b, c})))                                 \
     X(transform_point, ARITHMETIC, vf_bits(vf3_transform_point(ROWS, (vfloat3){a, b, c}).y))                 \
     X(transform_direction, ARITHMETIC, vf_bits(vf3_transform_direction(ROWS, (vfloat3){a, b, c}).z))
 
