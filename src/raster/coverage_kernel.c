@@ -120,8 +120,8 @@ static void draw_clipped_triangle(const Target *target, const Patch *patch, cons
     int count = clip_triangle(view, tile_window(target->tile), corners, projected, polygon);
     for (int sample = 0; sample < view->samples; sample++)
         for (int i = 2; i < count; i++)
-            KERNEL(draw_large_triangle)
-            (target, sample, (ScreenVertex[]){polygon[0], polygon[i - 1], polygon[i]}, (int32_t)patch->numbers[index]);
+            per_isa(draw_large_triangle)(target, sample, (ScreenVertex[]){polygon[0], polygon[i - 1], polygon[i]},
+                                         (int32_t)patch->numbers[index]);
 }
 
 static void draw_difficult_triangle(const Target *target, const Pass *pass, int index)
@@ -130,12 +130,12 @@ static void draw_difficult_triangle(const Target *target, const Pass *pass, int 
     const uint8_t *corner = pass->patch->triangles[index].corner;
     ScreenVertex projected[3] = {vertices[corner[0]], vertices[corner[1]], vertices[corner[2]]};
     if (!(projected[0].outside | projected[1].outside | projected[2].outside))
-        KERNEL(draw_large_triangle)(target, pass->sample, projected, (int32_t)pass->patch->numbers[index]);
+        per_isa(draw_large_triangle)(target, pass->sample, projected, (int32_t)pass->patch->numbers[index]);
     else if (pass->sample == 0) // clipped once for all samples
         draw_clipped_triangle(target, pass->patch, projected, index);
 }
 
-void KERNEL(draw_patch)(const Target *target, const Patch *patch)
+void per_isa(draw_patch)(const Target *target, const Patch *patch)
 {
     Tile *tile = target->tile;
     SnappedVertices snapped;
@@ -149,10 +149,10 @@ void KERNEL(draw_patch)(const Target *target, const Patch *patch)
         for (int i = 0; i < sorted.difficult.count; i++)
             draw_difficult_triangle(target, &pass, sorted.difficult.index[i]);
         if (sorted.tiny.count)
-            KERNEL(draw_tiny_triangles)(target, &pass, &sorted.tiny);
+            per_isa(draw_tiny_triangles)(target, &pass, &sorted.tiny);
         if (sorted.small.count)
-            KERNEL(draw_small_triangles)(target, &pass, &sorted.small);
+            per_isa(draw_small_triangles)(target, &pass, &sorted.small);
     }
     if (tile->samples.count)
-        KERNEL(flush_samples)(target);
+        per_isa(flush_samples)(target);
 }

@@ -12,10 +12,10 @@ typedef struct Patch {
     int vertex_count, triangle_count;
 } Patch;
 
-void KERNEL(draw_patch)(const Target *target, const Patch *patch);
+void per_isa(draw_patch)(const Target *target, const Patch *patch);
 
 // For one triangle of any size within the guard band.
-void KERNEL(draw_large_triangle)(const Target *target, int sample, const ScreenVertex vertices[3], int32_t number);
+void per_isa(draw_large_triangle)(const Target *target, int sample, const ScreenVertex vertices[3], int32_t number);
 
 // Depth across a triangle. Each sample evaluates it afresh from the first vertex, so no sum depends on where a tile or
 // a block begins, and never past the nearest vertex, so that rounding cannot undo occlusion culling.

@@ -12,7 +12,7 @@ static bool wins_tie(const Target *target, int offset, int32_t triangle)
     return order != other ? order < other : (triangle & INT32_MAX) < (tile->triangle[offset] & INT32_MAX);
 }
 
-unsigned KERNEL(break_ties)(const Target *target, int offset, unsigned lanes, int32_t triangle)
+unsigned per_isa(break_ties)(const Target *target, int offset, unsigned lanes, int32_t triangle)
 {
     unsigned winners = 0;
     FOR_EACH_LANE (lane, lanes)
@@ -87,7 +87,7 @@ static void write_samples(const Target *target, const SampleQueue *queue)
     }
 }
 
-void KERNEL(flush_samples)(const Target *target)
+void per_isa(flush_samples)(const Target *target)
 {
     Tile *tile = target->tile;
     SampleQueue *queue = &tile->samples;

@@ -38,10 +38,10 @@ static inline Target make_target(Tile *tile, const Draw *draw, int32_t surface_i
                                         : function(target, WRITE_FILTERED, __VA_ARGS__))
 
 // Of `lanes`, which are exactly as near as the block at `offset`, those in which `triangle` wins.
-unsigned KERNEL(break_ties)(const Target *target, int offset, unsigned lanes, int32_t triangle);
+unsigned per_isa(break_ties)(const Target *target, int offset, unsigned lanes, int32_t triangle);
 
 // Offers the tile's queued samples to the depth test, and empties the queue, which is not empty yet.
-void KERNEL(flush_samples)(const Target *target);
+void per_isa(flush_samples)(const Target *target);
 
 // `count` is the queue's, which the caller keeps in a register and stores when it is done. Returns the new count.
 SIMD_INLINE int queue_samples(const Target *target, WriteMode mode, int count, vmask chosen, vint offset, vint pixels,
@@ -58,7 +58,7 @@ SIMD_INLINE int queue_samples(const Target *target, WriteMode mode, int count, v
     if (count <= SAMPLE_QUEUE_LENGTH - LANES)
         return count;
     queue->count = count;
-    KERNEL(flush_samples)(target);
+    per_isa(flush_samples)(target);
     return 0;
 }
 
@@ -96,7 +96,7 @@ SIMD_INLINE void write_block(const Target *target, const Planes *planes, WriteMo
     vmask wins = vm_and(covered, vf_less(before, nearness));
     unsigned ties = vm_bits(vm_and(covered, vf_equal(before, nearness)));
     if (__builtin_expect(ties, 0))
-        wins = vm_or(wins, vm_from_bits(KERNEL(break_ties)(target, offset, ties, vi_first(triangle))));
+        wins = vm_or(wins, vm_from_bits(per_isa(break_ties)(target, offset, ties, vi_first(triangle))));
     vf_store(planes->nearness + offset, vf_select(wins, nearness, before));
     vi_store(planes->surface + offset, vi_select(wins, planes->surface_index, vi_load(planes->surface + offset)));
     vi_store(planes->triangle + offset, vi_select(wins, triangle, vi_load(planes->triangle + offset)));

@@ -85,7 +85,7 @@ static void draw_cell(const Target *target, const LargeTriangle *triangle, int s
         corner_values[k] = (int32_t)(value < far_inside ? value : far_inside);
     }
     Rect rect = rect_intersect(triangle->rect, (Rect){left, top, left + CELL_SIZE, top + CELL_SIZE});
-    if (KERNEL(tile_hides)(target->tile, rect, triangle->nearest))
+    if (per_isa(tile_hides)(target->tile, rect, triangle->nearest))
         return;
     if (whole)
         WITH_WRITE_MODE(fill_cell, target, triangle, true, sample, rect, corner_values);
@@ -118,7 +118,7 @@ static void draw_sample(const Target *target, const ScreenVertex *const corners[
             draw_cell(target, triangle, sample, left, top);
 }
 
-void KERNEL(draw_large_triangle)(const Target *target, int sample, const ScreenVertex vertices[3], int32_t number)
+void per_isa(draw_large_triangle)(const Target *target, int sample, const ScreenVertex vertices[3], int32_t number)
 {
     const ScreenVertex *a = &vertices[0], *b = &vertices[1], *c = &vertices[2];
     int64_t x1 = b->x - a->x, y1 = b->y - a->y, x2 = c->x - a->x, y2 = c->y - a->y, area = x1 * y2 - x2 * y1;

@@ -67,8 +67,8 @@ static TextureCoordinates trial_coordinates(const Texture *texture, const Textur
 }
 
 // `out` holds our own values, and gets the extreme ones.
-void KERNEL(sample_extremes)(Leeway *leeway, Doubt doubt, const Texture *texture, const TextureCoordinates *coordinates,
-                             int count, vfloat out[][BATCH])
+void per_isa(sample_extremes)(Leeway *leeway, Doubt doubt, const Texture *texture,
+                              const TextureCoordinates *coordinates, int count, vfloat out[][BATCH])
 {
     for (int channel = 0; channel < texture->channels; channel++) {
         float direction = (float)leeway_direction(leeway, doubt + (Doubt)channel);
@@ -79,7 +79,7 @@ void KERNEL(sample_extremes)(Leeway *leeway, Doubt doubt, const Texture *texture
             do
                 tried[i] = trial_coordinates(texture, &coordinates[i], trial);
             while (++i < count);
-            KERNEL(sample_texture)(texture, tried, count, values);
+            per_isa(sample_texture)(texture, tried, count, values);
             for (i = 0; i < count; i++)
                 out[channel][i] = vf_max(out[channel][i] * direction, values[channel][i] * direction) * direction;
         }
@@ -107,8 +107,8 @@ static void move_receivers(const Shadows *shadows, int map, const Receivers *rec
     }
 }
 
-void KERNEL(find_shadow_edges)(Shadows *shadows, ShadowWorker *worker, int map, const Receivers *receivers,
-                               const unsigned wanted[BATCH], int count, unsigned dark[BATCH], unsigned lit[BATCH])
+void per_isa(find_shadow_edges)(Shadows *shadows, ShadowWorker *worker, int map, const Receivers *receivers,
+                                const unsigned wanted[BATCH], int count, unsigned dark[BATCH], unsigned lit[BATCH])
 {
     enum { STEPS = 3, SIDE = 2 * STEPS + 1 }; // close enough that the filters' taps leave no texel out
     const double step = LEEWAY_SHADOW_PIXELS / (STEPS + 0.5);
@@ -131,7 +131,7 @@ void KERNEL(find_shadow_edges)(Shadows *shadows, ShadowWorker *worker, int map, 
         moved.sees_slivers = round == 1;
         move_receivers(shadows, map, receivers, count, (Vec3){x * step, y * step, ROUNDS[round].lift}, &moved);
         vfloat occlusion[BATCH];
-        KERNEL(find_occlusion)(shadows, worker, map, &moved, wanted, count, occlusion);
+        per_isa(find_occlusion)(shadows, worker, map, &moved, wanted, count, occlusion);
         for (int i = 0; i < count; i++) {
             dark[i] |= wanted[i] & vm_bits(vf_less(occlusion[i], vf_splat(1)));
             lit[i] |= wanted[i] & vm_bits(vf_less(vf_splat(0), occlusion[i]));

@@ -3,16 +3,16 @@
 
 #include "raster/occlusion_kernel.h"
 
-void KERNEL(sample_extremes)(Leeway *leeway, Doubt doubt, const Texture *texture, const TextureCoordinates *coordinates,
-                             int count, vfloat out[][BATCH]);
+void per_isa(sample_extremes)(Leeway *leeway, Doubt doubt, const Texture *texture,
+                              const TextureCoordinates *coordinates, int count, vfloat out[][BATCH]);
 
 // As sample_texture. `leeway` may be NULL.
 SIMD_INLINE void sample_map(Leeway *leeway, Doubt doubt, const Texture *texture, const TextureCoordinates *coordinates,
                             int count, vfloat out[][BATCH])
 {
-    KERNEL(sample_texture)(texture, coordinates, count, out);
+    per_isa(sample_texture)(texture, coordinates, count, out);
     if (leeway)
-        KERNEL(sample_extremes)(leeway, doubt, texture, coordinates, count, out);
+        per_isa(sample_extremes)(leeway, doubt, texture, coordinates, count, out);
 }
 
 // As locate_pixels.
@@ -29,5 +29,5 @@ SIMD_INLINE Barycentrics locate_loosely(Leeway *leeway, const Corners *corners, 
 }
 
 // A bit for each wanted lane that has a shadow, or sunlight, within LEEWAY_SHADOW_PIXELS.
-void KERNEL(find_shadow_edges)(Shadows *shadows, ShadowWorker *worker, int map, const Receivers *receivers,
-                               const unsigned wanted[BATCH], int count, unsigned dark[BATCH], unsigned lit[BATCH]);
+void per_isa(find_shadow_edges)(Shadows *shadows, ShadowWorker *worker, int map, const Receivers *receivers,
+                                const unsigned wanted[BATCH], int count, unsigned dark[BATCH], unsigned lit[BATCH]);

@@ -36,10 +36,10 @@ static void draw_meshlet(const Target *target, const Meshlet *meshlet)
                    meshlets->triangle_numbers.items + meshlet->first_triangle,
                    meshlet->vertex_count,
                    meshlet->triangle_count};
-    KERNEL(draw_patch)(target, &patch);
+    per_isa(draw_patch)(target, &patch);
 }
 
-void KERNEL(draw_cluster)(Tile *tile, const Draw *draw, const Cluster *cluster)
+void per_isa(draw_cluster)(Tile *tile, const Draw *draw, const Cluster *cluster)
 {
     const Material *material = &draw->materials[cluster->material];
     Target target = make_target(tile, draw, tile->depth_only ? 0 : tile_find_surface(tile, draw, cluster->material));
@@ -53,21 +53,20 @@ void KERNEL(draw_cluster)(Tile *tile, const Draw *draw, const Cluster *cluster)
         draw_meshlet(&target, &cluster->meshlets[0]);
     } else {
         Walk walk;
-        KERNEL(walk_begin)
-        (&walk, tile, draw->to_screen, cluster->centre, cluster->extent, cluster->meshlet_count,
-         target.two_sided ? ~0U : facing_meshlets(&target, cluster));
+        per_isa(walk_begin)(&walk, tile, draw->to_screen, cluster->centre, cluster->extent, cluster->meshlet_count,
+                            target.two_sided ? ~0U : facing_meshlets(&target, cluster));
         for (int meshlet; (meshlet = walk_next(&walk, tile)) >= 0;)
             draw_meshlet(&target, &cluster->meshlets[meshlet]);
     }
 }
 
-void KERNEL(draw_model)(Tile *tile, const Draw *draw)
+void per_isa(draw_model)(Tile *tile, const Draw *draw)
 {
     const Meshlets *meshlets = &draw->model->meshlets;
     size_t count = meshlets->clusters.count;
     if (count <= 2) { // not worth culling
         for (size_t i = 0; i < count; i++)
-            KERNEL(draw_cluster)(tile, draw, &meshlets->clusters.items[i]);
+            per_isa(draw_cluster)(tile, draw, &meshlets->clusters.items[i]);
         return;
     }
     for (size_t first = 0; first < count; first += LANES) {
@@ -76,7 +75,7 @@ void KERNEL(draw_model)(Tile *tile, const Draw *draw)
         BoundsList list;
         store_bounds(&list, 0, &bounds);
         FOR_EACH_LANE (lane, vm_bits(vm_and(bounds.visible, vm_first((int)(count - first)))))
-            if (!KERNEL(tile_hides)(tile, bounds_rect(&list, lane), view_nearness(tile->view, list.distance[lane])))
-                KERNEL(draw_cluster)(tile, draw, &meshlets->clusters.items[first + lane]);
+            if (!per_isa(tile_hides)(tile, bounds_rect(&list, lane), view_nearness(tile->view, list.distance[lane])))
+                per_isa(draw_cluster)(tile, draw, &meshlets->clusters.items[first + lane]);
     }
 }

@@ -77,7 +77,7 @@ SIMD_INLINE vint find_pages(Shadows *shadows, ShadowWorker *worker, int map, vin
         key.reach = places[lane] & PLACE_OF_SLIVERS ? SUBPIXELS / 2 : 0;
         key.column += (places[lane] & PLACE_MASK) - PLACE_MIDDLE;
         key.row += (places[lane] >> PLACE_BITS & PLACE_MASK) - PLACE_MIDDLE;
-        RecentPage page = {.place = places[lane], .start = KERNEL(fetch_page)(shadows, worker, &key)};
+        RecentPage page = {.place = places[lane], .start = per_isa(fetch_page)(shadows, worker, &key)};
         worker->recent[map][slots[lane]] = page;
         vmask same = vi_equal(place, vi_splat(page.place));
         start = vi_select(same, vi_splat(page.start), start);
@@ -115,8 +115,8 @@ SIMD_INLINE vmask casters_meet(const float *texels, const Taps *taps)
     return vf_less(vf_min(vf_min(top[0], top[1]), vf_min(bottom[0], bottom[1])) + LEEWAY_CASTER_STEP, nearest);
 }
 
-void KERNEL(find_occlusion)(Shadows *shadows, ShadowWorker *worker, int map, const Receivers *receivers,
-                            const unsigned wanted[BATCH], int count, vfloat occlusion[BATCH])
+void per_isa(find_occlusion)(Shadows *shadows, ShadowWorker *worker, int map, const Receivers *receivers,
+                             const unsigned wanted[BATCH], int count, vfloat occlusion[BATCH])
 {
     if (worker->pass != shadows->pass) {
         memset(worker->recent, 0, (size_t)shadows->map_count * sizeof *worker->recent); // no page has the place 0

@@ -34,5 +34,5 @@ SIMD_INLINE vfloat pixel_sizes(const View *view, vfloat3 position)
 
 // 1 where the sun of `map` reaches and 0 where it does not, filtered over a texel. A lane without a bit in `wanted`
 // gets 1, and has no page drawn for it.
-void KERNEL(find_occlusion)(Shadows *shadows, ShadowWorker *worker, int map, const Receivers *receivers,
-                            const unsigned wanted[BATCH], int count, vfloat occlusion[BATCH]);
+void per_isa(find_occlusion)(Shadows *shadows, ShadowWorker *worker, int map, const Receivers *receivers,
+                             const unsigned wanted[BATCH], int count, vfloat occlusion[BATCH]);

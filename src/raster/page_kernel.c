@@ -38,7 +38,7 @@ static uint64_t visit_caster(const Scene *scene, size_t index, const View *view,
     if (!box_may_show(view, placed->to_screen, &draw.model->meshlets.box, (Rect){0, 0, PAGE_SIDE, PAGE_SIDE}))
         return signature;
     if (tile)
-        KERNEL(draw_model)(tile, &draw);
+        per_isa(draw_model)(tile, &draw);
     return hash_bytes(hash_combine(signature, object->revision), draw.to_screen, sizeof draw.to_screen);
 }
 
@@ -78,21 +78,21 @@ static void update_page(Shadows *shadows, ShadowWorker *worker, Page *page, floa
     tile->width = tile->height = tile->size = PAGE_SIDE;
     tile->depth_only = true;
     tile->nearness = worker->plane;
-    KERNEL(tile_clear)(tile);
+    per_isa(tile_clear)(tile);
     const Landscape *landscape = shadows->scene->landscape;
     page->signature = page_signature(shadows, &view, visit_casters(shadows, &view, tile));
     if (landscape) {
         if (landscape->terrain->normals.texture ||
             view.reach) // level ground shades nothing that stands on it, but for a GPU's taps
-            KERNEL(draw_terrain)(tile, landscape->terrain);
-        KERNEL(draw_plants)(tile, landscape, view.focal_length >= TUFT_RESOLUTION);
+            per_isa(draw_terrain)(tile, landscape->terrain);
+        per_isa(draw_plants)(tile, landscape, view.focal_length >= TUFT_RESOLUTION);
     }
-    KERNEL(tile_copy_out)(tile, tile->nearness, texels, PAGE_SIDE);
+    per_isa(tile_copy_out)(tile, tile->nearness, texels, PAGE_SIDE);
     tile->view = NULL;
     atomic_fetch_add_explicit(&shadows->pages_drawn, 1, memory_order_relaxed);
 }
 
-int32_t KERNEL(fetch_page)(Shadows *shadows, ShadowWorker *worker, const PageKey *key)
+int32_t per_isa(fetch_page)(Shadows *shadows, ShadowWorker *worker, const PageKey *key)
 {
     bool must_update = false;
     Page *page = shadows_claim(shadows, key, &must_update);

@@ -39,14 +39,14 @@ static void draw_plant(const PlantWalk *walk, uint32_t index)
     draw.order = walk->first_order + (walk->tile->depth_only || looks_alike_everywhere(detail)
                                           ? plant->species * MAX_PLANT_DETAILS + (uint32_t)level
                                           : SHARED_ORDERS + index);
-    KERNEL(draw_model)(walk->tile, &draw);
+    per_isa(draw_model)(walk->tile, &draw);
 }
 
 static void draw_group(const PlantWalk *walk, int level, uint32_t index) // NOLINT(misc-no-recursion)
 {
     const BoxGroup *group = &walk->plants->groups.items[walk->plants->level_start[level] + index];
     Walk boxes;
-    KERNEL(walk_begin)(&boxes, walk->tile, walk->to_screen, group->centre, group->extent, group->count, ~0U);
+    per_isa(walk_begin)(&boxes, walk->tile, walk->to_screen, group->centre, group->extent, group->count, ~0U);
     for (int i; (i = walk_next(&boxes, walk->tile)) >= 0;) {
         if (walk->fades && boxes.bounds.distance[i] > 2 * TUFT_RANGE)
             break;
@@ -66,7 +66,7 @@ static void draw_all(PlantWalk *walk, const Plants *plants, uint32_t first_order
         draw_group(walk, plants->level_count - 1, 0);
 }
 
-void KERNEL(draw_plants)(Tile *tile, const Landscape *landscape, bool with_tufts)
+void per_isa(draw_plants)(Tile *tile, const Landscape *landscape, bool with_tufts)
 {
     Vec3 corner = {landscape->terrain->corner[0], landscape->terrain->corner[1], 0};
     PlantWalk walk = {tile, .eye = vec3_sub(tile->view->eye, corner)};

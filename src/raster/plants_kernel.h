@@ -3,4 +3,4 @@
 #include "raster/tile_kernel.h"
 #include "scene/landscape.h"
 
-void KERNEL(draw_plants)(Tile *tile, const Landscape *landscape, bool with_tufts);
+void per_isa(draw_plants)(Tile *tile, const Landscape *landscape, bool with_tufts);

@@ -101,8 +101,8 @@ SIMD_INLINE void filter(const uint16_t *texels, int channels, const Lookup *look
 }
 
 // Addresses come first and fetches after, so that the cache misses of many vectors overlap.
-void KERNEL(sample_texture)(const Texture *texture, const TextureCoordinates *coordinates, int count,
-                            vfloat out[][BATCH])
+void per_isa(sample_texture)(const Texture *texture, const TextureCoordinates *coordinates, int count,
+                             vfloat out[][BATCH])
 {
     Lookup lookups[BATCH];
     const Texture own = *texture; // which no store can change, so that its members stay in registers

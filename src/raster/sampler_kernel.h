@@ -32,5 +32,5 @@ SIMD_INLINE vint find_level(const Texture *texture, const TextureCoordinates *at
 }
 
 // Samples `count` vectors of coordinates. out[c][i] gets channel c, from 0 to 1, for each of the texture's channels.
-void KERNEL(sample_texture)(const Texture *texture, const TextureCoordinates *coordinates, int count,
-                            vfloat out[][BATCH]);
+void per_isa(sample_texture)(const Texture *texture, const TextureCoordinates *coordinates, int count,
+                             vfloat out[][BATCH]);

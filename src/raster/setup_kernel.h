@@ -41,10 +41,10 @@ typedef struct Setup {
 } Setup;
 
 // For triangles over a few samples: each lane walks its own triangle's samples.
-void KERNEL(draw_tiny_triangles)(const Target *target, const Pass *pass, TriangleList *list);
+void per_isa(draw_tiny_triangles)(const Target *target, const Pass *pass, TriangleList *list);
 
 // For the others: each triangle's blocks in turn.
-void KERNEL(draw_small_triangles)(const Target *target, const Pass *pass, TriangleList *list);
+void per_isa(draw_small_triangles)(const Target *target, const Pass *pass, TriangleList *list);
 
 SIMD_INLINE void load_triangles(const Tile *tile, const Pass *pass, const MeshletTriangle *const triangles[LANES],
                                 Triangles *out)

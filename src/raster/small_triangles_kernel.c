@@ -36,7 +36,7 @@ SIMD_INLINE void walk_samples(const Target *target, WriteMode mode, const Pass *
     tile->samples.count = queued;
 }
 
-void KERNEL(draw_tiny_triangles)(const Target *target, const Pass *pass, TriangleList *list)
+void per_isa(draw_tiny_triangles)(const Target *target, const Pass *pass, TriangleList *list)
 {
     pad_list(list);
     WITH_WRITE_MODE(walk_samples, target, pass, list);
@@ -76,7 +76,7 @@ SIMD_INLINE void walk_blocks(const Target *target, WriteMode mode, int sample, c
     }
 }
 
-void KERNEL(draw_small_triangles)(const Target *target, const Pass *pass, TriangleList *list)
+void per_isa(draw_small_triangles)(const Target *target, const Pass *pass, TriangleList *list)
 {
     pad_list(list);
     for (int first = 0; first < list->count; first += LANES) {

@@ -20,7 +20,7 @@ static void draw_mesh(TerrainWalk *walk, int32_t number)
     for (int i = 0; i < NODE_TRIANGLES; i += LANES)
         vi_store(walk->numbers + i, vi_splat(number));
     Patch patch = {mesh->x, mesh->y, mesh->z, mesh->triangles, walk->numbers, mesh->vertex_count, mesh->triangle_count};
-    KERNEL(draw_patch)(&walk->target, &patch);
+    per_isa(draw_patch)(&walk->target, &patch);
 }
 
 static void draw_nodes(TerrainWalk *walk, const NodePlace *nodes, int count) // NOLINT(misc-no-recursion)
@@ -34,9 +34,8 @@ static void draw_nodes(TerrainWalk *walk, const NodePlace *nodes, int count) // 
         }
     }
     Walk boxes;
-    KERNEL(walk_begin)
-    (&boxes, walk->target.tile, walk->target.draw->to_screen, (const float(*)[WALK_WIDTH])centre,
-     (const float(*)[WALK_WIDTH])extent, (unsigned)count, ~0U);
+    per_isa(walk_begin)(&boxes, walk->target.tile, walk->target.draw->to_screen, (const float(*)[WALK_WIDTH])centre,
+                        (const float(*)[WALK_WIDTH])extent, (unsigned)count, ~0U);
     for (int i; (i = walk_next(&boxes, walk->target.tile)) >= 0;) {
         if (terrain_node_splits(&walk->view, nodes[i])) {
             NodePlace children[4];
@@ -48,7 +47,7 @@ static void draw_nodes(TerrainWalk *walk, const NodePlace *nodes, int count) // 
     }
 }
 
-void KERNEL(draw_terrain)(Tile *tile, const Terrain *terrain)
+void per_isa(draw_terrain)(Tile *tile, const Terrain *terrain)
 {
     Draw draw = {.order = GROUND_ORDER};
     affine_to_rows(&(Affine){.linear = tile->view->to_screen}, draw.to_screen);

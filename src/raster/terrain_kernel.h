@@ -5,4 +5,4 @@
 
 // Draws the ground and the water. A sample's triangle number is that of its node, since the ground is shaded from its
 // position alone.
-void KERNEL(draw_terrain)(Tile *tile, const Terrain *terrain);
+void per_isa(draw_terrain)(Tile *tile, const Terrain *terrain);

@@ -1,6 +1,6 @@
 #include "raster/tile_kernel.h"
 
-void KERNEL(tile_clear)(Tile *tile)
+void per_isa(tile_clear)(Tile *tile)
 {
     float farthest = view_nearness(tile->view, tile->view->far);
     int rows = divide_up(tile->height, BLOCK_HEIGHT) * BLOCK_HEIGHT, count = rows * tile->size;
@@ -36,7 +36,7 @@ static bool blocks_hide(const Tile *tile, Rect rect, float nearness, vfloat *far
 
 // Samples only ever come nearer, so a cell's floor stays true without upkeep. It is raised when a test reads the
 // whole cell anyway.
-bool KERNEL(tile_hides)(Tile *tile, Rect rect, float nearness)
+bool per_isa(tile_hides)(Tile *tile, Rect rect, float nearness)
 {
     for (int top = rect.top & -CELL_SIZE; top < rect.bottom; top += CELL_SIZE) {
         for (int left = rect.left & -CELL_SIZE; left < rect.right; left += CELL_SIZE) {
@@ -54,7 +54,7 @@ bool KERNEL(tile_hides)(Tile *tile, Rect rect, float nearness)
     return true;
 }
 
-void KERNEL(tile_copy_out)(const Tile *tile, const void *plane, void *corner, size_t pitch)
+void per_isa(tile_copy_out)(const Tile *tile, const void *plane, void *corner, size_t pitch)
 {
     const int width = tile->width, height = tile->height, whole_width = width & -BLOCK_WIDTH;
     for (int y = 0; y < height; y += BLOCK_HEIGHT) {
@@ -71,8 +71,8 @@ void KERNEL(tile_copy_out)(const Tile *tile, const void *plane, void *corner, si
     }
 }
 
-void KERNEL(tile_copy_to_image)(const Tile *tile, const void *plane, void *image)
+void per_isa(tile_copy_to_image)(const Tile *tile, const void *plane, void *image)
 {
     size_t pitch = (size_t)tile->view->width;
-    KERNEL(tile_copy_out)(tile, plane, (uint32_t *)image + (size_t)tile->top * pitch + (size_t)tile->left, pitch);
+    per_isa(tile_copy_out)(tile, plane, (uint32_t *)image + (size_t)tile->top * pitch + (size_t)tile->left, pitch);
 }

@@ -38,13 +38,13 @@ SIMD_INLINE Pixels tile_block_pixels(const Tile *tile, int x, int y)
 }
 
 // Whether every sample in `rect` is already nearer than `nearness`.
-bool KERNEL(tile_hides)(Tile *tile, Rect rect, float nearness);
+bool per_isa(tile_hides)(Tile *tile, Rect rect, float nearness);
 
 // Copies the first sample's 32-bit values from blocks to rows that are `pitch` apart, from the tile's corner on.
-void KERNEL(tile_copy_out)(const Tile *tile, const void *plane, void *corner, size_t pitch);
+void per_isa(tile_copy_out)(const Tile *tile, const void *plane, void *corner, size_t pitch);
 
 // The same, into the tile's place in a whole image.
-void KERNEL(tile_copy_to_image)(const Tile *tile, const void *plane, void *image);
+void per_isa(tile_copy_to_image)(const Tile *tile, const void *plane, void *image);
 
 // Makes every sample empty and as far as the view reaches.
-void KERNEL(tile_clear)(Tile *tile);
+void per_isa(tile_clear)(Tile *tile);

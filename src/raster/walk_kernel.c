@@ -1,7 +1,7 @@
 #include "raster/walk_kernel.h"
 
-void KERNEL(walk_begin)(Walk *walk, const Tile *tile, const float to_screen[3][4], const float centre[3][WALK_WIDTH],
-                        const float extent[3][WALK_WIDTH], unsigned count, unsigned wanted)
+void per_isa(walk_begin)(Walk *walk, const Tile *tile, const float to_screen[3][4], const float centre[3][WALK_WIDTH],
+                         const float extent[3][WALK_WIDTH], unsigned count, unsigned wanted)
 {
     unsigned visible = 0;
     for (unsigned first = 0; first < count; first += LANES) {

@@ -19,16 +19,16 @@ SIMD_INLINE vfloat3 load_columns(const float columns[3][WALK_WIDTH], unsigned fi
 }
 
 // Starts a walk over those of `count` boxes that have a bit in `wanted`.
-void KERNEL(walk_begin)(Walk *walk, const Tile *tile, const float to_screen[3][4], const float centre[3][WALK_WIDTH],
-                        const float extent[3][WALK_WIDTH], unsigned count, unsigned wanted);
+void per_isa(walk_begin)(Walk *walk, const Tile *tile, const float to_screen[3][4], const float centre[3][WALK_WIDTH],
+                         const float extent[3][WALK_WIDTH], unsigned count, unsigned wanted);
 
 // The next box that what has been drawn so far does not hide, or -1.
 SIMD_INLINE int walk_next(Walk *walk, Tile *tile)
 {
     while (walk->next < walk->count) {
         unsigned box = walk->order[walk->next++];
-        if (!KERNEL(tile_hides)(tile, bounds_rect(&walk->bounds, box),
-                                view_nearness(tile->view, walk->bounds.distance[box])))
+        if (!per_isa(tile_hides)(tile, bounds_rect(&walk->bounds, box),
+                                 view_nearness(tile->view, walk->bounds.distance[box])))
             return (int)box;
     }
     return -1;

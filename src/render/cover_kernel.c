@@ -31,7 +31,7 @@ static void sample_detail(const Frame *frame, Leeway *leeway, const DetailLayer 
         double scale = 1 / layer->period;
         Vec3 eye = vec3_scale(frame->eye_on_terrain, scale);
         TerrainMap map = {frame->terrain->detail, {scale, scale}, {-floor(eye.x), -floor(eye.y)}};
-        KERNEL(sample_terrain_map)(frame, leeway, DOUBT_DETAIL_MAP, &map, position, size, count, noise);
+        per_isa(sample_terrain_map)(frame, leeway, DOUBT_DETAIL_MAP, &map, position, size, count, noise);
     }
     for (int i = 0; i < count; i++)
         noise[0][i] = shows ? (noise[0][i] - 0.5F) * strength[i] : vf_splat(0);
@@ -92,7 +92,7 @@ SIMD_INLINE vfloat road_coverage(const Frame *frame, const GroundPixels *pixels,
     }
 }
 
-void KERNEL(find_cover)(const Frame *frame, const GroundPixels *pixels, int count, vfloat weights[4][BATCH])
+void per_isa(find_cover)(const Frame *frame, const GroundPixels *pixels, int count, vfloat weights[4][BATCH])
 {
     const Terrain *terrain = frame->terrain;
     if (terrain->cover.texture) {
@@ -101,8 +101,8 @@ void KERNEL(find_cover)(const Frame *frame, const GroundPixels *pixels, int coun
         do
             size[i] = blur_size(&frame->view, pixels, i);
         while (++i < count);
-        KERNEL(sample_terrain_map)
-        (frame, pixels->leeway, DOUBT_MAP_0, &terrain->cover, pixels->points.position, size, count, weights);
+        per_isa(sample_terrain_map)(frame, pixels->leeway, DOUBT_MAP_0, &terrain->cover, pixels->points.position, size,
+                                    count, weights);
         if (terrain->detail)
             add_detail(frame, pixels, size, count, weights[COVER_CHANNEL_GRASS]);
     } else {

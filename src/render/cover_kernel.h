@@ -12,4 +12,4 @@ typedef struct GroundPixels {
 } GroundPixels;
 
 // By CoverChannel, and one channel to spare. What they leave of 1 is dirt.
-void KERNEL(find_cover)(const Frame *frame, const GroundPixels *pixels, int count, vfloat weights[4][BATCH]);
+void per_isa(find_cover)(const Frame *frame, const GroundPixels *pixels, int count, vfloat weights[4][BATCH]);

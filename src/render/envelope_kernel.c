@@ -21,7 +21,7 @@ typedef struct Bounding {
     Leeway leeway;
 } Bounding;
 
-vfloat KERNEL(distance_to_centre)(const Frame *frame, const Tile *tile, const ShadeJob *job, vfloat distance)
+vfloat per_isa(distance_to_centre)(const Frame *frame, const Tile *tile, const ShadeJob *job, vfloat distance)
 {
     const View *view = &frame->view;
     int sample = tile->leeway->ground_sample - 1, offset = tile_offset(tile, sample, job->x, job->y);
@@ -50,7 +50,7 @@ vfloat KERNEL(distance_to_centre)(const Frame *frame, const Tile *tile, const Sh
 
 static void draw_tile(Bounding *bounding)
 {
-    KERNEL(draw_tile)(bounding->tile, &bounding->frame->bins, bounding->frame->scene->landscape);
+    per_isa(draw_tile)(bounding->tile, &bounding->frame->bins, bounding->frame->scene->landscape);
 }
 
 static void forget_shadows(SampleBounds *sample)
@@ -65,7 +65,7 @@ static bool peel(Bounding *bounding, PeeledSample *peeled)
     const View *view = &bounding->frame->view;
     bounding->leeway = (Leeway){.direction[DOUBT_OPACITY] = 1, .peeled = peeled};
     tile_begin(tile, &bounding->frame->bins, bounding->index);
-    KERNEL(tile_clear)(tile);
+    per_isa(tile_clear)(tile);
     float step = LEEWAY_DEPTH_STEP * (view_nearness(view, view->near) - view_nearness(view, view->far));
     for (int i = 0; i < bounding->count; i++) {
         float floor = bounding->samples[i].floor;
@@ -102,7 +102,7 @@ static void add_doubt(Bounding *bounding, size_t surface, Doubt doubt)
     int steps = doubt == DOUBT_PIXEL_X || doubt == DOUBT_PIXEL_Y ? LEEWAY_PIXEL_STEPS : 1;
     for (int step = -steps; step <= steps; step += step == -1 ? 2 : 1) {
         bounding->leeway.direction[doubt] = (int8_t)step;
-        KERNEL(shade_surface)(bounding->frame, worker, surface);
+        per_isa(shade_surface)(bounding->frame, worker, surface);
         FOR_EACH_SHADED (i, worker, first) {
             SampleBounds *sample = &bounding->samples[i];
             float change = worker->temperatures.items[i] - sample->own;
@@ -123,7 +123,7 @@ static void add_up_doubts(Bounding *bounding, size_t surface)
     Worker *worker = bounding->worker;
     const float *shaded = worker->temperatures.items;
     uint32_t first = worker->first_jobs.items[surface];
-    KERNEL(shade_surface)(bounding->frame, worker, surface);
+    per_isa(shade_surface)(bounding->frame, worker, surface);
     FOR_EACH_SHADED (i, worker, first)
         bounding->samples[i].own = bounding->samples[i].least = bounding->samples[i].most = shaded[i];
     for (Doubt doubt = 0; doubt < DOUBT_COUNT; doubt++)
@@ -174,7 +174,7 @@ static void shade_layer(Bounding *bounding, size_t first, size_t end)
     SampleBounds *samples = bounding->samples;
     for (int i = 0; i < bounding->count; i++)
         samples[i].layer_low = INFINITY, samples[i].layer_high = -INFINITY;
-    KERNEL(list_jobs)(bounding->worker);
+    per_isa(list_jobs)(bounding->worker);
     for (size_t surface = first; surface < end; surface++)
         if (bounding->worker->first_jobs.items[surface])
             try_choices(bounding, surface);
@@ -204,7 +204,7 @@ static void find_floor(Bounding *bounding)
         for (int axis = 0; axis < 2; axis++)
             bounding->leeway.shift[axis] = trial == 4 ? 0 : trial >> axis & 1 ? LEEWAY_SUBPIXELS : -LEEWAY_SUBPIXELS;
         tile_begin(bounding->tile, &bounding->frame->bins, bounding->index);
-        KERNEL(tile_clear)(bounding->tile);
+        per_isa(tile_clear)(bounding->tile);
         draw_tile(bounding);
         for (int i = 0; i < bounding->count; i++) {
             bounding->samples[i].floor = (float)min_double(bounding->samples[i].floor, bounding->tile->nearness[i]);
@@ -226,10 +226,10 @@ static void write_bound(const Bounding *bounding, float side, float *image)
             sum += side < 0 ? sample->low : sample->high;
         means[i] = sum / (float)samples + side * (LEEWAY_KELVIN + LEEWAY_SHARE * fabsf(sum) / (float)samples);
     }
-    KERNEL(tile_copy_to_image)(tile, means, image);
+    per_isa(tile_copy_to_image)(tile, means, image);
 }
 
-void KERNEL(bound_tile)(void *context, size_t index, int worker_index)
+void per_isa(bound_tile)(void *context, size_t index, int worker_index)
 {
     const Frame *frame = context;
     Worker *worker = frame->workers.items[worker_index];
@@ -242,7 +242,7 @@ void KERNEL(bound_tile)(void *context, size_t index, int worker_index)
     find_floor(&bounding);
 
     tile_begin(tile, &frame->bins, index);
-    KERNEL(tile_clear)(tile);
+    per_isa(tile_clear)(tile);
     shade_layer(&bounding, NO_SURFACE, NO_SURFACE + 1);
     for (int i = 0; i < bounding.count; i++)
         worker->peeled.items[i] = (PeeledSample){.nearness = INFINITY};

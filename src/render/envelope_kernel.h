@@ -5,7 +5,7 @@
 
 // For a block of the ground: the distance at which each pixel's centre meets the plane of the triangle that the
 // leeway's ground_sample sees. Lanes in which that sample sees something else keep `distance`.
-vfloat KERNEL(distance_to_centre)(const Frame *frame, const Tile *tile, const ShadeJob *job, vfloat distance);
+vfloat per_isa(distance_to_centre)(const Frame *frame, const Tile *tile, const ShadeJob *job, vfloat distance);
 
 // Fills one tile of frame->low and frame->high.
-void KERNEL(bound_tile)(void *frame, size_t tile, int worker);
+void per_isa(bound_tile)(void *frame, size_t tile, int worker);

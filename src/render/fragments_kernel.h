@@ -58,5 +58,5 @@ SIMD_INLINE void store_batch(Worker *worker, const Batch *batch)
         vf_store(block, vf_select(vm_from_bits(batch->jobs[i]->lanes), batch->temperature[i], vf_load(block)));
     }
     if (worker->notes)
-        KERNEL(report_batch)(worker, batch->jobs, batch->temperature, batch->count);
+        per_isa(report_batch)(worker, batch->jobs, batch->temperature, batch->count);
 }

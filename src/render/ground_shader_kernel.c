@@ -40,7 +40,7 @@ static void find_positions(const Frame *frame, const Tile *tile, const Batch *ba
         vfloat distance =
             vf_select(vm_from_bits(job->lanes), frame->view.orthographic ? -nearness : 1.0F / nearness, vf_splat(0));
         if (ground->leeway && ground->leeway->ground_sample) {
-            distance = KERNEL(distance_to_centre)(frame, tile, job, distance);
+            distance = per_isa(distance_to_centre)(frame, tile, job, distance);
             pixels = tile_block_pixels(tile, job->x, job->y);
         }
         spread[i] = frame->view.orthographic ? vf_splat(1) : distance;
@@ -62,8 +62,8 @@ static void find_normals(const Frame *frame, int count, GroundPixels *ground)
     do
         size[i] = pixel_sizes(&frame->view, points->position[i]);
     while (++i < count);
-    KERNEL(sample_terrain_map)
-    (frame, ground->leeway, DOUBT_NORMAL_MAP_0, &frame->terrain->normals, points->position, size, count, stored);
+    per_isa(sample_terrain_map)(frame, ground->leeway, DOUBT_NORMAL_MAP_0, &frame->terrain->normals, points->position,
+                                size, count, stored);
     for (i = 0; i < count; i++) {
         vfloat x = 2.0F * stored[0][i] - 1.0F, y = 2.0F * stored[1][i] - 1.0F;
         points->normal[i] = (vfloat3){x, y, vf_sqrt(vf_max(1.0F - vf_fma(x, x, y * y), vf_splat(0)))};
@@ -123,9 +123,9 @@ static bool add_cover(const Frame *frame, Worker *worker, SurfaceKind surface, c
     const Receivers *points = &ground->points;
     vfloat occlusion[BATCH];
     if (sunny)
-        KERNEL(find_shade)(frame, worker, sun, points, points->normal, wanted, batch, occlusion);
+        per_isa(find_shade)(frame, worker, sun, points, points->normal, wanted, batch, occlusion);
     if (sunny && !has_forest_coef)
-        KERNEL(find_forest_coef)(frame, ground->leeway, points->position, batch->count, forest_coef);
+        per_isa(find_forest_coef)(frame, ground->leeway, points->position, batch->count, forest_coef);
     float max_sun = (float)ground_max_sun(climate, surface);
     for (int i = 0; i < batch->count; i++) {
         vfloat temperature = vf_splat(base);
@@ -145,7 +145,7 @@ static bool add_cover(const Frame *frame, Worker *worker, SurfaceKind surface, c
     return has_forest_coef || sunny;
 }
 
-void KERNEL(shade_ground)(const Frame *frame, Worker *worker, uint32_t job)
+void per_isa(shade_ground)(const Frame *frame, Worker *worker, uint32_t job)
 {
     const Terrain *terrain = frame->terrain;
     float grass = (float)finish_base_temperature(&frame->climate, &(Finish){.surface = SURFACE_GRASS});
@@ -166,7 +166,7 @@ void KERNEL(shade_ground)(const Frame *frame, Worker *worker, uint32_t job)
             find_footprints(frame, spread, batch.count, &ground);
         if (ground.leeway)
             shift_points(frame, batch.count, &ground);
-        KERNEL(find_cover)(frame, &ground, batch.count, weights);
+        per_isa(find_cover)(frame, &ground, batch.count, weights);
         const vfloat *road = weights[COVER_CHANNEL_ROAD];
         int i = 0;
         do {

@@ -3,4 +3,4 @@
 #include "render/fragments_kernel.h"
 
 // Shades the list of jobs that starts at `job`, all of which show the ground.
-void KERNEL(shade_ground)(const Frame *frame, Worker *worker, uint32_t job);
+void per_isa(shade_ground)(const Frame *frame, Worker *worker, uint32_t job);

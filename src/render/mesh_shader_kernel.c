@@ -277,7 +277,7 @@ static void shade_dirt_or_road(const Shader *shader, const Coat *coat, int count
                                const vfloat sunlight[BATCH], vfloat temperature[BATCH])
 {
     vfloat forest_coef[BATCH];
-    KERNEL(find_forest_coef)(shader->frame, shader->tile->leeway, fragments->receivers.position, count, forest_coef);
+    per_isa(find_forest_coef)(shader->frame, shader->tile->leeway, fragments->receivers.position, count, forest_coef);
     for (int i = 0; i < count; i++) {
         temperature[i] = classic_ground(coat->base_temperature, coat->max_sun_black, sunlight[i], forest_coef[i]);
         NOTE(shader->notes, TERM_MAX_SUN, i, vf_splat(coat->max_sun_black));
@@ -292,7 +292,7 @@ static void find_sunlight(const Shader *shader, const Sun *sun, const Batch *bat
     Notes *notes = shader->notes;
     const vfloat3 *normal = fragments->normal;
     vfloat occlusion[BATCH];
-    KERNEL(find_shade)(shader->frame, shader->worker, sun, &fragments->receivers, normal, wanted, batch, occlusion);
+    per_isa(find_shade)(shader->frame, shader->worker, sun, &fragments->receivers, normal, wanted, batch, occlusion);
     const LaggedSun light = sun->light;
     for (int i = 0, count = batch->count; i < count; i++) {
         sunlight[i] = classic_sunlight(&light, normal[i], occlusion[i]);
@@ -352,7 +352,7 @@ static void shade_batch(const Shader *shader, Batch *batch, const Fragments *fra
         batch->temperature[i] = vf_select(vm_from_bits(masked[i]), under_mask[i], batch->temperature[i]);
 }
 
-void KERNEL(shade_mesh)(const Frame *frame, Worker *worker, const Surface *surface, uint32_t job)
+void per_isa(shade_mesh)(const Frame *frame, Worker *worker, const Surface *surface, uint32_t job)
 {
     Shader shader;
     prepare_shader(&shader, frame, worker, surface);

@@ -3,4 +3,4 @@
 #include "render/fragments_kernel.h"
 
 // Shades the list of jobs that starts at `job`, all of which show `surface`.
-void KERNEL(shade_mesh)(const Frame *frame, Worker *worker, const Surface *surface, uint32_t job);
+void per_isa(shade_mesh)(const Frame *frame, Worker *worker, const Surface *surface, uint32_t job);

@@ -53,8 +53,8 @@ static void report_fragment(const Worker *worker, const ShadeJob *job, unsigned 
     frame->observer(frame->observer_user, fragment);
 }
 
-void KERNEL(report_batch)(const Worker *worker, const ShadeJob *const jobs[BATCH], const vfloat temperature[BATCH],
-                          int count)
+void per_isa(report_batch)(const Worker *worker, const ShadeJob *const jobs[BATCH], const vfloat temperature[BATCH],
+                           int count)
 {
     Notes *notes = worker->notes;
     Rect window = rect_intersect(notes->frame->window, tile_window(&worker->tile));
@@ -74,7 +74,7 @@ void KERNEL(report_batch)(const Worker *worker, const ShadeJob *const jobs[BATCH
     wipe_notes(notes);
 }
 
-void KERNEL(observe_tile)(void *context, size_t tile, int worker_index)
+void per_isa(observe_tile)(void *context, size_t tile, int worker_index)
 {
     const Frame *frame = context;
     Worker *worker = frame->workers.items[worker_index];
@@ -84,7 +84,7 @@ void KERNEL(observe_tile)(void *context, size_t tile, int worker_index)
     Notes notes = {.frame = frame};
     wipe_notes(&notes);
     worker->notes = frame->observer ? &notes : NULL;
-    KERNEL(find_visibility)(&worker->tile, &frame->bins, frame->scene->landscape, tile);
-    KERNEL(shade_tile)(frame, worker);
+    per_isa(find_visibility)(&worker->tile, &frame->bins, frame->scene->landscape, tile);
+    per_isa(shade_tile)(frame, worker);
     worker->notes = NULL;
 }

@@ -31,7 +31,7 @@ SIMD_INLINE void note_normal(Notes *notes, int vector, vfloat3 normal)
 }
 
 // Shows a shaded batch to the frame's observer, and wipes the notes.
-void KERNEL(report_batch)(const Worker *worker, const ShadeJob *const jobs[BATCH], const vfloat temperature[BATCH],
-                          int count);
+void per_isa(report_batch)(const Worker *worker, const ShadeJob *const jobs[BATCH], const vfloat temperature[BATCH],
+                           int count);
 
-void KERNEL(observe_tile)(void *frame, size_t tile, int worker);
+void per_isa(observe_tile)(void *frame, size_t tile, int worker);

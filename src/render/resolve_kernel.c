@@ -53,24 +53,24 @@ static void count_temperatures(const Frame *frame, Worker *worker)
     const Tile *tile = &worker->tile;
     size_t width = (size_t)tile->width, pitch = (size_t)frame->view.width;
     if (tile->width == tile->size && tile->height % BLOCK_HEIGHT == 0) // no block reaches past the image
-        KERNEL(histogram_add)(&worker->tile_histogram, worker->temperatures.items, width * (size_t)tile->height);
+        per_isa(histogram_add)(&worker->tile_histogram, worker->temperatures.items, width * (size_t)tile->height);
     else
         for (size_t y = (size_t)tile->top; y < (size_t)tile->top + (size_t)tile->height; y++)
-            KERNEL(histogram_add)(&worker->tile_histogram, frame->temperature + y * pitch + tile->left, width);
+            per_isa(histogram_add)(&worker->tile_histogram, frame->temperature + y * pitch + tile->left, width);
     histogram_merge(&worker->histogram, &worker->tile_histogram);
 }
 
-void KERNEL(resolve_tile)(const Frame *frame, Worker *worker)
+void per_isa(resolve_tile)(const Frame *frame, Worker *worker)
 {
     const Tile *tile = &worker->tile;
     if (frame->view.samples > 1)
         average_samples(tile, worker->temperatures.items);
-    KERNEL(tile_copy_to_image)(tile, worker->temperatures.items, frame->temperature);
+    per_isa(tile_copy_to_image)(tile, worker->temperatures.items, frame->temperature);
     count_temperatures(frame, worker);
     if (frame->depth || frame->ids)
         find_depth_and_ids(frame, worker);
     if (frame->depth)
-        KERNEL(tile_copy_to_image)(tile, tile->nearness, frame->depth);
+        per_isa(tile_copy_to_image)(tile, tile->nearness, frame->depth);
     if (frame->ids)
-        KERNEL(tile_copy_to_image)(tile, tile->surface, frame->ids);
+        per_isa(tile_copy_to_image)(tile, tile->surface, frame->ids);
 }

@@ -5,7 +5,7 @@
 #include "thermal/classic_kernel.h"
 
 // Backward, so that each list comes out in the order of the image.
-void KERNEL(list_jobs)(Worker *worker)
+void per_isa(list_jobs)(Worker *worker)
 {
     const Tile *tile = &worker->tile;
     ShadeJob *jobs = worker->jobs.items;
@@ -63,7 +63,7 @@ static void shade_water(const Frame *frame, Worker *worker, uint32_t job)
     }
 }
 
-void KERNEL(shade_surface)(const Frame *frame, Worker *worker, size_t surface)
+void per_isa(shade_surface)(const Frame *frame, Worker *worker, size_t surface)
 {
     uint32_t job = worker->first_jobs.items[surface];
     if (surface == NO_SURFACE)
@@ -71,15 +71,15 @@ void KERNEL(shade_surface)(const Frame *frame, Worker *worker, size_t surface)
     else if (surface == WATER_SURFACE)
         shade_water(frame, worker, job);
     else if (surface == GROUND_SURFACE)
-        KERNEL(shade_ground)(frame, worker, job);
+        per_isa(shade_ground)(frame, worker, job);
     else
-        KERNEL(shade_mesh)(frame, worker, &worker->tile.surfaces.items[surface], job);
+        per_isa(shade_mesh)(frame, worker, &worker->tile.surfaces.items[surface], job);
 }
 
-void KERNEL(shade_tile)(const Frame *frame, Worker *worker)
+void per_isa(shade_tile)(const Frame *frame, Worker *worker)
 {
-    KERNEL(list_jobs)(worker);
+    per_isa(list_jobs)(worker);
     for (size_t surface = 0; surface < worker->tile.surfaces.count; surface++)
         if (worker->first_jobs.items[surface])
-            KERNEL(shade_surface)(frame, worker, surface);
+            per_isa(shade_surface)(frame, worker, surface);
 }

@@ -4,11 +4,11 @@
 #include "render/frame.h"
 
 // Gives a temperature to the first sample of each pixel that sees each triangle, or the sky.
-void KERNEL(shade_tile)(const Frame *frame, Worker *worker);
+void per_isa(shade_tile)(const Frame *frame, Worker *worker);
 
 // Its two steps. The first lists each surface's blocks in worker->jobs.
-void KERNEL(list_jobs)(Worker *worker);
-void KERNEL(shade_surface)(const Frame *frame, Worker *worker, size_t surface);
+void per_isa(list_jobs)(Worker *worker);
+void per_isa(shade_surface)(const Frame *frame, Worker *worker, size_t surface);
 
 // The lanes in which the samples at two offsets see the same triangle, or both the sky.
 SIMD_INLINE vmask same_fragment(const Tile *tile, int offset, int other)

@@ -23,7 +23,7 @@ static void bin_instances(void *context, size_t job, Bins *bins, BinWorker *work
         Draw draw = {.model = object->merged.model, .materials = object->materials.items, .order = (uint32_t)index};
         to_world[i] = instance_to_world(instance, scene->landscape);
         view_place(&bins->view, &to_world[i], draw.to_screen);
-        KERNEL(bin_draw)(bins, worker, &draw);
+        per_isa(bin_draw)(bins, worker, &draw);
         visible |= 1U << i;
     }
     if (frame->shadows->map_count)
@@ -36,11 +36,11 @@ static void render_tile(void *context, size_t tile, int worker_index)
     Worker *worker = frame->workers.items[worker_index];
     TileProfile times = {worker_index, .start = frame->profile ? clock_seconds() : 0};
     worker->shadows.seconds = 0;
-    KERNEL(find_visibility)(&worker->tile, &frame->bins, frame->scene->landscape, tile);
+    per_isa(find_visibility)(&worker->tile, &frame->bins, frame->scene->landscape, tile);
     times.visible = frame->profile ? clock_seconds() : 0;
-    KERNEL(shade_tile)(frame, worker);
+    per_isa(shade_tile)(frame, worker);
     times.shaded = frame->profile ? clock_seconds() : 0;
-    KERNEL(resolve_tile)(frame, worker);
+    per_isa(resolve_tile)(frame, worker);
     if (frame->profile) {
         times.end = clock_seconds();
         times.left = worker->tile.left;
@@ -55,8 +55,9 @@ static void display_pixels(void *context, size_t job, int worker)
     (void)worker;
     const Frame *frame = context;
     size_t first = job * PIXELS_PER_JOB, left = (size_t)frame->view.width * (size_t)frame->view.height - first;
-    KERNEL(display_map)
-    (&frame->display, frame->temperature, first, left < PIXELS_PER_JOB ? left : PIXELS_PER_JOB, frame->image);
+    per_isa(display_map)(&frame->display, frame->temperature, first, left < PIXELS_PER_JOB ? left : PIXELS_PER_JOB,
+                         frame->image);
 }
 
-const Kernels KERNEL(KERNELS) = {bin_instances, render_tile, display_pixels, KERNEL(observe_tile), KERNEL(bound_tile)};
+const Kernels per_isa(KERNELS) = {bin_instances, render_tile, display_pixels, per_isa(observe_tile),
+                                  per_isa(bound_tile)};

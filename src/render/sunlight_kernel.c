@@ -14,7 +14,7 @@ static void find_extreme_shade(const Frame *frame, Worker *worker, int map, cons
         any_unknown |= unknown[i];
     }
     if (any_unknown)
-        KERNEL(find_shadow_edges)(frame->shadows, &worker->shadows, map, receivers, unknown, batch->count, dark, lit);
+        per_isa(find_shadow_edges)(frame->shadows, &worker->shadows, map, receivers, unknown, batch->count, dark, lit);
     bool brightest = leeway_direction(worker->tile.leeway, DOUBT_SHADOW) > 0;
     for (int i = 0; i < batch->count; i++) {
         unsigned shaded = 0;
@@ -29,9 +29,9 @@ static void find_extreme_shade(const Frame *frame, Worker *worker, int map, cons
     }
 }
 
-void KERNEL(find_shade)(const Frame *frame, Worker *worker, const Sun *sun, const Receivers *receivers,
-                        const vfloat3 normal[BATCH], const unsigned wanted[BATCH], const Batch *batch,
-                        vfloat occlusion[BATCH])
+void per_isa(find_shade)(const Frame *frame, Worker *worker, const Sun *sun, const Receivers *receivers,
+                         const vfloat3 normal[BATCH], const unsigned wanted[BATCH], const Batch *batch,
+                         vfloat occlusion[BATCH])
 {
     int count = batch->count;
     unsigned facing[BATCH] = {0}, any = 0;
@@ -42,14 +42,15 @@ void KERNEL(find_shade)(const Frame *frame, Worker *worker, const Sun *sun, cons
     if (any && worker->tile.leeway)
         find_extreme_shade(frame, worker, sun->shadow_map, receivers, facing, batch, occlusion);
     else if (any)
-        KERNEL(find_occlusion)(frame->shadows, &worker->shadows, sun->shadow_map, receivers, facing, count, occlusion);
+        per_isa(find_occlusion)(frame->shadows, &worker->shadows, sun->shadow_map, receivers, facing, count, occlusion);
     else
         for (int i = 0; i < count; i++)
             occlusion[i] = vf_splat(1);
 }
 
-void KERNEL(sample_terrain_map)(const Frame *frame, Leeway *leeway, Doubt doubt, const TerrainMap *map,
-                                const vfloat3 position[BATCH], const vfloat size[BATCH], int count, vfloat out[][BATCH])
+void per_isa(sample_terrain_map)(const Frame *frame, Leeway *leeway, Doubt doubt, const TerrainMap *map,
+                                 const vfloat3 position[BATCH], const vfloat size[BATCH], int count,
+                                 vfloat out[][BATCH])
 {
     float scale_x = (float)map->scale[0], scale_y = (float)map->scale[1];
     vfloat eye_u = vf_splat((float)(frame->eye_on_terrain.x * map->scale[0] + map->offset[0]));
@@ -64,8 +65,8 @@ void KERNEL(sample_terrain_map)(const Frame *frame, Leeway *leeway, Doubt doubt,
     sample_map(leeway, doubt, map->texture, coordinates, count, out);
 }
 
-void KERNEL(find_forest_coef)(const Frame *frame, Leeway *leeway, const vfloat3 position[BATCH], int count,
-                              vfloat coef[BATCH])
+void per_isa(find_forest_coef)(const Frame *frame, Leeway *leeway, const vfloat3 position[BATCH], int count,
+                               vfloat coef[BATCH])
 {
     const Terrain *terrain = frame->terrain;
     vfloat density[1][BATCH], size[BATCH];
@@ -74,7 +75,7 @@ void KERNEL(find_forest_coef)(const Frame *frame, Leeway *leeway, const vfloat3 
         do
             size[i] = pixel_sizes(&frame->view, position[i]);
         while (++i < count);
-        KERNEL(sample_terrain_map)(frame, leeway, DOUBT_SHADE_MAP, &terrain->forest, position, size, count, density);
+        per_isa(sample_terrain_map)(frame, leeway, DOUBT_SHADE_MAP, &terrain->forest, position, size, count, density);
     } else {
         for (int i = 0; i < count; i++)
             density[0][i] = vf_splat(terrain ? terrain->uniform_forest : 0);

@@ -92,7 +92,7 @@ SIMD_INLINE void map_channels(const Display *display, size_t channels, const flo
         map_pixels(mapping, EFFECTS_NONE, temperatures, first, end, image);
 }
 
-void KERNEL(display_map)(const Display *display, const float *temperatures, size_t first, size_t count, uint8_t *image)
+void per_isa(display_map)(const Display *display, const float *temperatures, size_t first, size_t count, uint8_t *image)
 {
     if (display->channels == 1)
         map_channels(display, 1, temperatures, first, first + count, image);

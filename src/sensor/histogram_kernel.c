@@ -84,7 +84,7 @@ static Extremes add_remainder(uint32_t *counts, const float *temperatures, size_
     return extremes;
 }
 
-void KERNEL(histogram_add)(Histogram *histogram, const float *temperatures, size_t count)
+void per_isa(histogram_add)(Histogram *histogram, const float *temperatures, size_t count)
 {
     if (!count)
         return;

@@ -27,7 +27,7 @@ static void rearrange(const Tile *tile, const void *from, void *to, bool to_bloc
 static void cover(const Frame *frame, size_t index, Samples *seen)
 {
     Tile *tile = &frame->workers.items[0]->tile;
-    KERNEL(find_visibility)(tile, &frame->bins, frame->scene->landscape, index);
+    per_isa(find_visibility)(tile, &frame->bins, frame->scene->landscape, index);
     memset(seen, 0, sizeof *seen);
     rearrange(tile, tile->nearness, seen->nearness, false);
     rearrange(tile, tile->surface, seen->surface, false);
@@ -48,7 +48,7 @@ static void shade(const Frame *frame, const Samples *seen, float *temperatures)
     Worker *worker = worker_that_sees(frame, seen);
     memset(temperatures, 0, TEST_TILE_SAMPLES * sizeof *temperatures);
     rearrange(&worker->tile, temperatures, worker->temperatures.items, true);
-    KERNEL(shade_tile)(frame, worker);
+    per_isa(shade_tile)(frame, worker);
     rearrange(&worker->tile, worker->temperatures.items, temperatures, false);
 }
 
@@ -56,7 +56,7 @@ static void resolve(const Frame *frame, const Samples *seen, const float *temper
 {
     Worker *worker = worker_that_sees(frame, seen);
     rearrange(&worker->tile, temperatures, worker->temperatures.items, true);
-    KERNEL(resolve_tile)(frame, worker);
+    per_isa(resolve_tile)(frame, worker);
 }
 
 SIMD_INLINE vfloat load_row(const Points *points, int row, int vector)
@@ -71,7 +71,7 @@ static void sample(const Texture *texture, const Points *at, Points *channels)
     for (int i = 0; i < BATCH; i++)
         coordinates[i] = (TextureCoordinates){load_row(at, 0, i), load_row(at, 1, i), load_row(at, 2, i),
                                               load_row(at, 3, i), load_row(at, 4, i), load_row(at, 5, i)};
-    KERNEL(sample_texture)(texture, coordinates, BATCH, out);
+    per_isa(sample_texture)(texture, coordinates, BATCH, out);
     memcpy(channels->rows, out, (size_t)texture->channels * sizeof *out);
 }
 
@@ -85,10 +85,10 @@ static void occlude(const Frame *frame, const Points *points, float *occlusion)
         receivers.normal[i] = (vfloat3){load_row(points, 3, i), load_row(points, 4, i), load_row(points, 5, i)};
         wanted[i] = vm_bits(vf_less(receivers.normal[i].x, vf_splat(0.5F))); // most, and the same on every back end
     }
-    KERNEL(find_occlusion)(frame->shadows, &frame->workers.items[0]->shadows, 0, &receivers, wanted, BATCH, out);
+    per_isa(find_occlusion)(frame->shadows, &frame->workers.items[0]->shadows, 0, &receivers, wanted, BATCH, out);
     memcpy(occlusion, out, sizeof out);
 }
 
-const BackEnd KERNEL(back_end) = {
-    &KERNEL(KERNELS), cover, shade, resolve, sample, occlude, KERNEL(histogram_add), KERNEL(display_map),
+const BackEnd per_isa(back_end) = {
+    &per_isa(KERNELS), cover, shade, resolve, sample, occlude, per_isa(histogram_add), per_isa(display_map),
 };

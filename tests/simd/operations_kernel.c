@@ -77,4 +77,4 @@ static void cross(const Lanes *in, const float *records, unsigned bits, int coun
     vf_store_records(out->records, words);
 }
 
-const Operations KERNEL(operations) = {lanewise, cross};
+const Operations per_isa(operations) = {lanewise, cross};
