@@ -111,7 +111,7 @@ START_TEST(operations_keep_their_definitions)
         {OP_dot, 2, 3, 5, 31},
         {OP_cross, 2, 3, 5, -19},
         {OP_safe_length, 3, 4, 12, 13},
-        {OP_normalize, -4, 0, 0, -1},
+        {OP_safe_length, 0, 0, 0, 1e-18F},
         {OP_transform_point, 1, 10, 100, 773},
         {OP_transform_direction, 1, 10, 100, 1209},
     };
