@@ -241,7 +241,6 @@ bool value_to_affine(const double columns[16], Affine *affine, Report *report)
             return false;
     if (!affine_from_columns(columns, affine) ||
         fabs(mat3_determinant(&affine->linear)) < 1 / (MAX_LENGTH * MAX_LENGTH * MAX_LENGTH))
-        return FAIL(report, BOLO_ERROR_INPUT,
-                    "the matrix must be invertible and affine, with 0 0 0 1 as its last row");
+        return FAIL(report, BOLO_ERROR_INPUT, "the matrix must be invertible and affine, with 0 0 0 1 as its last row");
     return true;
 }

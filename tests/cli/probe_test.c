@@ -3,10 +3,10 @@
 
 #include <jansson.h>
 
-#define SCENE                                                                                             \
-    WORKED_ENVIRONMENT                                                                                    \
-        "[camera]\nposition = 0 0 5\n[object pane]\nmodel = plane\nposition = 0.1 0 0\n[material pane]\n" \
-        "thermal = glass\nalbedo = 0.25\n"
+#define SCENE                                                                                         \
+    WORKED_ENVIRONMENT                                                                                \
+    "[camera]\nposition = 0 0 5\n[object pane]\nmodel = plane\nposition = 0.1 0 0\n[material pane]\n" \
+    "thermal = glass\nalbedo = 0.25\n"
 
 START_TEST(text_reads_like_the_formula)
 {
