@@ -45,7 +45,7 @@ static bool add_copy(DrawList *list, size_t prop_index, const Affine *from_mesh,
         bucket->heated |= heat.kind != HEAT_UNSET;
     }
     if (instance)
-        vec3_to_floats(instance->scale, copy.scale);
+        vec3_to_floats(instance_scale(instance), copy.scale);
 
     const Prop *prop = &list->stage->props.items[prop_index];
     for (size_t i = 0; i < prop->suns.count; i++) {

@@ -67,7 +67,7 @@ static bool place_objects(bolo_renderer *renderer, const bolo_id *ids, size_t co
     for (size_t i = 0; i < count && read(poses, i, &pose, &renderer->report); i++) {
         Instance *instance = scene_find_instance(renderer->scene, ids[i]);
         instance->position = pose.offset;
-        instance->rotation = pose.linear;
+        instance_set_rotation(instance, pose.linear);
     }
     return true;
 }

@@ -33,7 +33,7 @@ static void fit_point(Fit *fit, Vec3 world)
 static void fit_instance(Fit *fit, const Instance *instance)
 {
     const Model *model = instance->object->merged.model;
-    Affine to_object = instance_mesh_to_object(instance), pose = {instance->rotation, instance->position};
+    Affine to_object = instance_mesh_to_object(instance), pose = instance_pose(instance);
     Affine to_world = affine_mul(&pose, &to_object);
     if (instance->object->live_count > 1) {
         for (int corner = 0; corner < 8; corner++) {

@@ -42,35 +42,53 @@ void per_isa(draw_tiny_triangles)(const Target *target, const Pass *pass, Triang
     WITH_WRITE_MODE(walk_samples, target, pass, list);
 }
 
-// A Setup is a row of vectors of 32-bit values, whatever they mean.
-enum { SETUP_VECTORS = sizeof(Setup) / sizeof(vint) };
-typedef union SetupWords {
-    Setup setup;
-    vint vectors[SETUP_VECTORS];
-    int32_t words[SETUP_VECTORS][LANES];
-} SetupWords;
+SIMD_INLINE int32_t lane_of(const void *vector, unsigned lane)
+{
+    int32_t word;
+    memcpy(&word, (const int32_t *)vector + lane, sizeof word);
+    return word;
+}
 
-SIMD_INLINE void walk_blocks(const Target *target, WriteMode mode, int sample, const SetupWords *setups, unsigned lanes)
+SIMD_INLINE vfloat splat_lane(const vfloat *vector, unsigned lane)
+{
+    return vf_from_bits(vi_splat(lane_of(vector, lane)));
+}
+
+// One lane's triangle in every lane, but for its pixels.
+SIMD_INLINE Setup splat_setup(const Setup *setups, unsigned lane)
+{
+    const DepthPlane *plane = &setups->plane;
+    Setup one = {.number = vi_splat(lane_of(&setups->number, lane)),
+                 .vertex_x = splat_lane(&setups->vertex_x, lane),
+                 .vertex_y = splat_lane(&setups->vertex_y, lane),
+                 .plane = {splat_lane(&plane->at_vertex, lane), splat_lane(&plane->per_x, lane),
+                           splat_lane(&plane->per_y, lane), splat_lane(&plane->nearest, lane)}};
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        one.steps[k] = vi_splat(lane_of(&setups->steps[k], lane));
+        one.start[k] = vi_splat(lane_of(&setups->start[k], lane));
+    }
+    return one;
+}
+
+SIMD_INLINE void walk_blocks(const Target *target, WriteMode mode, int sample, const Setup *setups, unsigned lanes)
 {
     const Planes planes = target_planes(target);
     const int size = target->tile->size, plane_start = tile_offset(target->tile, sample, 0, 0);
     const int32_t whole_blocks = ~((BLOCK_HEIGHT - 1) << 16 | (BLOCK_WIDTH - 1));
     FOR_EACH_LANE (lane, lanes) {
-        SetupWords one; // this triangle in every lane
-        UNROLL
-        for (int i = 0; i < SETUP_VECTORS; i++)
-            one.vectors[i] = vi_splat(setups->words[i][lane]);
-        int at = setups->words[offsetof(Setup, first_pixel) / sizeof(vint)][lane] & whole_blocks;
-        int last = setups->words[offsetof(Setup, last_pixel) / sizeof(vint)][lane] & whole_blocks;
+        const Setup one = splat_setup(setups, lane);
+        int at = lane_of(&setups->first_pixel, lane) & whole_blocks,
+            last = lane_of(&setups->last_pixel, lane) & whole_blocks;
         int right = last & 0xffff, next_row = (BLOCK_HEIGHT << 16) - BLOCK_WIDTH + (at & 0xffff) - right;
         // One loop for both directions: a second one would cost a second mispredicted branch.
         do {
             int x = at & 0xffff;
             vint pixels = block_pixels() + at;
             vfloat nearness;
-            vmask covered = setup_covers(&one.setup, pixels, &nearness);
+            vmask covered = setup_covers(&one, pixels, &nearness);
             write_block(target, &planes, mode, plane_start + (at >> 16) * size + x * BLOCK_HEIGHT, covered, pixels,
-                        nearness, one.setup.number);
+                        nearness, one.number);
             at += BLOCK_WIDTH + (-(x == right) & next_row);
         } while (at <= last);
     }
@@ -80,8 +98,8 @@ void per_isa(draw_small_triangles)(const Target *target, const Pass *pass, Trian
 {
     pad_list(list);
     for (int first = 0; first < list->count; first += LANES) {
-        SetupWords setups;
-        unsigned lanes = vm_bits(set_up_triangles(target, pass, list, first, &setups.setup));
+        Setup setups;
+        unsigned lanes = vm_bits(set_up_triangles(target, pass, list, first, &setups));
         WITH_WRITE_MODE(walk_blocks, target, pass->sample, &setups, lanes);
     }
 }

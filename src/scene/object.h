@@ -106,19 +106,37 @@ typedef struct Object {
 typedef struct Instance {
     Object *object; // NULL once removed
     Vec3 position;
-    Mat3 rotation;
-    Vec3 scale;
+    float rotation[3][3]; // by rows. Floats, since there may be a million instances, and drawing rounds it anyway
+    float scale;          // times its object's
     HeatSource heat[BOLO_HEAT_SOURCES];
     bolo_id id;
     bool visible, external_heating;
 } Instance;
+
+static inline Affine instance_pose(const Instance *instance)
+{
+    const float(*row)[3] = instance->rotation;
+    return (Affine){{{vec3_from_floats(row[0]), vec3_from_floats(row[1]), vec3_from_floats(row[2])}},
+                    instance->position};
+}
+
+static inline void instance_set_rotation(Instance *instance, Mat3 rotation)
+{
+    for (int i = 0; i < 3; i++)
+        vec3_to_floats(rotation.row[i], instance->rotation[i]);
+}
+
+static inline Vec3 instance_scale(const Instance *instance)
+{
+    return vec3_scale(instance->object->merged.scale, instance->scale);
+}
 
 // From the positions in the model's mesh to the object's frame. The object must be prepared.
 static inline Affine instance_mesh_to_object(const Instance *instance)
 {
     const Object *object = instance->object;
     const Vec3 *row = object->upright.row;
-    Vec3 scale = instance->scale;
+    Vec3 scale = instance_scale(instance);
     Mat3 linear = {{vec3_scale(row[0], scale.x), vec3_scale(row[1], scale.y), vec3_scale(row[2], scale.z)}};
     return (Affine){linear, mat3_apply(&linear, object->merged.model->origin)};
 }

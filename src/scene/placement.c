@@ -14,7 +14,7 @@ Mat3 ground_lean(const Landscape *landscape, Vec3 at, double reach)
 Affine instance_to_world(const Instance *instance, const Landscape *landscape)
 {
     const ObjectSpec *spec = &instance->object->merged;
-    Affine to_object = instance_mesh_to_object(instance), pose = {instance->rotation, instance->position};
+    Affine to_object = instance_mesh_to_object(instance), pose = instance_pose(instance);
     if (landscape && spec->on_ground != GROUND_IGNORE) {
         double ground = landscape_height(landscape, pose.offset.x, pose.offset.y);
         if (spec->on_ground == GROUND_TILT) {

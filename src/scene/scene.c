@@ -109,10 +109,10 @@ static void pass_to_instance(const ObjectSpec *merged, size_t row, uint32_t fiel
         instance->position = placement ? vec3_add(merged->position, placement->position) : merged->position;
     if (fields & OBJECT_ROTATION) {
         Mat3 turn = placement ? mat3_from_euler(placement->rotation) : MAT3_IDENTITY;
-        instance->rotation = mat3_mul(&turn, &merged->rotation);
+        instance_set_rotation(instance, mat3_mul(&turn, &merged->rotation));
     }
     if (fields & OBJECT_SCALE)
-        instance->scale = vec3_scale(merged->scale, placement ? placement->scale : 1);
+        instance->scale = placement ? (float)placement->scale : 1;
     if (fields & OBJECT_VISIBLE)
         instance->visible = merged->visible;
     if (fields & OBJECT_EXTERNAL_HEATING)
