@@ -15,6 +15,7 @@ typedef struct LargeTriangle {
     DepthPlane plane;
     float vertex_x, vertex_y, nearest;
     int32_t number;
+    bool is_sliver;
 } LargeTriangle;
 
 static Edge make_edge(int64_t from_x, int64_t from_y, int64_t to_x, int64_t to_y, int32_t reach)
@@ -102,7 +103,7 @@ static void draw_sample(const Target *target, const ScreenVertex *const corners[
         x[k] = corners[k]->x - origin[0];
         y[k] = corners[k]->y - origin[1];
     }
-    int32_t reach = tile_reach(target->tile);
+    int32_t reach = tile_is_peeling(target->tile) || triangle->is_sliver ? tile_reach(target->tile) : 0;
     Rect rect = {
         pixel_from(min_int(x[0], min_int(x[1], x[2])) - reach), pixel_from(min_int(y[0], min_int(y[1], y[2])) - reach),
         pixel_from(max_int(x[0], max_int(x[1], x[2])) + reach), pixel_from(max_int(y[0], max_int(y[1], y[2])) + reach)};
@@ -139,6 +140,9 @@ void per_isa(draw_large_triangle)(const Target *target, int sample, const Screen
     triangle.plane =
         (DepthPlane){vf_splat(corners[0]->nearness), vf_splat((float)((z1 * (double)y2 - z2 * (double)y1) * scale)),
                      vf_splat((float)((z2 * (double)x1 - z1 * (double)x2) * scale)), vf_splat(triangle.nearest)};
+    triangle.is_sliver =
+        2 * llabs(area) <
+        (llabs(x1) + llabs(y1) + llabs(x2) + llabs(y2) + llabs(x2 - x1) + llabs(y2 - y1)) * SLIVER_WIDTH;
     if (tile_is_peeling(target->tile))
         widen_plane(tile_reach(target->tile), &triangle.plane);
     draw_sample(target, corners, sample, &triangle);

@@ -109,12 +109,18 @@ SIMD_INLINE void set_up_depth(const Triangles *t, vint area, Setup *setup)
     setup->vertex_y = vi_to_float(t->y[0]) * (1.0F / SUBPIXELS);
 }
 
-SIMD_INLINE void widen_edges(int32_t reach, Setup *setup)
+// A view's own reach is for slivers alone, which are no wider than SLIVER_WIDTH.
+SIMD_INLINE void widen_edges(int32_t reach, bool slivers_only, vint area, Setup *setup)
 {
+    vint length[3];
     for (int k = 0; k < 3; k++) {
         vint per_x = (vint)((vuint)setup->steps[k] << 16) >> 16, per_y = setup->steps[k] >> 16;
-        setup->start[k] += ((vi_max(per_x, -per_x) + vi_max(per_y, -per_y)) * reach + (SUBPIXELS - 1)) >> SUBPIXEL_BITS;
+        length[k] = vi_max(per_x, -per_x) + vi_max(per_y, -per_y);
     }
+    vint longest = vi_max(length[0], vi_max(length[1], length[2]));
+    vmask widens = slivers_only ? vi_less(vi_max(area, -area), longest * SLIVER_WIDTH) : vm_from_bits(ALL_LANES);
+    for (int k = 0; k < 3; k++)
+        setup->start[k] += vi_select(widens, (length[k] * reach + (SUBPIXELS - 1)) >> SUBPIXEL_BITS, vi_splat(0));
 }
 
 // Fills the list's last vector with its first triangle.
@@ -142,7 +148,7 @@ SIMD_INLINE vmask set_up_triangles(const Target *target, const Pass *pass, const
     set_up_edges(&t, area, setup);
     set_up_depth(&t, area, setup);
     if (pass->reach)
-        widen_edges(pass->reach, setup);
+        widen_edges(pass->reach, !tile_is_peeling(target->tile), area, setup);
     if (pass->reach && tile_is_peeling(target->tile))
         widen_plane(pass->reach, &setup->plane);
 

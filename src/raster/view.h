@@ -11,6 +11,7 @@ enum {
     SUBPIXELS = 1 << SUBPIXEL_BITS,
     GUARD_BAND = 1 << 14, // pixels from the centre; twice what the largest image needs
     MAX_SAMPLES = 4,
+    SLIVER_WIDTH = SUBPIXELS, // a triangle no wider than this may fall between all samples
 };
 
 typedef struct View {
@@ -20,7 +21,7 @@ typedef struct View {
     float near, far;
     double focal_length; // pixels for a metre that is 1 m away, or at any distance in an orthographic view
     int width, height, samples;
-    int reach; // subpixels by which triangles are drawn past their edges, so that none can fall between samples
+    int reach; // subpixels by which slivers are drawn past their edges, so that none can fall between samples
 } View;
 
 // Pixels from (left, top) up to but not including (right, bottom).
