@@ -253,7 +253,7 @@ START_TEST(lags_past_eight_share_and_say_so)
         renderer_from(FROM_ABOVE NO_HAZE "[object roof]\nmodel = plane\nscale = 2000\n"
                                          "position = 0 0 120\n[material roof]\nsurface = fixed\n");
     for (int i = 0; i < 9; i++) {
-        char name[8], key[40];
+        char name[16], key[48];
         snprintf(name, sizeof name, "t%d", i);
         add_triangles(renderer, name, (float[]){(float)i, 0, 0, (float)i + 1, 0, 0, (float)i, 1, 0}, NULL, 1);
         snprintf(key, sizeof key, "material %s.sun_lag", name);
