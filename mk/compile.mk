@@ -55,5 +55,6 @@ $(foreach isa,$(BACK_ENDS),$(eval $(call kernel_rule,$(isa))))
 # The assembler includes these, which the compiler's dependency files miss.
 $(OBJECTS)/src/io/defaults.o: $(wildcard defaults/*)
 $(OBJECTS)/src/cli/conformance_set.o: $(wildcard data/conformance/*.ini data/conformance/assets/*)
+$(OBJECTS)/src/cli/bench_scenes.o: $(wildcard data/demo.ini data/models/* data/valley/*)
 
 -include $(wildcard $(OBJECTS)/src/*/*.d $(OBJECTS)/tests/*/*.d)

@@ -25,5 +25,9 @@ $(BUILD)/$(SONAME): $(BUILD)/bolo.o
 $(BUILD)/libbolo.so: $(BUILD)/$(SONAME)
 	$(call step,symlink) ln -sf $(SONAME) $@
 
+# For whatever links src/cli/bench_machine.c.
+COUNT_ALLOCATIONS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+
+$(BUILD)/bolo: private LINK += $(COUNT_ALLOCATIONS)
 $(BUILD)/bolo: $(PROGRAM_OBJECTS) $(BUILD)/internal.a
 	$(call step,link) $(LINK) $^ $(LIBS) -o $@

@@ -10,3 +10,4 @@ int conform_command(int argc, char **argv);
 int export_command(int argc, char **argv);
 int compare_command(int argc, char **argv);
 int texture_command(int argc, char **argv);
+int bench_command(int argc, char **argv);

@@ -1,7 +1,7 @@
 #include "cli/conformance_set.h"
 
+#include "cli/embedded_files.h"
 #include "cli/folder.h"
-#include "io/bytes.h"
 #include "io/output_file.h"
 #include "io/path.h"
 #include "io/text.h"
@@ -19,18 +19,8 @@
     "parts.obj, swatches.obj, tiled.obj, channels.png, chequers.png, greys.png, letter.png, levels.png, " \
     "white_grey.png, white_rgb.png, ramps.dds"
 
-// For each file of data/conformance: its name with a NUL, its size in four bytes, and its contents.
-#define EMBED_FILES(list, pattern)                                                                        \
-    ".irp name, " list "\n.asciz \"" pattern "\"\n.4byte 2f - 1f\n1: .incbin \"data/conformance/" pattern \
-    "\"\n2:\n.endr\n"
-
-// clang-format off
-__asm__(".pushsection .rodata\n.globl BUILTIN_SET\n.hidden BUILTIN_SET\nBUILTIN_SET:\n"
-        EMBED_FILES(ASSETS, "assets/\\name")
-        EMBED_FILES(SCENES, "\\name\\().ini")
-        ".byte 0\n.popsection");
-// clang-format on
-extern const char BUILTIN_SET[] __attribute__((visibility("hidden")));
+EMBED_SET(BUILTIN_SET, EMBED_FILES("data/conformance", ASSETS, "assets/\\name")
+                           EMBED_FILES("data/conformance", SCENES, "\\name\\().ini"));
 
 static char *read_statement(const char *path, Report *report)
 {
@@ -62,13 +52,11 @@ bool rules_unpack(const char *folder, Rules *rules, Report *report)
     char *assets = path_join(folder, "assets", report);
     bool ok = assets && folder_create(assets, report);
     memory_free(assets);
-    for (const char *name = BUILTIN_SET; ok && *name;) {
-        const char *contents = name + strlen(name) + 1 + 4;
-        size_t size = read_little_endian((const uint8_t *)contents - 4, 4);
-        char *path = path_join(folder, name, report);
-        ok = path && output_save(path, contents, size, report) && add_rule(folder, name, rules, report);
+    EmbeddedFile file;
+    for (const char *cursor = BUILTIN_SET; ok && embedded_next(&cursor, &file);) {
+        char *path = path_join(folder, file.name, report);
+        ok = path && output_save(path, file.contents, file.size, report) && add_rule(folder, file.name, rules, report);
         memory_free(path);
-        name = contents + size;
     }
     return ok;
 }

@@ -22,6 +22,7 @@ static const Command COMMANDS[] = {
     {"export", "write a scene's meshes, textures, matrices and constants as plain files", export_command},
     {"compare", "judge another renderer's image against a scene or an image", compare_command},
     {"texture", "convert PNG to BC1 DDS, and DDS to PNG", texture_command},
+    {"bench", "time scenes, or a built-in set", bench_command},
 };
 
 static void print_overview(FILE *stream)
