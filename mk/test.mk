@@ -23,6 +23,9 @@ $(TEST_PROGRAMS): $(BUILD)/%_test: $(OBJECTS)/%_test.o $$(call objects,$$(wildca
                                    $(BUILD)/support.a $(BUILD)/internal.a
 	$(call step,link) $(LINK) $^ $(LIBS) $(CHECK_LIBS) -o $@
 
+$(BUILD)/tests/render/steady_test: private LINK += $(COUNT_ALLOCATIONS)
+$(BUILD)/tests/render/steady_test: $(OBJECTS)/src/cli/bench_machine.o
+
 # Examples see only what a user sees.
 BUILD_EXAMPLE = $(CC) -std=c17 -Iinclude $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $< -o $@
 

@@ -8,7 +8,6 @@
 #include "io/text.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { CLOSEUP, INSTANCES, DENSE, STREET, VALLEY, VALLEY_SUN };
 
@@ -49,9 +48,7 @@ static bool unpack_valley(const char *folder, Report *report)
 static bool load_valley(bolo_renderer *renderer, Report *report)
 {
     static const char *const ONE_SAMPLE[] = {"camera.samples=1"};
-    const char *temporary = getenv("TMPDIR");
-    char *prefix = path_join(temporary && *temporary ? temporary : "/tmp", "bolo-bench-", report);
-    char *folder = prefix ? folder_create_unique(prefix, report) : NULL;
+    char *folder = folder_create_temporary("bolo-bench-", report);
     char *path = folder ? path_join(folder, "demo.ini", report) : NULL;
     bool ok = path && unpack_valley(folder, report) &&
               bench_check(renderer, bolo_load_scene(renderer, path, ONE_SAMPLE, 1), report);
@@ -59,7 +56,6 @@ static bool load_valley(bolo_renderer *renderer, Report *report)
         folder_remove(folder);
     memory_free(path);
     memory_free(folder);
-    memory_free(prefix);
     return ok;
 }
 

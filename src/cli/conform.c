@@ -137,11 +137,7 @@ static char *make_work_folder(const char *keep, Report *report)
 {
     if (keep)
         return folder_create(keep, report) ? folder_resolve(keep, report) : NULL;
-    const char *temporary = getenv("TMPDIR");
-    char *prefix = path_join(temporary && *temporary == '/' ? temporary : "/tmp", "bolo-conform-", report);
-    char *folder = prefix ? folder_create_unique(prefix, report) : NULL;
-    memory_free(prefix);
-    return folder;
+    return folder_create_temporary("bolo-conform-", report);
 }
 
 static int conform(Run *run)

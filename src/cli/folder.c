@@ -71,6 +71,15 @@ char *folder_create_unique(const char *prefix, Report *report)
     return NULL;
 }
 
+char *folder_create_temporary(const char *prefix, Report *report)
+{
+    const char *temporary = getenv("TMPDIR");
+    char *start = path_join(temporary && *temporary == '/' ? temporary : "/tmp", prefix, report);
+    char *folder = start ? folder_create_unique(start, report) : NULL;
+    memory_free(start);
+    return folder;
+}
+
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
     (void)status, (void)kind, (void)place;

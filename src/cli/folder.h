@@ -12,6 +12,9 @@ char *folder_resolve(const char *path, Report *report);
 // A new folder named `prefix` and six more characters. Free the path with memory_free.
 char *folder_create_unique(const char *prefix, Report *report);
 
+// The same within $TMPDIR or /tmp, with an absolute path.
+char *folder_create_temporary(const char *prefix, Report *report);
+
 // With all that it holds, as far as that can be done. Links are not followed.
 void folder_remove(const char *path);
 
