@@ -6,7 +6,7 @@
 
 enum { WARM_UP_FRAMES = 3, FRAMES_A_PROFILE = 4 };
 
-// Posing the scene is not part of *seconds.
+// Posing the scene counts for neither time nor allocations.
 static bool draw(Trial *trial, uint64_t number, FrameProfile *profile, double *seconds, Report *report)
 {
     bolo_renderer *renderer = trial->renderer;
@@ -15,9 +15,12 @@ static bool draw(Trial *trial, uint64_t number, FrameProfile *profile, double *s
     if (!bench_scene_step(renderer, trial->scene, number, &def.time, report))
         return false;
     renderer->options.profile = profile;
+    size_t allocations = machine_allocation_count();
     double start = clock_seconds();
     bolo_status status = bolo_render(renderer, &def, NULL);
     *seconds = clock_seconds() - start;
+    if (!profile)
+        trial->allocations += machine_allocation_count() - allocations;
     renderer->options.profile = NULL;
     return bench_check(renderer, status, report) || FAIL_AT(report, "%s: ", trial->scene);
 }
@@ -47,6 +50,7 @@ bool trial_open(Trial *trial, const Subject *subject, const SceneOptions *option
         if (trial->next_frame == 0)
             trial->load_seconds = clock_seconds() - start;
     }
+    trial->allocations = 0;
     trial->heap_bytes = machine_heap_in_use() - heap;
     if (!ok)
         print_error("%s", report.message);
@@ -87,11 +91,9 @@ static bool profile_frame(Trial *trial, Report *report)
 bool trial_advance(Trial *trial, Report *report)
 {
     bool profile_too = trial->series[SERIES_FRAME].count % FRAMES_A_PROFILE == 0;
-    size_t allocations = machine_allocation_count();
     double seconds;
     if (!draw(trial, trial->next_frame++, NULL, &seconds, report))
         return false;
-    trial->allocations += machine_allocation_count() - allocations;
     return record(trial, SERIES_FRAME, seconds, report) && (!profile_too || profile_frame(trial, report));
 }
 
