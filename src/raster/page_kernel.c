@@ -59,12 +59,40 @@ static uint64_t visit_casters(const Shadows *shadows, const View *view, Tile *ti
     return signature;
 }
 
-// Terrain and trees change only with the scene's revision. Objects and the window of grass go into the signature.
-static uint64_t page_signature(const Shadows *shadows, const View *view, uint64_t casters)
+// Terrain and trees change only with the scene's revision, but the window of grass moves.
+static uint64_t tuft_signature(const Shadows *shadows, const View *view)
 {
     const Landscape *landscape = shadows->scene->landscape;
-    bool has_tufts = landscape && view->focal_length >= TUFT_RESOLUTION;
-    return hash_combine(casters, has_tufts ? landscape->tuft_window : 0) | 1;
+    return landscape && view->focal_length >= TUFT_RESOLUTION ? landscape->tuft_window : 0;
+}
+
+static uint64_t page_signature(const Shadows *shadows, const View *view, uint64_t casters)
+{
+    return hash_combine(casters, tuft_signature(shadows, view)) | 1;
+}
+
+static void draw_landscape(Tile *tile, const Landscape *landscape)
+{
+    // Level ground shades nothing that stands on it, but for a GPU's taps.
+    if (landscape->terrain->normals.texture || tile->view->reach)
+        per_isa(draw_terrain)(tile, landscape->terrain);
+    per_isa(draw_plants)(tile, landscape, tile->view->focal_length >= TUFT_RESOLUTION);
+}
+
+// A page that is drawn a second time is likely to be again, so from then on it keeps a copy of its landscape.
+static void lay_landscape(Shadows *shadows, Tile *tile, Page *page)
+{
+    float *copy = shadows->land_texels.items + (page - shadows->pages.items) * PAGE_TEXELS;
+    uint64_t signature = hash_combine(LANES, tuft_signature(shadows, tile->view)) | 1; // blocks differ by back end
+    if (page->land_signature == signature) {
+        memcpy(tile->nearness, copy, PAGE_TEXELS * sizeof *copy);
+        return;
+    }
+    draw_landscape(tile, shadows->scene->landscape);
+    if (page->signature) {
+        memcpy(copy, tile->nearness, PAGE_TEXELS * sizeof *copy);
+        page->land_signature = signature;
+    }
 }
 
 static void update_page(Shadows *shadows, ShadowWorker *worker, Page *page, float *texels)
@@ -79,14 +107,9 @@ static void update_page(Shadows *shadows, ShadowWorker *worker, Page *page, floa
     tile->depth_only = true;
     tile->nearness = worker->plane;
     per_isa(tile_clear)(tile);
-    const Landscape *landscape = shadows->scene->landscape;
+    if (shadows->scene->landscape)
+        lay_landscape(shadows, tile, page);
     page->signature = page_signature(shadows, &view, visit_casters(shadows, &view, tile));
-    if (landscape) {
-        if (landscape->terrain->normals.texture ||
-            view.reach) // level ground shades nothing that stands on it, but for a GPU's taps
-            per_isa(draw_terrain)(tile, landscape->terrain);
-        per_isa(draw_plants)(tile, landscape, view.focal_length >= TUFT_RESOLUTION);
-    }
     per_isa(tile_copy_out)(tile, tile->nearness, texels, PAGE_SIDE);
     tile->view = NULL;
     atomic_fetch_add_explicit(&shadows->pages_drawn, 1, memory_order_relaxed);

@@ -21,6 +21,7 @@ void shadows_free(Shadows *shadows)
     ARRAY_FREE(shadows->groups);
     ARRAY_FREE(shadows->pages);
     ARRAY_FREE(shadows->texels);
+    ARRAY_FREE(shadows->land_texels);
     ARRAY_FREE(shadows->slots);
 }
 
@@ -50,6 +51,17 @@ static void keep_pages_since(Shadows *shadows, uint64_t oldest_pass)
     }
 }
 
+// Most of it is never touched, and so takes no memory. Growing drops the copies rather than touch it all.
+static bool reserve_land_texels(Shadows *shadows, size_t pages, Report *report)
+{
+    if (!shadows->scene->landscape || pages * PAGE_TEXELS <= shadows->land_texels.capacity)
+        return true;
+    ARRAY_FREE(shadows->land_texels);
+    for (size_t i = 0; i < shadows->pages.count; i++)
+        shadows->pages.items[i].land_signature = 0;
+    return ARRAY_RESERVE(shadows->land_texels, pages * PAGE_TEXELS, report);
+}
+
 bool shadows_grow(Shadows *shadows, Report *report)
 {
     enum { FEWEST_PAGES = 256, MOST_PAGES = INT32_MAX / PAGE_TEXELS };
@@ -59,7 +71,7 @@ bool shadows_grow(Shadows *shadows, Report *report)
     if (count > MOST_PAGES)
         return FAIL(report, BOLO_ERROR_LIMIT, "the shadows pass the limit of 4 GB; use a smaller image or no shadows");
     if (!ARRAY_RESERVE(shadows->texels, count * PAGE_TEXELS, report) || !ARRAY_RESERVE(shadows->pages, count, report) ||
-        !ARRAY_RESERVE(shadows->slots, 2 * count, report))
+        !reserve_land_texels(shadows, count, report) || !ARRAY_RESERVE(shadows->slots, 2 * count, report))
         return false;
     shadows->pages.count = count;
     shadows->slots.count = 2 * count;
@@ -108,6 +120,8 @@ bool shadows_begin_frame(Shadows *shadows, const Scene *scene, const View *camer
     if (count &&
         (!ARRAY_RESERVE(shadows->casters, groups, report) || !ARRAY_RESERVE(shadows->groups, group_groups, report) ||
          (!shadows->pages.count && !shadows_grow(shadows, report))))
+        return false;
+    if (!reserve_land_texels(shadows, shadows->pages.count, report))
         return false;
     shadows->casters.count = groups;
 
@@ -179,7 +193,7 @@ static Page *find_or_add(Shadows *shadows, const PageKey *key)
     *slot = (uint32_t)shadows->next_free;
     shadows->used_pages++;
     page->key = *key;
-    page->signature = 0;
+    page->signature = page->land_signature = 0;
     return page;
 }
 

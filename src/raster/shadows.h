@@ -33,6 +33,7 @@ typedef struct PageKey {
 typedef struct Page {
     PageKey key;
     uint64_t signature;          // of the casters that were drawn in it and may move; 0 before it is drawn
+    uint64_t land_signature;     // of what its copy in `land_texels` holds; 0 without one
     uint64_t claimed_pass;       // the latest pass that needed it; 0 if the page is free
     _Atomic uint64_t ready_pass; // the latest pass for which it is up to date
 } Page;
@@ -63,10 +64,11 @@ typedef struct Shadows {
     uint64_t scene_revision;
 
     uint64_t pass;
-    pthread_mutex_t lock;  // for the members below, while workers run
-    ARRAY(Page) pages;     // `count` is how many there is room for
-    ARRAY(float) texels;   // nearness to the sun in texels, page by page and row by row
-    ARRAY(uint32_t) slots; // a hash table of page numbers plus one
+    pthread_mutex_t lock;     // for the members below, while workers run
+    ARRAY(Page) pages;        // `count` is how many there is room for
+    ARRAY(float) texels;      // nearness to the sun in texels, page by page and row by row
+    ARRAY(float) land_texels; // the landscape alone, block by block, for the pages in which an object has moved
+    ARRAY(uint32_t) slots;    // a hash table of page numbers plus one
     size_t used_pages, next_free;
     bool out_of_pages;
     atomic_size_t pages_drawn; // in this frame
