@@ -5,6 +5,7 @@
 # make test-avx512    the same on emulated AVX-512
 # make gl             the OpenGL port, as $(BUILD)/bolo-gl
 # make test-gl        checks it against Bolo, and that planted faults are caught
+# make bench          times Bolo beside llvmpipe and Embree
 # make hashes         rewrites the hashes of the determinism scenes
 # make lint           formatting and static checks
 # All but the first install missing Debian packages. See docs/building.md.
@@ -25,6 +26,7 @@ include mk/emulate.mk
 include mk/lint.mk
 include mk/demo.mk
 include mk/gl.mk
+include mk/bench.mk
 
 clean:
 	rm -rf $(BUILD)

@@ -3,7 +3,7 @@
 # A folder of src/ includes only from itself and those before it.
 LAYERS := base simd scene raster thermal sensor render io api check cli
 
-C_FILES := $(wildcard include/*/*.h src/*/*.[ch] tests/*/*.[ch] examples/*.[ch] bench/gl/*.[ch] bench/gl/tests/*.[ch])
+C_FILES := $(wildcard include/*/*.h src/*/*.[ch] tests/*/*.[ch] examples/*.[ch] bench/*/*.[ch] bench/gl/tests/*.[ch])
 TIDY_INPUTS := $(filter %.h,$(C_FILES)) mk/lint.mk $(wildcard .clang-tidy */.clang-tidy)
 # A sixth of the analyzer's usual budget for each function, or it would take half of CI's time.
 ANALYZER := -Xclang -analyzer-config -Xclang max-nodes=40000

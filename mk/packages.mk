@@ -8,10 +8,11 @@ NEEDS_assets := build assets
 NEEDS_test := build test
 NEEDS_gl := build gl
 NEEDS_test-gl := build test gl
+NEEDS_bench := build gl embree
 NEEDS_hashes := build test
 NEEDS_test-arm := arm
 NEEDS_test-avx512 := build test simde
-NEEDS_lint := build test gl lint clang $(if $(PYTHON_FILES),python)
+NEEDS_lint := build test gl embree lint clang $(if $(PYTHON_FILES),python)
 NEEDS := $(sort $(foreach goal,$(MAKECMDGOALS),$(NEEDS_$(goal))))
 
 DRY_RUN := $(findstring n,$(filter-out -%,$(firstword $(MAKEFLAGS))))
