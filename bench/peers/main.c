@@ -65,7 +65,6 @@ static void choose_llvmpipe(int threads)
     char count[16];
     snprintf(count, sizeof count, "%d", threads);
     setenv("LP_NUM_THREADS", count, 0);
-    setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
     setenv("GALLIUM_DRIVER", "llvmpipe", 1);
 }
 
