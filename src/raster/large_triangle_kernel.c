@@ -86,7 +86,8 @@ static void draw_cell(const Target *target, const LargeTriangle *triangle, int s
         corner_values[k] = (int32_t)(value < far_inside ? value : far_inside);
     }
     Rect rect = rect_intersect(triangle->rect, (Rect){left, top, left + CELL_SIZE, top + CELL_SIZE});
-    if (per_isa(tile_hides)(target->tile, rect, triangle->nearest))
+    if (whole ? per_isa(tile_hides)(target->tile, rect, triangle->nearest)
+              : target->tile->cell_floor[top / CELL_SIZE][left / CELL_SIZE] > triangle->nearest)
         return;
     if (whole)
         WITH_WRITE_MODE(fill_cell, target, triangle, true, sample, rect, corner_values);

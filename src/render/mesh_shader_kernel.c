@@ -35,7 +35,6 @@ typedef struct Fragments {
     TextureCoordinates uv[BATCH];
     vfloat heat_map[BOLO_HEAT_SOURCES][BATCH];
     vfloat luminance[1][BATCH], mask[1][BATCH];
-    vfloat internal[BATCH];
     Receivers receivers;
 } Fragments;
 
@@ -135,8 +134,9 @@ SIMD_INLINE void interpolate_with(Leeway *leeway, const Shader *shader, const Ba
     int32_t triangles[BATCH][LANES];
     bool is_mixed[BATCH], is_new[BATCH];
     vint previous = vi_splat(-1);
+    const int32_t *plane = shader->tile->triangle;
     for (int i = 0; i < count; i++) {
-        const int32_t *block = shader->tile->triangle + batch->jobs[i]->offset;
+        const int32_t *block = plane + batch->jobs[i]->offset;
         unsigned lanes = batch->jobs[i]->lanes;
         vint first = vi_splat(block[__builtin_ctz(lanes)]), all = vi_select(vm_from_bits(lanes), vi_load(block), first);
         vi_store(triangles[i], all);
@@ -190,15 +190,8 @@ static void sample_maps(const Shader *shader, int count, Fragments *fragments)
         sample_map(leeway, DOUBT_MAP_0, material->heat_map, fragments->uv, count, fragments->heat_map);
     if (material->mask)
         sample_map(leeway, DOUBT_MASK, material->mask, fragments->uv, count, fragments->mask);
-    if (!shader->needs_luminance)
-        return;
-    if (material->luminance_map)
+    if (shader->needs_luminance && material->luminance_map)
         sample_map(leeway, DOUBT_SHADE_MAP, material->luminance_map, fragments->uv, count, fragments->luminance);
-    const vfloat *map = heat_map_has_luminance(material) ? fragments->heat_map[3]
-                        : material->luminance_map        ? fragments->luminance[0]
-                                                         : NULL;
-    for (int i = 0; i < count; i++)
-        fragments->luminance[0][i] = map ? map[i] * material->luminance : vf_splat(material->luminance);
 }
 
 // The largest share that any of a source's spots gives each pixel.
@@ -219,87 +212,126 @@ static void find_spot_shares(const Shader *shader, const HeatSpots *spots, const
     }
 }
 
-// internal = air + sum of ratio * rise
-static void sum_heat_sources(const Shader *shader, int count, Fragments *fragments)
+// Leaves in fragments->heat_map each source's ratio, but for the material's own factor.
+static void apply_spots(const Shader *shader, int count, Fragments *fragments)
 {
-    Notes *notes = shader->notes;
-    for (int i = 0; i < count; i++)
-        fragments->internal[i] = vf_splat((float)shader->frame->climate.air);
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
-        if (shader->rise[source] == 0)
+        const HeatSpots *spots = shader->instance->object->merged.spots[source];
+        if (shader->rise[source] == 0 || !spots)
             continue;
-        const HeatSpots *spots = shader->needs_spots ? shader->instance->object->merged.spots[source] : NULL;
-        vfloat share[BATCH], rise = vf_splat(shader->rise[source]);
-        if (spots)
-            find_spot_shares(shader, spots, fragments, count, share);
-        for (int i = 0; i < count; i++) {
-            vfloat ratio = shader->needs_heat_map ? fragments->heat_map[source][i] : vf_splat(1);
-            ratio = spots ? ratio * share[i] : ratio;
-            fragments->internal[i] = vf_fma(ratio, rise, fragments->internal[i]);
-            NOTE(notes, TERM_RATIO_0 + (Term)source, i, ratio * shader->material->heat_ratio[source]);
-            NOTE(notes, TERM_RISE_0 + (Term)source, i,
-                 vf_splat((float)heat_source_rise(&shader->frame->climate, shader->instance->heat[source])));
+        vfloat share[BATCH], *ratio = fragments->heat_map[source];
+        find_spot_shares(shader, spots, fragments, count, share);
+        for (int i = 0; i < count; i++)
+            ratio[i] = shader->needs_heat_map ? ratio[i] * share[i] : share[i];
+    }
+}
+
+static void note_source(const Shader *shader, int source, int vector, vfloat ratio)
+{
+    double rise = heat_source_rise(&shader->frame->climate, shader->instance->heat[source]);
+    note_term(shader->notes, TERM_RATIO_0 + (Term)source, vector, ratio * shader->material->heat_ratio[source]);
+    note_term(shader->notes, TERM_RISE_0 + (Term)source, vector, vf_splat((float)rise));
+}
+
+// A factor that is the same for all pixels or has a value for each, to be read without a branch.
+typedef struct Factor {
+    const vfloat *values;
+    int mask; // on the index
+} Factor;
+
+SIMD_INLINE Factor factor_or(bool varies, const vfloat *values, const vfloat *constant)
+{
+    return varies ? (Factor){values, -1} : (Factor){constant, 0};
+}
+
+// `notes` is a constant NULL in the copy that ordinary frames run. `occlusion` is read only under a sun.
+SIMD_INLINE void shade_object_with(Notes *notes, const Shader *shader, const Coat *coat, const Batch *batch,
+                                   const Fragments *fragments, const vfloat occlusion[BATCH], vfloat temperature[BATCH])
+{
+    const Material *material = shader->material;
+    const int count = batch->count;
+    const float air = coat->base_temperature, view_falloff = (float)shader->frame->climate.constants->view_falloff;
+    const vfloat one = vf_splat(1);
+    Factor ratios[BOLO_HEAT_SOURCES];
+    vfloat rises[BOLO_HEAT_SOURCES];
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
+        bool varies =
+            shader->rise[source] != 0 && (shader->needs_heat_map || shader->instance->object->merged.spots[source]);
+        ratios[source] = factor_or(varies, fragments->heat_map[source], &one);
+        rises[source] = vf_splat(shader->rise[source]);
+    }
+    for (int i = 0; i < count; i++) {
+        vfloat internal = vf_splat(air);
+        UNROLL
+        for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
+            vfloat ratio = ratios[source].values[i & ratios[source].mask];
+            internal = vf_fma(ratio, rises[source], internal);
+            if (notes && shader->rise[source] != 0)
+                note_source(shader, source, i, ratio);
         }
+        temperature[i] = classic_unlit_surface(air, internal);
+        NOTE(notes, TERM_INTERNAL, i, internal);
+        NOTE(notes, TERM_SUN, i, vf_splat(0));
+    }
+
+    if (coat->sun) {
+        const LaggedSun light = coat->sun->light;
+        const float black = coat->max_sun_black, white = coat->max_sun_white, albedo = material->luminance;
+        const bool packed = heat_map_has_luminance(material);
+        const Factor map = factor_or(packed || material->luminance_map,
+                                     packed ? fragments->heat_map[3] : fragments->luminance[0], &one);
+        for (int i = 0; i < count; i++) {
+            vfloat luminance = map.values[i & map.mask] * albedo, max_sun = classic_max_sun(black, white, luminance);
+            vfloat sunlight = classic_sunlight(&light, fragments->normal[i], occlusion[i]);
+            temperature[i] += max_sun * sunlight;
+            NOTE(notes, TERM_LUMINANCE, i, luminance);
+            NOTE(notes, TERM_MAX_SUN, i, max_sun);
+            NOTE(notes, TERM_SUNLIGHT, i, sunlight);
+            NOTE(notes, TERM_SUN, i, max_sun * sunlight);
+        }
+    }
+
+    vfloat3 rays[BATCH];
+    if (view_falloff != 0)
+        find_rays(shader->frame, batch->pixels, count, rays);
+    for (int i = 0; i < count && (view_falloff != 0 || notes); i++) {
+        vfloat view_factor = view_falloff != 0 ? classic_view_factor(fragments->normal[i], rays[i], view_falloff) : one;
+        NOTE(notes, TERM_SURFACE_TEMPERATURE, i, temperature[i]);
+        NOTE(notes, TERM_VIEW_FACTOR, i, view_factor);
+        temperature[i] *= view_factor;
     }
 }
 
 static void shade_object(const Shader *shader, const Coat *coat, const Batch *batch, const Fragments *fragments,
-                         const vfloat sunlight[BATCH], vfloat temperature[BATCH])
+                         const vfloat occlusion[BATCH], vfloat temperature[BATCH])
 {
-    const Frame *frame = shader->frame;
-    Notes *notes = shader->notes;
-    float view_falloff = (float)frame->climate.constants->view_falloff;
-    const Coat own = *coat;
-    const int count = batch->count;
-    vfloat3 rays[BATCH];
-    if (view_falloff != 0)
-        find_rays(frame, batch->pixels, count, rays);
-    for (int i = 0; i < count; i++) {
-        vfloat sun = vf_splat(0), view_factor = vf_splat(1);
-        if (own.sun) {
-            vfloat max_sun = classic_max_sun(own.max_sun_black, own.max_sun_white, fragments->luminance[0][i]);
-            sun = max_sun * sunlight[i];
-            NOTE(notes, TERM_LUMINANCE, i, fragments->luminance[0][i]);
-            NOTE(notes, TERM_MAX_SUN, i, max_sun);
-        }
-        if (view_falloff != 0)
-            view_factor = classic_view_factor(fragments->normal[i], rays[i], view_falloff);
-        vfloat surface = classic_object_surface(own.base_temperature, fragments->internal[i], sun);
-        temperature[i] = surface * view_factor;
-        NOTE(notes, TERM_SUN, i, sun);
-        NOTE(notes, TERM_INTERNAL, i, fragments->internal[i]);
-        NOTE(notes, TERM_SURFACE_TEMPERATURE, i, surface);
-        NOTE(notes, TERM_VIEW_FACTOR, i, view_factor);
-    }
+    if (shader->notes)
+        shade_object_with(shader->notes, shader, coat, batch, fragments, occlusion, temperature);
+    else
+        shade_object_with(NULL, shader, coat, batch, fragments, occlusion, temperature);
 }
 
 static void shade_dirt_or_road(const Shader *shader, const Coat *coat, int count, const Fragments *fragments,
-                               const vfloat sunlight[BATCH], vfloat temperature[BATCH])
+                               const vfloat occlusion[BATCH], vfloat temperature[BATCH])
 {
     vfloat forest_coef[BATCH];
     per_isa(find_forest_coef)(shader->frame, shader->tile->leeway, fragments->receivers.position, count, forest_coef);
     for (int i = 0; i < count; i++) {
-        temperature[i] = classic_ground(coat->base_temperature, coat->max_sun_black, sunlight[i], forest_coef[i]);
+        vfloat sunlight = classic_sunlight(&coat->sun->light, fragments->normal[i], occlusion[i]);
+        temperature[i] = classic_ground(coat->base_temperature, coat->max_sun_black, sunlight, forest_coef[i]);
+        NOTE(shader->notes, TERM_SUNLIGHT, i, sunlight);
         NOTE(shader->notes, TERM_MAX_SUN, i, vf_splat(coat->max_sun_black));
         NOTE(shader->notes, TERM_FOREST_COEF, i, forest_coef[i]);
         NOTE(shader->notes, TERM_SUN, i, temperature[i] - coat->base_temperature);
     }
 }
 
-static void find_sunlight(const Shader *shader, const Sun *sun, const Batch *batch, const Fragments *fragments,
-                          const unsigned wanted[BATCH], vfloat sunlight[BATCH])
+static void note_sun(Notes *notes, const Sun *sun, int count, const vfloat occlusion[BATCH])
 {
-    Notes *notes = shader->notes;
-    const vfloat3 *normal = fragments->normal;
-    vfloat occlusion[BATCH];
-    per_isa(find_shade)(shader->frame, shader->worker, sun, &fragments->receivers, normal, wanted, batch, occlusion);
-    const LaggedSun light = sun->light;
-    for (int i = 0, count = batch->count; i < count; i++) {
-        sunlight[i] = classic_sunlight(&light, normal[i], occlusion[i]);
-        NOTE(notes, TERM_SUN_LAG, i, vf_splat((float)sun->light.lag));
-        NOTE(notes, TERM_ATTENUATION, i, vf_splat(sun->light.attenuation));
-        NOTE(notes, TERM_OCCLUSION, i, occlusion[i]);
-        NOTE(notes, TERM_SUNLIGHT, i, sunlight[i]);
+    for (int i = 0; i < count; i++) {
+        note_term(notes, TERM_SUN_LAG, i, vf_splat((float)sun->light.lag));
+        note_term(notes, TERM_ATTENUATION, i, vf_splat(sun->light.attenuation));
+        note_term(notes, TERM_OCCLUSION, i, occlusion[i]);
     }
 }
 
@@ -309,13 +341,17 @@ static void shade_coat(const Shader *shader, const Coat *coat, const Batch *batc
 {
     if (shader->notes)
         shader->notes->lanes = wanted;
-    vfloat sunlight[BATCH];
-    if (coat->sun)
-        find_sunlight(shader, coat->sun, batch, fragments, wanted, sunlight);
+    vfloat occlusion[BATCH];
+    if (coat->sun) {
+        per_isa(find_shade)(shader->frame, shader->worker, coat->sun, &fragments->receivers, fragments->normal, wanted,
+                            batch, occlusion);
+        if (shader->notes)
+            note_sun(shader->notes, coat->sun, batch->count, occlusion);
+    }
     if (coat->surface == SURFACE_OBJECT)
-        shade_object(shader, coat, batch, fragments, sunlight, temperature);
+        shade_object(shader, coat, batch, fragments, occlusion, temperature);
     else if (coat->sun)
-        shade_dirt_or_road(shader, coat, batch->count, fragments, sunlight, temperature);
+        shade_dirt_or_road(shader, coat, batch->count, fragments, occlusion, temperature);
     else
         for (int i = 0; i < batch->count; i++)
             temperature[i] = vf_splat(coat->base_temperature);
@@ -364,7 +400,8 @@ void per_isa(shade_mesh)(const Frame *frame, Worker *worker, const Surface *surf
         if (shader.needs_geometry) {
             interpolate(&shader, &batch, &fragments);
             sample_maps(&shader, batch.count, &fragments);
-            sum_heat_sources(&shader, batch.count, &fragments);
+            if (shader.needs_spots)
+                apply_spots(&shader, batch.count, &fragments);
             if (shader.notes)
                 note_attributes(&shader, batch.count, &fragments);
         }

@@ -20,12 +20,6 @@ static void describe_model(const Frame *frame, const Surface *surface, int32_t t
     fragment->back_face = triangle < 0;
     fragment->masked = fragment->terms[TERM_MASK] > MASK_THRESHOLD;
     fragment->surface = (fragment->masked ? &surface->material->mask_finish : &surface->material->finish)->surface;
-    if (fragment->surface == SURFACE_OBJECT)
-        return;
-    // The other side of a mask may have needed these.
-    fragment->terms[TERM_LUMINANCE] = NAN;
-    for (int term = TERM_RATIO_0; term <= TERM_INTERNAL; term++)
-        fragment->terms[term] = NAN;
 }
 
 static void report_fragment(const Worker *worker, const ShadeJob *job, unsigned lane, Fragment *fragment)

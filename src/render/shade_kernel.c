@@ -5,30 +5,37 @@
 #include "thermal/classic_kernel.h"
 
 // Backward, so that each list comes out in the order of the image.
-void per_isa(list_jobs)(Worker *worker)
+SIMD_INLINE uint32_t list_sample(Worker *worker, int sample, uint32_t count)
 {
     const Tile *tile = &worker->tile;
+    const int32_t *surfaces = tile->surface;
     ShadeJob *jobs = worker->jobs.items;
-    uint32_t *first_jobs = worker->first_jobs.items, count = 1;
-    memset(first_jobs, 0, tile->surfaces.count * sizeof *first_jobs);
-    for (int sample = tile->view->samples - 1; sample >= 0; sample--) {
-        for (int y = (tile->height - 1) & -BLOCK_HEIGHT; y >= 0; y -= BLOCK_HEIGHT) {
-            for (int x = (tile->width - 1) & -BLOCK_WIDTH; x >= 0; x -= BLOCK_WIDTH) {
-                int offset = tile_offset(tile, sample, x, y);
-                unsigned left = ALL_LANES;
-                for (int earlier = 0; earlier < sample; earlier++)
-                    left &= ~vm_bits(same_fragment(tile, offset, tile_offset(tile, earlier, x, y)));
-                vint surfaces = vi_load(tile->surface + offset);
-                while (left) {
-                    int32_t surface = tile->surface[offset + __builtin_ctz(left)];
-                    unsigned lanes = left & vm_bits(vi_equal(surfaces, vi_splat(surface)));
-                    jobs[count] = (ShadeJob){first_jobs[surface], (uint16_t)lanes, (uint8_t)x, (uint8_t)y, offset};
-                    first_jobs[surface] = count++;
-                    left &= ~lanes;
-                }
+    uint32_t *first_jobs = worker->first_jobs.items;
+    const int last_x = (tile->width - 1) & -BLOCK_WIDTH;
+    for (int y = (tile->height - 1) & -BLOCK_HEIGHT; y >= 0; y -= BLOCK_HEIGHT) {
+        for (int x = last_x, offset = tile_offset(tile, sample, x, y); x >= 0; x -= BLOCK_WIDTH, offset -= LANES) {
+            unsigned left = ALL_LANES;
+            for (int earlier = 0; earlier < sample; earlier++)
+                left &= ~vm_bits(same_fragment(tile, offset, tile_offset(tile, earlier, x, y)));
+            while (left) {
+                int32_t surface = surfaces[offset + __builtin_ctz(left)];
+                unsigned lanes = left & vm_bits(vi_equal(vi_load(surfaces + offset), vi_splat(surface)));
+                jobs[count] = (ShadeJob){first_jobs[surface], (uint16_t)lanes, (uint8_t)x, (uint8_t)y, offset};
+                first_jobs[surface] = count++;
+                left &= ~lanes;
             }
         }
     }
+    return count;
+}
+
+void per_isa(list_jobs)(Worker *worker)
+{
+    memset(worker->first_jobs.items, 0, worker->tile.surfaces.count * sizeof *worker->first_jobs.items);
+    uint32_t count = 1;
+    for (int sample = worker->tile.view->samples - 1; sample > 0; sample--)
+        count = list_sample(worker, sample, count);
+    list_sample(worker, 0, count);
 }
 
 static void shade_sky(const Frame *frame, Worker *worker, uint32_t job)

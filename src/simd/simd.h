@@ -88,17 +88,23 @@ SIMD_INLINE float vf_greatest(vfloat v)
     return -vf_least(-v);
 }
 
-// Lane i of out[k] is the k-th of the four 32-bit words at base + index[i] * stride bytes.
-SIMD_INLINE void vf_gather_records(const void *base, vint index, size_t stride, vfloat out[4])
+// Lane i of out[k] is the k-th of the four 32-bit words at base + indices[i] * stride bytes.
+SIMD_INLINE void vf_fetch_records(const void *base, const uint32_t indices[LANES], size_t stride, vfloat out[4])
 {
-    uint32_t indices[LANES];
     const void *records[LANES];
-    vi_store(indices, index);
-    __asm__("" : "+m"(indices)); // reloading is cheaper than the lane extractions that compilers would use
     UNROLL
     for (int i = 0; i < LANES; i++)
         records[i] = (const char *)base + indices[i] * stride;
     vf_load_records(records, out);
+}
+
+// The same, for indices that are not in memory.
+SIMD_INLINE void vf_gather_records(const void *base, vint index, size_t stride, vfloat out[4])
+{
+    uint32_t indices[LANES];
+    vi_store(indices, index);
+    __asm__("" : "+m"(indices)); // reloading is cheaper than the lane extractions that compilers would use
+    vf_fetch_records(base, indices, stride, out);
 }
 
 typedef struct vfloat3 {

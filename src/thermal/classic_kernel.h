@@ -33,9 +33,10 @@ SIMD_INLINE vfloat classic_spot(vfloat3 offset)
     return inside * inside;
 }
 
-SIMD_INLINE vfloat classic_object_surface(float air, vfloat internal, vfloat sun)
+// An object's surface is this plus its sun.
+SIMD_INLINE vfloat classic_unlit_surface(float air, vfloat internal)
 {
-    return vf_max(internal, vf_splat(air)) + sun;
+    return vf_max(internal, vf_splat(air));
 }
 
 SIMD_INLINE vfloat classic_view_factor(vfloat3 normal, vfloat3 ray, float view_falloff)
