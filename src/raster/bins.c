@@ -64,7 +64,7 @@ void bins_free(Bins *bins)
 
 int bins_choose_tile_size(const View *view, int threads)
 {
-    enum { TILES_PER_THREAD = 12, SMALLEST_USEFUL = 32 };
+    enum { TILES_PER_THREAD = 10, SMALLEST_USEFUL = 32 };
     int size = view->samples > 1 ? MAX_TILE_SIZE / 2 : MAX_TILE_SIZE; // a tile's buffers stay at 256 KB
     while (threads > 1 && size > SMALLEST_USEFUL &&
            divide_up(view->width, size) * divide_up(view->height, size) < TILES_PER_THREAD * threads)

@@ -35,26 +35,33 @@ SIMD_INLINE vfloat split_coordinate(vfloat x, vint *page, vint *texel)
     return x - whole;
 }
 
-SIMD_INLINE void locate_taps(const ShadowMap *map, const Receivers *receivers, int i, vint level, Taps *taps)
+// In texels of the level, from the eye's page. Also sets the taps' plane.
+SIMD_INLINE vfloat3 place_receiver(const ShadowMap *map, const Receivers *receivers, int i, vint level, Taps *taps)
 {
-    vfloat per_metre = vf_from_bits((127 - FINEST_TEXEL_LOG2 - level) * (1 << 23)), eye[4];
-    vf_gather_records(map->eye_texel, level, sizeof *map->eye_texel, eye);
+    vfloat per_metre = vf_from_bits((127 - FINEST_TEXEL_LOG2 - level) * (1 << 23));
+    const float *first_eye = map->eye_texel[vi_first(level)];
+    vfloat eye[4] = {vf_splat(first_eye[0]), vf_splat(first_eye[1]), vf_splat(first_eye[2])};
+    if (vm_bits(vi_equal(level, vi_splat(vi_first(level)))) != ALL_LANES)
+        vf_gather_records(map->eye_texel, level, sizeof *map->eye_texel, eye);
     vfloat3 normal = vf3_transform_direction(map->to_light, receivers->normal[i]);
     vfloat3 point = vf3_fma(vf3_transform_direction(map->to_light, receivers->position[i]), per_metre,
                             (vfloat3){eye[0], eye[1], eye[2]});
-    // Lifting the point off its surface, unlike moving it toward the sun, opens no gap at a caster's foot.
-    point =
-        vf3_fma(normal, vf_fma(per_metre, vf_splat(receivers->slack_metres), vf_splat(receivers->slack_texels)), point);
-
-    vint column, row, x, y;
-    taps->weight_x = split_coordinate(point.x, &column, &x);
-    taps->weight_y = split_coordinate(point.y, &row, &y);
-    taps->place = (level << PLACE_BITS | row) << PLACE_BITS | column | (receivers->sees_slivers ? PLACE_OF_SLIVERS : 0);
-    taps->texel = y * PAGE_SIDE + x;
-    taps->nearness = point.z;
     vfloat steepness = -1.0F / vf_max(normal.z, vf_splat(0.01F));
     taps->slope_x = normal.x * steepness;
     taps->slope_y = normal.y * steepness;
+    // Lifting the point off its surface, unlike moving it toward the sun, opens no gap at a caster's foot.
+    return vf3_fma(normal, vf_fma(per_metre, vf_splat(receivers->slack_metres), vf_splat(receivers->slack_texels)),
+                   point);
+}
+
+SIMD_INLINE void locate_taps(vfloat3 point, vint level, int32_t kind, Taps *taps)
+{
+    vint column, row, x, y;
+    taps->weight_x = split_coordinate(point.x, &column, &x);
+    taps->weight_y = split_coordinate(point.y, &row, &y);
+    taps->place = (level << PLACE_BITS | row) << PLACE_BITS | column | kind;
+    taps->texel = y * PAGE_SIDE + x;
+    taps->nearness = point.z;
 }
 
 SIMD_INLINE vint recent_slot(vint place)
@@ -67,6 +74,9 @@ SIMD_INLINE vint find_pages(Shadows *shadows, ShadowWorker *worker, int map, vin
 {
     vfloat recent[4];
     vint slot = recent_slot(place);
+    const RecentPage *first = &worker->recent[map][vi_first(slot)];
+    if (!(wanted & ~vm_bits(vi_equal(place, vi_splat(first->place)))))
+        return vi_splat(first->start);
     vf_gather_records(worker->recent[map], slot, sizeof(RecentPage), recent);
     vint start = vf_bits(recent[1]);
     for (unsigned missing = wanted & ~vm_bits(vi_equal(vf_bits(recent[0]), place)); missing;) {
@@ -129,12 +139,17 @@ void per_isa(find_occlusion)(Shadows *shadows, ShadowWorker *worker, int map, co
     least *= bias;
 
     Taps taps[BATCH];
-    for (int i = 0; i < count; i++) {
-        if (!wanted[i])
-            continue;
-        vint level = choose_level(receivers->position[i], (float)(per_distance * per_distance), (float)(least * least));
-        locate_taps(&shadows->maps[map], receivers, i, level, &taps[i]);
-    }
+    vint levels[BATCH];
+    vfloat3 points[BATCH];
+    const int32_t kind = receivers->sees_slivers ? PLACE_OF_SLIVERS : 0;
+    for (int i = 0; i < count; i++)
+        levels[i] = choose_level(receivers->position[i], (float)(per_distance * per_distance), (float)(least * least));
+    for (int i = 0; i < count; i++)
+        if (wanted[i])
+            points[i] = place_receiver(&shadows->maps[map], receivers, i, levels[i], &taps[i]);
+    for (int i = 0; i < count; i++)
+        if (wanted[i])
+            locate_taps(points[i], levels[i], kind, &taps[i]);
     for (int i = 0; i < count; i++)
         if (wanted[i])
             taps[i].texel =
