@@ -1,8 +1,8 @@
 // Rendering a frame, and what can be had of it afterwards.
 #include "api/renderer.h"
 
+#include "api/probe.h"
 #include "base/hash.h"
-#include "check/probe.h"
 #include "io/frame_file.h"
 #include "io/scene_warnings.h"
 

@@ -1,5 +1,5 @@
 // bolo probe: why one pixel has its temperature.
-#include "check/probe.h"
+#include "api/probe.h"
 #include "base/limits.h"
 #include "base/memory.h"
 #include "cli/commands.h"

@@ -12,6 +12,7 @@ typedef struct Edge {
 typedef struct LargeTriangle {
     Edge edges[3];
     Rect rect;
+    vint in_block[3]; // what each edge adds from a block's first pixel to each of its lanes
     DepthPlane plane;
     float vertex_x, vertex_y, nearest;
     int32_t number;
@@ -43,8 +44,8 @@ SIMD_INLINE void fill_cell(const Target *target, WriteMode mode, const LargeTria
     UNROLL
     for (int k = 0; k < 3; k++) {
         int32_t per_x = (int32_t)triangle->edges[k].per_x, per_y = (int32_t)triangle->edges[k].per_y;
-        row_edge[k] = (vi_block_x() + (left & (CELL_SIZE - 1))) * per_x +
-                      (vi_block_y() + (top & (CELL_SIZE - 1))) * per_y + corner_values[k];
+        row_edge[k] = triangle->in_block[k] +
+                      (corner_values[k] + (left & (CELL_SIZE - 1)) * per_x + (top & (CELL_SIZE - 1)) * per_y);
         step_x[k] = vi_splat(per_x * BLOCK_WIDTH);
         step_y[k] = vi_splat(per_y * BLOCK_HEIGHT);
     }
@@ -113,6 +114,9 @@ static void draw_sample(const Target *target, const ScreenVertex *const corners[
         return;
     for (int k = 0; k < 3; k++)
         triangle->edges[k] = make_edge(x[k], y[k], x[(k + 1) % 3], y[(k + 1) % 3], reach);
+    for (int k = 0; k < 3; k++)
+        triangle->in_block[k] =
+            vi_block_x() * (int32_t)triangle->edges[k].per_x + vi_block_y() * (int32_t)triangle->edges[k].per_y;
     triangle->vertex_x = (float)x[0] / SUBPIXELS;
     triangle->vertex_y = (float)y[0] / SUBPIXELS;
     for (int top = rect.top & -CELL_SIZE; top < rect.bottom; top += CELL_SIZE)

@@ -12,26 +12,22 @@ typedef struct Batch {
     vfloat temperature[BATCH]; // the result
 } Batch;
 
-// In two loops: a square root and a division in one long chain would keep the processor from overlapping its turns.
-SIMD_INLINE void normalize_batch(vfloat3 vectors[BATCH], int count)
-{
-    vfloat length[BATCH];
-    for (int i = 0; i < count; i++)
-        length[i] = vf3_safe_length(vectors[i]);
-    for (int i = 0; i < count; i++)
-        vectors[i] = vf3_scale(vectors[i], 1.0F / length[i]);
-}
+// The direction that a pixel looks in, of any length, is per_x * x + per_y * y + ahead.
+typedef struct RayMap {
+    vfloat3 per_x, per_y, ahead;
+} RayMap;
 
-// The unit direction that each pixel looks in.
-SIMD_INLINE void find_rays(const Frame *frame, const Pixels pixels[BATCH], int count, vfloat3 rays[BATCH])
+SIMD_INLINE RayMap ray_map(const Frame *frame)
 {
     const float(*rows)[4] = frame->to_ray;
-    const vfloat3 per_x = {vf_splat(rows[0][0]), vf_splat(rows[1][0]), vf_splat(rows[2][0])};
-    const vfloat3 per_y = {vf_splat(rows[0][1]), vf_splat(rows[1][1]), vf_splat(rows[2][1])};
-    const vfloat3 ahead = {vf_splat(rows[0][2]), vf_splat(rows[1][2]), vf_splat(rows[2][2])};
-    for (int i = 0; i < count; i++)
-        rays[i] = vf3_fma(per_x, pixels[i].x, vf3_fma(per_y, pixels[i].y, ahead));
-    normalize_batch(rays, count);
+    return (RayMap){{vf_splat(rows[0][0]), vf_splat(rows[1][0]), vf_splat(rows[2][0])},
+                    {vf_splat(rows[0][1]), vf_splat(rows[1][1]), vf_splat(rows[2][1])},
+                    {vf_splat(rows[0][2]), vf_splat(rows[1][2]), vf_splat(rows[2][2])}};
+}
+
+SIMD_INLINE vfloat3 pixel_rays(const RayMap *map, Pixels pixels)
+{
+    return vf3_fma(map->per_x, pixels.x, vf3_fma(map->per_y, pixels.y, map->ahead));
 }
 
 // Takes the next batch off a list of jobs. False at the list's end.
@@ -55,7 +51,9 @@ SIMD_INLINE void store_batch(Worker *worker, const Batch *batch)
     float *temperatures = worker->temperatures.items;
     for (int i = 0, count = batch->count; i < count; i++) {
         float *block = temperatures + batch->jobs[i]->offset;
-        vf_store(block, vf_select(vm_from_bits(batch->jobs[i]->lanes), batch->temperature[i], vf_load(block)));
+        unsigned lanes = batch->jobs[i]->lanes;
+        vf_store(block, lanes == ALL_LANES ? batch->temperature[i]
+                                           : vf_select(vm_from_bits(lanes), batch->temperature[i], vf_load(block)));
     }
     if (worker->notes)
         per_isa(report_batch)(worker, batch->jobs, batch->temperature, batch->count);

@@ -116,13 +116,15 @@ static void turn_normals(const Shader *shader, const int32_t triangles[BATCH][LA
 {
     const vfloat3 rows[3] = {vf3_splat(shader->normal_to_world[0]), vf3_splat(shader->normal_to_world[1]),
                              vf3_splat(shader->normal_to_world[2])};
+    // Two loops: a square root and a division in one long chain would keep the processor from overlapping its turns.
+    vfloat length[BATCH];
     for (int i = 0; i < count; i++) {
-        vfloat side = vf_from_bits(vi_load(triangles[i]));
-        normals[i] = (vfloat3){vf_times_sign(vf3_dot(rows[0], normals[i]), side),
-                               vf_times_sign(vf3_dot(rows[1], normals[i]), side),
-                               vf_times_sign(vf3_dot(rows[2], normals[i]), side)};
+        normals[i] =
+            (vfloat3){vf3_dot(rows[0], normals[i]), vf3_dot(rows[1], normals[i]), vf3_dot(rows[2], normals[i])};
+        length[i] = vf3_safe_length(normals[i]);
     }
-    normalize_batch(normals, count);
+    for (int i = 0; i < count; i++)
+        normals[i] = vf3_scale(normals[i], 1.0F / vf_times_sign(length[i], vf_from_bits(vi_load(triangles[i]))));
 }
 
 // `leeway` is a constant NULL in the copy that ordinary frames run.
@@ -291,11 +293,15 @@ SIMD_INLINE void shade_object_with(Notes *notes, const Shader *shader, const Coa
         }
     }
 
-    vfloat3 rays[BATCH];
-    if (view_falloff != 0)
-        find_rays(shader->frame, batch->pixels, count, rays);
+    const RayMap rays = ray_map(shader->frame);
+    vfloat along[BATCH], length[BATCH];
+    for (int i = 0; i < count && view_falloff != 0; i++) {
+        vfloat3 ray = pixel_rays(&rays, batch->pixels[i]);
+        along[i] = vf3_dot(fragments->normal[i], ray);
+        length[i] = vf3_safe_length(ray);
+    }
     for (int i = 0; i < count && (view_falloff != 0 || notes); i++) {
-        vfloat view_factor = view_falloff != 0 ? classic_view_factor(fragments->normal[i], rays[i], view_falloff) : one;
+        vfloat view_factor = view_falloff != 0 ? classic_view_factor(along[i] / length[i], view_falloff) : one;
         NOTE(notes, TERM_SURFACE_TEMPERATURE, i, temperature[i]);
         NOTE(notes, TERM_VIEW_FACTOR, i, view_factor);
         temperature[i] *= view_factor;

@@ -43,17 +43,18 @@ static void shade_sky(const Frame *frame, Worker *worker, uint32_t job)
     float air = (float)frame->climate.air, sky_drop = (float)frame->climate.environment->sky_drop;
     Notes *notes = worker->notes;
     Leeway *leeway = worker->tile.leeway;
+    const RayMap rays = ray_map(frame);
     Batch batch;
     while (next_batch(worker, &job, &batch)) {
         for (int i = 0; i < batch.count && leeway; i++) { // the sky's square root is steep at the horizon
             batch.pixels[i].x += leeway_pixels(leeway, DOUBT_PIXEL_X);
             batch.pixels[i].y += leeway_pixels(leeway, DOUBT_PIXEL_Y);
         }
-        vfloat3 rays[BATCH];
-        find_rays(frame, batch.pixels, batch.count, rays);
         for (int i = 0; i < batch.count; i++) {
-            batch.temperature[i] = classic_sky(air, sky_drop, rays[i]);
-            NOTE(notes, TERM_RAY_Z, i, rays[i].z);
+            vfloat3 ray = pixel_rays(&rays, batch.pixels[i]);
+            vfloat rise = ray.z / vf3_safe_length(ray);
+            batch.temperature[i] = classic_sky(air, sky_drop, rise);
+            NOTE(notes, TERM_RAY_Z, i, rise);
         }
         store_batch(worker, &batch);
     }

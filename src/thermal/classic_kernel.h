@@ -39,12 +39,13 @@ SIMD_INLINE vfloat classic_unlit_surface(float air, vfloat internal)
     return vf_max(internal, vf_splat(air));
 }
 
-SIMD_INLINE vfloat classic_view_factor(vfloat3 normal, vfloat3 ray, float view_falloff)
+// `facing` is n · v.
+SIMD_INLINE vfloat classic_view_factor(vfloat facing, float view_falloff)
 {
-    return vf_mix(vf_splat(1), vf_abs(vf3_dot(normal, ray)), vf_splat(view_falloff));
+    return vf_mix(vf_splat(1), vf_abs(facing), vf_splat(view_falloff));
 }
 
-SIMD_INLINE vfloat classic_sky(float air, float sky_drop, vfloat3 ray)
+SIMD_INLINE vfloat classic_sky(float air, float sky_drop, vfloat ray_z)
 {
-    return vf_fma(vf_splat(-sky_drop), vf_sqrt(vf_max(ray.z, vf_splat(0))), vf_splat(air));
+    return vf_fma(vf_splat(-sky_drop), vf_sqrt(vf_max(ray_z, vf_splat(0))), vf_splat(air));
 }

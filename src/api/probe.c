@@ -1,4 +1,4 @@
-#include "check/probe.h"
+#include "api/probe.h"
 
 #include <string.h>
 
