@@ -4,6 +4,7 @@
 #include "cli/bench_scaling.h"
 #include "cli/commands.h"
 #include "cli/folder.h"
+#include "io/file.h"
 #include "io/output_file.h"
 #include "io/path.h"
 
@@ -86,6 +87,9 @@ static bool prepare(Bench *bench, Report *report)
     if (bench->check && !bench->saved)
         return false;
     for (const char *const *scene = bench->scenes; *scene; scene++) {
+        if (file_is_same(bench->trace, *scene) || file_is_same(bench->trace, bench->check))
+            return FAIL(report, BOLO_ERROR_INPUT, "%s would be overwritten; choose another name for the trace",
+                        bench->trace);
         if (!bench_scene_exists(*scene, report))
             return false;
         if (bench->saved && !results_have_scene(bench->saved, *scene, report))

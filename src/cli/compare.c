@@ -5,16 +5,17 @@
 #include "cli/commands.h"
 #include "cli/compare_report.h"
 #include "cli/json_output.h"
+#include "io/file.h"
 #include "io/output_file.h"
 #include "io/path.h"
 #include "io/text.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 typedef struct Job {
     const char *paths[2]; // reference and candidate
     const char *diff, *junit, *json;
+    double time;
     SceneOptions scene;
     CompareOptions options;
 } Job;
@@ -35,21 +36,13 @@ static bool read_allowance(const char *text, CompareOptions *options)
     return true;
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return a && b &&
-           (strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-                                  first.st_ino == second.st_ino));
-}
-
 static bool check_outputs(const Job *job, Report *report)
 {
     enum { OUTPUTS = 2 };
     const char *files[] = {job->diff, job->junit, job->paths[0], job->paths[1], job->options.ignore_path};
     for (size_t i = 0; i < OUTPUTS; i++)
         for (size_t other = i + 1; other < COUNT_OF(files); other++)
-            if (is_same_file(files[i], files[other]))
+            if (file_is_same(files[i], files[other]))
                 return FAIL(report, BOLO_ERROR_INPUT, "%s would be overwritten; choose another name for the output",
                             files[i]);
     return !job->diff || path_has_extension(job->diff, ".png") ||
@@ -74,6 +67,7 @@ static bool set_sensor_keys(bolo_renderer *renderer, const SceneOptions *scene, 
 
 static Comparison *compare(const Job *job, bolo_renderer *renderer, Report *report)
 {
+    renderer->options.time = job->time;
     if (!is_reading_path(job->paths[0]))
         return compare_file_to_scene(renderer->scene, &renderer->options, job->paths[1], &job->options, report);
     return set_sensor_keys(renderer, &job->scene, report)
@@ -136,7 +130,7 @@ static int run_job(const Job *job)
         return EXIT_BAD_INPUT;
     Comparison *comparison = compare(job, renderer, &report);
     bolo_destroy(renderer);
-    CompareReport result = {comparison, job->paths[0], job->paths[1], has_scene ? &job->scene : NULL};
+    CompareReport result = {comparison, job->paths[0], job->paths[1], has_scene ? &job->scene : NULL, job->time};
     int status = comparison && write_files(job, &result, &report) ? print_result(job, &result)
                                                                   : print_error("%s", report.message);
     shared_release(comparison);
@@ -146,13 +140,14 @@ static int run_job(const Job *job)
 int compare_command(int argc, char **argv)
 {
     Job job = {0};
-    const char *tolerance = NULL, *resolution = NULL, *flip_y = NULL, *allow = NULL;
+    const char *tolerance = NULL, *resolution = NULL, *flip_y = NULL, *allow = NULL, *time = NULL;
     const Option options[] = {
         {"--tolerance", NULL, "K", "against an image, the error that passes (default: 0.1); widens a scene's ranges",
          &tolerance},
         {"--allow", NULL, "N|N%", "pass with up to so many failed pixels (default: 0)", &allow},
         {"--flip-y", NULL, NULL, "the candidate's rows run from the bottom, as glReadPixels gives them", &flip_y},
         {"--resolution", NULL, "K", "kelvin for each step of a 16-bit file (default: 0.01)", &resolution},
+        {"--time", NULL, "SECONDS", "after the scene's time (default: 0)", &time},
         {"--ignore", NULL, "MASK.png", "leave out the pixels that are not black in this image",
          &job.options.ignore_path},
         {"--diff", NULL, "FILE.png", "write reference, candidate and error side by side", &job.diff},
@@ -180,6 +175,7 @@ int compare_command(int argc, char **argv)
     job.options.flip_y = flip_y != NULL;
     if (!option_number("--tolerance", tolerance, 0, MAX_TOLERANCE, &job.options.tolerance) ||
         !option_number("--resolution", resolution, 1e-6, 1000, &job.options.resolution) ||
+        !option_number("--time", time, -MAX_FRAME_TIME, MAX_FRAME_TIME, &job.time) ||
         !read_allowance(allow, &job.options))
         return EXIT_BAD_INPUT;
     return run_job(&job);

@@ -1,5 +1,7 @@
 #include "cli/compare_report.h"
 
+#include "io/text.h"
+
 #include "base/maths.h"
 #include "cli/json_output.h"
 
@@ -30,6 +32,8 @@ static void print_probe_command(FILE *stream, const CompareReport *report, const
         fputs(" --set", stream);
         print_shell_word(stream, report->scene->overrides[i]);
     }
+    if (report->time != 0)
+        fprintf(stream, " --time %s", text_from_number(report->time).text);
     if (report->scene->defaults) {
         fputs(" --defaults", stream);
         print_shell_word(stream, report->scene->defaults);

@@ -11,6 +11,7 @@ typedef struct CompareReport {
     const Comparison *comparison;
     const char *reference, *candidate; // paths
     const SceneOptions *scene;         // NULL against an image
+    double time;                       // seconds after the scene's
 } CompareReport;
 
 // The first line is the verdict.

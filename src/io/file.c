@@ -57,3 +57,11 @@ bool file_exists(const char *path)
     struct stat status;
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
+
+bool file_is_same(const char *a, const char *b)
+{
+    struct stat first, second;
+    return a && b &&
+           (strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+                                  first.st_ino == second.st_ino));
+}

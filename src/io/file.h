@@ -15,3 +15,6 @@ bool file_exists(const char *path);
 // backslashes, letter case, %20, file:// and model:// URIs, absolute paths from another computer, and files that sit
 // in a textures or materials/textures folder nearby. Fails with BOLO_ERROR_FILE and a message that has `name` in it.
 char *file_find_asset(const char *folder, const char *name, Report *report);
+
+// Whether two paths, either of which may be NULL, name one file.
+bool file_is_same(const char *a, const char *b);

@@ -52,7 +52,7 @@ enum { LEVEL_TRIALS = 3, TRIALS = 4 * LEVEL_TRIALS };
 
 static TextureCoordinates trial_coordinates(const Texture *texture, const TextureCoordinates *at, int trial)
 {
-    vint whole_level = (find_level(texture, at) + WEIGHT_ONE / 2) >> WEIGHT_BITS;
+    vint whole_level = (find_level(texture, at) + WEIGHT_ONE / 2) >> WEIGHT_BITS & 15;
     vfloat texels = vi_to_float(vi_splat(1) << whole_level);
     vfloat texel_u = texels / (float)texture->width, texel_v = texels / (float)texture->height;
     TextureCoordinates tried = {at->u + texel_u * (trial & 1 ? LEEWAY_TEXEL_POSITION : -LEEWAY_TEXEL_POSITION),

@@ -152,8 +152,16 @@ START_TEST(bad_input_is_refused_before_any_timing)
     ASSERT_CONTAINS(run_program(2, "bench street --check $HERE/saved.json"), "holds no result for street");
 }
 
+START_TEST(a_trace_does_not_overwrite_the_scene)
+{
+    write_scene();
+    ASSERT_CONTAINS(run_program(2, BENCH " --trace $HERE/a.ini"), "would be overwritten");
+    run_program(0, BENCH);
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_trace_does_not_overwrite_the_scene);
     tcase_add_loop_test(tests, a_sweep_gives_a_line_each_and_one_hash, 0, 2);
     tcase_add_test(tests, built_in_scenes_have_their_triangles_and_take_overrides);
     tcase_add_test(tests, the_built_in_valley_is_the_whole_demo);

@@ -181,8 +181,19 @@ START_TEST(bad_input_is_status_2_and_writes_nothing)
     }
 }
 
+#define IN_JUNE " --set environment.longitude=0 --set environment.time=2024-06-21T"
+
+START_TEST(time_moves_the_sun)
+{
+    write_scene();
+    run_program(0, "render $HERE/s.ini --temperature $HERE/c.npy" IN_JUNE "11:00Z");
+    run_program(0, "compare $HERE/s.ini $HERE/c.npy --time 7200" IN_JUNE "09:00Z");
+    expect(1, "compare $HERE/s.ini $HERE/c.npy --time 60" IN_JUNE "09:00Z", " --time 60");
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, time_moves_the_sun);
     tcase_add_loop_test(tests, every_format_of_its_own_passes_and_a_warm_plate_does_not, 0, 4);
     tcase_add_test(tests, a_saturated_pixel_passes_only_where_the_reference_is_as_hot);
     tcase_add_loop_test(tests, pictures_are_judged_through_the_display, 0, 5);

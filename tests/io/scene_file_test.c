@@ -189,7 +189,7 @@ START_TEST(overrides_mend_replace_and_add)
               report);
     ck_assert(scene->settings.camera.fov == 20 && scene->settings.camera.aim == AIM_ROTATION);
     const Instance *a = scene_find_instance(scene, 1);
-    ck_assert(a->position.x == 1 && a->rotation.row[0].x == 2);
+    ck_assert(a->position.x == 1 && a->rotation[0][0] == 2);
     ck_assert_str_eq(scene_find_instance(scene, 2)->object->name, "new");
 
     ck_assert(!READ("[object truck]\nmodel = box\n", "object truk.scale=2"));
