@@ -59,7 +59,7 @@ SIMD_INLINE void locate_taps(vfloat3 point, vint level, int32_t kind, Taps *taps
     vint column, row, x, y;
     taps->weight_x = split_coordinate(point.x, &column, &x);
     taps->weight_y = split_coordinate(point.y, &row, &y);
-    taps->place = (level << PLACE_BITS | row) << PLACE_BITS | column | kind;
+    taps->place = (vint)(((vuint)level << PLACE_BITS | (vuint)row) << PLACE_BITS) | column | kind;
     taps->texel = y * PAGE_SIDE + x;
     taps->nearness = point.z;
 }

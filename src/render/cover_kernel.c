@@ -33,8 +33,10 @@ static void sample_detail(const Frame *frame, Leeway *leeway, const DetailLayer 
         TerrainMap map = {frame->terrain->detail, {scale, scale}, {-floor(eye.x), -floor(eye.y)}};
         per_isa(sample_terrain_map)(frame, leeway, DOUBT_DETAIL_MAP, &map, position, size, count, noise);
     }
-    for (int i = 0; i < count; i++)
+    int i = 0;
+    do
         noise[0][i] = shows ? (noise[0][i] - 0.5F) * strength[i] : vf_splat(0);
+    while (++i < count);
 }
 
 // Turns the leaning toward grass into patches with edges.

@@ -7,5 +7,5 @@
 // leeway's ground_sample sees. Lanes in which that sample sees something else keep `distance`.
 vfloat per_isa(distance_to_centre)(const Frame *frame, const Tile *tile, const ShadeJob *job, vfloat distance);
 
-// Fills one tile of frame->low and frame->high.
-void per_isa(bound_tile)(void *frame, size_t tile, int worker);
+// Fills one tile of `low` and `high` in the Frame that `context` is.
+void per_isa(bound_tile)(void *context, size_t index, int worker_index);

@@ -2,8 +2,6 @@
 
 #include "render/pipeline.h"
 
-#define FOR_SOURCES(term, name) [term] = name ".0", name ".1", name ".2", name ".3"
-
 const char *const TERM_NAMES[TERM_COUNT] = {
     [TERM_AIR] = "air",
     [TERM_NORMAL_X] = "normal.x",
@@ -20,8 +18,14 @@ const char *const TERM_NAMES[TERM_COUNT] = {
     [TERM_SUNLIGHT] = "sunlight",
     [TERM_FOREST_COEF] = "forest_coef",
     [TERM_SUN] = "sun",
-    FOR_SOURCES(TERM_RATIO_0, "ratio"),
-    FOR_SOURCES(TERM_RISE_0, "rise"),
+    [TERM_RATIO_0] = "ratio.0",
+    "ratio.1",
+    "ratio.2",
+    "ratio.3",
+    [TERM_RISE_0] = "rise.0",
+    "rise.1",
+    "rise.2",
+    "rise.3",
     [TERM_INTERNAL] = "internal",
     [TERM_VIEW_FACTOR] = "view_factor",
     [TERM_RAY_Z] = "ray.z",

@@ -34,4 +34,5 @@ SIMD_INLINE void note_normal(Notes *notes, int vector, vfloat3 normal)
 void per_isa(report_batch)(const Worker *worker, const ShadeJob *const jobs[BATCH], const vfloat temperature[BATCH],
                            int count);
 
-void per_isa(observe_tile)(void *frame, size_t tile, int worker);
+// Draws one tile for the observer of the Frame that `context` is.
+void per_isa(observe_tile)(void *context, size_t tile, int worker_index);
