@@ -42,7 +42,7 @@ static void put_sample(const Geotiff *file, double value, uint8_t *at)
     else if (size == sizeof value)
         memcpy(at, &value, size);
     else
-        memcpy(at, &(float){(float)value}, sizeof(float));
+        memcpy(at, &(float){(float)value}, size); // cut short for 16 bits, which are only written to be refused
 }
 
 static void write_blocks(TIFF *tiff, const Geotiff *file)
