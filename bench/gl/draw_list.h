@@ -39,18 +39,6 @@ typedef struct DrawList {
     ARRAY(Ranked) ranking;     // room for sorting
 } DrawList;
 
-// What a wide lens adds toward its edges, which shadows must be sharp enough for.
-static inline double view_magnification(const View *view)
-{
-    return max_double(view_corner_stretch(view) / 1.25, 1);
-}
-
-// Grass casts only into fine shadow maps.
-static inline bool view_gets_tuft_shadows(const View *view)
-{
-    return view->focal_length >= 32;
-}
-
 bool draw_list_fill(DrawList *list, const Stage *stage, const View *view, bool for_shadows, Report *report);
 void draw_list_free(DrawList *list);
 

@@ -134,7 +134,7 @@ void per_isa(find_occlusion)(Shadows *shadows, ShadowWorker *worker, int map, co
     }
     const View *camera = shadows->camera;
     double bias = ldexp(1, receivers->level_bias), least = view_pixel_size(camera, 0);
-    double wide_lens = max_double(view_corner_stretch(camera) / 1.25, 1); // magnifies toward its edges
+    double wide_lens = view_magnification(camera);
     double per_distance = max_double((view_pixel_size(camera, 1) - least) * bias / wide_lens, 1 / MOST_TEXELS);
     least *= bias;
 

@@ -9,9 +9,6 @@
 #include "raster/walk_kernel.h"
 #include "scene/placement.h"
 
-// Grass casts only into pages with at least this many texels to a metre.
-enum { TUFT_RESOLUTION = 32 };
-
 // A bit for each ball that reaches into the page's column. `to_screen` is from the anchor.
 static unsigned balls_in_page(const CasterBalls *balls, const View *view, const float to_screen[3][4])
 {
@@ -63,7 +60,7 @@ static uint64_t visit_casters(const Shadows *shadows, const View *view, Tile *ti
 static uint64_t tuft_signature(const Shadows *shadows, const View *view)
 {
     const Landscape *landscape = shadows->scene->landscape;
-    return landscape && view->focal_length >= TUFT_RESOLUTION ? landscape->tuft_window : 0;
+    return landscape && view_gets_tuft_shadows(view) ? landscape->tuft_window : 0;
 }
 
 static uint64_t page_signature(const Shadows *shadows, const View *view, uint64_t casters)
@@ -76,7 +73,7 @@ static void draw_landscape(Tile *tile, const Landscape *landscape)
     // Level ground shades nothing that stands on it, but for a GPU's taps.
     if (landscape->terrain->normals.texture || tile->view->reach)
         per_isa(draw_terrain)(tile, landscape->terrain);
-    per_isa(draw_plants)(tile, landscape, tile->view->focal_length >= TUFT_RESOLUTION);
+    per_isa(draw_plants)(tile, landscape, view_gets_tuft_shadows(tile->view));
 }
 
 // A page that is drawn a second time is likely to be again, so from then on it keeps a copy of its landscape.

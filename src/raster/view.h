@@ -56,6 +56,18 @@ static inline double view_corner_stretch(const View *view)
     return view->orthographic ? 1 : sqrt(1 + tangent_squared);
 }
 
+// How much finer shadow texels are made for a wide lens, which magnifies toward its edges.
+static inline double view_magnification(const View *view)
+{
+    return max_double(view_corner_stretch(view) / 1.25, 1);
+}
+
+// Grass casts only into shadow maps with at least 32 texels to a metre.
+static inline bool view_gets_tuft_shadows(const View *view)
+{
+    return view->focal_length >= 32;
+}
+
 // Rounds a map to floats, a row of four for each coordinate.
 static inline void affine_to_rows(const Affine *map, float rows[3][4])
 {

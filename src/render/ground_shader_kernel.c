@@ -41,7 +41,7 @@ static void find_positions(const Frame *frame, const Tile *tile, const Batch *ba
             vf_select(vm_from_bits(job->lanes), frame->view.orthographic ? -nearness : 1.0F / nearness, vf_splat(0));
         if (ground->leeway && ground->leeway->ground_sample) {
             distance = per_isa(distance_to_centre)(frame, tile, job, distance);
-            pixels = tile_block_pixels(tile, job->x, job->y);
+            pixels = batch->pixels[i];
         }
         spread[i] = frame->view.orthographic ? vf_splat(1) : distance;
         ground->points.position[i] = vf3_transform_direction(
