@@ -39,7 +39,7 @@ BACK_ENDS_x86_64 := avx2 $(if $(NO_AVX512),,avx512)
 BACK_ENDS_aarch64 := neon
 BACK_ENDS := scalar $(BACK_ENDS_$(ARCH))
 FLAGS_avx2 := -DSIMD_AVX2 -mavx2 -mfma -mbmi -mbmi2
-FLAGS_avx512 := -DSIMD_AVX512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi -mbmi2
+FLAGS_avx512 := -DSIMD_AVX512 -mavx512f -mavx512cd -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi -mbmi2
 FLAGS_neon := -DSIMD_NEON
 # avx512.h over SIMDe, for emulate.mk. Optimising less keeps that build quick.
 FLAGS_simde := $(patsubst -DSIMD_AVX2,-DSIMD_AVX512,$(FLAGS_avx2)) -Itests/simde -Wno-psabi -O1 -g0

@@ -57,21 +57,21 @@ static bool peel(Bounding *bounding, PeeledSample *peeled)
     return any;
 }
 
-// The offset of each sample that has a job in the list that starts at `first`.
-#define FOR_EACH_SHADED(place, shaded, first)                             \
-    for (uint32_t job = first; job; job = (shaded)->jobs.items[job].next) \
-        FOR_EACH_LANE (lane, (shaded)->jobs.items[job].lanes)             \
-            for (int place = (shaded)->jobs.items[job].offset + (int)lane, once = 1; once; once = 0)
+// The offset of each sample that a surface has a job for.
+#define FOR_EACH_SHADED(place, shaded, surface)                                                                    \
+    for (JobKind kind = 0; kind < JOB_KINDS; kind++)                                                               \
+        for (uint32_t job = (shaded)->lists.items[surface].first[kind]; job; job = (shaded)->jobs.items[job].next) \
+            FOR_EACH_LANE (lane, (shaded)->jobs.items[job].lanes)                                                  \
+                for (int place = (shaded)->jobs.items[job].offset + (int)lane, once = 1; once; once = 0)
 
 static void add_doubt(Bounding *bounding, size_t surface, Doubt doubt)
 {
     ShadedTile *shaded = bounding->shaded;
-    uint32_t first = shaded->first_jobs.items[surface];
     int steps = doubt == DOUBT_PIXEL_X || doubt == DOUBT_PIXEL_Y ? LEEWAY_PIXEL_STEPS : 1;
     for (int step = -steps; step <= steps; step += step == -1 ? 2 : 1) {
         bounding->leeway.direction[doubt] = (int8_t)step;
         per_isa(shade_surface)(&bounding->shading, shaded, surface);
-        FOR_EACH_SHADED (i, shaded, first) {
+        FOR_EACH_SHADED (i, shaded, surface) {
             SampleBounds *sample = &bounding->samples[i];
             float change = shaded->values.items[i] - sample->own;
             sample->fall = (float)min_double(step == -steps ? 0 : sample->fall, change);
@@ -90,14 +90,13 @@ static void add_up_doubts(Bounding *bounding, size_t surface)
 {
     ShadedTile *shaded = bounding->shaded;
     const float *values = shaded->values.items;
-    uint32_t first = shaded->first_jobs.items[surface];
     per_isa(shade_surface)(&bounding->shading, shaded, surface);
-    FOR_EACH_SHADED (i, shaded, first)
+    FOR_EACH_SHADED (i, shaded, surface)
         bounding->samples[i].own = bounding->samples[i].least = bounding->samples[i].most = values[i];
     for (Doubt doubt = 0; doubt < DOUBT_COUNT; doubt++)
         if (bounding->leeway.met >> doubt & 1)
             add_doubt(bounding, surface, doubt);
-    FOR_EACH_SHADED (i, shaded, first) {
+    FOR_EACH_SHADED (i, shaded, surface) {
         SampleBounds *sample = &bounding->samples[i];
         sample->layer_low = (float)min_double(sample->layer_low, sample->least);
         sample->layer_high = (float)max_double(sample->layer_high, sample->most);
@@ -116,7 +115,7 @@ static void try_choices(Bounding *bounding, size_t surface)
         for (int doubt = DOUBT_COUNT; doubt < DOUBT_CHOICES_END; doubt++)
             bounding->leeway.direction[doubt] = choices >> (doubt - DOUBT_COUNT) & 1 ? 1 : -1;
         if (choices << DOUBT_COUNT == 1U << DOUBT_EXTENSION) // the first that moves the points
-            FOR_EACH_SHADED (i, bounding->shaded, bounding->shaded->first_jobs.items[surface])
+            FOR_EACH_SHADED (i, bounding->shaded, surface)
                 bounding->edges[i] = (ShadowEdges){0};
         add_up_doubts(bounding, surface);
     }
@@ -125,9 +124,8 @@ static void try_choices(Bounding *bounding, size_t surface)
 // We shade the ground once for each patch, amid the samples that see it. A GPU does for each triangle, at the centre.
 static void try_ground_triangles(Bounding *bounding)
 {
-    uint32_t first = bounding->shaded->first_jobs.items[GROUND_SURFACE];
-    for (int sample = 1; first && sample <= MAX_SAMPLES; sample++) {
-        FOR_EACH_SHADED (i, bounding->shaded, first)
+    for (int sample = 1; has_jobs(&bounding->shaded->lists.items[GROUND_SURFACE]) && sample <= MAX_SAMPLES; sample++) {
+        FOR_EACH_SHADED (i, bounding->shaded, GROUND_SURFACE)
             bounding->edges[i] = (ShadowEdges){0};
         bounding->leeway.ground_sample = sample;
         try_choices(bounding, GROUND_SURFACE);
@@ -146,7 +144,7 @@ static void shade_layer(Bounding *bounding, size_t first, size_t end)
     bounding->leeway.shadow_edges = bounding->edges;
     per_isa(list_jobs)(bounding->shaded);
     for (size_t surface = first; surface < end; surface++)
-        if (bounding->shaded->first_jobs.items[surface])
+        if (has_jobs(&bounding->shaded->lists.items[surface]))
             try_choices(bounding, surface);
     if (first == GROUND_SURFACE && end > first + 1 && tile->view->samples > 1)
         try_ground_triangles(bounding);

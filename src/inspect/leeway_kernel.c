@@ -22,33 +22,35 @@ void per_isa(drop_peeled)(const Leeway *leeway, uint32_t order, SampleQueue *que
     queue->count = kept;
 }
 
-Barycentrics per_isa(locate_loosely)(Leeway *leeway, const Corners *corners, PixelCentres pixels)
+Barycentrics per_isa(locate_loosely)(Leeway *leeway, Pick pick, PixelCentres pixels)
 {
     float reach = leeway_direction(leeway, DOUBT_EXTENSION) > 0 ? 1e4F : ATTRIBUTE_REACH;
-    Barycentrics own = locate_pixels(corners, pixels, reach);
+    Barycentrics own = locate_pixels(pick, pixels, reach);
     // Outside a triangle, its corners' errors are levered.
     vfloat lever = vf_abs(own.second) + vf_abs(own.third) + vf_abs(1.0F - own.second - own.third);
     lever = vf_min(lever, vf_splat(100));
     PixelCentres moved = {pixels.x + lever * leeway_pixels(leeway, DOUBT_PIXEL_X),
                           pixels.y + lever * leeway_pixels(leeway, DOUBT_PIXEL_Y)};
-    return locate_pixels(corners, moved, reach);
+    return locate_pixels(pick, moved, reach);
 }
 
-vfloat per_isa(distance_to_centre)(const Shading *shading, const Tile *tile, const ShadeJob *job, vfloat distance)
+vfloat per_isa(distance_to_centre)(const Shading *shading, const TileBatch *samples, int vector, vfloat distance)
 {
     const View *view = &shading->view;
-    int sample = tile->leeway->ground_sample - 1, offset = tile_offset(tile, sample, job->x, job->y);
+    const Tile *tile = samples->tile;
+    int sample = tile->leeway->ground_sample - 1;
     double shift[2] = {leeway_pixels(tile->leeway, DOUBT_PIXEL_X), leeway_pixels(tile->leeway, DOUBT_PIXEL_Y)};
     float distances[LANES], x[LANES], y[LANES];
-    PixelCentres pixels = tile_block_pixels(tile, job->x, job->y);
-    vf_store(distances, distance), vf_store(x, pixels.x), vf_store(y, pixels.y);
-    FOR_EACH_LANE (lane, job->lanes & vm_bits(same_fragment(tile, job->offset, offset))) {
-        double seen = view_nearness(view, tile->nearness[offset + (int)lane]), spread = view->orthographic ? 1 : seen;
+    vf_store(distances, distance), vf_store(x, samples->pixels[vector].x), vf_store(y, samples->pixels[vector].y);
+    for (int lane = 0; lane < LANES; lane++) {
+        int own = (int)samples->batch.place[vector][lane], offset = TILE_OTHER_SAMPLE(tile, own, sample);
+        if (!same_fragment(tile, own, offset))
+            continue;
+        double seen = view_nearness(view, tile->nearness[offset]), spread = view->orthographic ? 1 : seen;
         Vec3 screen = {(x[lane] + SAMPLE_SIXTEENTHS[sample][0] / 16.0) * spread,
                        (y[lane] + SAMPLE_SIXTEENTHS[sample][1] / 16.0) * spread, seen};
         Vec3 point = vec3_add(shading->eye_on_terrain, mat3_apply(&shading->screen_to_world, screen));
-        Vec3 normal =
-            terrain_triangle_normal(shading->terrain, node_number_level(tile->triangle[offset + (int)lane]), point);
+        Vec3 normal = terrain_triangle_normal(shading->terrain, node_number_level(tile->triangle[offset]), point);
         // The plane in screen space is dot(facing, p) = dot(facing, screen).
         Mat3 to_screen = mat3_transpose(&shading->screen_to_world);
         Vec3 facing = mat3_apply(&to_screen, normal);
@@ -106,7 +108,7 @@ static vfloat value_leeway(const Texture *texture, int channel, const TextureCoo
     int32_t levels[LANES];
     vf_store(u, wrap_coordinate(at->u, recipe->source.wrap_u));
     vf_store(v, wrap_coordinate(at->v, recipe->source.wrap_v));
-    vi_store(levels, find_level(texture, at) >> WEIGHT_BITS);
+    vi_store(levels, footprint_level(texture, find_footprint(texture, at)) >> WEIGHT_BITS);
     for (int lane = 0; lane < LANES; lane++) {
         double gap = 0;
         for (int level = levels[lane] - 1; level <= levels[lane] + 2; level++)
@@ -124,7 +126,7 @@ enum { LEVEL_TRIALS = 3, TRIALS = 4 * LEVEL_TRIALS };
 
 static TextureCoordinates trial_coordinates(const Texture *texture, const TextureCoordinates *at, int trial)
 {
-    vint whole_level = (find_level(texture, at) + WEIGHT_ONE / 2) >> WEIGHT_BITS & 15;
+    vint whole_level = (footprint_level(texture, find_footprint(texture, at)) + WEIGHT_ONE / 2) >> WEIGHT_BITS & 15;
     vfloat texels = vi_to_float(vi_splat(1) << whole_level);
     vfloat texel_u = texels / (float)texture->width, texel_v = texels / (float)texture->height;
     TextureCoordinates tried = {at->u + texel_u * (trial & 1 ? LEEWAY_TEXEL_POSITION : -LEEWAY_TEXEL_POSITION),
@@ -219,7 +221,7 @@ void per_isa(find_extreme_shade)(const Shading *shading, int map, const Receiver
     unsigned unknown[BATCH] = {0}, dark[BATCH] = {0}, lit[BATCH] = {0}, any_unknown = 0, bit = 1U << map;
     for (int i = 0; i < batch->count; i++) {
         FOR_EACH_LANE (lane, wanted[i])
-            unknown[i] |= (unsigned)!(edges[batch->place[i] + (int)lane].known & bit) << lane;
+            unknown[i] |= (unsigned)!(edges[batch->place[i][lane]].known & bit) << lane;
         any_unknown |= unknown[i];
     }
     if (any_unknown)
@@ -228,7 +230,7 @@ void per_isa(find_extreme_shade)(const Shading *shading, int map, const Receiver
     for (int i = 0; i < batch->count; i++) {
         unsigned shaded = 0;
         FOR_EACH_LANE (lane, wanted[i]) {
-            ShadowEdges *sample = &edges[batch->place[i] + (int)lane];
+            ShadowEdges *sample = &edges[batch->place[i][lane]];
             sample->known |= (uint8_t)bit;
             sample->dark |= (uint8_t)((dark[i] >> lane & 1) << map);
             sample->lit |= (uint8_t)((lit[i] >> lane & 1) << map);

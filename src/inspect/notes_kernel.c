@@ -29,16 +29,15 @@ static void describe_model(const World *world, const Surface *surface, int32_t t
     fragment->surface = (fragment->masked ? &surface->material->mask_finish : &surface->material->finish)->surface;
 }
 
-static void describe_fragment(const Shading *shading, const Tile *tile, const ShadeJob *job, unsigned lane,
-                              Fragment *fragment)
+static void describe_fragment(const Shading *shading, const Tile *tile, int own, Fragment *fragment)
 {
-    int32_t surface = tile->surface[job->offset + (int)lane];
+    int32_t surface = tile->surface[own];
     float nearness = -INFINITY;
     for (int sample = 0; sample < shading->view.samples; sample++) {
-        int offset = tile_offset(tile, sample, job->x, job->y);
-        if (vm_bits(same_fragment(tile, job->offset, offset)) >> lane & 1) {
+        int offset = TILE_OTHER_SAMPLE(tile, own, sample);
+        if (same_fragment(tile, own, offset)) {
             fragment->samples |= 1U << sample;
-            nearness = (float)max_double(nearness, tile->nearness[offset + (int)lane]);
+            nearness = (float)max_double(nearness, tile->nearness[offset]);
         }
     }
     fragment->depth = surface == NO_SURFACE ? INFINITY : view_nearness(&shading->view, nearness); // its own inverse
@@ -46,34 +45,35 @@ static void describe_fragment(const Shading *shading, const Tile *tile, const Sh
                         : surface == GROUND_SURFACE ? SUBJECT_TERRAIN
                                                     : SUBJECT_WATER;
     if (surface >= FIRST_MESH_SURFACE)
-        describe_model(shading->world, &tile->surfaces.items[surface], tile->triangle[job->offset + (int)lane],
-                       fragment);
+        describe_model(shading->world, &tile->surfaces.items[surface], tile->triangle[own], fragment);
     fragment->terms[TERM_AIR] = (float)shading->world->climate.air;
     if (isnan(fragment->terms[TERM_SURFACE_TEMPERATURE]))
         fragment->terms[TERM_SURFACE_TEMPERATURE] = fragment->terms[TERM_TEMPERATURE];
 }
 
-void per_isa(report_batch)(const Shading *shading, const Blocks *blocks)
+void per_isa(report_batch)(const Shading *shading, const TileBatch *samples)
 {
     Notes *notes = shading->notes;
     const Observation *observation = ((const Notebook *)notes)->observation;
-    const Tile *tile = blocks->tile;
-    const vfloat *result = blocks->batch.result;
+    const Tile *tile = samples->tile;
+    const vfloat *result = samples->batch.result;
     Rect window = rect_intersect(observation->window, tile_window(tile));
-    for (int i = 0; i < blocks->batch.count; i++) {
+    for (int i = 0; i < samples->batch.count; i++) {
         bool is_radiance = world_is_physical(shading->world);
         notes->terms[TERM_TEMPERATURE][i] = is_radiance ? temperature_of(shading->planck, result[i]) : result[i];
         if (is_radiance)
             notes->terms[TERM_RADIANCE][i] = result[i];
-        FOR_EACH_LANE (lane, blocks->jobs[i]->lanes) {
-            Fragment fragment = {.x = tile->left + blocks->jobs[i]->x + (int)lane % BLOCK_WIDTH,
-                                 .y = tile->top + blocks->jobs[i]->y + (int)lane / BLOCK_WIDTH};
+        int32_t x[LANES], y[LANES];
+        vi_store(x, vf_round(samples->pixels[i].x - 0.5F * (float)(1 - tile->view->width)));
+        vi_store(y, vf_round(samples->pixels[i].y - 0.5F * (float)(1 - tile->view->height)));
+        FOR_EACH_LANE (lane, vm_bits(vm_first(samples->points - i * LANES))) {
+            Fragment fragment = {.x = x[lane], .y = y[lane]};
             if (fragment.x < window.left || fragment.x >= window.right || fragment.y < window.top ||
                 fragment.y >= window.bottom)
                 continue;
             for (int term = 0; term < TERM_COUNT; term++)
                 memcpy(&fragment.terms[term], (const float *)&notes->terms[term][i] + lane, sizeof(float));
-            describe_fragment(shading, tile, blocks->jobs[i], lane, &fragment);
+            describe_fragment(shading, tile, (int)samples->batch.place[i][lane], &fragment);
             observation->observer(observation->user, &fragment);
         }
     }

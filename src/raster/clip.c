@@ -52,21 +52,7 @@ static int32_t snap(double pixels)
 static ScreenVertex project(const View *view, Vec3 point)
 {
     double distance = max_double(point.z, view->near), w = view->orthographic ? 1 : distance;
-    return (ScreenVertex){snap(point.x / w), snap(point.y / w), view_nearness(view, (float)distance), 0};
-}
-
-// Whether all corners are beyond one side of the window, by more than a pixel.
-static bool is_beside(const View *view, Rect window, const Vec3 corners[3])
-{
-    double x = 0.5 * view->width, y = 0.5 * view->height;
-    unsigned beyond = 15;
-    for (int k = 0; k < 3; k++) {
-        Vec3 p = corners[k];
-        double w = view->orthographic ? 1 : p.z;
-        beyond &= (unsigned)((p.x < (window.left - 1 - x) * w) | (p.x > (window.right + 1 - x) * w) << 1 |
-                             (p.y < (window.top - 1 - y) * w) << 2 | (p.y > (window.bottom + 1 - y) * w) << 3);
-    }
-    return beyond != 0;
+    return (ScreenVertex){snap(point.x / w), snap(point.y / w), view_nearness(view, (float)distance), false};
 }
 
 static bool crosses(const View *view, int plane, const Polygon *polygon)
@@ -77,10 +63,10 @@ static bool crosses(const View *view, int plane, const Polygon *polygon)
     return false;
 }
 
-int clip_triangle(const View *view, Rect window, const Vec3 corners[3], const ScreenVertex projected[3],
+int clip_triangle(const View *view, const Vec3 corners[3], const ScreenVertex projected[3],
                   ScreenVertex polygon[MAX_CLIPPED_VERTICES])
 {
-    if (!vec3_is_finite(vec3_add(corners[0], vec3_add(corners[1], corners[2]))) || is_beside(view, window, corners))
+    if (!vec3_is_finite(vec3_add(corners[0], vec3_add(corners[1], corners[2]))))
         return 0;
     Polygon buffers[2], *clipped = &buffers[0];
     clipped->count = 0;
@@ -95,7 +81,8 @@ int clip_triangle(const View *view, Rect window, const Vec3 corners[3], const Sc
     }
     for (int i = 0; i < clipped->count; i++) {
         int corner = clipped->corner[i];
-        polygon[i] = corner >= 0 && !projected[corner].outside ? projected[corner] : project(view, clipped->point[i]);
+        polygon[i] =
+            corner >= 0 && !projected[corner].is_outside ? projected[corner] : project(view, clipped->point[i]);
     }
     return clipped->count;
 }

@@ -12,4 +12,6 @@ typedef struct Patch {
     int vertex_count, triangle_count;
 } Patch;
 
+// Small triangles may stay in the tile's queue, until finish_patches draws what is left.
 void per_isa(draw_patch)(const Target *target, const Patch *patch);
+void per_isa(finish_patches)(Tile *tile);

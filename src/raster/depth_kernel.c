@@ -3,73 +3,71 @@
 #include "raster/leeway_kernel.h"
 
 // Equal depths go to the earlier draw, then to the earlier triangle, so the order of drawing never shows.
-static bool wins_tie(const Target *target, int offset, int32_t triangle)
+static bool wins_tie(const Tile *tile, int offset, int32_t surface, int32_t triangle)
 {
-    const Tile *tile = target->tile;
     if (tile->surface[offset] == NO_SURFACE)
         return false;
-    uint32_t order = target->draw->order, other = tile->surfaces.items[tile->surface[offset]].draw.order;
+    const Surface *surfaces = tile->surfaces.items;
+    uint32_t order = surfaces[surface].draw.order, other = surfaces[tile->surface[offset]].draw.order;
     return order != other ? order < other : (triangle & INT32_MAX) < (tile->triangle[offset] & INT32_MAX);
 }
 
-unsigned per_isa(break_ties)(const Target *target, int offset, unsigned lanes, int32_t triangle)
+unsigned per_isa(break_ties)(const Tile *tile, int offset, unsigned lanes, int32_t surface, int32_t triangle)
 {
     unsigned winners = 0;
     FOR_EACH_LANE (lane, lanes)
-        winners |= (unsigned)wins_tie(target, offset + (int)lane, triangle) << lane;
+        winners |= (unsigned)wins_tie(tile, offset + (int)lane, surface, triangle) << lane;
     return winners;
+}
+
+static void find_coordinates(const Target *target, int vectors, TextureCoordinates coordinates[BATCH])
+{
+    const Tile *tile = target->tile;
+    const Mesh *mesh = &target->draw->model->mesh;
+    ASSUME(vectors > 0);
+    const int32_t *triangles[BATCH];
+    for (int i = 0; i < vectors; i++)
+        triangles[i] = tile->samples.triangle + (ptrdiff_t)i * LANES;
+    TriangleTable table;
+    list_triangles(triangles, 0, vectors, &table);
+    list_corners(mesh, &table);
+    for (int first = 0; first < table.count; first += LANES) {
+        Span u, v;
+        store_shares(&table, first, tile->view, target->draw,
+                     load_corners(mesh->vertices->position, &table, first, &u));
+        load_corners(mesh->vertices->normal, &table, first, &v);
+        store_span(&table, COLUMN_U, first, u);
+        store_span(&table, COLUMN_V, first, v);
+    }
+    for (int i = 0; i < vectors; i++) {
+        Pick pick = pick_triangles(&table, i, false);
+        PixelCentres pixels = tile_pixels(tile, vi_load(tile->samples.offset + (ptrdiff_t)i * LANES));
+        Barycentrics at = locate_pixels(pick, pixels, ATTRIBUTE_REACH);
+        coordinates[i] = texture_coordinates(pick, &at);
+    }
 }
 
 // Drops the queued samples that lie in holes. Opacity is taken at the pixel's centre, as a GPU's discard does.
 static void drop_transparent(const Target *target, SampleQueue *queue)
 {
-    _Static_assert(SAMPLE_QUEUE_LENGTH <= BATCH * LANES, "the queue is sampled in one call");
-    int vectors = divide_up(queue->count, LANES);
+    const int vectors = divide_up(queue->count, LANES), last = (vectors - 1) * LANES;
     ASSUME(vectors > 0);
+    vi_store(queue->triangle + last, vi_select(vm_first(queue->count - last), vi_load(queue->triangle + last),
+                                               vi_splat(queue->triangle[last])));
     TextureCoordinates coordinates[BATCH];
-    for (int i = 0; i < vectors; i++) {
-        int first = i * LANES;
-        vmask used = vm_first(queue->count - first);
-        vint pixel = vi_select(used, vi_load(queue->pixel + first), vi_splat(0));
-        vi_store(queue->triangle + first, vi_select(used, vi_load(queue->triangle + first), vi_splat(0)));
-        Corners corners;
-        load_corners(target->tile->view, target->draw, queue->triangle + first, &corners);
-        Barycentrics at =
-            locate_pixels(&corners, tile_pixels_at(target->tile, pixel & 0xffff, pixel >> 16), ATTRIBUTE_REACH);
-        coordinates[i] = texture_coordinates(&corners, &at);
-    }
+    find_coordinates(target, vectors, coordinates);
     vfloat opacity[1][BATCH], threshold = vf_splat(target->material->cutout_threshold);
     sample_map(target->tile->leeway, DOUBT_OPACITY, target->material->opacity_map, coordinates, vectors, opacity);
 
     int kept = 0;
     for (int first = 0; first < queue->count; first += LANES) {
         vmask opaque = vm_and(vm_first(queue->count - first), vf_less_equal(threshold, opacity[0][first / LANES]));
-        vi_store(queue->offset + kept, vi_compress(opaque, vi_load(queue->offset + first)));
-        vi_store(queue->nearness + kept, vi_compress(opaque, vi_load(queue->nearness + first)));
-        vi_store(queue->triangle + kept, vi_compress(opaque, vi_load(queue->triangle + first)));
-        kept += __builtin_popcount(vm_bits(opaque));
+        vi_append(queue->offset, kept, opaque, vi_load(queue->offset + first));
+        vi_append(queue->nearness, kept, opaque, vi_load(queue->nearness + first));
+        vi_append(queue->triangle, kept, opaque, vi_load(queue->triangle + first));
+        kept += vm_count(opaque);
     }
     queue->count = kept;
-}
-
-// A sample that loses is written to a spare place past the planes, since a branch would mostly be mispredicted.
-static void write_samples(const Target *target, const SampleQueue *queue)
-{
-    const Tile *tile = target->tile;
-    const Planes planes = target_planes(target);
-    const int count = queue->count, spare = tile_offset(tile, tile->view->samples, 0, 0),
-              surface = target->surface_index;
-    for (int i = 0; i < count; i++) {
-        int offset = queue->offset[i];
-        float nearness = queue->nearness[i], before = planes.nearness[offset];
-        int wins = nearness > before;
-        if (__builtin_expect(nearness == before, 0))
-            wins = wins_tie(target, offset, queue->triangle[i]);
-        offset = spare + ((offset - spare) & -wins);
-        planes.nearness[offset] = nearness;
-        planes.surface[offset] = surface;
-        planes.triangle[offset] = queue->triangle[i];
-    }
 }
 
 void per_isa(flush_samples)(const Target *target)
@@ -81,13 +79,10 @@ void per_isa(flush_samples)(const Target *target)
         drop_transparent(target, queue);
     if (IS_PEELING(tile))
         per_isa(drop_peeled)(tile->leeway, target->draw->order, queue);
-    if (tile->depth_only) {
-        for (int i = 0; i < queue->count; i++) {
-            float *depth = &tile->nearness[queue->offset[i]];
-            *depth = queue->nearness[i] > *depth ? queue->nearness[i] : *depth;
-        }
-    } else {
-        write_samples(target, queue);
-    }
+    const Planes planes = target_planes(target);
+    const WriteMode mode = tile->depth_only ? WRITE_DEPTH : WRITE_VISIBILITY;
+    const int32_t surface = target->surface_index;
+    for (int i = 0, count = queue->count; i < count; i++)
+        write_sample(mode, &planes, queue->offset[i], queue->nearness[i], surface, queue->triangle[i]);
     queue->count = 0;
 }

@@ -31,73 +31,84 @@ static inline Target make_target(Tile *tile, const DrawCall *draw, int32_t surfa
                                                : WRITE_VISIBILITY};
 }
 
-// Calls function(target, mode, ...) with the target's mode as a constant, so that each gets a loop of its own.
-#define WITH_WRITE_MODE(function, target, ...)                                            \
-    ((target)->mode == WRITE_VISIBILITY ? function(target, WRITE_VISIBILITY, __VA_ARGS__) \
-     : (target)->mode == WRITE_DEPTH    ? function(target, WRITE_DEPTH, __VA_ARGS__)      \
-                                        : function(target, WRITE_FILTERED, __VA_ARGS__))
+// Calls function(mode, ...) with the mode as a constant, so that each gets a loop of its own.
+#define WITH_WRITE_MODE(function, mode, ...)                              \
+    ((mode) == WRITE_VISIBILITY ? function(WRITE_VISIBILITY, __VA_ARGS__) \
+     : (mode) == WRITE_DEPTH    ? function(WRITE_DEPTH, __VA_ARGS__)      \
+                                : function(WRITE_FILTERED, __VA_ARGS__))
 
-// Of `lanes`, which are exactly as near as the block at `offset`, those in which `triangle` wins.
-unsigned per_isa(break_ties)(const Target *target, int offset, unsigned lanes, int32_t triangle);
+// Of `lanes`, which are exactly as near as the samples from `offset` on, those in which the triangle wins.
+__attribute__((cold)) unsigned per_isa(break_ties)(const Tile *tile, int offset, unsigned lanes, int32_t surface,
+                                                   int32_t triangle);
 
-// Offers the tile's queued samples to the depth test, and empties the queue, which is not empty yet.
+// Filters the tile's queued samples, of which there are some, and offers the rest to the depth test.
 void per_isa(flush_samples)(const Target *target);
 
-// `count` is the queue's, which the caller keeps in a register and stores when it is done. Returns the new count.
-SIMD_INLINE int queue_samples(const Target *target, WriteMode mode, int count, vmask chosen, vint offset, vint pixels,
-                              vfloat nearness, vint triangle)
+SIMD_INLINE void queue_samples(const Target *target, vmask chosen, vint offset, vfloat nearness, vint triangle)
 {
     SampleQueue *queue = &target->tile->samples;
-    vi_store(queue->offset + count, vi_compress(chosen, offset));
-    vi_store(queue->nearness + count, vi_compress(chosen, vf_bits(nearness)));
-    if (mode != WRITE_DEPTH)
-        vi_store(queue->triangle + count, vi_compress(chosen, triangle));
-    if (mode == WRITE_FILTERED)
-        vi_store(queue->pixel + count, vi_compress(chosen, pixels));
-    count += __builtin_popcount(vm_bits(chosen));
-    if (count <= SAMPLE_QUEUE_LENGTH - LANES)
-        return count;
-    queue->count = count;
-    per_isa(flush_samples)(target);
-    return 0;
+    const int count = queue->count;
+    vi_append(queue->offset, count, chosen, offset);
+    vi_append(queue->nearness, count, chosen, vf_bits(nearness));
+    vi_append(queue->triangle, count, chosen, triangle);
+    queue->count = count + vm_count(chosen);
+    if (queue->count > SAMPLE_QUEUE_LENGTH - LANES)
+        per_isa(flush_samples)(target);
 }
 
 // A tile's planes. A copy in local variables stays in registers, where the compiler must assume that each vector store
 // changes the Tile.
 typedef struct Planes {
+    const Target *target;
     float *nearness;
     int32_t *surface, *triangle;
-    vint surface_index;
+    int spare; // an offset past them
 } Planes;
 
 SIMD_INLINE Planes target_planes(const Target *target)
 {
     const Tile *tile = target->tile;
-    return (Planes){tile->nearness, tile->surface, tile->triangle, vi_splat(target->surface_index)};
+    return (Planes){target, tile->nearness, tile->surface, tile->triangle,
+                    tile_offset(tile, tile->view->samples, 0, 0)};
 }
 
-// Offers the `covered` samples of a block to the depth test.
-SIMD_INLINE void write_block(const Target *target, const Planes *planes, WriteMode mode, int offset, vmask covered,
-                             vint pixels, vfloat nearness, vint triangle)
+// Offers the `covered` samples of a block to the depth test. Returns how near the block is at least.
+SIMD_INLINE vfloat write_block(WriteMode mode, const Planes *planes, size_t offset, vmask covered, vfloat nearness,
+                               const int32_t *surface, const int32_t *triangle)
 {
     vfloat before = vf_load(planes->nearness + offset);
-    if (mode == WRITE_DEPTH) {
-        vf_store(planes->nearness + offset, vf_select(covered, vf_max(nearness, before), before));
-        return;
-    }
-    if (mode == WRITE_FILTERED) {
-        vmask candidates = vm_and(covered, vf_less_equal(before, nearness));
-        SampleQueue *queue = &target->tile->samples;
-        if (vm_any(candidates))
-            queue->count = queue_samples(target, mode, queue->count, candidates, vi_lane_numbers() + offset, pixels,
-                                         nearness, triangle);
-        return;
+    if (mode == WRITE_FILTERED) { // finding the opacity costs more than this early test
+        queue_samples(planes->target, vm_and(covered, vf_less_equal(before, nearness)), vi_lane_numbers() + (int)offset,
+                      nearness, vi_splat(*triangle));
+        return before;
     }
     vmask wins = vm_and(covered, vf_less(before, nearness));
-    unsigned ties = vm_bits(vm_and(covered, vf_equal(before, nearness)));
-    if (__builtin_expect(ties, 0))
-        wins = vm_or(wins, vm_from_bits(per_isa(break_ties)(target, offset, ties, vi_first(triangle))));
-    vf_store(planes->nearness + offset, vf_select(wins, nearness, before));
-    vi_store(planes->surface + offset, vi_select(wins, planes->surface_index, vi_load(planes->surface + offset)));
-    vi_store(planes->triangle + offset, vi_select(wins, triangle, vi_load(planes->triangle + offset)));
+    vfloat after = vf_select(wins, nearness, before);
+    vf_store(planes->nearness + offset, after);
+    if (mode == WRITE_DEPTH)
+        return after;
+    vmask ties = vm_and(covered, vf_equal(before, nearness));
+    if (__builtin_expect(vm_any(ties), 0))
+        wins = vm_or(wins, vm_from_bits(per_isa(break_ties)(planes->target->tile, (int)offset, vm_bits(ties), *surface,
+                                                            *triangle)));
+    vi_store_where(planes->surface + offset, wins, vi_splat(*surface));
+    vi_store_where(planes->triangle + offset, wins, vi_splat(*triangle));
+    return after;
+}
+
+// The same for one sample, which is past filtering. One that loses goes to the spare place, since a branch would mostly
+// be mispredicted.
+SIMD_INLINE void write_sample(WriteMode mode, const Planes *planes, int offset, float nearness, int32_t surface,
+                              int32_t triangle)
+{
+    float before = planes->nearness[offset];
+    planes->nearness[offset] = nearness > before ? nearness : before;
+    if (mode == WRITE_DEPTH)
+        return;
+    int place = __builtin_expect_with_probability(nearness > before, 1, 0.5) ? offset : planes->spare;
+    if (__builtin_expect(!islessgreater(nearness, before), 0) && nearness == before &&
+        per_isa(break_ties)(planes->target->tile, offset, 1, surface, triangle))
+        place = offset;
+    planes->surface[place] = surface;
+    planes->triangle[place] = triangle;
 }

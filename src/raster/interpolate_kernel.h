@@ -1,25 +1,167 @@
-// Perspective-correct attributes, for a vector of pixels that may each see another triangle.
+// Perspective-correct attributes, for a batch of pixels that may each see another triangle.
 //
-// Nothing is set up for each triangle ahead of time: a pixel solves for its place in the triangle from the three
-// vertices. That costs the same for a wall as for a mesh with more triangles than pixels, and needs no clipping.
+// The batch's distinct triangles are listed and set up a vector at a time, into columns from which each pixel picks.
+// So a wall is set up once, a mesh with more triangles than pixels costs no more than its pixels, and nothing is
+// clipped.
 #pragma once
 
+#include "base/limits.h"
 #include "raster/tile_kernel.h"
 
-// An attribute at a triangle's first corner, and its changes from there to the other two.
+// The vectors that one batch of shading takes at most.
+enum { BATCH = BATCH_POINTS / LANES };
+
+// Where each of a triangle's values starts. A span is an attribute at the first corner, and its changes from there to
+// the other two; one of vectors has three values for each.
+typedef enum Column {
+    // Each of these three, as a dot product with (x, y, 1), is linear across the screen. The second and third corners'
+    // shares of a pixel are their ratios to the whole: Möller and Trumbore's solution (1997), for all the eye's rays.
+    COLUMN_SECOND = 0,
+    COLUMN_THIRD = 3,
+    COLUMN_WHOLE = 6,
+    // Spans:
+    COLUMN_U = 9,
+    COLUMN_V = 12,
+    COLUMN_SHADE = 15,
+    COLUMN_NORMAL = 18,
+    COLUMN_POSITION = 27,
+    COLUMN_REST_POSITION = 36,
+    COLUMN_FACE_NORMAL = 45, // one vector
+    COLUMN_COUNT = 48,
+} Column;
+
+enum { COLUMN_LENGTH = BATCH_POINTS + LANES };
+
+typedef struct TriangleTable {
+    _Alignas(CACHE_LINE) float columns[COLUMN_COUNT][COLUMN_LENGTH];
+    int32_t numbers[COLUMN_LENGTH];     // which may carry BACK_FACE
+    uint32_t corners[3][COLUMN_LENGTH]; // where their vertices lie, in units of ADDRESS_UNIT
+    int count;
+    // Each lane of a vector of pixels finds its triangle `rank` rows on from the vector's first.
+    uint32_t firsts[BATCH];
+    vint ranks[BATCH];
+} TriangleTable;
+
+enum { ADDRESS_UNIT = 8 }; // bytes, which an address can be scaled by for nothing
+_Static_assert(UINT64_C(3) * LIMIT_MODEL_TRIANGLES * sizeof(Vertex) / ADDRESS_UNIT <= UINT32_MAX, "units fit 32 bits");
+
+// ---- Listing --------------------------------------------------------------------------------------------------------
+
+// Lists the distinct triangles of each of `count` vectors. The first `plain` each have one triangle, and only their
+// first lane is read. A triangle that ends a vector's and begins the next's is listed once.
+SIMD_INLINE void list_triangles(const int32_t *const triangles[BATCH], int plain, int count, TriangleTable *table)
+{
+    uint32_t listed = 0;
+    int32_t last = ~triangles[0][0];
+    for (int i = 0; i < plain; i++) {
+        listed += triangles[i][0] != last;
+        table->firsts[i] = listed - 1;
+        table->numbers[listed - 1] = last = triangles[i][0];
+    }
+    for (int i = plain; i < count; i++)
+        table->ranks[i] = vi_first_equal(vi_load(triangles[i]));
+    for (int i = plain; i < count; i++) {
+        vmask leads = vi_equal(table->ranks[i], vi_lane_numbers());
+        listed -= triangles[i][0] == last;
+        last = triangles[i][31 - __builtin_clz(vm_bits(leads))];
+        table->firsts[i] = listed;
+        table->ranks[i] = vi_permute(vm_ranks(leads), table->ranks[i]);
+        vi_append(table->numbers, (int)listed, leads, vi_load(triangles[i]));
+        listed += (uint32_t)vm_count(leads);
+    }
+    vi_store(table->numbers + listed, vi_splat(last));
+    table->count = (int)listed;
+}
+
+// All are found before any is loaded, so that their cache misses overlap.
+SIMD_INLINE void list_corners(const Mesh *mesh, TriangleTable *table)
+{
+    const Triangle *triangles = mesh->triangles;
+    for (int first = 0, count = table->count; first < count; first += LANES) {
+        vfloat record[4];
+        vf_gather_records(triangles,
+                          (vi_load(table->numbers + first) & INT32_MAX) * (int)(sizeof(Triangle) / ADDRESS_UNIT),
+                          ADDRESS_UNIT, record);
+        UNROLL
+        for (int k = 0; k < 3; k++)
+            vi_store(table->corners[k] + first,
+                     (vint)((vuint)vf_bits(record[k]) * (uint32_t)(sizeof(Vertex) / ADDRESS_UNIT)));
+    }
+}
+
+// ---- Setting up -----------------------------------------------------------------------------------------------------
+
 typedef struct Span {
     vfloat base, to_second, to_third;
 } Span;
 
 typedef struct Span3 {
-    Span x, y, z;
+    vfloat3 base, to_second, to_third;
 } Span3;
 
-typedef struct Corners {
-    Span3 position, normal; // in the mesh's space
-    Span3 screen;           // z is the divisor for x and y: the distance, or 1 in an orthographic view
-    Span u, v;
-} Corners;
+SIMD_INLINE Span span_of(vfloat first, vfloat second, vfloat third)
+{
+    return (Span){first, second - first, third - first};
+}
+
+SIMD_INLINE void store_vector(TriangleTable *table, int column, int first, vfloat3 v)
+{
+    vf_store(table->columns[column] + first, v.x);
+    vf_store(table->columns[column + 1] + first, v.y);
+    vf_store(table->columns[column + 2] + first, v.z);
+}
+
+SIMD_INLINE void store_span(TriangleTable *table, int column, int first, Span span)
+{
+    store_vector(table, column, first, (vfloat3){span.base, span.to_second, span.to_third});
+}
+
+SIMD_INLINE void store_span3(TriangleTable *table, int column, int first, Span3 span)
+{
+    store_vector(table, column, first, span.base);
+    store_vector(table, column + 3, first, span.to_second);
+    store_vector(table, column + 6, first, span.to_third);
+}
+
+// One of a Vertex's two records, for the vector of triangles from row `first`. `records` is the first vertex's.
+SIMD_INLINE Span3 load_corners(const float *records, const TriangleTable *table, int first, Span *fourth_word)
+{
+    vfloat a[4], b[4], c[4];
+    vf_load_records(addresses_of(records, table->corners[0] + first, ADDRESS_UNIT).at, a);
+    vf_load_records(addresses_of(records, table->corners[1] + first, ADDRESS_UNIT).at, b);
+    vf_load_records(addresses_of(records, table->corners[2] + first, ADDRESS_UNIT).at, c);
+    *fourth_word = span_of(a[3], b[3], c[3]);
+    vfloat3 base = {a[0], a[1], a[2]};
+    return (Span3){base, vf3_sub((vfloat3){b[0], b[1], b[2]}, base), vf3_sub((vfloat3){c[0], c[1], c[2]}, base)};
+}
+
+SIMD_INLINE Span3 span3_transform(const float rows[3][4], Span3 span)
+{
+    return (Span3){vf3_transform_point(rows, span.base), vf3_transform_direction(rows, span.to_second),
+                   vf3_transform_direction(rows, span.to_third)};
+}
+
+// Fills the columns that locate_pixels reads.
+SIMD_INLINE void store_shares(TriangleTable *table, int first, const View *view, const DrawCall *draw, Span3 position)
+{
+    Span3 screen = span3_transform(draw->to_screen, position);
+    if (view->orthographic) { // z divides x and y
+        screen.base.z = vf_splat(1);
+        screen.to_second.z = screen.to_third.z = vf_splat(0);
+    }
+    store_vector(table, COLUMN_SECOND, first, vf3_cross(screen.to_third, screen.base));
+    store_vector(table, COLUMN_THIRD, first, vf3_cross(screen.base, screen.to_second));
+    store_vector(table, COLUMN_WHOLE, first, vf3_cross(screen.to_second, screen.to_third));
+}
+
+// ---- At a vector of pixels ------------------------------------------------------------------------------------------
+
+// Its triangles.
+typedef struct Pick {
+    const float *first; // in the first column
+    vint ranks;
+    bool is_plain; // then all ranks are 0
+} Pick;
 
 typedef struct Barycentrics {
     vfloat second, third;
@@ -31,76 +173,27 @@ typedef struct TextureCoordinates {
     vfloat du_dx, dv_dx, du_dy, dv_dy; // per pixel
 } TextureCoordinates;
 
-SIMD_INLINE Span span_of(vfloat first, vfloat second, vfloat third)
+SIMD_INLINE Pick pick_triangles(const TriangleTable *table, int vector, bool is_plain)
 {
-    return (Span){first, second - first, third - first};
+    const float *first = (const float *)table->columns + table->firsts[vector];
+    __asm__("" : "+r"(first)); // or compilers keep a register for each column
+    return (Pick){first, is_plain ? vi_splat(0) : table->ranks[vector], is_plain};
 }
 
-SIMD_INLINE Span span_transform(const float row[4], const Span3 *span)
+SIMD_INLINE vfloat pick_value(Pick pick, int column)
 {
-    vfloat3 scale = vf3_splat(row);
-    return (Span){vf3_affine(row, (vfloat3){span->x.base, span->y.base, span->z.base}),
-                  vf3_dot(scale, (vfloat3){span->x.to_second, span->y.to_second, span->z.to_second}),
-                  vf3_dot(scale, (vfloat3){span->x.to_third, span->y.to_third, span->z.to_third})};
+    const float *values = pick.first + (ptrdiff_t)column * COLUMN_LENGTH;
+    return pick.is_plain ? vf_splat(*values) : vf_from_bits(vi_permute(vi_load(values), pick.ranks));
 }
 
-// A vertex's two records, for each of three corners.
-typedef vfloat CornerRecords[3][2][4];
-
-SIMD_INLINE void make_corners(const View *view, const float to_screen[3][4], CornerRecords records, Corners *corners)
+SIMD_INLINE vfloat3 pick_vector(Pick pick, int column)
 {
-    Span spans[2][4];
-    UNROLL
-    for (int i = 0; i < 8; i++)
-        spans[i / 4][i % 4] = span_of(records[0][i / 4][i % 4], records[1][i / 4][i % 4], records[2][i / 4][i % 4]);
-    corners->position = (Span3){spans[0][0], spans[0][1], spans[0][2]};
-    corners->normal = (Span3){spans[1][0], spans[1][1], spans[1][2]};
-    corners->u = spans[0][3];
-    corners->v = spans[1][3];
-    corners->screen.x = span_transform(to_screen[0], &corners->position);
-    corners->screen.y = span_transform(to_screen[1], &corners->position);
-    corners->screen.z = view->orthographic ? (Span){vf_splat(1), vf_splat(0), vf_splat(0)}
-                                           : span_transform(to_screen[2], &corners->position);
+    return (vfloat3){pick_value(pick, column), pick_value(pick, column + 1), pick_value(pick, column + 2)};
 }
 
-// A triangle for each lane. Triangle numbers may carry BACK_FACE, here and below.
-SIMD_INLINE void load_corners(const View *view, const DrawCall *draw, const int32_t triangles[LANES], Corners *corners)
+SIMD_INLINE Span pick_span(Pick pick, int column)
 {
-    const Mesh mesh = draw->model->mesh;
-    const Triangle *lanes[LANES];
-    UNROLL
-    for (int i = 0; i < LANES; i++)
-        lanes[i] = &mesh.triangles[triangles[i] & INT32_MAX];
-    CornerRecords records;
-    UNROLL
-    for (int k = 0; k < 3; k++) {
-        const void *positions[LANES], *normals[LANES];
-        UNROLL
-        for (int i = 0; i < LANES; i++) {
-            positions[i] = mesh.vertices[lanes[i]->corner[k]].position;
-            normals[i] = mesh.vertices[lanes[i]->corner[k]].normal;
-        }
-        vf_load_records(positions, records[k][0]);
-        vf_load_records(normals, records[k][1]);
-    }
-    make_corners(view, draw->to_screen, records, corners);
-}
-
-// The same triangle in every lane.
-SIMD_INLINE void splat_corners(const View *view, const DrawCall *draw, int32_t triangle, Corners *corners)
-{
-    const Mesh *mesh = &draw->model->mesh;
-    CornerRecords records;
-    UNROLL
-    for (int k = 0; k < 3; k++) {
-        const Vertex *vertex = &mesh->vertices[mesh->triangles[triangle & INT32_MAX].corner[k]];
-        UNROLL
-        for (int i = 0; i < 4; i++) {
-            records[k][0][i] = vf_splat(i < 3 ? vertex->position[i] : vertex->u);
-            records[k][1][i] = vf_splat(i < 3 ? vertex->normal[i] : vertex->v);
-        }
-    }
-    make_corners(view, draw->to_screen, records, corners);
+    return (Span){pick_value(pick, column), pick_value(pick, column + 1), pick_value(pick, column + 2)};
 }
 
 SIMD_INLINE vfloat span_at(Span span, const Barycentrics *at)
@@ -108,55 +201,39 @@ SIMD_INLINE vfloat span_at(Span span, const Barycentrics *at)
     return vf_fma(span.to_second, at->second, vf_fma(span.to_third, at->third, span.base));
 }
 
-SIMD_INLINE vfloat3 span3_at(const Span3 *span, const Barycentrics *at)
+SIMD_INLINE vfloat3 span3_at(Pick pick, int column, const Barycentrics *at)
 {
-    return (vfloat3){span_at(span->x, at), span_at(span->y, at), span_at(span->z, at)};
+    return vf3_fma(pick_vector(pick, column + 3), at->second,
+                   vf3_fma(pick_vector(pick, column + 6), at->third, pick_vector(pick, column)));
 }
 
-// The front normal of the triangle that a span of positions describes, of any length.
-SIMD_INLINE vfloat3 span3_normal(const Span3 *span)
+SIMD_INLINE vfloat plane_at(vfloat3 plane, PixelCentres pixels)
 {
-    return vf3_cross((vfloat3){span->x.to_second, span->y.to_second, span->z.to_second},
-                     (vfloat3){span->x.to_third, span->y.to_third, span->z.to_third});
-}
-
-// coordinate - pixel * divisor, which is zero where the pixel's ray meets the triangle.
-SIMD_INLINE Span span_from_pixel(Span coordinate, Span divisor, vfloat pixel)
-{
-    return (Span){vf_fma(-pixel, divisor.base, coordinate.base),
-                  vf_fma(-pixel, divisor.to_second, coordinate.to_second),
-                  vf_fma(-pixel, divisor.to_third, coordinate.to_third)};
-}
-
-SIMD_INLINE vfloat determinant2(vfloat a, vfloat b, vfloat c, vfloat d)
-{
-    return vf_fma(a, d, -(b * c));
+    return vf_fma(plane.x, pixels.x, vf_fma(plane.y, pixels.y, plane.z));
 }
 
 // With four samples, the pixel's centre may lie outside the triangle. A tiny one is extended only this far past each
 // corner, in units of its own size.
 #define ATTRIBUTE_REACH 1.0F
 
-SIMD_INLINE Barycentrics locate_pixels(const Corners *corners, PixelCentres pixels, float reach)
+SIMD_INLINE Barycentrics locate_pixels(Pick pick, PixelCentres pixels, float reach)
 {
-    Span x = span_from_pixel(corners->screen.x, corners->screen.z, pixels.x);
-    Span y = span_from_pixel(corners->screen.y, corners->screen.z, pixels.y);
-    vfloat inverse = 1.0F / determinant2(x.to_second, x.to_third, y.to_second, y.to_third);
-
+    vfloat3 second = pick_vector(pick, COLUMN_SECOND), third = pick_vector(pick, COLUMN_THIRD),
+            whole = pick_vector(pick, COLUMN_WHOLE);
+    vfloat inverse = 1.0F / plane_at(whole, pixels);
     Barycentrics at;
-    at.second = vf_clamp(determinant2(x.to_third, x.base, y.to_third, y.base) * inverse, -reach, 1 + reach);
-    at.third = vf_clamp(determinant2(x.base, x.to_second, y.base, y.to_second) * inverse, -reach, 1 + reach);
-    vfloat scale = span_at(corners->screen.z, &at) * inverse;
-    at.second_dx = y.to_third * scale;
-    at.third_dx = -y.to_second * scale;
-    at.second_dy = -x.to_third * scale;
-    at.third_dy = x.to_second * scale;
+    at.second = vf_clamp(plane_at(second, pixels) * inverse, -reach, 1 + reach);
+    at.third = vf_clamp(plane_at(third, pixels) * inverse, -reach, 1 + reach);
+    at.second_dx = vf_fma(-at.second, whole.x, second.x) * inverse;
+    at.third_dx = vf_fma(-at.third, whole.x, third.x) * inverse;
+    at.second_dy = vf_fma(-at.second, whole.y, second.y) * inverse;
+    at.third_dy = vf_fma(-at.third, whole.y, third.y) * inverse;
     return at;
 }
 
-SIMD_INLINE TextureCoordinates texture_coordinates(const Corners *corners, const Barycentrics *at)
+SIMD_INLINE TextureCoordinates texture_coordinates(Pick pick, const Barycentrics *at)
 {
-    Span u = corners->u, v = corners->v;
+    Span u = pick_span(pick, COLUMN_U), v = pick_span(pick, COLUMN_V);
     return (TextureCoordinates){
         span_at(u, at),
         span_at(v, at),

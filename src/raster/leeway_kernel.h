@@ -8,7 +8,7 @@
 void per_isa(sample_extremes)(Leeway *leeway, Doubt doubt, const Texture *texture,
                               const TextureCoordinates *coordinates, int count, vfloat out[][BATCH]);
 
-Barycentrics per_isa(locate_loosely)(Leeway *leeway, const Corners *corners, PixelCentres pixels);
+Barycentrics per_isa(locate_loosely)(Leeway *leeway, Pick pick, PixelCentres pixels);
 
 // Drops the queued samples, of the draw with this order, that an earlier layer has had.
 void per_isa(drop_peeled)(const Leeway *leeway, uint32_t order, SampleQueue *queue);
@@ -22,8 +22,8 @@ SIMD_INLINE void sample_map(Leeway *leeway, Doubt doubt, const Texture *texture,
         per_isa(sample_extremes)(leeway, doubt, texture, coordinates, count, out);
 }
 
-SIMD_INLINE Barycentrics locate(Leeway *leeway, const Corners *corners, PixelCentres pixels)
+SIMD_INLINE Barycentrics locate(Leeway *leeway, Pick pick, PixelCentres pixels)
 {
-    return INSPECT && leeway ? per_isa(locate_loosely)(leeway, corners, pixels)
-                             : locate_pixels(corners, pixels, ATTRIBUTE_REACH);
+    return INSPECT && leeway ? per_isa(locate_loosely)(leeway, pick, pixels)
+                             : locate_pixels(pick, pixels, ATTRIBUTE_REACH);
 }

@@ -10,7 +10,10 @@ enum {
     CELLS = MAX_TILE_SIZE / CELL_SIZE,
     MAX_PATCH_VERTICES = 128,
     MAX_PATCH_TRIANGLES = 192,
-    SAMPLE_QUEUE_LENGTH = 128,
+    TRIANGLES_WORTH_DRAWING = 48,
+    TRIANGLE_QUEUE_LENGTH = TRIANGLES_WORTH_DRAWING + MAX_PATCH_TRIANGLES + 16, // a vector is stored whole
+    BATCH_POINTS = 256, // that are interpolated, filtered and shaded together
+    SAMPLE_QUEUE_LENGTH = BATCH_POINTS,
 };
 
 // The surfaces that every tile has, before those of models.
@@ -28,13 +31,20 @@ typedef struct Surface {
     const Material *material;
 } Surface;
 
-// Covered samples that wait for the depth test: those of tiny triangles, and those whose opacity is still to be found.
-// Collecting them fills whole vectors however small the triangles are.
-typedef struct SampleQueue {
+// Small triangles that wait to be drawn. Collecting them fills whole vectors however few each patch has.
+typedef struct TriangleQueue {
+    _Alignas(CACHE_LINE) int32_t corner[3][TRIANGLE_QUEUE_LENGTH]; // see small_triangles_kernel.h
+    float nearness[3][TRIANGLE_QUEUE_LENGTH];
+    int32_t number[TRIANGLE_QUEUE_LENGTH], surface[TRIANGLE_QUEUE_LENGTH];
     int count;
-    int32_t offset[SAMPLE_QUEUE_LENGTH], triangle[SAMPLE_QUEUE_LENGTH];
+} TriangleQueue;
+
+// Covered samples of one surface that may still be cut out or peeled off.
+typedef struct SampleQueue {
+    _Alignas(CACHE_LINE) int32_t offset[SAMPLE_QUEUE_LENGTH];
+    int32_t triangle[SAMPLE_QUEUE_LENGTH];
     float nearness[SAMPLE_QUEUE_LENGTH];
-    int32_t pixel[SAMPLE_QUEUE_LENGTH]; // y << 16 | x, for a cut-out alone
+    int count;
 } SampleQueue;
 
 typedef struct Tile {
@@ -49,9 +59,7 @@ typedef struct Tile {
     int32_t *surface; // an index into `surfaces`, or NO_SURFACE
     int32_t *triangle;
     float cell_floor[CELLS][CELLS]; // no sample of the cell is farther than this
-    // Of the patch being drawn. Lanes past its last triangle read what earlier ones left, which is harmless.
-    ScreenVertex vertices[MAX_PATCH_VERTICES];
-    uint32_t places[MAX_PATCH_VERTICES];
+    TriangleQueue triangles;
     SampleQueue samples;
     ARRAY(Surface) surfaces;
     size_t spare_surfaces;         // the room there is beyond one for each bin entry

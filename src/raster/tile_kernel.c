@@ -92,7 +92,7 @@ static void validate_sample(const Tile *tile, int sample, int x, int y)
 
 void per_isa(tile_validate)(const Tile *tile)
 {
-    ASSERT(tile->samples.count == 0);
+    ASSERT(tile->triangles.count == 0 && tile->samples.count == 0);
     for (int sample = 0; sample < tile->view->samples; sample++)
         for (int y = 0; y < tile->height; y++)
             for (int x = 0; x < tile->width; x++)

@@ -10,6 +10,27 @@ SIMD_INLINE int tile_offset(const Tile *tile, int sample, int x, int y)
     return (sample * tile->size + y) * tile->size + x * BLOCK_HEIGHT;
 }
 
+// Pixels of a tile are packed as y << 16 | x. These are each lane's in the block at the origin.
+SIMD_INLINE vint block_pixels(void)
+{
+    return vi_block_y() << 16 | vi_block_x();
+}
+
+enum { WITHIN_BLOCK = (BLOCK_HEIGHT - 1) << 16 | (BLOCK_WIDTH - 1) }; // those bits of a packed pixel
+
+// Where each lane's block starts in a sample's plane, given its first pixel.
+SIMD_INLINE vint block_offsets(vint pixels, int tile_size)
+{
+    return vi_dot16(pixels, vi_splat(tile_size << 16 | BLOCK_HEIGHT));
+}
+
+// Where each lane's pixel is.
+SIMD_INLINE vint pixel_offsets(vint pixels, int tile_size)
+{
+    return block_offsets(pixels & ~WITHIN_BLOCK, tile_size) +
+           vi_dot16(pixels & WITHIN_BLOCK, vi_splat(BLOCK_WIDTH << 16 | 1));
+}
+
 // The blocks that hold any pixel of `rect`.
 #define FOR_EACH_BLOCK(x, y, rect)                                                 \
     for (int y = (rect).top & -BLOCK_HEIGHT; y < (rect).bottom; y += BLOCK_HEIGHT) \
@@ -30,14 +51,23 @@ SIMD_INLINE int32_t tile_reach(const Tile *tile)
     return IS_PEELING(tile) ? LEEWAY_SUBPIXELS : INSPECT ? tile->view->reach : 0;
 }
 
-// Where sample number `sample` of the tile's first pixel lies, in subpixels from the image's centre.
-SIMD_INLINE void tile_sample_origin(const Tile *tile, int sample, int32_t origin[2])
+// Where the centre of the tile's first pixel lies along x or y, in subpixels from the image's centre.
+SIMD_INLINE int32_t tile_origin(const Tile *tile, int axis)
 {
-    int32_t step = tile->view->samples > 1 ? SUBPIXELS / 16 : 0;
-    origin[0] = (2 * tile->left + 1 - tile->view->width) * (SUBPIXELS / 2) + SAMPLE_SIXTEENTHS[sample][0] * step;
-    origin[1] = (2 * tile->top + 1 - tile->view->height) * (SUBPIXELS / 2) + SAMPLE_SIXTEENTHS[sample][1] * step;
-    for (int axis = 0; HAS_LEEWAY(tile) && axis < 2; axis++)
-        origin[axis] += tile->leeway->shift[axis];
+    int32_t halves = axis ? 2 * tile->top + 1 - tile->view->height : 2 * tile->left + 1 - tile->view->width;
+    return halves * (SUBPIXELS / 2) + (HAS_LEEWAY(tile) ? tile->leeway->shift[axis] : 0);
+}
+
+// The subpixels from a pixel's centre to one of its samples.
+SIMD_INLINE int32_t tile_sample_shift(const Tile *tile, int sample, int axis)
+{
+    return tile->view->samples > 1 ? SAMPLE_SIXTEENTHS[sample][axis] * (SUBPIXELS / 16) : 0;
+}
+
+// How far past its bounds a triangle may cover a sample of a pixel, in subpixels to the pixel's centre.
+SIMD_INLINE int32_t tile_margin(const Tile *tile)
+{
+    return tile_reach(tile) + (tile->view->samples > 1 ? 6 * SUBPIXELS / 16 : 0);
 }
 
 // Pixel centres, counted from the image's centre.
@@ -45,17 +75,19 @@ typedef struct PixelCentres {
     vfloat x, y;
 } PixelCentres;
 
-SIMD_INLINE PixelCentres tile_pixels_at(const Tile *tile, vint x, vint y)
+// Of the samples at any offsets in the planes.
+SIMD_INLINE PixelCentres tile_pixels(const Tile *tile, vint offsets)
 {
+    vint x = (offsets >> __builtin_ctz(BLOCK_HEIGHT) & (tile->size - BLOCK_WIDTH)) | (offsets & (BLOCK_WIDTH - 1));
+    vint y = (offsets >> __builtin_ctz((unsigned)tile->size) & (tile->size - BLOCK_HEIGHT)) |
+             (offsets >> 2 & (BLOCK_HEIGHT - 1));
     return (PixelCentres){vi_to_float(x) + ((float)tile->left + 0.5F * (float)(1 - tile->view->width)),
                           vi_to_float(y) + ((float)tile->top + 0.5F * (float)(1 - tile->view->height))};
 }
 
-// The block whose first pixel is (x, y).
-SIMD_INLINE PixelCentres tile_block_pixels(const Tile *tile, int x, int y)
-{
-    return tile_pixels_at(tile, vi_block_x() + x, vi_block_y() + y);
-}
+// Where sample number `sample` of the same pixels is.
+#define TILE_OTHER_SAMPLE(tile, offsets, sample) \
+    (((offsets) & ((tile)->size * (tile)->size - 1)) + tile_offset(tile, sample, 0, 0))
 
 // Whether every sample in `rect` is already nearer than `nearness`.
 bool per_isa(tile_hides)(Tile *tile, Rect rect, float nearness);
@@ -69,5 +101,5 @@ void per_isa(tile_copy_to_image)(const Tile *tile, const void *plane, void *imag
 // Makes every sample empty and as far as the view reaches.
 void per_isa(tile_clear)(Tile *tile);
 
-// Between patches.
+// While nothing is queued.
 void per_isa(tile_validate)(const Tile *tile);

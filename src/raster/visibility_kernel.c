@@ -3,7 +3,6 @@
 // skipped, after Greene, Kass and Miller, "Hierarchical Z-Buffer Visibility" (1993).
 #include "raster/visibility_kernel.h"
 
-#include "raster/coverage_kernel.h"
 #include "raster/cull_kernel.h"
 #include "raster/plant_detail.h"
 #include "raster/terrain_detail.h"
@@ -343,6 +342,7 @@ void per_isa(draw_tile)(Tile *tile, const Bins *bins, const Scenery *scenery)
     }
     if (scenery->terrain)
         per_isa(draw_plants)(tile, scenery, true);
+    per_isa(finish_patches)(tile);
     if (ASSERTIONS)
         per_isa(tile_validate)(tile);
 }

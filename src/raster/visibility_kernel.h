@@ -3,12 +3,12 @@
 
 #include "land/landscape.h"
 #include "raster/bins.h"
-#include "raster/tile_kernel.h"
-#include "simd/simd.h"
+#include "raster/coverage_kernel.h"
 
 // Culls a draw's clusters against the view, and lists each of the rest in the tiles that it may touch.
 void per_isa(bin_draw)(Bins *bins, BinWorker *worker, const DrawCall *draw);
 
+// After any of the next four, the tile shows all that was drawn once finish_patches has been called.
 void per_isa(draw_cluster)(Tile *tile, const DrawCall *draw, const Cluster *cluster);
 
 // For a draw that has not been binned.

@@ -17,7 +17,7 @@ void frame_free(Frame *frame)
         tile_free(&shaded->tile);
         ARRAY_FREE(shaded->values);
         ARRAY_FREE(shaded->jobs);
-        ARRAY_FREE(shaded->first_jobs);
+        ARRAY_FREE(shaded->lists);
         memory_free(frame->workers.items[i]);
     }
     ARRAY_FREE(frame->workers);
@@ -75,7 +75,7 @@ static bool reserve_workers(Frame *frame, const Bins *bins, Report *report)
         ShadedTile *shaded = &worker->shaded;
         if (!tile_reserve(&shaded->tile, bins, most_entries, most_surfaces, report) ||
             !ARRAY_RESERVE(shaded->values, samples, report) || !ARRAY_RESERVE(shaded->jobs, samples + 1, report) ||
-            !ARRAY_RESERVE(shaded->first_jobs, most_surfaces, report))
+            !ARRAY_RESERVE(shaded->lists, most_surfaces, report))
             return false;
     }
     return true;

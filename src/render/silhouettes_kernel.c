@@ -80,6 +80,7 @@ void per_isa(draw_silhouette)(void *context, size_t index, int worker_index)
                                 rect_intersect(bounds, (Rect){left, top, left + size, top + size}));
             per_isa(tile_clear)(tile);
             per_isa(draw_model)(tile, &draw);
+            per_isa(finish_patches)(tile);
             if (tile->surfaces.count > FIRST_MESH_SURFACE)
                 add_window(tracing->camera, tile, silhouette);
         }

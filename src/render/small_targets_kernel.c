@@ -58,6 +58,7 @@ static void draw_background(const Frame *frame, Tile *tile, const View *view, Re
             draw_bin(frame, tile, (size_t)row * (size_t)bins->columns + (size_t)column, near);
     if (scenery->terrain)
         per_isa(draw_plants)(tile, scenery, true);
+    per_isa(finish_patches)(tile);
 }
 
 static void shade_window(const Shading *shading, ShadedTile *shaded, float *radiance)
@@ -83,6 +84,7 @@ static void draw_target(CloseUp *close_up)
     DrawCall draw = instance_draw(close_up->shading.world, tile->view, close_up->target->instance);
     close_up->first_surface = (int32_t)tile->surfaces.count;
     per_isa(draw_model)(tile, &draw);
+    per_isa(finish_patches)(tile);
     close_up->end_surface = (int32_t)tile->surfaces.count;
 }
 
@@ -133,6 +135,7 @@ static bool draw_other_target(void *context, size_t index)
     DrawCall draw = instance_draw(close_up->shading.world, close_up->tile->view, other);
     draw.order = other < own ? own - 1 : own + 1; // they are not shaded, so they may share surfaces
     per_isa(draw_model)(close_up->tile, &draw);
+    per_isa(finish_patches)(close_up->tile);
     return count_samples(close_up) > 0;
 }
 

@@ -33,7 +33,7 @@ static void bin_instances(void *context, size_t job, Bins *bins, BinWorker *work
 static void find_depth_and_ids(const Frame *frame, Worker *worker)
 {
     const Tile *tile = &worker->shaded.tile;
-    uint32_t *ids = worker->shaded.first_jobs.items; // free again, and as long as the list of surfaces
+    uint32_t *ids = (uint32_t *)worker->shaded.lists.items; // free again, and longer than the list of surfaces
     ids[NO_SURFACE] = 0;
     for (size_t i = 1; i < tile->surfaces.count; i++) {
         const Instance *instance = drawn_instance(frame->shot.world, &tile->surfaces.items[i].draw);

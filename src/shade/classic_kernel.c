@@ -4,23 +4,26 @@
 #include "shade/shaders_kernel.h"
 
 // The model's `occlusion` for the points with a bit in `wanted` whose shading `normal` faces the sun; 1 for the others.
-static void find_shade(const Shading *shading, const Sun *sun, const Receivers *receivers, const vfloat3 normal[BATCH],
-                       const unsigned wanted[BATCH], const Batch *batch, vfloat occlusion[BATCH])
+// It may be put in `room`.
+static const vfloat *find_shade(const Shading *shading, const Sun *sun, const Receivers *receivers,
+                                const vfloat3 normal[BATCH], const unsigned wanted[BATCH], const Batch *batch,
+                                vfloat room[BATCH])
 {
-    int count = batch->count;
-    unsigned facing[BATCH] = {0}, any = 0;
-    for (int i = 0; i < count && sun->shadow_map != NO_SHADOW_MAP; i++) {
-        facing[i] = wanted[i] & vm_bits(vf_less(vf_splat(0), vf3_dot(normal[i], vf3_splat(sun->light.direction))));
-        any |= facing[i];
-    }
-    if (HAS_LEEWAY(shading) && any)
-        per_isa(find_extreme_shade)(shading, sun->shadow_map, receivers, facing, batch, occlusion);
-    else if (any)
-        per_isa(find_occlusion)(shading->shadows, shading->shadow_worker, sun->shadow_map, receivers, facing, count,
-                                occlusion);
+    if (sun->shadow_map == NO_SHADOW_MAP)
+        return ALL_ONE.vectors;
+    const int count = batch->count;
+    const vfloat3 direction = vf3_splat(sun->light.direction);
+    unsigned facing[BATCH], any = 0;
+    for (int i = 0; i < count; i++)
+        any |= facing[i] = wanted[i] & vm_bits(vf_less(vf_splat(0), vf3_dot(normal[i], direction)));
+    if (!any)
+        return ALL_ONE.vectors;
+    if (HAS_LEEWAY(shading))
+        per_isa(find_extreme_shade)(shading, sun->shadow_map, receivers, facing, batch, room);
     else
-        for (int i = 0; i < count; i++)
-            occlusion[i] = vf_splat(1);
+        per_isa(find_occlusion)(shading->shadows, shading->shadow_worker, sun->shadow_map, receivers, facing, count,
+                                room);
+    return room;
 }
 
 // Positions are read only if the terrain has a forest map.
@@ -77,14 +80,13 @@ static bool add_cover(const Shading *shading, SurfaceKind surface, const Receive
     const Term terms = surface == SURFACE_ROAD ? TERM_ROAD_WEIGHT - TERM_DIRT_WEIGHT : 0; // added to those of dirt
     unsigned wanted[BATCH] = {0}, any = 0;
     for (int i = 0; i < batch->count; i++) {
-        any |= wanted[i] = batch->lanes[i] & vm_bits(vf_less(vf_splat(0), weight[i]));
+        any |= wanted[i] = vm_bits(vf_less(vf_splat(0), weight[i]));
         NOTE(shading, TERM_DIRT_WEIGHT + terms, i, weight[i]);
     }
     NOTE_ONLY(shading, wanted);
     bool sunny = any && sun->light.attenuation > 0;
-    vfloat occlusion[BATCH];
-    if (sunny)
-        find_shade(shading, sun, points, points->normal, wanted, batch, occlusion);
+    vfloat room[BATCH];
+    const vfloat *occlusion = sunny ? find_shade(shading, sun, points, points->normal, wanted, batch, room) : NULL;
     if (sunny && !has_forest_coef)
         find_forest_coef(shading, points->position, batch->count, forest_coef);
     for (int i = 0; i < batch->count; i++) {
@@ -162,7 +164,6 @@ static void note_source(const MeshShader *shader, int source, int vector, vfloat
 static void find_internal(const MeshShader *shader, const MeshPoints *points, int count, vfloat temperature[BATCH])
 {
     const float air = (float)shader->shading->world->climate.air;
-    const vfloat one = vf_splat(1);
     if (!shader->is_heated) {
         for (int i = 0; i < count; i++) {
             temperature[i] = vf_splat(air);
@@ -170,17 +171,18 @@ static void find_internal(const MeshShader *shader, const MeshPoints *points, in
         }
         return;
     }
-    Factor ratios[BOLO_HEAT_SOURCES];
+    const vfloat *ratios[BOLO_HEAT_SOURCES];
     vfloat rises[BOLO_HEAT_SOURCES];
+    UNROLL
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
-        ratios[source] = source_factor(shader, points, source, &one);
+        ratios[source] = source_factor(shader, points, source);
         rises[source] = vf_splat(shader->rise[source]);
     }
     for (int i = 0; i < count; i++) {
         vfloat internal = vf_splat(air);
         UNROLL
         for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
-            vfloat ratio = ratios[source].values[i & ratios[source].mask];
+            vfloat ratio = ratios[source][i];
             internal = vf_fma(ratio, rises[source], internal);
             note_source(shader, source, i, ratio);
         }
@@ -194,10 +196,9 @@ static void add_sun(const MeshShader *shader, const Coat *coat, const MeshPoints
 {
     const LaggedSun light = coat->sun->light;
     const float black = coat->max_sun_black, white = coat->max_sun_white, albedo = shader->material->luminance;
-    const vfloat one = vf_splat(1);
-    const Factor map = luminance_factor(shader->material, points, &one);
+    const vfloat *map = luminance_factor(shader->material, points);
     for (int i = 0; i < count; i++) {
-        vfloat luminance = map.values[i & map.mask] * albedo, max_sun = classic_max_sun(black, white, luminance);
+        vfloat luminance = map[i] * albedo, max_sun = classic_max_sun(black, white, luminance);
         vfloat sunlight = classic_sunlight(&light, points->normal[i], occlusion[i]);
         temperature[i] += max_sun * sunlight;
         NOTE(shader->shading, TERM_LUMINANCE, i, luminance);
@@ -251,9 +252,10 @@ static void shade_coat(const MeshShader *shader, const Coat *coat, const Batch *
                        const unsigned wanted[BATCH], vfloat temperature[BATCH])
 {
     const Shading *shading = shader->shading;
-    vfloat occlusion[BATCH];
+    vfloat room[BATCH];
+    const vfloat *occlusion = NULL;
     if (coat->sun) {
-        find_shade(shading, coat->sun, &points->receivers, points->normal, wanted, batch, occlusion);
+        occlusion = find_shade(shading, coat->sun, &points->receivers, points->normal, wanted, batch, room);
         for (int i = 0; i < batch->count; i++) {
             NOTE(shading, TERM_SUN_LAG, i, vf_splat((float)coat->sun->light.lag));
             NOTE(shading, TERM_ATTENUATION, i, vf_splat(coat->sun->light.attenuation));

@@ -197,7 +197,7 @@ static void shade_ground(const Shading *shading, GroundPoints *ground, Batch *ba
     ASSUME(count > 0);
     for (int i = 0; i < count; i++) {
         for (int cover = 0; cover < COVER_COUNT; cover++)
-            lying[cover][i] = batch->lanes[i] & vm_bits(vf_less(vf_splat(0), ground->weights[cover][i]));
+            lying[cover][i] = vm_bits(vf_less(vf_splat(0), ground->weights[cover][i]));
         blends[i] = (Blend){vf_splat(0), vf_splat(0), {vf_splat(0), vf_splat(0)}};
     }
     Lighting lighting;
@@ -261,18 +261,18 @@ typedef struct Source {
     float rise;  // kelvin over the air
     float ratio; // the share of a point that it claims, times the factor; at most 1
     float boost; // what a heat_ratio over 1 multiplies the rise by instead
-    Factor factor;
+    const vfloat *factor;
 } Source;
 
 enum { MAX_SOURCES = BOLO_HEAT_SOURCES + 1 };
 
 // Those that do anything, the hottest first. Returns their number.
-static int list_sources(const MeshShader *shader, const Balance *balance, const MeshPoints *points, const vfloat *one,
+static int list_sources(const MeshShader *shader, const Balance *balance, const MeshPoints *points,
                         Source sources[MAX_SOURCES])
 {
     int count = 0;
     if (balance->interior_share > 0)
-        sources[count++] = (Source){-1, false, balance->interior_rise, balance->interior_share, 1, {one, 0}};
+        sources[count++] = (Source){-1, false, balance->interior_rise, balance->interior_share, 1, ALL_ONE.vectors};
     for (int index = 0; index < BOLO_HEAT_SOURCES; index++) {
         if (shader->rise[index] == 0)
             continue;
@@ -283,7 +283,7 @@ static int list_sources(const MeshShader *shader, const Balance *balance, const 
                          .rise = (float)heat_source_rise(&shader->shading->world->climate, heat),
                          .ratio = ratio < 1 ? ratio : 1,
                          .boost = ratio < 1 ? 1 : ratio,
-                         .factor = source_factor(shader, points, index, one)};
+                         .factor = source_factor(shader, points, index)};
         int place = count++;
         for (; place > 0 && sources[place - 1].rise * sources[place - 1].boost < source.rise * source.boost; place--)
             sources[place] = sources[place - 1];
@@ -296,13 +296,12 @@ static int list_sources(const MeshShader *shader, const Balance *balance, const 
 static void add_heat(const MeshShader *shader, const Balance *balance, const MeshPoints *points, int count,
                      vfloat temperature[BATCH])
 {
-    const vfloat one = vf_splat(1);
     Source sources[MAX_SOURCES];
-    const int source_count = list_sources(shader, balance, points, &one, sources);
+    const int source_count = list_sources(shader, balance, points, sources);
     for (int i = 0; i < count; i++) {
-        vfloat left = one, rise = vf_splat(-balance->interior_share * balance->interior_rise);
+        vfloat left = vf_splat(1), rise = vf_splat(-balance->interior_share * balance->interior_rise);
         for (const Source *source = sources; source < sources + source_count; source++) {
-            vfloat share = source->factor.values[i & source->factor.mask] * source->ratio;
+            vfloat share = source->factor[i] * source->ratio;
             if (!source->is_flow) {
                 share = vf_min(share, left);
                 left -= share;
@@ -326,10 +325,9 @@ static void shade_solid(const MeshShader *shader, const Coat *coat, int count, M
         if (coat->feels[shade])
             look_up_shade(shading, shade, &points->receivers, points->normal, wanted, count, lighting);
 
-    const vfloat one = vf_splat(1);
-    const Factor map = shader->needs.luminance ? luminance_factor(shader->material, points, &one) : (Factor){&one, 0};
+    const vfloat *map = shader->needs.luminance ? luminance_factor(shader->material, points) : ALL_ONE.vectors;
     for (int i = 0; i < count; i++) {
-        vfloat luminance = map.values[i & map.mask] * shader->material->luminance;
+        vfloat luminance = map[i] * shader->material->luminance;
         temperature[i] = balance_temperature(coat->balance, points->normal[i], luminance, lighting->open[i],
                                              shader->external_heating);
         NOTE(shader->shading, TERM_LUMINANCE, i, luminance);

@@ -5,107 +5,175 @@
 
 // ---- Sorting blocks by surface --------------------------------------------------------------------------------------
 
+SIMD_INLINE Fragments block_fragments(const Tile *tile, int offset)
+{
+    return (Fragments){vi_load(tile->surface + offset), vi_load(tile->triangle + offset)};
+}
+
+typedef struct Listing {
+    const int32_t *surfaces, *triangles;
+    ShadeJob *jobs;
+    JobLists *lists;
+    uint32_t count;
+} Listing;
+
+SIMD_INLINE void add_job(Listing *listing, int32_t surface, int kind, unsigned lanes, int offset)
+{
+    uint32_t *first = &listing->lists[surface].first[kind];
+    listing->jobs[listing->count] = (ShadeJob){*first, (uint16_t)lanes, (uint16_t)offset};
+    *first = listing->count++;
+}
+
+// Its samples that have a bit in `left`.
+SIMD_INLINE void list_block(Listing *listing, int offset, Fragments seen, unsigned left)
+{
+    int32_t surface = listing->surfaces[offset];
+    if ((left & vm_bits(vi_equal(seen.surface, vi_splat(surface)))) == ALL_LANES) {
+        bool is_plain = vm_bits(vi_equal(seen.triangle, vi_splat(listing->triangles[offset]))) == ALL_LANES;
+        add_job(listing, surface, JOBS_WHOLE - (is_plain & (surface >= FIRST_MESH_SURFACE)), ALL_LANES, offset);
+        return;
+    }
+    while (left) {
+        surface = listing->surfaces[offset + __builtin_ctz(left)];
+        unsigned lanes = left & vm_bits(vi_equal(seen.surface, vi_splat(surface)));
+        add_job(listing, surface, JOBS_PARTIAL, lanes, offset);
+        left &= ~lanes;
+    }
+}
+
 // Backward, so that each list comes out in the order of the image.
-SIMD_INLINE uint32_t list_sample(ShadedTile *shaded, int sample, uint32_t count)
+SIMD_INLINE void list_blocks(ShadedTile *shaded, int samples)
 {
     const Tile *tile = &shaded->tile;
-    const int32_t *surfaces = tile->surface;
-    ShadeJob *jobs = shaded->jobs.items;
-    uint32_t *first_jobs = shaded->first_jobs.items;
-    const int last_x = (tile->width - 1) & -BLOCK_WIDTH;
+    Listing listing = {tile->surface, tile->triangle, shaded->jobs.items, shaded->lists.items, 1};
+    const int last_x = (tile->width - 1) & -BLOCK_WIDTH, plane = tile_offset(tile, 1, 0, 0);
     for (int y = (tile->height - 1) & -BLOCK_HEIGHT; y >= 0; y -= BLOCK_HEIGHT) {
-        for (int x = last_x, offset = tile_offset(tile, sample, x, y); x >= 0; x -= BLOCK_WIDTH, offset -= LANES) {
-            unsigned left = ALL_LANES;
-            for (int earlier = 0; earlier < sample; earlier++)
-                left &= ~vm_bits(same_fragment(tile, offset, tile_offset(tile, earlier, x, y)));
-            while (left) {
-                int32_t surface = surfaces[offset + __builtin_ctz(left)];
-                unsigned lanes = left & vm_bits(vi_equal(vi_load(surfaces + offset), vi_splat(surface)));
-                jobs[count] = (ShadeJob){first_jobs[surface], (uint16_t)lanes, (uint8_t)x, (uint8_t)y, offset};
-                first_jobs[surface] = count++;
-                left &= ~lanes;
+        for (int offset = tile_offset(tile, 0, last_x, y), row = tile_offset(tile, 0, 0, y); offset >= row;
+             offset -= LANES) {
+            Fragments seen[MAX_SAMPLES];
+            UNROLL
+            for (int sample = 0; sample < samples; sample++) {
+                int own = offset + sample * plane;
+                seen[sample] = (Fragments){vi_load(listing.surfaces + own), vi_load(listing.triangles + own)};
+                unsigned left = ALL_LANES;
+                for (int earlier = 0; earlier < sample; earlier++)
+                    left &= ~vm_bits(same_fragments(seen[sample], seen[earlier]));
+                if (left)
+                    list_block(&listing, own, seen[sample], left);
             }
         }
     }
-    return count;
 }
 
 void per_isa(list_jobs)(ShadedTile *shaded)
 {
-    memset(shaded->first_jobs.items, 0, shaded->tile.surfaces.count * sizeof *shaded->first_jobs.items);
-    uint32_t count = 1;
-    for (int sample = shaded->tile.view->samples - 1; sample > 0; sample--)
-        count = list_sample(shaded, sample, count);
-    list_sample(shaded, 0, count);
+    memset(shaded->lists.items, 0, shaded->tile.surfaces.count * sizeof *shaded->lists.items);
+    if (shaded->tile.view->samples == 1)
+        list_blocks(shaded, 1);
+    else
+        list_blocks(shaded, MAX_SAMPLES);
 }
 
-// Takes the next batch off a list of jobs. False at the list's end.
-SIMD_INLINE bool next_blocks(const ShadedTile *shaded, uint32_t *job, Blocks *blocks)
+// ---- Batches --------------------------------------------------------------------------------------------------------
+
+// Returns the new count of vectors.
+SIMD_INLINE int take_blocks(const ShadeJob *jobs, uint32_t *job, Batch *batch, int count)
+{
+    uint32_t next = *job;
+    for (; next && count < BATCH; next = jobs[next].next)
+        vi_store(batch->place[count++], vi_lane_numbers() + jobs[next].offset);
+    *job = next;
+    return count;
+}
+
+// Takes the next batch off a surface's lists. False at their end.
+SIMD_APART bool next_batch(const ShadedTile *shaded, JobLists *lists, TileBatch *restrict samples)
 {
     const ShadeJob *jobs = shaded->jobs.items;
-    const PixelCentres first = tile_block_pixels(&shaded->tile, 0, 0);
-    uint32_t next = *job;
-    int count = 0;
-    for (; next && count < BATCH; next = jobs[next].next, count++) {
-        blocks->jobs[count] = &jobs[next];
-        blocks->batch.lanes[count] = jobs[next].lanes;
-        blocks->batch.place[count] = jobs[next].offset;
-        blocks->pixels[count] = (PixelCentres){first.x + vi_to_float(vi_splat(jobs[next].x)),
-                                               first.y + vi_to_float(vi_splat(jobs[next].y))};
+    Batch *batch = &samples->batch;
+    samples->tile = &shaded->tile;
+    samples->plain = take_blocks(jobs, &lists->first[JOBS_PLAIN], batch, 0);
+    samples->whole = take_blocks(jobs, &lists->first[JOBS_WHOLE], batch, samples->plain);
+
+    uint32_t *places = (uint32_t *)batch->place, next = lists->first[JOBS_PARTIAL];
+    int points = samples->whole * LANES;
+    for (; next && points <= BATCH_POINTS - LANES; next = jobs[next].next) {
+        vi_append(places, points, vm_from_bits(jobs[next].lanes), vi_lane_numbers() + jobs[next].offset);
+        points += __builtin_popcount(jobs[next].lanes);
     }
-    *job = next;
-    blocks->tile = &shaded->tile;
-    return (blocks->batch.count = count) > 0;
+    lists->first[JOBS_PARTIAL] = next;
+    samples->points = points;
+    batch->count = divide_up(points, LANES);
+    if (points % LANES) {
+        uint32_t *last = batch->place[points / LANES];
+        vi_store(last, vi_select(vm_first(points % LANES), vi_load(last), vi_splat((int32_t)last[0])));
+    }
+    for (int i = 0, count = batch->count; i < count; i++)
+        samples->pixels[i] = tile_pixels(&shaded->tile, vi_load(batch->place[i]));
+    return points > 0;
 }
 
-SIMD_INLINE void store_results(const Shading *shading, const Blocks *blocks, float *values)
+// `offsets` are those of the batch's vector number `vector`, in any sample's plane.
+SIMD_INLINE vint read_plane(const TileBatch *samples, int vector, const void *plane, vint offsets)
 {
-    const Batch *batch = &blocks->batch;
-    for (int i = 0, count = batch->count; i < count; i++) {
-        float *block = values + batch->place[i];
-        unsigned lanes = batch->lanes[i];
-        vf_store(block, lanes == ALL_LANES ? batch->result[i]
-                                           : vf_select(vm_from_bits(lanes), batch->result[i], vf_load(block)));
+    return vector < samples->whole ? vi_load((const uint32_t *)plane + vi_first(offsets)) : vi_gather(plane, offsets);
+}
+
+SIMD_INLINE void store_results(const Shading *shading, const TileBatch *samples, float *values)
+{
+    const Batch *batch = &samples->batch;
+    for (int i = 0, whole = samples->whole; i < whole; i++)
+        vf_store(values + batch->place[i][0], batch->result[i]);
+    for (int i = samples->whole, count = batch->count; i < count; i++) {
+        UNROLL
+        for (int lane = 0; lane < LANES; lane++)
+            memcpy(values + batch->place[i][lane], (const float *)&batch->result[i] + lane, sizeof *values);
     }
     if (TAKES_NOTES(shading))
-        per_isa(report_batch)(shading, blocks);
+        per_isa(report_batch)(shading, samples);
 }
 
 // ---- Points from depths ---------------------------------------------------------------------------------------------
 
-static void find_sight(const Shading *shading, Sight sight, Blocks *blocks)
+static void find_sight(const Shading *shading, Sight sight, TileBatch *samples)
 {
     const float(*rows)[4] = shading->to_ray;
     const vfloat3 per_x = vf3_splat((float[]){rows[0][0], rows[1][0], rows[2][0]});
     const vfloat3 per_y = vf3_splat((float[]){rows[0][1], rows[1][1], rows[2][1]});
     const vfloat3 ahead = vf3_splat((float[]){rows[0][2], rows[1][2], rows[2][2]});
-    const float *plane = blocks->tile->nearness;
+    const float *plane = samples->tile->nearness;
     const bool orthographic = shading->view.orthographic;
-    Batch *batch = &blocks->batch;
+    Batch *batch = &samples->batch;
     const int count = batch->count;
     for (int i = 0; i < count && sight >= SIGHT_RAYS; i++) {
-        vfloat3 ray = vf3_fma(per_x, blocks->pixels[i].x, vf3_fma(per_y, blocks->pixels[i].y, ahead));
+        vfloat3 ray = vf3_fma(per_x, samples->pixels[i].x, vf3_fma(per_y, samples->pixels[i].y, ahead));
         batch->ray[i] = ray;
         batch->length[i] = vf3_safe_length(ray);
     }
     for (int i = 0; i < count && sight >= SIGHT_RANGES; i++) {
-        vfloat nearness = vf_load(plane + batch->place[i]);
+        vfloat nearness = vf_from_bits(read_plane(samples, i, plane, vi_load(batch->place[i])));
         batch->range[i] = orthographic ? vf_abs(nearness) * batch->length[i] : batch->length[i] / nearness;
     }
 }
 
 // With four samples, the middle of those that see this fragment: the pixel's centre, if all do.
-SIMD_INLINE vfloat centre_of_samples(const Tile *tile, const ShadeJob *job, PixelCentres *pixels)
+SIMD_INLINE vfloat centre_of_samples(const TileBatch *samples, int vector, PixelCentres *pixels)
 {
+    const Tile *tile = samples->tile;
+    const vint own = vi_load(samples->batch.place[vector]);
     if (tile->view->samples == 1)
-        return vf_load(tile->nearness + job->offset);
+        return vf_from_bits(read_plane(samples, vector, tile->nearness, own));
+
+    const Fragments seen = {read_plane(samples, vector, tile->surface, own),
+                            read_plane(samples, vector, tile->triangle, own)};
     vfloat count = vf_splat(0), nearness = count, x = count, y = count;
-    UNROLL
     for (int sample = 0; sample < MAX_SAMPLES; sample++) {
-        int offset = tile_offset(tile, sample, job->x, job->y);
-        vmask same = same_fragment(tile, job->offset, offset);
+        vint other = TILE_OTHER_SAMPLE(tile, own, sample);
+        vmask same = same_fragments(seen, (Fragments){read_plane(samples, vector, tile->surface, other),
+                                                      read_plane(samples, vector, tile->triangle, other)});
         count = vf_select(same, count + 1.0F, count);
-        nearness = vf_select(same, nearness + vf_load(tile->nearness + offset), nearness);
+        nearness =
+            vf_select(same, nearness + vf_from_bits(read_plane(samples, vector, tile->nearness, other)), nearness);
         x = vf_select(same, x + (float)SAMPLE_SIXTEENTHS[sample][0] / 16, x);
         y = vf_select(same, y + (float)SAMPLE_SIXTEENTHS[sample][1] / 16, y);
     }
@@ -115,19 +183,16 @@ SIMD_INLINE vfloat centre_of_samples(const Tile *tile, const ShadeJob *job, Pixe
 }
 
 // Offsets from the eye, for any surface. `spread` is what a pixel offset is multiplied by in screen space.
-static void find_positions(const Shading *shading, const Blocks *blocks, vfloat3 position[BATCH], vfloat spread[BATCH])
+static void find_positions(const Shading *shading, const TileBatch *samples, vfloat3 position[BATCH],
+                           vfloat spread[BATCH])
 {
     const bool orthographic = shading->view.orthographic;
-    for (int i = 0; i < blocks->batch.count; i++) {
-        const ShadeJob *job = blocks->jobs[i];
-        PixelCentres pixels = blocks->pixels[i];
-        vfloat nearness = centre_of_samples(blocks->tile, job, &pixels);
-        // Lanes that show something else are put at the eye, where the maps are in cache and no road is to be found
-        // twice.
-        vfloat distance = vf_select(vm_from_bits(job->lanes), orthographic ? -nearness : 1.0F / nearness, vf_splat(0));
+    for (int i = 0; i < samples->batch.count; i++) {
+        PixelCentres pixels = samples->pixels[i];
+        vfloat nearness = centre_of_samples(samples, i, &pixels), distance = orthographic ? -nearness : 1.0F / nearness;
         if (HAS_LEEWAY(shading) && shading->leeway->ground_sample) {
-            distance = per_isa(distance_to_centre)(shading, blocks->tile, job, distance);
-            pixels = blocks->pixels[i];
+            distance = per_isa(distance_to_centre)(shading, samples, i, distance);
+            pixels = samples->pixels[i];
         }
         spread[i] = orthographic ? vf_splat(1) : distance;
         position[i] = vf3_transform_direction(shading->from_screen,
@@ -138,26 +203,27 @@ static void find_positions(const Shading *shading, const Blocks *blocks, vfloat3
 static void shade_land(const Shading *shading, ShadedTile *shaded, size_t surface)
 {
     const Shaders *shaders = shaders_of(shading);
-    Blocks blocks;
+    TileBatch samples;
     GroundPoints ground;
-    for (uint32_t job = shaded->first_jobs.items[surface]; next_blocks(shaded, &job, &blocks);) {
+    for (JobLists lists = shaded->lists.items[surface]; next_batch(shaded, &lists, &samples);) {
         if (surface == NO_SURFACE) {
-            for (int i = 0; HAS_LEEWAY(shading) && i < blocks.batch.count; i++) { // its formula is steep at the horizon
-                blocks.pixels[i].x += leeway_pixels(shading->leeway, DOUBT_PIXEL_X);
-                blocks.pixels[i].y += leeway_pixels(shading->leeway, DOUBT_PIXEL_Y);
+            for (int i = 0; HAS_LEEWAY(shading) && i < samples.batch.count;
+                 i++) { // its formula is steep at the horizon
+                samples.pixels[i].x += leeway_pixels(shading->leeway, DOUBT_PIXEL_X);
+                samples.pixels[i].y += leeway_pixels(shading->leeway, DOUBT_PIXEL_Y);
             }
-            find_sight(shading, SIGHT_RAYS, &blocks);
-            shaders->sky(shading, &blocks.batch);
+            find_sight(shading, SIGHT_RAYS, &samples);
+            shaders->sky(shading, &samples.batch);
         } else if (surface == WATER_SURFACE) {
-            find_sight(shading, shaders->land_sight, &blocks);
-            shaders->water(shading, &blocks.batch);
+            find_sight(shading, shaders->land_sight, &samples);
+            shaders->water(shading, &samples.batch);
         } else {
-            find_positions(shading, &blocks, ground.points.position, ground.spread);
-            per_isa(find_ground)(shading, blocks.batch.count, &ground);
-            find_sight(shading, shaders->land_sight, &blocks);
-            shaders->ground(shading, &ground, &blocks.batch);
+            find_positions(shading, &samples, ground.points.position, ground.spread);
+            per_isa(find_ground)(shading, samples.batch.count, &ground);
+            find_sight(shading, shaders->land_sight, &samples);
+            shaders->ground(shading, &ground, &samples.batch);
         }
-        store_results(shading, &blocks, shaded->values.items);
+        store_results(shading, &samples, shaded->values.items);
     }
 }
 
@@ -191,100 +257,109 @@ static float rounding_slack(const PlacedMesh *mesh)
     return 3e-7F * reach;
 }
 
-// From the mesh's space to unit vectors in the world, on the side that is seen.
-static void turn_normals(const PlacedMesh *mesh, const int32_t triangles[BATCH][LANES], int count,
-                         vfloat3 normals[BATCH])
+SIMD_INLINE void list_batch_triangles(const TileBatch *samples, TriangleTable *table)
 {
-    const vfloat3 rows[3] = {vf3_splat(mesh->normal_to_world[0]), vf3_splat(mesh->normal_to_world[1]),
-                             vf3_splat(mesh->normal_to_world[2])};
-    // Two loops: a square root and a division in one long chain would keep the processor from overlapping its turns.
-    vfloat length[BATCH];
-    for (int i = 0; i < count; i++) {
-        normals[i] =
-            (vfloat3){vf3_dot(rows[0], normals[i]), vf3_dot(rows[1], normals[i]), vf3_dot(rows[2], normals[i])};
-        length[i] = vf3_safe_length(normals[i]);
+    const Batch *batch = &samples->batch;
+    const int32_t *plane = samples->tile->triangle, *triangles[BATCH];
+    int32_t packed[BATCH][LANES];
+    const int whole = samples->whole, count = batch->count;
+    ASSUME(count > 0 && whole >= 0);
+    for (int i = 0; i < whole; i++)
+        triangles[i] = plane + batch->place[i][0];
+    for (int i = whole; i < count; i++) {
+        vi_store(packed[i], vi_load_words(addresses_of(plane, batch->place[i], sizeof *plane).at));
+        triangles[i] = packed[i];
     }
-    for (int i = 0; i < count; i++)
-        normals[i] = vf3_scale(normals[i], 1.0F / vf_times_sign(length[i], vf_from_bits(vi_load(triangles[i]))));
+    list_triangles(triangles, samples->plain, count, table);
 }
 
-// Lanes that are not the job's borrow a triangle from the first that is.
-SIMD_INLINE vint job_triangles(const int32_t *plane, const ShadeJob *job)
+// Into the world, and to the side that is seen: `side` is negative for the back.
+SIMD_INLINE vfloat3 turn_normal(const PlacedMesh *mesh, vfloat3 normal, vfloat side)
 {
-    const int32_t *block = plane + job->offset;
-    return vi_select(vm_from_bits(job->lanes), vi_load(block), vi_splat(block[__builtin_ctz(job->lanes)]));
+    return vf3_transform_direction(
+        mesh->normal_to_world,
+        (vfloat3){vf_times_sign(normal.x, side), vf_times_sign(normal.y, side), vf_times_sign(normal.z, side)});
 }
 
-SIMD_APART void interpolate(const PlacedMesh *mesh, const MeshNeeds *needs, const Blocks *blocks, MeshPoints *points)
+SIMD_APART void set_up_triangles(const PlacedMesh *mesh, const MeshNeeds *needs, const TileBatch *samples,
+                                 TriangleTable *restrict table)
 {
-    // Inside a large triangle, a block has one triangle in all its lanes, and often the same as the block before, whose
-    // corners are then at hand.
-    const int count = blocks->batch.count;
-    int32_t triangles[BATCH][LANES];
-    bool is_mixed[BATCH], is_new[BATCH];
-    vint previous = vi_splat(-1);
-    const int32_t *plane = blocks->tile->triangle;
-    for (int i = 0; i < count; i++) {
-        const ShadeJob *job = blocks->jobs[i];
-        vint first = vi_splat(plane[job->offset + __builtin_ctz(job->lanes)]), all = job_triangles(plane, job);
-        vi_store(triangles[i], all);
-        is_mixed[i] = vm_bits(vi_equal(all, first)) != ALL_LANES;
-        is_new[i] = vm_bits(vi_equal(all, previous)) != ALL_LANES;
-        previous = all;
-    }
-
-    const bool needs_uv = needs->uv, needs_receivers = needs->receivers;
-    const bool needs_position = needs->position || needs_receivers;
-    for (int i = 0; i < count;) {
-        Corners corners;
-        if (is_mixed[i])
-            load_corners(&mesh->shading->view, mesh->draw, triangles[i], &corners);
-        else
-            splat_corners(&mesh->shading->view, mesh->draw, triangles[i][0], &corners);
-        do {
-            Barycentrics at = locate(mesh->shading->leeway, &corners, blocks->pixels[i]);
-            points->normal[i] = span3_at(&corners.normal, &at);
-            if (needs_uv)
-                points->uv[i] = texture_coordinates(&corners, &at);
-            if (needs_position)
-                points->position[i] = span3_at(&corners.position, &at);
-            if (needs_receivers)
-                points->receivers.normal[i] = span3_normal(&corners.position);
-        } while (++i < count && !is_new[i]);
-    }
-
-    turn_normals(mesh, (const int32_t(*)[LANES])triangles, count, points->normal);
-    if (!needs_receivers)
-        return;
-    turn_normals(mesh, (const int32_t(*)[LANES])triangles, count, points->receivers.normal);
-    for (int i = 0; i < count; i++)
-        points->receivers.position[i] = vf3_transform_point(mesh->to_world, points->position[i]);
-}
-
-// For what few meshes need, which is kept out of the loop above: it finds the pixels in their triangles once more.
-static void interpolate_rest(const PlacedMesh *mesh, const MeshNeeds *needs, const Blocks *blocks, MeshPoints *points)
-{
-    const View *view = &mesh->shading->view;
-    const Mesh *vertices = &mesh->draw->model->mesh;
-    const DrawCall at_rest = {.model = mesh->rest};
-    for (int i = 0; i < blocks->batch.count; i++) {
-        int32_t triangles[LANES];
-        vi_store(triangles, job_triangles(blocks->tile->triangle, blocks->jobs[i]));
-        Corners corners;
-        load_corners(view, mesh->draw, triangles, &corners);
-        Barycentrics at = locate(mesh->shading->leeway, &corners, blocks->pixels[i]);
-        if (needs->position) {
-            load_corners(view, &at_rest, triangles, &corners);
-            points->position[i] = span3_at(&corners.position, &at);
+    const Mesh *source = &mesh->draw->model->mesh;
+    list_batch_triangles(samples, table);
+    list_corners(source, table);
+    for (int first = 0; first < table->count; first += LANES) {
+        const vfloat side = vf_from_bits(vi_load(table->numbers + first));
+        Span u, v;
+        Span3 position = load_corners(source->vertices->position, table, first, &u);
+        store_span(table, COLUMN_U, first, u);
+        store_shares(table, first, &mesh->shading->view, mesh->draw, position);
+        if (needs->receivers) {
+            vfloat3 face = turn_normal(mesh, vf3_cross(position.to_second, position.to_third), side);
+            store_vector(table, COLUMN_FACE_NORMAL, first, vf3_scale(face, 1.0F / vf3_safe_length(face)));
+            store_span3(table, COLUMN_POSITION, first, span3_transform(mesh->to_world, position));
         }
-        if (needs->shade) {
-            float shades[3][LANES];
-            for (int lane = 0; lane < LANES; lane++)
-                for (int k = 0; k < 3; k++)
-                    shades[k][lane] = vertices->shades[vertices->triangles[triangles[lane] & INT32_MAX].corner[k]];
-            points->shade[i] = span_at(span_of(vf_load(shades[0]), vf_load(shades[1]), vf_load(shades[2])), &at);
+        Span3 normal = load_corners(source->vertices->normal, table, first, &v);
+        store_span(table, COLUMN_V, first, v);
+        store_span3(table, COLUMN_NORMAL, first,
+                    (Span3){turn_normal(mesh, normal.base, side), turn_normal(mesh, normal.to_second, side),
+                            turn_normal(mesh, normal.to_third, side)});
+    }
+}
+
+// What few meshes need.
+SIMD_APART void set_up_rest(const PlacedMesh *mesh, const MeshNeeds *needs, TriangleTable *table)
+{
+    const Mesh *source = &mesh->rest->mesh;
+    for (int first = 0; first < table->count && needs->position; first += LANES) {
+        Span u;
+        store_span3(table, COLUMN_REST_POSITION, first, load_corners(source->vertices->position, table, first, &u));
+    }
+    for (int first = 0; first < table->count && needs->shade; first += LANES) {
+        vfloat shades[3];
+        for (int k = 0; k < 3; k++) {
+            vuint vertex = (vuint)vi_load(table->corners[k] + first) / (uint32_t)(sizeof(Vertex) / ADDRESS_UNIT);
+            shades[k] = vf_from_bits(vi_gather((const uint32_t *)source->shades, (vint)vertex));
+        }
+        store_span(table, COLUMN_SHADE, first, span_of(shades[0], shades[1], shades[2]));
+    }
+}
+
+SIMD_INLINE void interpolate_vectors(bool are_plain, Leeway *leeway, MeshNeeds needs, const TriangleTable *table,
+                                     const TileBatch *samples, MeshPoints *points)
+{
+    const bool has_rest = needs.position || needs.shade;
+    for (int i = are_plain ? 0 : samples->plain, end = are_plain ? samples->plain : samples->batch.count; i < end;
+         i++) {
+        Pick pick = pick_triangles(table, i, are_plain);
+        Barycentrics at = locate(leeway, pick, samples->pixels[i]);
+        points->normal[i] = span3_at(pick, COLUMN_NORMAL, &at);
+        if (needs.uv)
+            points->uv[i] = texture_coordinates(pick, &at);
+        if (needs.receivers) {
+            points->receivers.position[i] = span3_at(pick, COLUMN_POSITION, &at);
+            points->receivers.normal[i] = pick_vector(pick, COLUMN_FACE_NORMAL);
+        }
+        if (__builtin_expect(has_rest, 0)) {
+            if (needs.position)
+                points->position[i] = span3_at(pick, COLUMN_REST_POSITION, &at);
+            if (needs.shade)
+                points->shade[i] = span_at(pick_span(pick, COLUMN_SHADE), &at);
         }
     }
+}
+
+SIMD_APART void interpolate(const PlacedMesh *mesh, const MeshNeeds *needs, const TileBatch *samples,
+                            MeshPoints *points)
+{
+    TriangleTable table;
+    set_up_triangles(mesh, needs, samples, &table);
+    if (needs->position || needs->shade)
+        set_up_rest(mesh, needs, &table);
+    interpolate_vectors(true, mesh->shading->leeway, *needs, &table, samples, points);
+    interpolate_vectors(false, mesh->shading->leeway, *needs, &table, samples, points);
+    // A loop of its own: a square root and two divisions in one chain would keep its turns from overlapping.
+    for (int i = 0, count = samples->batch.count; i < count; i++)
+        points->normal[i] = vf3_scale(points->normal[i], 1.0F / vf3_safe_length(points->normal[i]));
 }
 
 static void shade_triangles(const Shading *shading, ShadedTile *shaded, size_t index)
@@ -298,21 +373,19 @@ static void shade_triangles(const Shading *shading, ShadedTile *shaded, size_t i
                        .rest = instance ? instance->object->merged.model : surface->draw.model};
     if (needs->normal)
         place_mesh(&mesh);
-    Blocks blocks;
+    TileBatch samples;
     MeshPoints points;
     // Half a texel is for the curve of a surface between one texel and the next.
     receivers_init(&points.receivers, 0.5F, needs->receivers ? rounding_slack(&mesh) : 0);
-    for (uint32_t job = shaded->first_jobs.items[index]; next_blocks(shaded, &job, &blocks);) {
+    for (JobLists lists = shaded->lists.items[index]; next_batch(shaded, &lists, &samples);) {
         vfloat spread[BATCH];
         if (needs->normal)
-            interpolate(&mesh, needs, &blocks, &points);
-        if (needs->shade || (needs->position && mesh.rest != surface->draw.model))
-            interpolate_rest(&mesh, needs, &blocks, &points);
+            interpolate(&mesh, needs, &samples, &points);
         if (needs->ray_end)
-            find_positions(shading, &blocks, points.ray_end, spread);
-        find_sight(shading, needs->sight, &blocks);
-        per_isa(shade_mesh)(&shader, &points, &blocks.batch);
-        store_results(shading, &blocks, shaded->values.items);
+            find_positions(shading, &samples, points.ray_end, spread);
+        find_sight(shading, needs->sight, &samples);
+        per_isa(shade_mesh)(&shader, &points, &samples.batch);
+        store_results(shading, &samples, shaded->values.items);
     }
 }
 
@@ -325,7 +398,7 @@ void per_isa(shade_tile)(const Shading *shading, ShadedTile *shaded)
 {
     per_isa(list_jobs)(shaded);
     for (size_t surface = 0; surface < shaded->tile.surfaces.count; surface++)
-        if (shaded->first_jobs.items[surface])
+        if (has_jobs(&shaded->lists.items[surface]))
             per_isa(shade_surface)(shading, shaded, surface);
 }
 
@@ -336,13 +409,14 @@ static void average_samples(const Tile *tile, float *temperatures)
 {
     FOR_EACH_BLOCK (x, y, tile_rect(tile)) {
         vfloat value[MAX_SAMPLES];
+        Fragments seen[MAX_SAMPLES];
         UNROLL
         for (int sample = 0; sample < MAX_SAMPLES; sample++) {
             int offset = tile_offset(tile, sample, x, y);
             value[sample] = vf_load(temperatures + offset);
+            seen[sample] = block_fragments(tile, offset);
             for (int earlier = 0; earlier < sample; earlier++)
-                value[sample] = vf_select(same_fragment(tile, offset, tile_offset(tile, earlier, x, y)), value[earlier],
-                                          value[sample]);
+                value[sample] = vf_select(same_fragments(seen[sample], seen[earlier]), value[earlier], value[sample]);
         }
         vf_store(temperatures + tile_offset(tile, 0, x, y), ((value[0] + value[1]) + (value[2] + value[3])) * 0.25F);
     }

@@ -13,27 +13,38 @@ void per_isa(shade_surface)(const Shading *shading, ShadedTile *shaded, size_t s
 // Leaves each pixel of a shaded tile in its first sample, as radiance or as degrees.
 void per_isa(resolve_samples)(const Shading *shading, ShadedTile *shaded, bool as_radiance);
 
-// The lanes in which the samples at two offsets see the same triangle, or both the sky.
-SIMD_INLINE vmask same_fragment(const Tile *tile, int offset, int other)
+// What a vector of samples sees.
+typedef struct Fragments {
+    vint surface, triangle;
+} Fragments;
+
+// The lanes in which both see the same triangle, or the sky.
+SIMD_INLINE vmask same_fragments(Fragments a, Fragments b)
 {
-    vint surface = vi_load(tile->surface + offset);
-    vmask same_triangle = vi_equal(vi_load(tile->triangle + offset), vi_load(tile->triangle + other));
-    return vm_and(vi_equal(surface, vi_load(tile->surface + other)),
-                  vm_or(same_triangle, vi_equal(surface, vi_splat(NO_SURFACE))));
+    return vm_and(vi_equal(a.surface, b.surface),
+                  vm_or(vi_equal(a.triangle, b.triangle), vi_equal(a.surface, vi_splat(NO_SURFACE))));
 }
 
-// The blocks of a tile that a batch is made from.
-typedef struct Blocks {
-    const Tile *tile;
-    const ShadeJob *jobs[BATCH];
-    PixelCentres pixels[BATCH];
+// The same for one pair of samples.
+SIMD_INLINE bool same_fragment(const Tile *tile, int offset, int other)
+{
+    return vm_any(same_fragments((Fragments){vi_splat(tile->surface[offset]), vi_splat(tile->triangle[offset])},
+                                 (Fragments){vi_splat(tile->surface[other]), vi_splat(tile->triangle[other])}));
+}
+
+// A batch, and the samples of a tile that it is made from.
+typedef struct TileBatch {
     Batch batch;
-} Blocks;
+    PixelCentres pixels[BATCH];
+    const Tile *tile;
+    int plain, whole; // the vectors before these are blocks of JOBS_PLAIN, and blocks at all
+    int points;       // without the copies
+} TileBatch;
 
 // A hook for TAKES_NOTES, in inspect/notes_kernel.c: shows a shaded batch to the observer, and wipes the notes.
-void per_isa(report_batch)(const Shading *shading, const Blocks *blocks);
+void per_isa(report_batch)(const Shading *shading, const TileBatch *samples);
 
-// A hook for HAS_LEEWAY, in inspect/leeway_kernel.c. For a block of the ground: the distance at which each pixel's
+// A hook for HAS_LEEWAY, in inspect/leeway_kernel.c. For a vector of the ground: the distance at which each pixel's
 // centre meets the plane of the triangle that the leeway's ground_sample sees. Lanes in which that sample sees
 // something else keep `distance`.
-vfloat per_isa(distance_to_centre)(const Shading *shading, const Tile *tile, const ShadeJob *job, vfloat distance);
+vfloat per_isa(distance_to_centre)(const Shading *shading, const TileBatch *samples, int vector, vfloat distance);

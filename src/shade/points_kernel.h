@@ -14,14 +14,20 @@
 typedef enum Sight { SIGHT_NONE, SIGHT_RAYS, SIGHT_RANGES } Sight;
 
 typedef struct Batch {
-    int count;             // of vectors; at least 1
-    unsigned lanes[BATCH]; // that hold points. Only their results need be right
-    int32_t place[BATCH];  // where the caller keeps each vector's samples
-    vfloat3 ray[BATCH];    // toward the point, of any length
-    vfloat length[BATCH];  // of the ray
-    vfloat range[BATCH];   // metres along it
-    vfloat result[BATCH];  // degrees, or the physical model's radiance
+    int count; // of vectors; at least 1. The last may be filled up with copies of a point
+    _Alignas(CACHE_LINE) uint32_t place[BATCH][LANES]; // where the caller keeps each point's sample
+    vfloat3 ray[BATCH];                                // toward the point, of any length
+    vfloat length[BATCH];                              // of the ray
+    vfloat range[BATCH];                               // metres along it
+    vfloat result[BATCH];                              // degrees, or the physical model's radiance
 } Batch;
+
+// For a factor that is not there, and for a choice of all points.
+static const union {
+    float points[BATCH_POINTS];
+    vfloat vectors[BATCH];
+} ALL_ONE = {{[0 ... BATCH_POINTS - 1] = 1}};
+static const unsigned ALL_POINTS[BATCH] = {[0 ... BATCH - 1] = ALL_LANES};
 
 // ---- Notes for a probe ----------------------------------------------------------------------------------------------
 

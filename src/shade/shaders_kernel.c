@@ -52,10 +52,9 @@ static void sample_maps(const MeshShader *shader, int count, MeshPoints *points)
 
 static void apply_shades(const MeshShader *shader, int count, MeshPoints *points)
 {
-    const vfloat one = vf_splat(1);
-    const Factor map = map_factor(shader->material, points, &one);
+    const vfloat *map = map_factor(shader->material, points);
     for (int i = 0; i < count; i++)
-        points->luminance[0][i] = map.values[i & map.mask] * vf_clamp(points->shade[i], 0, 1);
+        points->luminance[0][i] = map[i] * vf_clamp(points->shade[i], 0, 1);
 }
 
 // The largest share that any of a source's spots gives each pixel.
@@ -108,8 +107,8 @@ static void shade_masked(const MeshShader *shader, const Shaders *shaders, MeshP
     const int count = batch->count;
     unsigned plain[BATCH] = {0}, masked[BATCH] = {0}, any_masked = 0;
     for (int i = 0; i < count; i++) {
-        any_masked |= masked[i] = batch->lanes[i] & vm_bits(vf_less(vf_splat(MASK_THRESHOLD), points->mask[0][i]));
-        plain[i] = batch->lanes[i] & ~masked[i];
+        any_masked |= masked[i] = vm_bits(vf_less(vf_splat(MASK_THRESHOLD), points->mask[0][i]));
+        plain[i] = ALL_LANES & ~masked[i];
     }
     NOTE_ONLY(shader->shading, plain);
     shaders->coat(shader, &shader->coat, batch, points, plain, batch->result);
@@ -135,5 +134,5 @@ void per_isa(shade_mesh)(const MeshShader *shader, MeshPoints *points, Batch *ba
     if (shader->material->mask)
         shade_masked(shader, shaders, points, batch);
     else
-        shaders->coat(shader, &shader->coat, batch, points, batch->lanes, batch->result);
+        shaders->coat(shader, &shader->coat, batch, points, ALL_POINTS, batch->result);
 }

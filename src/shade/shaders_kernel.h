@@ -79,23 +79,12 @@ void per_isa(shade_mesh)(const MeshShader *shader, MeshPoints *points, Batch *ba
 void per_isa(find_extreme_shade)(const Shading *shading, int map, const Receivers *receivers,
                                  const unsigned wanted[BATCH], const Batch *batch, vfloat occlusion[BATCH]);
 
-// A factor that is the same for all pixels or has a value for each, to be read without a branch.
-typedef struct Factor {
-    const vfloat *values;
-    int mask; // on the index
-} Factor;
-
-SIMD_INLINE Factor factor_or(bool varies, const vfloat *values, const vfloat *constant)
-{
-    return varies ? (Factor){values, -1} : (Factor){constant, 0};
-}
-
-// What a heat source's ratio is multiplied by, beside the material's own factor. `one` must outlast the result.
-SIMD_INLINE Factor source_factor(const MeshShader *shader, const MeshPoints *points, int source, const vfloat *one)
+// What a heat source's ratio is multiplied by, beside the material's own factor.
+SIMD_INLINE const vfloat *source_factor(const MeshShader *shader, const MeshPoints *points, int source)
 {
     bool varies =
         shader->rise[source] != 0 && (shader->reads_heat_map || shader->instance->object->merged.spots[source]);
-    return factor_or(varies, points->heat_map[source], one);
+    return varies ? points->heat_map[source] : ALL_ONE.vectors;
 }
 
 SIMD_INLINE bool heat_map_has_luminance(const Material *material)
@@ -103,14 +92,15 @@ SIMD_INLINE bool heat_map_has_luminance(const Material *material)
     return material->heat_map && material->heat_map->recipe.kind == TEXTURE_HEAT_AND_LUMINANCE;
 }
 
-SIMD_INLINE Factor map_factor(const Material *material, const MeshPoints *points, const vfloat *one)
+SIMD_INLINE const vfloat *map_factor(const Material *material, const MeshPoints *points)
 {
-    bool packed = heat_map_has_luminance(material);
-    return factor_or(packed || material->luminance_map, packed ? points->heat_map[3] : points->luminance[0], one);
+    return heat_map_has_luminance(material) ? points->heat_map[3]
+           : material->luminance_map        ? points->luminance[0]
+                                            : ALL_ONE.vectors;
 }
 
-// What the material's luminance is multiplied by. `one` must outlast the result.
-SIMD_INLINE Factor luminance_factor(const Material *material, const MeshPoints *points, const vfloat *one)
+// What the material's luminance is multiplied by.
+SIMD_INLINE const vfloat *luminance_factor(const Material *material, const MeshPoints *points)
 {
-    return material->is_shaded ? factor_or(true, points->luminance[0], one) : map_factor(material, points, one);
+    return material->is_shaded ? points->luminance[0] : map_factor(material, points);
 }

@@ -39,17 +39,33 @@ static inline void shading_set_view(Shading *shading, const View *view)
 
 // The samples of one block that one surface has to shade.
 typedef struct ShadeJob {
-    uint32_t next; // of the same surface; 0 ends the list
+    uint32_t next; // in the same list; 0 ends it
     uint16_t lanes;
-    uint8_t x, y;   // the block's first pixel
-    int32_t offset; // in the tile's planes
+    uint16_t offset; // in the tile's planes
 } ShadeJob;
+
+typedef enum JobKind {
+    JOBS_PLAIN,   // a whole block that sees one triangle
+    JOBS_WHOLE,   // any other whole block
+    JOBS_PARTIAL, // whose samples are packed into vectors with others'
+    JOB_KINDS
+} JobKind;
+
+// A surface's lists.
+typedef struct JobLists {
+    uint32_t first[JOB_KINDS];
+} JobLists;
+
+static inline bool has_jobs(const JobLists *lists)
+{
+    return lists->first[JOBS_PLAIN] | lists->first[JOBS_WHOLE] | lists->first[JOBS_PARTIAL];
+}
 
 typedef struct ShadedTile {
     Tile tile;
     ARRAY(float) values; // planes like the tile's: degrees from the classic model, radiance from the physical one
     ARRAY(ShadeJob) jobs;
-    ARRAY(uint32_t) first_jobs; // for each of the tile's surfaces
+    ARRAY(JobLists) lists; // for each of the tile's surfaces
 } ShadedTile;
 
 // Instance number `index`, which is at `to_world`, as `view` sees it.

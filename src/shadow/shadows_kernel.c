@@ -90,6 +90,7 @@ static void draw_landscape(Tile *tile, const Scenery *scenery)
     if (scenery->terrain->normals.texture || tile_reach(tile))
         per_isa(draw_terrain)(tile, scenery->terrain);
     per_isa(draw_plants)(tile, scenery, view_gets_tuft_shadows(tile->view));
+    per_isa(finish_patches)(tile);
 }
 
 // A page that is drawn a second time is likely to be again, so from then on it keeps a copy of its landscape.
@@ -123,6 +124,7 @@ static void update_page(Shadows *shadows, ShadowWorker *worker, Page *page, floa
     if (shadows->scenery->terrain)
         lay_landscape(shadows, tile, page);
     page->signature = page_signature(shadows, &view, visit_casters(shadows, page, &view, tile));
+    per_isa(finish_patches)(tile);
     if (ASSERTIONS)
         per_isa(tile_validate)(tile);
     per_isa(tile_copy_out)(tile, tile->nearness, texels, PAGE_SIDE);

@@ -51,7 +51,16 @@ SIMD_INLINE bool     vm_any(vmask m)              { return _mm256_movemask_ps(m)
 SIMD_INLINE vfloat   vf_select(vmask m, vfloat yes, vfloat no) { return _mm256_blendv_ps(no, yes, m); }
 SIMD_INLINE vint     vi_select(vmask m, vint yes, vint no)     { return (vint)vf_select(m, (vfloat)yes, (vfloat)no); }
 
-SIMD_INLINE vint vi_dot16(vint a, vint b) { return (vint)_mm256_madd_epi16(RAW(a), RAW(b)); }
+SIMD_INLINE vint vi_permute(vint v, vint index)               { return (vint)_mm256_permutevar8x32_epi32(RAW(v), RAW(index)); }
+SIMD_INLINE void vi_store_where(int32_t *to, vmask m, vint v) { vi_store(to, vi_select(m, v, vi_load(to))); }
+
+SIMD_INLINE vint vi_add16(vint a, vint b)   { return (vint)_mm256_add_epi16(RAW(a), RAW(b)); }
+SIMD_INLINE vint vi_sub16(vint a, vint b)   { return (vint)_mm256_sub_epi16(RAW(a), RAW(b)); }
+SIMD_INLINE vint vi_min16(vint a, vint b)   { return (vint)_mm256_min_epi16(RAW(a), RAW(b)); }
+SIMD_INLINE vint vi_max16(vint a, vint b)   { return (vint)_mm256_max_epi16(RAW(a), RAW(b)); }
+SIMD_INLINE vint vi_shift16(vint a, int by) { return (vint)_mm256_srai_epi16(RAW(a), by); }
+SIMD_INLINE vint vi_low_twice(vint a)       { return (vint)_mm256_shuffle_epi8(RAW(a), _mm256_broadcastsi128_si256(_mm_set_epi32(0x0d0c0d0c, 0x09080908, 0x05040504, 0x01000100))); }
+SIMD_INLINE vint vi_dot16(vint a, vint b)   { return (vint)_mm256_madd_epi16(RAW(a), RAW(b)); }
 // clang-format on
 
 SIMD_INLINE vmask vm_from_bits(unsigned bits)
@@ -83,7 +92,7 @@ SIMD_INLINE vint vi_lookup16(const int32_t table[16], vint index)
 }
 
 // Broadcasts and blends, which beat the gather instruction on AMD cores and on Intel's with the Downfall microcode.
-SIMD_INLINE vint load_words(const void *const from[LANES])
+SIMD_INLINE vint vi_load_words(const void *const from[LANES])
 {
     __m256i word[LANES];
     UNROLL
@@ -99,35 +108,28 @@ SIMD_INLINE vint load_words(const void *const from[LANES])
     return (vint)_mm256_blend_epi32(low, high, 0xf0);
 }
 
-SIMD_INLINE vint gather_words(const void *base, vint index, size_t stride)
+SIMD_INLINE void vi_load_pairs(const void *const pairs[LANES], vint out[2])
 {
-    uint32_t at[LANES];
-    const void *from[LANES];
-    vi_store(at, index);
-    __asm__("" : "+m"(at));
+    __m256i pair[LANES], halves[2];
     UNROLL
-    for (int i = 0; i < LANES; i++)
-        from[i] = (const char *)base + at[i] * stride;
-    return load_words(from);
-}
-
-SIMD_INLINE vint vi_gather_by_bytes(const uint32_t *base, const void *indices, int byte)
-{
-    const void *from[LANES];
+    for (int i = 0; i < LANES; i++) {
+        long long value;
+        memcpy(&value, pairs[i], sizeof value);
+        pair[i] = _mm256_set1_epi64x(value);
+    }
     UNROLL
-    for (int i = 0; i < LANES; i++)
-        from[i] = base + ((const uint8_t *)indices)[4 * i + byte];
-    return load_words(from);
+    for (int i = 0; i < 2; i++)
+        halves[i] = _mm256_blend_epi32(_mm256_blend_epi32(pair[2 * i], pair[2 * i + 1], 0x0c),
+                                       _mm256_blend_epi32(pair[2 * i + 4], pair[2 * i + 5], 0xc0), 0xf0);
+    out[0] = (vint)_mm256_shuffle_ps((vfloat)halves[0], (vfloat)halves[1], 0x88);
+    out[1] = (vint)_mm256_shuffle_ps((vfloat)halves[0], (vfloat)halves[1], 0xdd);
 }
 
-SIMD_INLINE vint vi_gather(const uint32_t *base, vint index)
+SIMD_INLINE void vi_store_pairs(void *to, const vint in[2])
 {
-    return gather_words(base, index, sizeof *base);
-}
-
-SIMD_INLINE vint vi_gather_pairs(const uint16_t *base, vint index)
-{
-    return gather_words(base, index, sizeof *base);
+    __m128i *quarters = to;
+    _mm256_storeu2_m128i(quarters + 2, quarters, _mm256_unpacklo_epi32(RAW(in[0]), RAW(in[1])));
+    _mm256_storeu2_m128i(quarters + 3, quarters + 1, _mm256_unpackhi_epi32(RAW(in[0]), RAW(in[1])));
 }
 
 SIMD_INLINE vint vi_mix16(vint a, vint b, vint weight)
@@ -157,23 +159,46 @@ SIMD_INLINE void vf_load_records(const void *const records[LANES], vfloat out[4]
     transpose_halves(rows, out);
 }
 
-SIMD_INLINE void vf_store_records(float *to, const vfloat in[4])
+// Tables with an entry for each mask, and four bits in it for each lane. They beat pext on older AMD cores.
+#define RANK(mask, lane) ((unsigned)__builtin_popcount((mask) & ((1 << (lane)) - 1)))
+#define RANK_AT_LANE(mask, lane) (RANK(mask, lane) << 4 * (lane))
+#define LANE_AT_RANK(mask, lane) (((mask) >> (lane)&1) * (lane##U) << 4 * RANK(mask, lane))
+#define MASKS_1(F, m) F(m, 1) | F(m, 2) | F(m, 3) | F(m, 4) | F(m, 5) | F(m, 6) | F(m, 7)
+#define MASKS_4(F, m) MASKS_1(F, m), MASKS_1(F, (m) + 1), MASKS_1(F, (m) + 2), MASKS_1(F, (m) + 3)
+#define MASKS_16(F, m) MASKS_4(F, m), MASKS_4(F, (m) + 4), MASKS_4(F, (m) + 8), MASKS_4(F, (m) + 12)
+#define MASKS_64(F, m) MASKS_16(F, m), MASKS_16(F, (m) + 16), MASKS_16(F, (m) + 32), MASKS_16(F, (m) + 48)
+#define ALL_MASKS(F) MASKS_64(F, 0), MASKS_64(F, 64), MASKS_64(F, 128), MASKS_64(F, 192)
+
+// Each lane's four bits, with the later lanes' above them.
+SIMD_INLINE vint look_up_mask(const int32_t table[256], vmask m)
 {
-    vfloat rows[4];
-    transpose_halves(in, rows);
-    UNROLL
-    for (size_t i = 0; i < 4; i++)
-        _mm256_storeu2_m128(to + 4 * (i + 4), to + 4 * i, rows[i]);
+    return vi_splat(table[vm_bits(m)]) >> (vint){0, 4, 8, 12, 16, 20, 24, 28};
 }
 
 SIMD_INLINE vint vi_compress(vmask m, vint v)
 {
-    // For each mask of four lanes, the chosen lanes' numbers in a byte each. Tables beat pext on older AMD cores.
-    static const uint32_t ORDERS[16] = {0, 0,      0x01,   0x0100,   0x02,   0x0200,   0x0201,   0x020100,
-                                        3, 0x0300, 0x0301, 0x030100, 0x0302, 0x030200, 0x030201, 0x03020100};
-    unsigned low = vm_bits(m) & 15, high = vm_bits(m) >> 4;
-    uint64_t lanes = ORDERS[low] | (uint64_t)(ORDERS[high] + 0x04040404) << 8 * __builtin_popcount(low);
-    return (vint)_mm256_permutevar8x32_epi32(RAW(v), _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)lanes)));
+    static const int32_t ORDERS[256] = {ALL_MASKS(LANE_AT_RANK)};
+    return vi_permute(v, look_up_mask(ORDERS, m));
+}
+
+SIMD_INLINE vint vm_ranks(vmask m)
+{
+    static const int32_t RANKS[256] = {ALL_MASKS(RANK_AT_LANE)};
+    return look_up_mask(RANKS, m) & 7;
+}
+
+// Within each half, and then the upper half against the lower.
+SIMD_INLINE vint vi_first_equal(vint v)
+{
+    const vint half = {0, 0, 0, 0, 4, 4, 4, 4};
+    __m256i lower = _mm256_permute2x128_si256(RAW(v), RAW(v), 0);
+    vint first = vi_select(vi_equal(v, (vint)_mm256_shuffle_epi32(RAW(v), 0xaa)), half + 2, half + 3);
+    first = vi_select(vi_equal(v, (vint)_mm256_shuffle_epi32(RAW(v), 0x55)), half + 1, first);
+    first = vi_select(vi_equal(v, (vint)_mm256_shuffle_epi32(RAW(v), 0)), half, first);
+    first = vi_min(first, vi_select(vi_equal(v, (vint)_mm256_shuffle_epi32(lower, 0xff)), vi_splat(3), first));
+    first = vi_select(vi_equal(v, (vint)_mm256_shuffle_epi32(lower, 0xaa)), vi_splat(2), first);
+    first = vi_select(vi_equal(v, (vint)_mm256_shuffle_epi32(lower, 0x55)), vi_splat(1), first);
+    return vi_select(vi_equal(v, (vint)_mm256_shuffle_epi32(lower, 0)), vi_splat(0), first);
 }
 
 SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)

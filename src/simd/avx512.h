@@ -1,4 +1,4 @@
-// Sixteen lanes on AVX-512 (F, BW, DQ and VL). scalar.h defines the operations. Include simd.h, not this.
+// Sixteen lanes on AVX-512 (F, CD, BW, DQ and VL). scalar.h defines the operations. Include simd.h, not this.
 #pragma once
 
 #include <immintrin.h>
@@ -54,19 +54,17 @@ SIMD_INLINE vfloat   vf_select(vmask m, vfloat yes, vfloat no) { return _mm512_m
 SIMD_INLINE vint     vi_select(vmask m, vint yes, vint no)     { return (vint)_mm512_mask_blend_epi32(m, RAW(no), RAW(yes)); }
 
 SIMD_INLINE vint vi_lookup16(const int32_t table[16], vint index)  { return (vint)_mm512_permutexvar_epi32(RAW(index), RAW(vi_load(table))); }
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wsign-conversion" // inside gcc's own macros at -O0
-SIMD_INLINE vint vi_gather(const uint32_t *base, vint index)       { return (vint)_mm512_i32gather_epi32(RAW(index), base, 4); }
-SIMD_INLINE vint vi_gather_pairs(const uint16_t *base, vint index) { return (vint)_mm512_i32gather_epi32(RAW(index), base, 2); }
-#pragma GCC diagnostic pop
+SIMD_INLINE vint vi_permute(vint v, vint index)                    { return (vint)_mm512_permutexvar_epi32(RAW(index), RAW(v)); }
+SIMD_INLINE void vi_store_where(int32_t *to, vmask m, vint v)      { _mm512_mask_storeu_epi32(to, m, RAW(v)); }
 
-SIMD_INLINE vint vi_dot16(vint a, vint b) { return (vint)_mm512_madd_epi16(RAW(a), RAW(b)); }
+SIMD_INLINE vint vi_add16(vint a, vint b)   { return (vint)_mm512_add_epi16(RAW(a), RAW(b)); }
+SIMD_INLINE vint vi_sub16(vint a, vint b)   { return (vint)_mm512_sub_epi16(RAW(a), RAW(b)); }
+SIMD_INLINE vint vi_min16(vint a, vint b)   { return (vint)_mm512_min_epi16(RAW(a), RAW(b)); }
+SIMD_INLINE vint vi_max16(vint a, vint b)   { return (vint)_mm512_max_epi16(RAW(a), RAW(b)); }
+SIMD_INLINE vint vi_shift16(vint a, int by) { return (vint)_mm512_srai_epi16(RAW(a), (uint8_t)by); }
+SIMD_INLINE vint vi_low_twice(vint a)       { return (vint)_mm512_shuffle_epi8(RAW(a), _mm512_set4_epi32(0x0d0c0d0c, 0x09080908, 0x05040504, 0x01000100)); }
+SIMD_INLINE vint vi_dot16(vint a, vint b)   { return (vint)_mm512_madd_epi16(RAW(a), RAW(b)); }
 // clang-format on
-
-SIMD_INLINE vint vi_gather_by_bytes(const uint32_t *base, const void *indices, int byte)
-{
-    return vi_gather(base, vi_load(indices) >> 8 * byte & 0xff);
-}
 
 SIMD_INLINE vint vi_mix16(vint a, vint b, vint weight)
 {
@@ -80,6 +78,38 @@ SIMD_INLINE void vi_store_triples(uint8_t *to, vint v)
     __m512i packed = _mm512_permutexvar_epi32(RAW(words), _mm512_shuffle_epi8(RAW(v), bytes));
     _mm256_storeu_si256((void *)to, _mm512_castsi512_si256(packed));
     _mm_storeu_si128((void *)(to + 32), _mm512_extracti32x4_epi32(packed, 2));
+}
+
+// Masked broadcasts, which beat the gather instruction on AMD cores and on Intel's with the Downfall microcode.
+SIMD_INLINE vint vi_load_words(const void *const from[LANES])
+{
+    __m512i quarters[4];
+    UNROLL
+    for (int i = 0; i < LANES; i++) {
+        int32_t word;
+        memcpy(&word, from[i], sizeof word);
+        quarters[i / 4] =
+            i % 4 ? _mm512_mask_set1_epi32(quarters[i / 4], (vmask)(0x1111 << i % 4), word) : _mm512_set1_epi32(word);
+    }
+    return vi_select(0xff00, vi_select(0xf0f0, (vint)quarters[3], (vint)quarters[2]),
+                     vi_select(0xf0f0, (vint)quarters[1], (vint)quarters[0]));
+}
+
+SIMD_INLINE void vi_load_pairs(const void *const pairs[LANES], vint out[2])
+{
+    __m512i fours[4]; // each holds its pairs twice over
+    UNROLL
+    for (int i = 0; i < LANES; i++) {
+        long long pair;
+        memcpy(&pair, pairs[i], sizeof pair);
+        fours[i / 4] =
+            i % 4 ? _mm512_mask_set1_epi64(fours[i / 4], (__mmask8)(0x11 << i % 4), pair) : _mm512_set1_epi64(pair);
+    }
+    const vint even = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+    __m512i low = _mm512_mask_blend_epi64(0xf0, fours[0], fours[1]),
+            high = _mm512_mask_blend_epi64(0xf0, fours[2], fours[3]);
+    out[0] = (vint)_mm512_permutex2var_epi32(low, RAW(even), high);
+    out[1] = (vint)_mm512_permutex2var_epi32(low, RAW(even + 1), high);
 }
 
 // Transposes the 4x4 matrix in each 128-bit quarter.
@@ -106,9 +136,22 @@ SIMD_INLINE void vf_load_records(const void *const records[LANES], vfloat out[4]
     transpose_quarters(rows, out);
 }
 
+// The zeroing form would wait for its destination on AMD cores.
 SIMD_INLINE vint vi_compress(vmask m, vint v)
 {
-    return (vint)_mm512_maskz_compress_epi32(m, RAW(v));
+    return (vint)_mm512_mask_compress_epi32(RAW(v), m, RAW(v));
+}
+
+SIMD_INLINE vint vi_first_equal(vint v)
+{
+    const vint own = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    vint equal = (vint)_mm512_conflict_epi32(RAW(v)) | own;
+    return 31 ^ (vint)_mm512_lzcnt_epi32(RAW(equal & -equal));
+}
+
+SIMD_INLINE vint vm_ranks(vmask m)
+{
+    return (vint)_mm512_maskz_expand_epi32(m, RAW(((vint){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})));
 }
 
 SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)
@@ -118,15 +161,6 @@ SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)
     _mm_storeu_si128((void *)(row + pitch), _mm512_extracti32x4_epi32(RAW(v), 1));
     _mm_storeu_si128((void *)(row + 2 * pitch), _mm512_extracti32x4_epi32(RAW(v), 2));
     _mm_storeu_si128((void *)(row + 3 * pitch), _mm512_extracti32x4_epi32(RAW(v), 3));
-}
-
-SIMD_INLINE void vf_store_records(float *to, const vfloat in[4])
-{
-    vfloat rows[4];
-    transpose_quarters(in, rows);
-    UNROLL
-    for (size_t i = 0; i < 4; i++)
-        vi_store_block(to + 4 * i, 16, vf_bits(rows[i]));
 }
 
 #undef RAW

@@ -52,6 +52,16 @@ SIMD_INLINE vmask    vm_from_bits(unsigned bits)  { return vtstq_u32(vdupq_n_u32
 SIMD_INLINE bool     vm_any(vmask m)              { return vget_lane_u64(vreinterpret_u64_u16(vmovn_u32(m)), 0); }
 SIMD_INLINE vfloat   vf_select(vmask m, vfloat yes, vfloat no) { return vbslq_f32(m, yes, no); }
 SIMD_INLINE vint     vi_select(vmask m, vint yes, vint no)     { return vbslq_s32(m, yes, no); }
+SIMD_INLINE void     vi_store_where(int32_t *to, vmask m, vint v) { vi_store(to, vi_select(m, v, vi_load(to))); }
+
+#define ON_HALVES(operation, a, b) vreinterpretq_s32_s16(operation(vreinterpretq_s16_s32(a), vreinterpretq_s16_s32(b)))
+SIMD_INLINE vint vi_add16(vint a, vint b)   { return ON_HALVES(vaddq_s16, a, b); }
+SIMD_INLINE vint vi_sub16(vint a, vint b)   { return ON_HALVES(vsubq_s16, a, b); }
+SIMD_INLINE vint vi_min16(vint a, vint b)   { return ON_HALVES(vminq_s16, a, b); }
+SIMD_INLINE vint vi_max16(vint a, vint b)   { return ON_HALVES(vmaxq_s16, a, b); }
+SIMD_INLINE vint vi_shift16(vint a, int by) { return vreinterpretq_s32_s16(vreinterpretq_s16_s32(a) >> (int16_t)by); }
+SIMD_INLINE vint vi_low_twice(vint a)       { return ON_HALVES(vtrn1q_s16, a, a); }
+#undef ON_HALVES
 // clang-format on
 
 SIMD_INLINE void vi_store_bytes(uint8_t *to, vint v)
@@ -75,34 +85,38 @@ SIMD_INLINE vint vi_lookup16(const int32_t table[16], vint index)
     return vreinterpretq_s32_u8(vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)table), byte_index));
 }
 
-SIMD_INLINE vint gather_words(const void *base, vint index, size_t stride)
+SIMD_INLINE vint vi_permute(vint v, vint index)
+{
+    uint8x16_t bytes = vreinterpretq_u8_s32(index * 0x04040404 + 0x03020100);
+    return vreinterpretq_s32_u8(vqtbl1q_u8(vreinterpretq_u8_s32(v), bytes));
+}
+
+SIMD_INLINE vint vi_load_words(const void *const from[LANES])
 {
     int32_t words[LANES];
     UNROLL
     for (int i = 0; i < LANES; i++)
-        memcpy(&words[i], (const char *)base + (uint32_t)index[i] * stride, sizeof *words);
+        memcpy(&words[i], from[i], sizeof *words);
     return (vint){words[0], words[1], words[2], words[3]};
 }
 
-SIMD_INLINE vint vi_gather(const uint32_t *base, vint index)
+SIMD_INLINE void vi_load_pairs(const void *const pairs[LANES], vint out[2])
 {
-    return gather_words(base, index, sizeof *base);
+    vint low = vreinterpretq_s32_u8(vcombine_u8(vld1_u8(pairs[0]), vld1_u8(pairs[1])));
+    vint high = vreinterpretq_s32_u8(vcombine_u8(vld1_u8(pairs[2]), vld1_u8(pairs[3])));
+    out[0] = vuzp1q_s32(low, high);
+    out[1] = vuzp2q_s32(low, high);
 }
 
-SIMD_INLINE vint vi_gather_pairs(const uint16_t *base, vint index)
+SIMD_INLINE void vi_store_pairs(void *to, const vint in[2])
 {
-    return gather_words(base, index, sizeof *base);
+    vst2q_s32(to, ((int32x4x2_t){{in[0], in[1]}}));
 }
 
 SIMD_INLINE vint vi_dot16(vint a, vint b)
 {
     int16x8_t x = vreinterpretq_s16_s32(a), y = vreinterpretq_s16_s32(b);
     return vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
-}
-
-SIMD_INLINE vint vi_gather_by_bytes(const uint32_t *base, const void *indices, int byte)
-{
-    return vi_gather(base, vi_load(indices) >> 8 * byte & 0xff);
 }
 
 SIMD_INLINE vint vi_mix16(vint a, vint b, vint weight)
@@ -121,18 +135,24 @@ SIMD_INLINE void vf_load_records(const void *const records[LANES], vfloat out[4]
     out[3] = vf_from_bits(vzip2q_s32(high_ac, high_bd));
 }
 
-SIMD_INLINE void vf_store_records(float *to, const vfloat in[4])
-{
-    vst4q_f32(to, ((float32x4x4_t){{in[0], in[1], in[2], in[3]}}));
-}
-
 SIMD_INLINE vint vi_compress(vmask m, vint v)
 {
     // For each mask, the chosen lanes' numbers in two bits each.
     static const uint8_t ORDERS[16] = {0, 0, 1, 4, 2, 8, 9, 36, 3, 12, 13, 52, 14, 56, 57, 228};
-    vint lanes = (vi_splat(ORDERS[vm_bits(m)]) >> (vint){0, 2, 4, 6}) & 3;
-    uint8x16_t bytes = vreinterpretq_u8_s32(lanes * 0x04040404 + 0x03020100);
-    return vreinterpretq_s32_u8(vqtbl1q_u8(vreinterpretq_u8_s32(v), bytes));
+    return vi_permute(v, (vi_splat(ORDERS[vm_bits(m)]) >> (vint){0, 2, 4, 6}) & 3);
+}
+
+SIMD_INLINE vint vi_first_equal(vint v)
+{
+    vint first = vi_select(vi_equal(v, vdupq_laneq_s32(v, 2)), vi_splat(2), vi_splat(3));
+    first = vi_select(vi_equal(v, vdupq_laneq_s32(v, 1)), vi_splat(1), first);
+    return vi_select(vi_equal(v, vdupq_laneq_s32(v, 0)), vi_splat(0), first);
+}
+
+SIMD_INLINE vint vm_ranks(vmask m)
+{
+    vint before = vi_splat((int32_t)vm_bits(m)) & (vint){0, 1, 3, 7};
+    return vreinterpretq_s32_u8(vcntq_u8(vreinterpretq_u8_s32(before)));
 }
 
 SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)

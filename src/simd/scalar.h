@@ -59,13 +59,31 @@ SIMD_INLINE vint     vi_select(vmask m, vint yes, vint no)     { return m ? yes 
 
 // table[index], for an index below 16.
 SIMD_INLINE vint vi_lookup16(const int32_t table[16], vint index) { return table[index]; }
-// The 32 bits that start at base[index].
-SIMD_INLINE vint vi_gather(const uint32_t *base, vint index)       { return (vint)base[index]; }
-SIMD_INLINE vint vi_gather_pairs(const uint16_t *base, vint index) { return vi_load(base + index); }
-
+// The lane of `v` that `index` names, which is below LANES.
+SIMD_INLINE vint vi_permute(vint v, vint index)                    { (void)index; return v; }
+// Other lanes' memory may be written too, with what it held.
+SIMD_INLINE void vi_store_where(int32_t *to, vmask m, vint v)      { *to = m ? v : *to; }
 // clang-format on
 
-// The next two see a lane as two signed 16-bit halves. This one is a.low * b.low + a.high * b.high.
+// Those that end in 16 see a lane as two signed 16-bit halves. The first five work on each by itself, and wrap around.
+#define ON_HALVES(a, b, result)                                         \
+    vuint halves[2];                                                    \
+    for (int i = 0; i < 2; i++) {                                       \
+        int x = (int16_t)((a) >> 16 * i), y = (int16_t)((b) >> 16 * i); \
+        halves[i] = (uint16_t)(result);                                 \
+    }                                                                   \
+    return (vint)(halves[1] << 16 | halves[0])
+// clang-format off
+SIMD_INLINE vint vi_add16(vint a, vint b)   { ON_HALVES(a, b, x + y); }
+SIMD_INLINE vint vi_sub16(vint a, vint b)   { ON_HALVES(a, b, x - y); }
+SIMD_INLINE vint vi_min16(vint a, vint b)   { ON_HALVES(a, b, x < y ? x : y); }
+SIMD_INLINE vint vi_max16(vint a, vint b)   { ON_HALVES(a, b, x > y ? x : y); }
+SIMD_INLINE vint vi_shift16(vint a, int by) { ON_HALVES(a, by * 0x10001, x >> y); }
+SIMD_INLINE vint vi_low_twice(vint a)       { return (vint)((vuint)(a & 0xffff) * 0x10001U); } // the low half in both
+// clang-format on
+#undef ON_HALVES
+
+// a.low * b.low + a.high * b.high.
 SIMD_INLINE vint vi_dot16(vint a, vint b)
 {
     return (vint)((vuint)((int16_t)a * (int16_t)b) + (vuint)((a >> 16) * (b >> 16)));
@@ -79,16 +97,28 @@ SIMD_INLINE vint vi_mix16(vint a, vint b, vint weight)
     return high << 16 | low;
 }
 
+// Lane i is the 32-bit word at from[i].
+SIMD_INLINE vint vi_load_words(const void *const from[LANES])
+{
+    return vi_load(from[0]);
+}
+
+// Lane i of out[k] is the k-th of the two words at pairs[i].
+SIMD_INLINE void vi_load_pairs(const void *const pairs[LANES], vint out[2])
+{
+    memcpy(out, pairs[0], 2 * sizeof *out);
+}
+
+// The reverse, into LANES consecutive pairs.
+SIMD_INLINE void vi_store_pairs(void *to, const vint in[2])
+{
+    memcpy(to, in, 2 * sizeof *in);
+}
+
 // Lane i of out[k] is the k-th of the four 32-bit words at records[i], bit for bit.
 SIMD_INLINE void vf_load_records(const void *const records[LANES], vfloat out[4])
 {
     memcpy(out, records[0], 4 * sizeof *out);
-}
-
-// The reverse, into LANES consecutive records.
-SIMD_INLINE void vf_store_records(float *to, const vfloat in[4])
-{
-    memcpy(to, in, 4 * sizeof *in);
 }
 
 // Stores the three low bytes of each lane, 3 * LANES bytes in all.
@@ -104,10 +134,18 @@ SIMD_INLINE vint vi_compress(vmask m, vint v)
     return v;
 }
 
-// base[byte number `byte` of the i-th four bytes at `indices`], in lane i.
-SIMD_INLINE vint vi_gather_by_bytes(const uint32_t *base, const void *indices, int byte)
+// For each lane, the number of the lowest lane with the same value.
+SIMD_INLINE vint vi_first_equal(vint v)
 {
-    return (vint)base[((const uint8_t *)indices)[byte]];
+    (void)v;
+    return 0;
+}
+
+// For each lane that `m` chooses, how many it chooses before that one. What the other lanes hold is not defined.
+SIMD_INLINE vint vm_ranks(vmask m)
+{
+    (void)m;
+    return 0;
 }
 
 // Stores a block of 32-bit pixels into an image whose rows are `pitch` pixels apart.

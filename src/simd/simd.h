@@ -106,23 +106,54 @@ SIMD_INLINE float vf_greatest(vfloat v)
     return -vf_least(-v);
 }
 
-// Lane i of out[k] is the k-th of the four 32-bit words at base + indices[i] * stride bytes.
-SIMD_INLINE void vf_fetch_records(const void *base, const uint32_t indices[LANES], size_t stride, vfloat out[4])
+// The address base + indices[i] * stride bytes for each lane, to load words, pairs or records from.
+typedef struct Addresses {
+    const void *at[LANES];
+} Addresses;
+
+SIMD_INLINE Addresses addresses_of(const void *base, const uint32_t indices[LANES], size_t stride)
 {
-    const void *records[LANES];
+    Addresses addresses;
     UNROLL
     for (int i = 0; i < LANES; i++)
-        records[i] = (const char *)base + indices[i] * stride;
-    vf_load_records(records, out);
+        addresses.at[i] = (const char *)base + indices[i] * stride;
+    return addresses;
 }
 
 // The same, for indices that are not in memory.
-SIMD_INLINE void vf_gather_records(const void *base, vint index, size_t stride, vfloat out[4])
+SIMD_INLINE Addresses vi_addresses(const void *base, vint index, size_t stride)
 {
     uint32_t indices[LANES];
     vi_store(indices, index);
     __asm__("" : "+m"(indices)); // reloading is cheaper than the lane extractions that compilers would use
-    vf_fetch_records(base, indices, stride, out);
+    return addresses_of(base, indices, stride);
+}
+
+SIMD_INLINE vint vi_gather(const uint32_t *base, vint index)
+{
+    return vi_load_words(vi_addresses(base, index, sizeof *base).at);
+}
+
+SIMD_INLINE void vf_gather_records(const void *base, vint index, size_t stride, vfloat out[4])
+{
+    vf_load_records(vi_addresses(base, index, stride).at, out);
+}
+
+// Two values of 16 signed bits in one lane.
+SIMD_INLINE vint vi_pack16(vint low, vint high)
+{
+    return (vint)((vuint)high << 16) | (low & 0xffff);
+}
+
+// Puts the lanes that `chosen` has at list[count] and on, and anything in the vector's room after them.
+SIMD_INLINE void vi_append(void *list, int count, vmask chosen, vint v)
+{
+    vi_store((int32_t *)list + count, vi_compress(chosen, v));
+}
+
+SIMD_INLINE int vm_count(vmask m)
+{
+    return __builtin_popcount(vm_bits(m));
 }
 
 typedef struct vfloat3 {

@@ -5,7 +5,11 @@
 #include "sensor/display.h"
 #include "sensor/histogram.h"
 
-enum { TEST_TILE_SIZE = 32, TEST_TILE_SAMPLES = MAX_SAMPLES * TEST_TILE_SIZE * TEST_TILE_SIZE, TEST_POINTS = 128 };
+enum {
+    TEST_TILE_SIZE = 32,
+    TEST_TILE_SAMPLES = MAX_SAMPLES * TEST_TILE_SIZE * TEST_TILE_SIZE,
+    TEST_POINTS = BATCH_POINTS
+};
 
 // A tile's planes, row by row. Samples outside the image are 0.
 typedef struct Samples {

@@ -5,8 +5,6 @@
 #include "shade/pixels_kernel.h"
 #include "shadow/shadows_kernel.h"
 
-_Static_assert(TEST_POINTS == BATCH * LANES, "the points are one batch");
-
 // Copies a plane of 32-bit values between rows and this back end's blocks.
 static void rearrange(const Tile *tile, const void *from, void *to, bool to_blocks)
 {

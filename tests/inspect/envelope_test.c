@@ -78,6 +78,21 @@ START_TEST(a_shadows_edge_has_six_pixels_of_play)
 }
 END_TEST
 
+// Seen from the sun, the triangles at its rim are slivers. Drawn past their edges, they must come no nearer.
+START_TEST(a_lone_ball_is_surely_lit)
+{
+    bolo_renderer *renderer =
+        renderer_from("[environment]\nsun_azimuth = 110\nsun_elevation = 45\n[material *]\nsun_lag = 0\n"
+                      "[object ball]\nmodel = sphere\nscale = 28\nposition = 48 -32 0\n");
+    look_at_pixels(renderer, WIDTH, HEIGHT);
+    find_envelope(renderer);
+    for (int y = 29; y < 40; y++)
+        for (int x = 48; x < 58; x++)
+            ck_assert_float_lt(high[y * WIDTH + x] - low[y * WIDTH + x], 0.5F);
+    bolo_destroy(renderer);
+}
+END_TEST
+
 START_TEST(the_demo_holds_its_own_frame_and_not_a_moved_one)
 {
     bolo_renderer *renderer = bolo_create();
@@ -99,5 +114,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, only_a_sample_on_an_edge_may_go_either_way);
     tcase_add_test(tests, a_depth_tie_may_go_either_way);
     tcase_add_test(tests, a_shadows_edge_has_six_pixels_of_play);
+    tcase_add_test(tests, a_lone_ball_is_surely_lit);
     tcase_add_loop_test(tests, the_demo_holds_its_own_frame_and_not_a_moved_one, 0, 2);
 }

@@ -51,9 +51,19 @@ enum { TABLE_SIZE = 256, MOST_LANES = 16 };
     X(int_select, ANY_BITS, vi_select(p, j, k))                                                              \
     X(lookup16, TABLE_INDEX, vi_lookup16((const int32_t *)table, i & 15))                                    \
     X(gather, TABLE_INDEX, vi_gather(table, i))                                                              \
-    X(gather_by_bytes, TABLE_INDEX, vi_gather_by_bytes(table, (vint[]){i << 8}, 1))                          \
-    X(gather_pairs, TABLE_INDEX, vi_gather_pairs((const uint16_t *)table, i))                                \
+    X(gather_pairs, TABLE_INDEX, pair_digest(table, i))                                                      \
+    X(look_up_of_20, TABLE_INDEX, look_up(table, 20, 0, i))                                                  \
+    X(look_up_of_64, TABLE_INDEX, look_up(table, 64, 1, i))                                                  \
+    X(look_up_of_all, TABLE_INDEX, look_up(table, TABLE_ITEMS, 2, i))                                        \
+    X(store_where, ANY_BITS, stored_where(p, j, k))                                                          \
     X(gather_records, TABLE_INDEX, record_digest(table, i))                                                  \
+    X(add16, ANY_BITS, vi_add16(i, j))                                                                       \
+    X(sub16, ANY_BITS, vi_sub16(i, j))                                                                       \
+    X(min16, ANY_BITS, vi_min16(i, j))                                                                       \
+    X(max16, ANY_BITS, vi_max16(i, j))                                                                       \
+    X(shift16, ANY_BITS, vi_shift16(i, 8))                                                                   \
+    X(pack16, ANY_BITS, vi_pack16(i, j))                                                                     \
+    X(low_twice, ANY_BITS, vi_low_twice(i))                                                                  \
     X(dot16, ANY_BITS, vi_dot16(i, j))                                                                       \
     X(mix16, HALVES, vi_mix16(i, j, k))                                                                      \
     X(clamp, ANY_BITS, vf_bits(vf_clamp(a, 0, 1)))                                                           \
@@ -85,10 +95,9 @@ typedef struct Crossed {
     float first_float, least, greatest;
     unsigned mask_bits, first_bits, visited;
     bool any;
-    Lanes numbers, splat, mask_lanes, compressed, block_x, block_y, loaded[4];
+    Lanes numbers, splat, mask_lanes, compressed, ranks, permuted, first_equal, block_x, block_y, loaded[4];
     uint8_t bytes[2 * MOST_LANES], triples[4 * MOST_LANES];
     uint32_t block[5 * BLOCK_PITCH];
-    float records[5 * MOST_LANES];
 } Crossed;
 
 typedef struct Operations {

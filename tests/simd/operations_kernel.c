@@ -1,6 +1,6 @@
 #include "operations.h"
 
-#include "simd/simd.h"
+#include "simd/table.h"
 
 static const float ROWS[3][4] = {{1, 2, 3, 4}, {5, 6, 7, 8}, {9, 10, 11, 12}};
 
@@ -14,6 +14,32 @@ SIMD_INLINE vint record_digest(const uint32_t *table, vint index)
     vfloat words[4];
     vf_gather_records(table, index, 3 * sizeof *table, words);
     return vf_bits(words[0]) ^ vf_bits(words[1]) >> 1 ^ vf_bits(words[2]) >> 2 ^ vf_bits(words[3]) >> 3;
+}
+
+SIMD_INLINE vint pair_digest(const uint32_t *table, vint index)
+{
+    vint words[2];
+    vi_load_pairs(vi_addresses(table, index, sizeof(uint16_t)).at, words);
+    return words[0] ^ words[1] >> 1;
+}
+
+// The other bytes of a lane name other items.
+static vint look_up(const uint32_t *words, int count, int byte, vint index)
+{
+    Table table;
+    for (int first = 0; first < TABLE_ITEMS; first += LANES)
+        table_store(&table, first, (vint[]){vi_load(words + first), vi_load(words + TABLE_ITEMS + first)});
+    vint indices = (0x05050505 & ~(0xff << 8 * byte)) | (index % count) << 8 * byte, found[2];
+    table_look_up(&table, count, &indices, byte, found);
+    return found[0] ^ found[1] >> 1;
+}
+
+SIMD_INLINE vint stored_where(vmask mask, vint v, vint before)
+{
+    int32_t memory[LANES];
+    vi_store(memory, before);
+    vi_store_where(memory, mask, v);
+    return vi_load(memory);
 }
 
 static Lanes lanewise(Operation operation, const Lanes in[3], const uint32_t *table)
@@ -60,6 +86,9 @@ static void cross(const Lanes *in, const float *records, unsigned bits, int coun
     Lanes compressed; // only its front is defined
     vi_store(compressed.bits, vi_compress(mask, v));
     memcpy(&out->compressed, &compressed, (size_t)__builtin_popcount(bits & ALL_LANES) * sizeof(uint32_t));
+    vi_store(out->ranks.bits, vi_select(mask, vm_ranks(mask), vi_splat(-1)));
+    vi_store(out->permuted.bits, vi_permute(v, v & (LANES - 1)));
+    vi_store(out->first_equal.bits, vi_first_equal(v & (int32_t)bits & 31));
     out->mask_bits = vm_bits(mask);
     out->any = vm_any(mask);
     out->first_bits = vm_bits(vm_first(count));
@@ -74,7 +103,6 @@ static void cross(const Lanes *in, const float *records, unsigned bits, int coun
     vf_load_records(reversed, words);
     for (int k = 0; k < 4; k++)
         vf_store(out->loaded[k].floats, words[k]);
-    vf_store_records(out->records, words);
 }
 
 const Operations per_isa(operations) = {lanewise, cross};

@@ -131,6 +131,15 @@ START_TEST(operations_keep_their_definitions)
         {OP_truncate, bits_of(0x1p31F), 0, 0, invalid},
         {OP_less_equal, bits_of(NAN), bits_of(NAN), 0, 0},
         {OP_equal, bits_of(-0.0F), 0, 0, 1},
+        {OP_add16, 0x7fffffff, 0x00010001, 0, 0x80000000},
+        {OP_sub16, 0x00050000, 0x00010001, 0, 0x0004ffff},
+        {OP_min16, 0xffff0003, 0x00010002, 0, 0xffff0002},
+        {OP_max16, 0xffff0003, 0x00018000, 0, 0x00010003},
+        {OP_shift16, 0x01ff8000, 0, 0, 0x0001ff80},
+        {OP_pack16, (uint32_t)-2, 3, 0, 0x0003fffe},
+        {OP_low_twice, 0x12348765, 0, 0, 0x87658765},
+        {OP_store_where, 1, 2, 3, 2},
+        {OP_store_where, 2, 1, 3, 3},
         {OP_dot16, 0xfffe0003, 0x00050007, 0, 11},
         {OP_mix16, 0x00640000, 0x00000001, 0x20004000, 0x004b0001},
     };
@@ -160,6 +169,11 @@ static void cross_by_definition(const Lanes *in, const float *records, unsigned 
     out->any = out->mask_bits;
     out->first_bits = 0;
     for (int i = 0, chosen = 0; i < out->lanes; i++) {
+        out->ranks.bits[i] = bits >> i & 1 ? (uint32_t)chosen : UINT32_MAX;
+        out->permuted.bits[i] = in->bits[in->bits[i] % (uint32_t)out->lanes];
+        for (int earlier = i; earlier >= 0; earlier--)
+            if (!((in->bits[earlier] ^ in->bits[i]) & bits & 31))
+                out->first_equal.bits[i] = (uint32_t)earlier;
         if (bits >> i & 1)
             out->compressed.bits[chosen++] = in->bits[i];
         out->block_x.bits[i] = (uint32_t)(i % out->block_width);
@@ -174,7 +188,6 @@ static void cross_by_definition(const Lanes *in, const float *records, unsigned 
         memcpy(out->triples + 3 * i, &in->bits[i], 3);
         out->block[i / out->block_width * BLOCK_PITCH + i % out->block_width] = in->bits[i];
         const float *record = records + 4 * (out->lanes - 1 - i);
-        memcpy(out->records + 4 * i, record, 4 * sizeof *record);
         for (int k = 0; k < 4; k++)
             memcpy(&out->loaded[k].bits[i], record + k, sizeof *record);
     }

@@ -39,11 +39,27 @@ static inline __m128i emulated_cvtepi32_epi8(simde__m512i a)
     return _mm_loadu_si128((const void *)bytes);
 }
 
-static inline simde__m512i emulated_i32gather_epi32(simde__m512i index, const void *base, ptrdiff_t scale)
+static inline simde__m512i emulated_lzcnt_epi32(simde__m512i a)
 {
-    Halves at = {.ints = index}, out;
+    Halves out = {.ints = a};
     for (int i = 0; i < 16; i++)
-        __builtin_memcpy(&out.lanes[i], (const char *)base + at.lanes[i] * scale, sizeof *out.lanes);
+        out.lanes[i] = out.lanes[i] ? __builtin_clz((unsigned)out.lanes[i]) : 32;
+    return out.ints;
+}
+
+static inline void emulated_mask_storeu_epi32(int32_t *to, unsigned mask, simde__m512i a)
+{
+    Halves in = {.ints = a};
+    for (int i = 0; i < 16; i++)
+        if (mask >> i & 1)
+            to[i] = in.lanes[i];
+}
+
+static inline simde__m512i emulated_maskz_expand_epi32(unsigned mask, simde__m512i a)
+{
+    Halves in = {.ints = a}, out;
+    for (int i = 0, next = 0; i < 16; i++)
+        out.lanes[i] = mask >> i & 1 ? in.lanes[next++] : 0;
     return out.ints;
 }
 
@@ -51,9 +67,10 @@ static inline simde__m512i emulated_i32gather_epi32(simde__m512i index, const vo
 #undef _mm512_cvtps_epi32
 #undef _mm512_cvttps_epi32
 #undef _mm512_cvtepi32_epi8
-#undef _mm512_i32gather_epi32
 #define _mm512_cvtepi32_ps(a) ON_HALVES(_mm256_cvtepi32_ps, a, ints, floats)
 #define _mm512_cvtps_epi32(a) ON_HALVES(_mm256_cvtps_epi32, a, floats, ints)
 #define _mm512_cvttps_epi32(a) ON_HALVES(_mm256_cvttps_epi32, a, floats, ints)
 #define _mm512_cvtepi32_epi8 emulated_cvtepi32_epi8
-#define _mm512_i32gather_epi32 emulated_i32gather_epi32
+#define _mm512_lzcnt_epi32 emulated_lzcnt_epi32
+#define _mm512_mask_storeu_epi32 emulated_mask_storeu_epi32
+#define _mm512_maskz_expand_epi32 emulated_maskz_expand_epi32
