@@ -242,16 +242,6 @@ typedef struct Builder {
     uint32_t material;
 } Builder;
 
-Box box_around(Vec3 low, Vec3 high)
-{
-    Vec3 centre = vec3_scale(vec3_add(low, high), 0.5), extent = vec3_scale(vec3_sub(high, low), 0.5);
-    double margin = 1e-5 * (vec3_length(centre) + vec3_length(extent));
-    Box box;
-    vec3_to_floats(centre, box.centre);
-    vec3_to_floats(vec3_add(extent, (Vec3){margin, margin, margin}), box.extent);
-    return box;
-}
-
 // From the positions and triangles that `meshlets` holds for the piece.
 static void find_cone(Piece *piece, const Meshlets *meshlets)
 {

@@ -17,7 +17,15 @@ typedef struct Box {
     float centre[3], extent[3]; // the extent is half the size, with a margin for rounding
 } Box;
 
-Box box_around(Vec3 low, Vec3 high);
+static inline Box box_around(Vec3 low, Vec3 high)
+{
+    Vec3 centre = vec3_scale(vec3_add(low, high), 0.5), extent = vec3_scale(vec3_sub(high, low), 0.5);
+    double margin = 1e-5 * (vec3_length(centre) + vec3_length(extent));
+    Box box;
+    vec3_to_floats(centre, box.centre);
+    vec3_to_floats(vec3_add(extent, (Vec3){margin, margin, margin}), box.extent);
+    return box;
+}
 
 typedef struct Meshlet {
     uint32_t first_vertex;   // its x values start at positions[3 * first_vertex], followed by its y and z values

@@ -1,25 +1,5 @@
 #include "base/linear.h"
 
-Mat3 mat3_inverse_transpose(const Mat3 *m)
-{
-    double k = 1 / mat3_determinant(m);
-    const Vec3 *r = m->row;
-    return (Mat3){{vec3_scale(vec3_cross(r[1], r[2]), k), vec3_scale(vec3_cross(r[2], r[0]), k),
-                   vec3_scale(vec3_cross(r[0], r[1]), k)}};
-}
-
-Mat3 mat3_inverse(const Mat3 *m)
-{
-    Mat3 transposed = mat3_inverse_transpose(m);
-    return mat3_transpose(&transposed);
-}
-
-Affine affine_inverse(const Affine *a)
-{
-    Mat3 linear = mat3_inverse(&a->linear);
-    return (Affine){linear, vec3_scale(mat3_apply(&linear, a->offset), -1)};
-}
-
 Mat3 mat3_from_axis_angle(Vec3 unit_axis, double degrees)
 {
     double c = cos_degrees(degrees);

@@ -152,9 +152,25 @@ static inline Affine affine_mul(const Affine *a, const Affine *b)
 }
 
 // The matrix for normals. `m` must be invertible, here and below.
-Mat3 mat3_inverse_transpose(const Mat3 *m);
-Mat3 mat3_inverse(const Mat3 *m);
-Affine affine_inverse(const Affine *a);
+static inline Mat3 mat3_inverse_transpose(const Mat3 *m)
+{
+    double k = 1 / mat3_determinant(m);
+    const Vec3 *r = m->row;
+    return (Mat3){{vec3_scale(vec3_cross(r[1], r[2]), k), vec3_scale(vec3_cross(r[2], r[0]), k),
+                   vec3_scale(vec3_cross(r[0], r[1]), k)}};
+}
+
+static inline Mat3 mat3_inverse(const Mat3 *m)
+{
+    Mat3 transposed = mat3_inverse_transpose(m);
+    return mat3_transpose(&transposed);
+}
+
+static inline Affine affine_inverse(const Affine *a)
+{
+    Mat3 linear = mat3_inverse(&a->linear);
+    return (Affine){linear, vec3_scale(mat3_apply(&linear, a->offset), -1)};
+}
 
 Mat3 mat3_from_axis_angle(Vec3 unit_axis, double degrees);
 

@@ -12,8 +12,9 @@
 enum { PATCH_CELLS = 8, MAX_TERRAIN_LEVELS = 13 };
 
 typedef struct TerrainNode {
-    float low, high; // of all the samples under it
-    float error;     // the farthest that any of them is above or below its patch; never less than a child's
+    float low, high;    // of all the samples under it
+    float error;        // the farthest that any of them is above or below its patch; never less than a child's
+    float slopes[2][2]; // the least and the most that a cell under it rises for a metre, along x and along y
 } TerrainNode;
 
 typedef struct TerrainLevel {

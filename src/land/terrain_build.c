@@ -24,18 +24,31 @@ static const float *row_of(const Terrain *terrain, int y)
     return &terrain->heights[sample_index(terrain->columns, 0, y)];
 }
 
+static const TerrainNode NO_SAMPLES = {INFINITY, -INFINITY, 0, {{INFINITY, -INFINITY}, {INFINITY, -INFINITY}}};
+
+static inline void include_node(TerrainNode *node, const TerrainNode *part)
+{
+    node->low = (float)min_double(node->low, part->low);
+    node->high = (float)max_double(node->high, part->high);
+    node->error = (float)max_double(node->error, part->error);
+    for (int axis = 0; axis < 2; axis++) {
+        node->slopes[axis][0] = (float)min_double(node->slopes[axis][0], part->slopes[axis][0]);
+        node->slopes[axis][1] = (float)max_double(node->slopes[axis][1], part->slopes[axis][1]);
+    }
+}
+
 static void measure_bounds(const Terrain *terrain, SampleRange block, TerrainNode *node)
 {
-    double low = INFINITY, high = -INFINITY;
+    const double per_metre[2] = {1 / terrain->cell[0], 1 / terrain->cell[1]};
     for (int y = block.south; y <= block.north; y++) {
-        const float *row = row_of(terrain, y);
+        const float *row = row_of(terrain, y), *beside = row_of(terrain, y < block.north ? y + 1 : y - 1);
         for (int x = block.west; x <= block.east; x++) {
-            low = min_double(row[x], low);
-            high = max_double(row[x], high);
+            int next = x < block.east ? x + 1 : x - 1;
+            float east = (float)(((double)row[next] - row[x]) * (next - x) * per_metre[0]);
+            float north = (float)(((double)beside[x] - row[x]) * (y < block.north ? 1 : -1) * per_metre[1]);
+            include_node(node, &(TerrainNode){row[x], row[x], 0, {{east, east}, {north, north}}});
         }
     }
-    node->low = (float)low;
-    node->high = (float)high;
 }
 
 // The farthest that samples first..last of a row are from the line start + step * x.
@@ -90,24 +103,20 @@ static void measure_row(void *context, size_t index, int worker)
     for (int column = 0; column < columns; column++) {
         TerrainNode *node = &terrain->levels[level].nodes[sample_index(columns, column, row)];
         SampleRange patch = block_at(terrain, column * side, row * side, side);
+        *node = NO_SAMPLES;
         if (level == 0)
             measure_bounds(terrain, patch, node);
         else
-            *node = (TerrainNode){INFINITY, -INFINITY, (float)patch_error(terrain, patch, 1 << level)};
+            node->error = (float)patch_error(terrain, patch, 1 << level);
     }
 }
 
 static void include_children(const TerrainLevel *parents, const TerrainLevel *children)
 {
     const TerrainNode *child = children->nodes;
-    for (int row = 0; row < children->rows; row++) {
-        for (int column = 0; column < children->columns; column++, child++) {
-            TerrainNode *parent = &parents->nodes[sample_index(parents->columns, column / 2, row / 2)];
-            parent->low = (float)min_double(parent->low, child->low);
-            parent->high = (float)max_double(parent->high, child->high);
-            parent->error = (float)max_double(parent->error, child->error);
-        }
-    }
+    for (int row = 0; row < children->rows; row++)
+        for (int column = 0; column < children->columns; column++)
+            include_node(&parents->nodes[sample_index(parents->columns, column / 2, row / 2)], child++);
 }
 
 static bool terrain_build_quadtree(Terrain *terrain, Report *report)

@@ -12,8 +12,9 @@ _Static_assert((int)MAX_PATCH_VERTICES <= TABLE_ITEMS, "a patch's vertices fit a
 typedef struct Vertices {
     Table corners;                                        // each as the queue holds it, and its nearness
     Table flags;                                          // VertexFlags, if any vertex is outside
-    int32_t x[MAX_PATCH_VERTICES], y[MAX_PATCH_VERTICES]; // subpixels from the image's centre; INT32_MIN if outside
+    int32_t x[MAX_PATCH_VERTICES], y[MAX_PATCH_VERTICES]; // subpixels from the image's centre
     float nearness[MAX_PATCH_VERTICES];
+    int32_t inside[MAX_PATCH_VERTICES]; // negative past the near plane or the guard band
     bool any_outside;
 } Vertices;
 
@@ -41,22 +42,23 @@ SIMD_INLINE void project_vertices(const Target *target, const Patch *patch, Vert
     const int32_t middle[2] = {tile_origin(tile, 0) + MIDDLE * SUBPIXELS, tile_origin(tile, 1) + MIDDLE * SUBPIXELS};
     const DrawCall draw = *target->draw;
     const Patch own = *patch;
-    vmask outside = vm_from_bits(0);
+    vint all_inside = vi_splat(0), past_last = vi_lane_numbers() - own.vertex_count;
     for (int first = 0; first < own.vertex_count; first += LANES) {
         vfloat3 screen = transform_vertices(&draw, &own, first);
         vfloat nearness = orthographic ? -screen.z : 1.0F / screen.z;
         vfloat scale = orthographic ? vf_splat(SUBPIXELS) : nearness * (float)SUBPIXELS;
         vfloat x = screen.x * scale, y = screen.y * scale;
-        vmask inside =
-            vm_and(vf_less_equal(near, screen.z), vm_and(vf_less(vf_abs(x), limit), vf_less(vf_abs(y), limit)));
-        outside = vm_or(outside, vm_and_not(vm_first(own.vertex_count - first), inside));
-        vi_store(vertices->x + first, vi_select(inside, vf_round(x), vi_splat(INT32_MIN)));
+        // As integers, the sizes of floats sort with NaN last.
+        vint inside = vf_bits(screen.z - near) | (vf_bits(limit) - vi_max(vf_bits(vf_abs(x)), vf_bits(vf_abs(y))));
+        all_inside |= inside & (past_last + first);
+        vi_store(vertices->inside + first, inside);
+        vi_store(vertices->x + first, vf_round(x));
         vi_store(vertices->y + first, vf_round(y));
         vf_store(vertices->nearness + first, nearness);
         vint corner = vi_pack16(from_middle(vf_round(x), middle[0]), from_middle(vf_round(y), middle[1]));
         table_store(&vertices->corners, first, (vint[]){corner, vf_bits(nearness)});
     }
-    vertices->any_outside = vm_any(outside);
+    vertices->any_outside = vm_any(vi_less(all_inside, vi_splat(0)));
 }
 
 SIMD_INLINE vint flag_if(vmask condition, int32_t flag)
@@ -77,15 +79,17 @@ SIMD_APART void flag_vertices(const Target *target, const Patch *patch, Vertices
         vint flags = flag_if(vf_less(screen.x, left * w), 1) | flag_if(vf_less(right * w, screen.x), 2) |
                      flag_if(vf_less(screen.y, top * w), 4) | flag_if(vf_less(bottom * w, screen.y), 8) |
                      flag_if(vf_less(screen.z, vf_splat(view->near)), BEYOND_NEAR) |
-                     flag_if(vi_equal(vi_load(vertices->x + first), vi_splat(INT32_MIN)), NEEDS_CLIPPING);
+                     flag_if(vi_less(vi_load(vertices->inside + first), vi_splat(0)), NEEDS_CLIPPING);
         table_store(&vertices->flags, first, (vint[]){flags, flags});
     }
 }
 
 // ---- Triangles ------------------------------------------------------------------------------------------------------
 
-// Of a vector of triangles. `shows` gets those of them that may show in the tile.
-SIMD_INLINE vmask need_clipping(const Vertices *vertices, const MeshletTriangle *triangles, vmask *shows)
+// For the triangles that need clipping, sets `meets` to whether they may show in the tile, and makes `is_small`
+// negative.
+SIMD_INLINE void allow_for_clipping(const Vertices *vertices, const MeshletTriangle *triangles, vint *meets,
+                                    vint *is_small)
 {
     vint any = vi_splat(0), all = vi_splat(BEYOND_ANY), flags[2];
     UNROLL
@@ -94,9 +98,9 @@ SIMD_INLINE vmask need_clipping(const Vertices *vertices, const MeshletTriangle 
         any |= flags[0];
         all &= flags[0];
     }
-    vmask clipped = vi_less(vi_splat(NEEDS_CLIPPING - 1), any);
-    *shows = vm_and(clipped, vi_equal(all, vi_splat(0)));
-    return clipped;
+    vint is_whole = NEEDS_CLIPPING - 1 - any;
+    *meets = vi_select(vi_not_negative(is_whole), *meets, -all);
+    *is_small |= is_whole;
 }
 
 // Queues the small triangles that show their front, if that matters, and whose bounds hold a sample of the tile. Lists
@@ -121,22 +125,23 @@ SIMD_INLINE int sort_triangles(const Target *target, const Patch *patch, const V
         table_look_up(&vertices->corners, most_vertices, own.triangles + first, 2, c);
         vint begin = pixels_from(vi_min16(a[0], vi_min16(b[0], c[0])), before);
         vint end = pixels_from(vi_max16(a[0], vi_max16(b[0], c[0])), after);
-        vint last_in_tile = vi_add16(vi_min16(end, tile_end), ~vi_max16(begin, tile_first));
-        vmask exists = vm_first(own.triangle_count - first), meets = vm_and(exists, neither_negative(last_in_tile));
-        vmask is_small = vm_and(meets, neither_negative(vi_sub16(vi_add16(begin, both_halves(SMALL_SIDE)), end)));
-        if (any_outside) {
-            vmask shows, clipped = need_clipping(vertices, own.triangles + first, &shows);
-            is_small = vm_and_not(is_small, clipped);
-            meets = vm_or(vm_and_not(meets, clipped), vm_and(exists, shows));
-        }
-        vi_append(difficult, listed, vm_and_not(meets, is_small), vi_lane_numbers() + first);
-        listed += vm_count(vm_and_not(meets, is_small));
-        if (!vm_any(is_small))
+        // These are true where they are not negative, which is quicker to combine than masks are.
+        vint meets = either_negative(vi_add16(vi_min16(end, tile_end), ~vi_max16(begin, tile_first)));
+        vint is_small = either_negative(vi_sub16(vi_add16(begin, both_halves(SMALL_SIDE)), end));
+        if (any_outside)
+            allow_for_clipping(vertices, own.triangles + first, &meets, &is_small);
+        meets |= own.triangle_count - 1 - first - vi_lane_numbers();
+        if (!vm_any(vi_not_negative(meets)))
             continue;
+        vmask is_difficult = vi_not_negative(meets | ~is_small);
+        if (vm_any(is_difficult)) {
+            vi_append(difficult, listed, is_difficult, vi_lane_numbers() + first);
+            listed += vm_count(is_difficult);
+        }
 
         vint area = vi_dot16(vi_sub16(b[0], a[0]), turned(vi_sub16(c[0], a[0]))); // positive for clockwise
-        vint back = (area ^ mirror) & BACK_FACE;
-        vmask drawn = vm_and_not(vm_and(is_small, vi_equal(back & culled, vi_splat(0))), vi_equal(area, vi_splat(0)));
+        vint back = (area ^ mirror) & BACK_FACE, has_area = ~area & (vint)((vuint)area - 1U);
+        vmask drawn = vi_not_negative(meets | is_small | has_area | (back & culled));
         const vint *corners[3] = {a, b, c};
         UNROLL
         for (int k = 0; k < 3; k++) {
@@ -158,7 +163,7 @@ SIMD_APART void draw_difficult_triangle(const Target *target, const Patch *patch
     ScreenVertex projected[3];
     for (int k = 0; k < 3; k++)
         projected[k] = (ScreenVertex){vertices->x[corner[k]], vertices->y[corner[k]], vertices->nearness[corner[k]],
-                                      vertices->x[corner[k]] == INT32_MIN};
+                                      vertices->inside[corner[k]] < 0};
     if (!projected[0].is_outside && !projected[1].is_outside && !projected[2].is_outside) {
         per_isa(draw_large_triangle)(target, projected, number);
         return;
@@ -191,6 +196,8 @@ void per_isa(draw_patch)(const Target *target, const Patch *patch)
     if (is_filtered)
         per_isa(finish_patches)(tile);
 
+    __builtin_prefetch(patch->triangles);
+    __builtin_prefetch(patch->numbers);
     Vertices vertices;
     project_vertices(target, patch, &vertices);
     if (vertices.any_outside)

@@ -92,18 +92,13 @@ SIMD_INLINE bool box_may_show(const View *view, const float to_screen[3][4], con
 // The boxes of the clusters from `first` on; past the last, that one again.
 SIMD_INLINE Boxes load_cluster_boxes(const Meshlets *meshlets, size_t first)
 {
-    const void *centres[LANES], *extents[LANES];
-    UNROLL
-    for (size_t i = 0; i < LANES; i++) {
-        size_t last = meshlets->clusters.count - 1;
-        const Box *box = &meshlets->clusters.items[first + i < last ? first + i : last].box;
-        centres[i] = box->centre;
-        extents[i] = box->extent;
-    }
-    vfloat centre[4], extent[4];
-    vf_load_records(centres, centre);
-    vf_load_records(extents, extent);
-    return (Boxes){{centre[0], centre[1], centre[2]}, {extent[0], extent[1], extent[2]}};
+    int last = (int)(meshlets->clusters.count - 1 - first);
+    uint32_t bytes[LANES];
+    vi_store(bytes, vi_min(vi_lane_numbers(), vi_splat(last)) * (int)sizeof(Cluster));
+    vfloat words[8];
+    vf_load_records(two_rows(addresses_of(&meshlets->clusters.items[first].box, bytes, 1), offsetof(Box, extent)),
+                    words);
+    return (Boxes){{words[0], words[1], words[2]}, {words[4], words[5], words[6]}};
 }
 
 // BoxBounds in memory, for code that goes on lane by lane.

@@ -32,12 +32,10 @@ static void find_coordinates(const Target *target, int vectors, TextureCoordinat
     list_triangles(triangles, 0, vectors, &table);
     list_corners(mesh, &table);
     for (int first = 0; first < table.count; first += LANES) {
-        Span u, v;
-        store_shares(&table, first, tile->view, target->draw,
-                     load_corners(mesh->vertices->position, &table, first, &u));
-        load_corners(mesh->vertices->normal, &table, first, &v);
-        store_span(&table, COLUMN_U, first, u);
-        store_span(&table, COLUMN_V, first, v);
+        const Corners corners = load_corners(mesh->vertices, &table, first);
+        store_span(&table, COLUMN_U, first, corners.u);
+        store_span(&table, COLUMN_V, first, corners.v);
+        store_shares(&table, first, tile->view, target->draw, corners.position);
     }
     for (int i = 0; i < vectors; i++) {
         Pick pick = pick_triangles(&table, i, false);
@@ -83,6 +81,6 @@ void per_isa(flush_samples)(const Target *target)
     const WriteMode mode = tile->depth_only ? WRITE_DEPTH : WRITE_VISIBILITY;
     const int32_t surface = target->surface_index;
     for (int i = 0, count = queue->count; i < count; i++)
-        write_sample(mode, &planes, queue->offset[i], queue->nearness[i], surface, queue->triangle[i]);
+        write_sample(mode, &planes, (uint32_t)queue->offset[i], queue->nearness[i], surface, queue->triangle[i]);
     queue->count = 0;
 }

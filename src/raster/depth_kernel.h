@@ -62,32 +62,30 @@ typedef struct Planes {
     const Target *target;
     float *nearness;
     int32_t *surface, *triangle;
-    int spare; // an offset past them
+    size_t spare; // an offset past them
 } Planes;
 
 SIMD_INLINE Planes target_planes(const Target *target)
 {
     const Tile *tile = target->tile;
     return (Planes){target, tile->nearness, tile->surface, tile->triangle,
-                    tile_offset(tile, tile->view->samples, 0, 0)};
+                    (size_t)tile_offset(tile, tile->view->samples, 0, 0)};
 }
 
-// Offers the `covered` samples of a block to the depth test. Returns how near the block is at least.
-SIMD_INLINE vfloat write_block(WriteMode mode, const Planes *planes, size_t offset, vmask covered, vfloat nearness,
+// Offers a block to the depth test, with NaN for the samples that are not covered. Returns how near it is at least.
+SIMD_INLINE vfloat write_block(WriteMode mode, const Planes *planes, size_t offset, vfloat nearness,
                                const int32_t *surface, const int32_t *triangle)
 {
-    vfloat before = vf_load(planes->nearness + offset);
+    vfloat before = vf_load(planes->nearness + offset), after = vf_max(nearness, before);
     if (mode == WRITE_FILTERED) { // finding the opacity costs more than this early test
-        queue_samples(planes->target, vm_and(covered, vf_less_equal(before, nearness)), vi_lane_numbers() + (int)offset,
-                      nearness, vi_splat(*triangle));
+        queue_samples(planes->target, vf_less_equal(before, nearness), vi_lane_numbers() + (int)offset, nearness,
+                      vi_splat(*triangle));
         return before;
     }
-    vmask wins = vm_and(covered, vf_less(before, nearness));
-    vfloat after = vf_select(wins, nearness, before);
     vf_store(planes->nearness + offset, after);
     if (mode == WRITE_DEPTH)
         return after;
-    vmask ties = vm_and(covered, vf_equal(before, nearness));
+    vmask wins = vf_less(before, nearness), ties = vf_equal(before, nearness);
     if (__builtin_expect(vm_any(ties), 0))
         wins = vm_or(wins, vm_from_bits(per_isa(break_ties)(planes->target->tile, (int)offset, vm_bits(ties), *surface,
                                                             *triangle)));
@@ -98,17 +96,19 @@ SIMD_INLINE vfloat write_block(WriteMode mode, const Planes *planes, size_t offs
 
 // The same for one sample, which is past filtering. One that loses goes to the spare place, since a branch would mostly
 // be mispredicted.
-SIMD_INLINE void write_sample(WriteMode mode, const Planes *planes, int offset, float nearness, int32_t surface,
+SIMD_INLINE void write_sample(WriteMode mode, const Planes *planes, size_t offset, float nearness, int32_t surface,
                               int32_t triangle)
 {
     float before = planes->nearness[offset];
-    planes->nearness[offset] = nearness > before ? nearness : before;
-    if (mode == WRITE_DEPTH)
+    if (mode == WRITE_DEPTH) {
+        planes->nearness[offset] = nearness > before ? nearness : before;
         return;
-    int place = __builtin_expect_with_probability(nearness > before, 1, 0.5) ? offset : planes->spare;
-    if (__builtin_expect(!islessgreater(nearness, before), 0) && nearness == before &&
-        per_isa(break_ties)(planes->target->tile, offset, 1, surface, triangle))
-        place = offset;
-    planes->surface[place] = surface;
-    planes->triangle[place] = triangle;
+    }
+    size_t wins = nearness > before;
+    if (__builtin_expect(nearness == before, 0))
+        wins = per_isa(break_ties)(planes->target->tile, (int)offset, 1, surface, triangle);
+    offset = planes->spare + ((offset - planes->spare) & -wins);
+    planes->nearness[offset] = nearness;
+    planes->surface[offset] = surface;
+    planes->triangle[offset] = triangle;
 }

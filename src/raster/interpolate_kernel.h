@@ -123,16 +123,30 @@ SIMD_INLINE void store_span3(TriangleTable *table, int column, int first, Span3 
     store_vector(table, column + 6, first, span.to_third);
 }
 
-// One of a Vertex's two records, for the vector of triangles from row `first`. `records` is the first vertex's.
-SIMD_INLINE Span3 load_corners(const float *records, const TriangleTable *table, int first, Span *fourth_word)
+// A vector of triangles, in their mesh's space.
+typedef struct Corners {
+    Span3 position, normal;
+    Span u, v;
+} Corners;
+
+// From the first three words of each corner's record.
+SIMD_INLINE Span3 span3_of(const vfloat *a, const vfloat *b, const vfloat *c)
 {
-    vfloat a[4], b[4], c[4];
-    vf_load_records(addresses_of(records, table->corners[0] + first, ADDRESS_UNIT).at, a);
-    vf_load_records(addresses_of(records, table->corners[1] + first, ADDRESS_UNIT).at, b);
-    vf_load_records(addresses_of(records, table->corners[2] + first, ADDRESS_UNIT).at, c);
-    *fourth_word = span_of(a[3], b[3], c[3]);
     vfloat3 base = {a[0], a[1], a[2]};
     return (Span3){base, vf3_sub((vfloat3){b[0], b[1], b[2]}, base), vf3_sub((vfloat3){c[0], c[1], c[2]}, base)};
+}
+
+// Those from row `first` on.
+SIMD_INLINE Corners load_corners(const Vertex *vertices, const TriangleTable *table, int first)
+{
+    vfloat words[3][8];
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        vf_load_records(
+            two_rows(addresses_of(vertices, table->corners[k] + first, ADDRESS_UNIT), offsetof(Vertex, normal)),
+            words[k]);
+    return (Corners){span3_of(words[0], words[1], words[2]), span3_of(words[0] + 4, words[1] + 4, words[2] + 4),
+                     span_of(words[0][3], words[1][3], words[2][3]), span_of(words[0][7], words[1][7], words[2][7])};
 }
 
 SIMD_INLINE Span3 span3_transform(const float rows[3][4], Span3 span)

@@ -57,11 +57,6 @@ SIMD_INLINE int32_t extreme_gain(const Edge *edge, int side, int width, int heig
     return side * (max_int(side * edge->per_x, 0) * (width - 1) + max_int(side * edge->per_y, 0) * (height - 1));
 }
 
-SIMD_INLINE vmask none_negative(vint bits)
-{
-    return vi_less(vi_splat(-1), bits);
-}
-
 // Negative for a region at (x, y) that lies beside `rect`.
 SIMD_INLINE vint overlap(Rect rect, vint x, vint y, int width, int height)
 {
@@ -96,8 +91,8 @@ SIMD_INLINE Cells find_cells(const Tile *tile, const LargeTriangle *triangle)
         vfloat nearest =
             plane_nearness(plane, vi_to_float(x + (plane->per_x > 0 ? CELL_SIZE - 1 : 0)) - triangle->vertex_x,
                            vi_to_float(y + (plane->per_y > 0 ? CELL_SIZE - 1 : 0)) - triangle->vertex_y);
-        vmask shows = vm_and(none_negative(best), vf_less_equal(vf_load(&tile->cell_floor[0][0] + first), nearest));
-        cells.whole |= (uint64_t)vm_bits(vm_and(shows, none_negative(worst))) << first;
+        vmask shows = vm_and(vi_not_negative(best), vf_less_equal(vf_load(&tile->cell_floor[0][0] + first), nearest));
+        cells.whole |= (uint64_t)vm_bits(vm_and(shows, vi_not_negative(worst))) << first;
         cells.crossed |= (uint64_t)vm_bits(shows) << first;
     }
     cells.crossed &= ~cells.whole;
@@ -119,8 +114,8 @@ SIMD_INLINE void fill_cells(WriteMode mode, const Target *target, const LargeTri
             _Pragma("GCC unroll 4") for (int x = 0; x < CELL_SIZE; x += BLOCK_WIDTH)
             {
                 vfloat nearness = plane_nearness(&plane, from_x + (float)x, from_y); // these sums are exact
-                farthest = vf_min(farthest, write_block(mode, &planes, offset + (size_t)x * BLOCK_HEIGHT,
-                                                        vm_from_bits(ALL_LANES), nearness, &surface, &number));
+                farthest = vf_min(farthest, write_block(mode, &planes, offset + (size_t)x * BLOCK_HEIGHT, nearness,
+                                                        &surface, &number));
             }
             from_y += (float)BLOCK_HEIGHT;
         }
@@ -147,8 +142,9 @@ SIMD_INLINE void write_blocks(WriteMode mode, const Target *target, const LargeT
         if (INSPECT) // widened edges meet far past a sharp corner
             inside |= overlap(triangle->rect, vi_block_x() + (int)(list->from_x[i] + triangle->vertex_x),
                               vi_block_y() + (int)(list->from_y[i] + triangle->vertex_y), 1, 1);
-        write_block(mode, &planes, (uint32_t)list->offset[i], none_negative(inside),
-                    plane_nearness(&plane, x + list->from_x[i], y + list->from_y[i]), &surface, &number);
+        write_block(mode, &planes, (uint32_t)list->offset[i],
+                    vf_unless_negative(plane_nearness(&plane, x + list->from_x[i], y + list->from_y[i]), inside),
+                    &surface, &number);
     }
 }
 
@@ -165,7 +161,7 @@ SIMD_INLINE int list_blocks(const Tile *tile, const LargeTriangle *triangle, int
         values[k] = wrapping_sum(edge_gain(edge, x, y), (int32_t)at_first);
         best |= wrapping_sum(values[k], extreme_gain(edge, 1, BLOCK_WIDTH, BLOCK_HEIGHT));
     }
-    vmask met = none_negative(best);
+    vmask met = vi_not_negative(best);
     UNROLL
     for (int k = 0; k < 3; k++)
         vi_append(list->edges[k], count, met, values[k]);

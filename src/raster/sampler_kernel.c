@@ -66,19 +66,17 @@ SIMD_INLINE void find_quad(const Levels *levels, const vint *level, vfloat u, vf
     quad->weight_y = weight_of(y);
 }
 
-SIMD_INLINE Addresses row_addresses(const Levels *levels, bool is_minified, const TexelQuad *quad, bool bottom)
-{
-    return is_minified
-               ? addresses_of(levels->texels, bottom ? quad->bottom : quad->top, levels->texel_bytes)
-               : addresses_of(levels->texels + bottom * levels->first_row_bytes, quad->top, levels->texel_bytes);
-}
-
 // A block's first and last pixel span most of the lines that it reads.
 SIMD_INLINE void prefetch_quads(const Levels *levels, bool is_minified, const TexelQuad *quad)
 {
+    Addresses top = two_rows(addresses_of(levels->texels, quad->top, levels->texel_bytes), levels->first_row_bytes);
+    Addresses bottom = addresses_of(levels->texels, quad->bottom, levels->texel_bytes);
     UNROLL
-    for (int i = 0; i < 4; i++)
-        __builtin_prefetch(row_addresses(levels, is_minified, quad, i % 2).at[i / 2 * (LANES - 1)]);
+    for (int end = 0; end < 2; end++) {
+        int lane = end * (LANES - 1);
+        __builtin_prefetch(address_at(top, lane, 0));
+        __builtin_prefetch(is_minified ? address_at(bottom, lane, 0) : address_at(top, lane, 1));
+    }
 }
 
 // A weight of 0 leaves the finer level's bits as they are, so a vector that is all magnified skips the coarser one.
@@ -107,32 +105,35 @@ SIMD_INLINE void prepare_lookups(const Texture *texture, const Levels *levels, W
     }
 }
 
-// Two channels to a lane. One load gets a texel and its right neighbour.
+// One load gets a texel and its right neighbour: a word for each channel.
+SIMD_INLINE void load_texels(Addresses from, int channels, vint *words)
+{
+    vfloat records[8];
+    if (channels == 1)
+        vi_load_words(from, words);
+    else if (channels == 2)
+        vi_load_pairs(from, words);
+    else
+        vf_load_records(from, records);
+    UNROLL
+    for (int k = 0; k < channels / 4 * 4 * from.rows; k++)
+        words[k] = vf_bits(records[k]);
+}
+
+// Two channels to a lane.
 SIMD_INLINE void filter_quad(const Levels *levels, int channels, bool is_minified, const TexelQuad *quad, vint pairs[2])
 {
-    const Addresses upper = row_addresses(levels, is_minified, quad, false),
-                    lower = row_addresses(levels, is_minified, quad, true);
-    vint top[4], bottom[4];
-    if (channels == 1) {
-        vint both = vi_mix16(vi_load_words(upper.at), vi_load_words(lower.at), quad->weight_y);
-        pairs[0] = vi_mix16(both, both >> 16, quad->weight_x);
-        return;
-    }
-    if (channels == 2) {
-        vi_load_pairs(upper.at, top);
-        vi_load_pairs(lower.at, bottom);
-    } else {
-        vfloat records[2][4];
-        vf_load_records(upper.at, records[0]);
-        vf_load_records(lower.at, records[1]);
-        UNROLL
-        for (int k = 0; k < 4; k++)
-            top[k] = vf_bits(records[0][k]), bottom[k] = vf_bits(records[1][k]);
-    }
+    vint words[8];
+    const Addresses top = addresses_of(levels->texels, quad->top, levels->texel_bytes);
+    load_texels(is_minified ? top : two_rows(top, levels->first_row_bytes), channels, words);
+    if (is_minified)
+        load_texels(addresses_of(levels->texels, quad->bottom, levels->texel_bytes), channels, words + channels);
     UNROLL
-    for (int k = 0; k < channels / 2; k++)
-        pairs[k] = vi_mix16(vi_mix16(top[k], bottom[k], quad->weight_y),
-                            vi_mix16(top[k + channels / 2], bottom[k + channels / 2], quad->weight_y), quad->weight_x);
+    for (int k = 0; k < channels; k++)
+        words[k] = vi_mix16(words[k], words[k + channels], quad->weight_y);
+    UNROLL
+    for (int k = 0; 2 * k < channels; k++)
+        pairs[k] = vi_mix16(words[k], channels == 1 ? words[0] >> 16 : words[k + channels / 2], quad->weight_x);
 }
 
 // Addresses come first and fetches after, so that the cache misses of many vectors overlap.

@@ -3,10 +3,10 @@
 #include "raster/small_triangles_kernel.h"
 
 // A triangle whose bounds hold no more samples than this is tiny.
-enum { TINY_SAMPLES = 6, HIT_LIST_LENGTH = 512 };
+enum { TINY_SAMPLES = 4, HIT_LIST_LENGTH = 512 };
 
 // At a point that is `offset` from a triangle's first corner, vi_dot16(steps[k], offset) is corner k + 1's share of
-// the triangle, times twice its area. The point is inside if both exceed their `least`, and their sum is below `most`.
+// the triangle, times twice its area. The point is inside if neither is below its `least`, nor their sum above `most`.
 typedef struct Edges {
     vint steps[2], least[2], most;
 } Edges;
@@ -104,10 +104,10 @@ SIMD_INLINE Setup set_up(const Tile *tile, int first)
     UNROLL
     for (int k = 0; k < 2; k++) {
         setup.edges.steps[k] = steps[k] = vi_sub16(steps[k] ^ flip, flip);
-        setup.edges.least[k] = top_left(steps[k]);
+        setup.edges.least[k] = top_left(steps[k]) + 1;
         setup.depths.per_share[k] = (vf_load(queue->nearness[k + 1] + first) - setup.depths.at_corner) * per_area;
     }
-    setup.edges.most = area + 1 + top_left(vi_add16(steps[0], steps[1])); // the third edge faces the other way
+    setup.edges.most = area + top_left(vi_add16(steps[0], steps[1])); // the third edge faces the other way
     setup.depths.nearest = vf_splat(INFINITY);
     if (tile_reach(tile)) {
         setup.depths.nearest = vf_max(setup.depths.at_corner,
@@ -144,15 +144,14 @@ SIMD_INLINE Edges edges_for_blocks(Edges edges)
     return edges;
 }
 
-// Of the lanes in `among`, those whose point is inside.
-SIMD_INLINE vmask lie_inside(const Edges *edges, vmask among, vint from_corner, vint shares[2])
+// Negative for a point outside.
+SIMD_INLINE vint find_shares(const Edges *edges, vint from_corner, vint shares[2])
 {
-    UNROLL
-    for (int k = 0; k < 2; k++) {
-        shares[k] = vi_dot16(edges->steps[k], from_corner);
-        among = vm_and(among, vi_less(edges->least[k], shares[k]));
-    }
-    return vm_and(among, vi_less((vint)((vuint)shares[0] + (vuint)shares[1]), edges->most));
+    shares[0] = vi_dot16(edges->steps[0], from_corner);
+    shares[1] = vi_dot16(edges->steps[1], from_corner);
+    vuint second = (vuint)shares[0], third = (vuint)shares[1]; // a lane that is past its triangle may wrap around
+    return (vint)((second - (vuint)edges->least[0]) | (third - (vuint)edges->least[1]) |
+                  ((vuint)edges->most - second - third));
 }
 
 SIMD_INLINE vfloat nearness_at(const Depths *depths, const vint shares[2])
@@ -197,12 +196,12 @@ SIMD_INLINE void write_block_hits(WriteMode mode, const Drawing *drawing, int co
                                {vf_splat(columns->per_share[0][t]), vf_splat(columns->per_share[1][t])},
                                vf_splat(INSPECT ? columns->nearest[t] : INFINITY)};
         vint from_corner = vi_add16(vi_splat(hits->from_corner[i]), block_pixels() << SUBPIXEL_BITS), shares[2];
-        vmask covered = lie_inside(&edges, vm_from_bits(ALL_LANES), from_corner, shares);
+        vint inside = find_shares(&edges, from_corner, shares);
         if (INSPECT) // widened edges meet far past a sharp corner
-            covered = vm_and(covered, neither_negative(vi_sub16(from_corner, vi_splat(columns->low[t])) |
-                                                       ~vi_sub16(from_corner, vi_splat(columns->high[t]))));
-        write_block(mode, &planes, hits->place[i].offset, covered, nearness_at(&depths, shares), &queue->surface[t],
-                    &queue->number[t]);
+            inside |= either_negative(vi_sub16(from_corner, vi_splat(columns->low[t])) |
+                                      ~vi_sub16(from_corner, vi_splat(columns->high[t])));
+        write_block(mode, &planes, hits->place[i].offset, vf_unless_negative(nearness_at(&depths, shares), inside),
+                    &queue->surface[t], &queue->number[t]);
     }
 }
 
@@ -222,33 +221,42 @@ typedef struct Walk {
     vint place;       // of a hit at that sample
 } Walk;
 
-// Goes row by row in one loop: a second one would cost a second mispredicted branch.
+// Goes row by row in one loop, since a second one would cost a second mispredicted branch. A step's row is counted in
+// fixed point, so that no step waits for the one before.
 SIMD_INLINE void list_hits(Drawing *drawing, bool by_blocks, const Setup *setup, const Walk *walk, vmask walking)
 {
+    enum { ROW_BITS = 20 };
     const int size = drawing->target->tile->size, whole = by_blocks ? ~WITHIN_BLOCK : ~0;
     const int width = by_blocks ? BLOCK_WIDTH : 1, height = by_blocks ? BLOCK_HEIGHT : 1;
     const Edges edges = by_blocks ? edges_for_blocks(setup->edges) : setup->edges;
+    const vint span = vi_select(walking, (walk->last & whole) - (walk->first & whole), vi_splat(0));
+    const vint columns = ((span & 0xffff) >> __builtin_ctz((unsigned)width)) + 1,
+               rows = (span >> (16 + __builtin_ctz((unsigned)height))) + 1;
+    const vint rows_a_step = vf_truncate((float)(1 << ROW_BITS) / vi_to_float(columns)) + 1;
+    const vint next_row = (height << 16) - columns * width;
+    vint left = vi_select(walking, vi_dot16(columns, rows) - 1, vi_splat(-1)); // steps, after this one
+    vint along = walk->first & whole;
+    vuint row = (vuint)vi_splat(0);
     Hits *hits = by_blocks ? &drawing->blocks : &drawing->samples;
-    vint pixels = walk->first & whole, last = walk->last & whole, right = last & 0xffff;
-    vint next_row = vi_splat(height << 16) + (pixels & 0xffff) - right;
-    for (;;) {
+    for (bool goes_on = true; goes_on;) {
         int count = hits->count;
         do {
-            vint from_corner = vi_sub16((vint)((vuint)pixels << SUBPIXEL_BITS), walk->corner), shares[2];
-            vmask hit = lie_inside(&edges, walking, from_corner, shares);
+            vint pixels = (vint)((vuint)along + (row >> ROW_BITS) * (vuint)next_row), shares[2];
+            vint from_corner = vi_sub16((vint)((vuint)pixels << SUBPIXEL_BITS), walk->corner);
+            vmask hit = vi_not_negative(find_shares(&edges, from_corner, shares) | left);
             vint offset = by_blocks ? block_offsets(pixels, size) : pixel_offsets(pixels, size);
-            vi_append(hits->place, count, hit, walk->place + offset);
+            vi_append(hits->place, count, hit, (vint)((vuint)walk->place + (vuint)offset));
             vi_append(hits->from_corner, count, hit,
                       by_blocks ? from_corner : vf_bits(nearness_at(&setup->depths, shares)));
             count += vm_count(hit);
-            walking = vm_and(walking, vi_less(pixels, last));
-            pixels += vi_select(vi_equal(pixels & 0xffff, right), next_row, vi_splat(width));
-        } while (vm_any(walking) && count <= HIT_LIST_LENGTH - LANES);
+            along += width;
+            row += (vuint)rows_a_step;
+            left -= 1;
+            goes_on = vm_any(vi_not_negative(left));
+        } while (goes_on && count <= HIT_LIST_LENGTH - LANES);
         hits->count = count;
         if (count > HIT_LIST_LENGTH - LANES)
             write_hits(drawing);
-        if (!vm_any(walking))
-            return;
     }
 }
 
@@ -263,7 +271,7 @@ SIMD_INLINE void walk_triangles(Drawing *drawing, const Setup *setup, int first,
                  vi_add16(setup->corner, vi_sub16(both_halves(MIDDLE * SUBPIXELS), shift)),
                  (vi_lane_numbers() + first) << 16 | tile_offset(tile, sample, 0, 0)};
     vint span = vi_sub16(walk.last, walk.first), sides = vi_add16(span, both_halves(1));
-    vmask meets = vm_and(exists, neither_negative(span));
+    vmask meets = vm_and(exists, vi_not_negative(either_negative(span)));
     vmask tiny = vm_and(meets, vi_less(vi_dot16(sides, (vint)((vuint)sides >> 16)), vi_splat(TINY_SAMPLES + 1)));
     if (vm_count(tiny) <= LANES / 4) // too few to be worth a walk of their own
         tiny = vm_from_bits(0);

@@ -25,10 +25,10 @@ SIMD_INLINE vint pixels_from(vint corners, vint margin)
     return vi_shift16(vi_add16(corners, vi_sub16(both_halves(SUBPIXELS - 1), margin)), SUBPIXEL_BITS);
 }
 
-// Whether both halves are at least 0.
-SIMD_INLINE vmask neither_negative(vint v)
+// Negative if either half is.
+SIMD_INLINE vint either_negative(vint v)
 {
-    return vi_equal(v & (INT32_MIN | 0x8000), vi_splat(0));
+    return v | (vint)((vuint)v << 16);
 }
 
 // Draws the tile's queued triangles: all of them, or else those that fill whole vectors. They may be any targets' with

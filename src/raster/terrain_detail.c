@@ -7,11 +7,16 @@ TerrainView terrain_view(const Terrain *terrain, const View *view, bool for_shad
 {
     // Toward an image's corner, a metre spans more pixels: by 1 / cos² of the angle.
     double stretch = view_corner_stretch(view);
-    return (TerrainView){terrain, view, vec3_sub(view->eye, (Vec3){terrain->corner[0], terrain->corner[1], 0}),
-                         for_shadows ? 0.35 : 0.9 / (stretch * stretch)};
+    double pixels = for_shadows ? 0.35 : 0.9 / (stretch * stretch), least = pixels * view_pixel_size(view, 0);
+    return (TerrainView){terrain,
+                         view,
+                         vec3_sub(view->eye, (Vec3){terrain->corner[0], terrain->corner[1], 0}),
+                         least,
+                         pixels * view_pixel_size(view, 1) - least,
+                         .casts_only = for_shadows && !view->reach};
 }
 
-static const TerrainNode *find_node(const Terrain *terrain, NodePlace node)
+static inline const TerrainNode *find_node(const Terrain *terrain, NodePlace node)
 {
     const TerrainLevel *level = &terrain->levels[node.level];
     bool exists = node.column >= 0 && node.column < level->columns && node.row >= 0 && node.row < level->rows;
@@ -55,25 +60,39 @@ Vec3 terrain_triangle_normal(const Terrain *terrain, int level, Vec3 point)
     return vec3_cross(diagonal, vec3_sub(corner[north_west ? 2 : 1], corner[0]));
 }
 
-// The low corner for a step of 0, and the high one for PATCH_CELLS.
-static Vec3 node_corner(const TerrainView *view, NodePlace node, int step)
+typedef struct NodeBounds {
+    Vec3 low, high;
+} NodeBounds;
+
+static inline NodeBounds node_bounds(const TerrainView *view, NodePlace node)
 {
     const Terrain *terrain = view->terrain;
-    const TerrainNode *bounds = find_node(terrain, node);
-    Vec3 corner = {sample_column(terrain, node, step) * terrain->cell[0],
-                   sample_row(terrain, node, step) * terrain->cell[1], step ? bounds->high : bounds->low};
-    return vec3_sub(corner, view->eye);
+    const TerrainNode *heights = find_node(terrain, node);
+    Vec3 low = {sample_column(terrain, node, 0) * terrain->cell[0], sample_row(terrain, node, 0) * terrain->cell[1],
+                heights->low};
+    Vec3 high = {sample_column(terrain, node, PATCH_CELLS) * terrain->cell[0],
+                 sample_row(terrain, node, PATCH_CELLS) * terrain->cell[1], heights->high};
+    return (NodeBounds){vec3_sub(low, view->eye), vec3_sub(high, view->eye)};
 }
 
-static double allowed_error(const TerrainView *view, Vec3 offset)
+static inline double allowed_error(const TerrainView *view, Vec3 offset)
 {
-    return view->pixels_error * view_pixel_size(view->view, vec3_length(offset));
+    return view->view->orthographic ? view->least_error : view->error_a_metre * vec3_length(offset);
 }
 
 // A crack is at most as high as both sides' errors.
 static double skirt_depth(const TerrainView *view, Vec3 offset)
 {
     return 2 * allowed_error(view, offset);
+}
+
+// A coarse triangle's slopes are means of its cells', so they lie within the same bounds.
+bool terrain_node_may_cast(const TerrainView *view, NodePlace node)
+{
+    const float(*slopes)[2] = find_node(view->terrain, node)->slopes;
+    const Vec3 sun = vec3_cross(view->view->to_screen.row[0], view->view->to_screen.row[1]);
+    const double east = sun.x / sun.z, north = sun.y / sun.z; // metres for each that a ray rises
+    return slopes[0][east > 0] * east + slopes[1][north > 0] * north > 0.999;
 }
 
 // Errors and boxes are nested, so a node that splits has a parent that splits.
@@ -85,13 +104,15 @@ bool terrain_node_splits(const TerrainView *view, NodePlace node)
     double side = (PATCH_CELLS << node.level) * max_double(view->terrain->cell[0], view->terrain->cell[1]);
     if (view->view->orthographic && side * view->view->focal_length > 1 << 16)
         return true;
-    Vec3 nearest = vec3_min(vec3_max((Vec3){0}, node_corner(view, node, 0)), node_corner(view, node, PATCH_CELLS));
+    NodeBounds bounds = node_bounds(view, node);
+    Vec3 nearest = vec3_min(vec3_max((Vec3){0}, bounds.low), bounds.high);
     return find_node(view->terrain, node)->error > allowed_error(view, nearest);
 }
 
 Box terrain_node_box(const TerrainView *view, NodePlace node)
 {
-    Vec3 low = node_corner(view, node, 0), high = node_corner(view, node, PATCH_CELLS);
+    NodeBounds bounds = node_bounds(view, node);
+    Vec3 low = bounds.low, high = bounds.high;
     double depth = skirt_depth(view, vec3_max(vec3_abs(low), vec3_abs(high))), lean = depth * SKIRT_LEAN;
     return box_around(vec3_sub(low, (Vec3){lean, lean, depth}), vec3_add(high, (Vec3){lean, lean, 0}));
 }
@@ -163,16 +184,17 @@ void terrain_node_mesh(const TerrainView *view, NodePlace node, NodeMesh *mesh)
     }
     mesh->vertex_count = GRID_SIDE * GRID_SIDE;
     mesh->triangle_count = GRID_TRIANGLES;
+    // In a shadow map any neighbour may be left out, and a ray must not slip in under the edge.
     static const int SIDES[4][2] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
     for (int side = 0; side < 4; side++)
-        if (differs_from_neighbour(view, node, SIDES[side][0], SIDES[side][1]))
+        if (view->casts_only || differs_from_neighbour(view, node, SIDES[side][0], SIDES[side][1]))
             add_skirt(view, SIDES[side][0], SIDES[side][1], mesh);
 }
 
 bool terrain_water_mesh(const TerrainView *view, NodeMesh *mesh)
 {
-    NodePlace root = root_place(view->terrain);
-    Vec3 low = node_corner(view, root, 0), high = node_corner(view, root, PATCH_CELLS);
+    NodeBounds bounds = node_bounds(view, root_place(view->terrain));
+    Vec3 low = bounds.low, high = bounds.high;
     double level = view->terrain->water_level - view->eye.z;
     if (level <= low.z)
         return false;

@@ -11,8 +11,9 @@
 typedef struct TerrainView {
     const Terrain *terrain;
     const View *view;
-    Vec3 eye;            // in the terrain's frame
-    double pixels_error; // the error allowed, in pixels at the image's centre
+    Vec3 eye;                          // in the terrain's frame
+    double least_error, error_a_metre; // the metres allowed, and how that grows with the distance
+    bool casts_only;                   // for a shadow map, which leaves out what faces the sun
 } TerrainView;
 
 typedef struct NodePlace {
@@ -57,6 +58,9 @@ Vec3 terrain_triangle_normal(const Terrain *terrain, int level, Vec3 point);
 
 // Returns how many there are, since a node at the terrain's edge may have fewer than four.
 int terrain_children(const Terrain *terrain, NodePlace node, NodePlace children[4]);
+
+// False if no ray of the sun can enter the ground there on its way up from something that is above the ground.
+bool terrain_node_may_cast(const TerrainView *view, NodePlace node);
 
 // Whether its children are drawn in its place.
 bool terrain_node_splits(const TerrainView *view, NodePlace node);

@@ -12,7 +12,7 @@ enum {
     MAX_PATCH_TRIANGLES = 192,
     TRIANGLES_WORTH_DRAWING = 48,
     TRIANGLE_QUEUE_LENGTH = TRIANGLES_WORTH_DRAWING + MAX_PATCH_TRIANGLES + 16, // a vector is stored whole
-    BATCH_POINTS = 256, // that are interpolated, filtered and shaded together
+    BATCH_POINTS = 512, // that are interpolated, filtered and shaded together
     SAMPLE_QUEUE_LENGTH = BATCH_POINTS,
 };
 

@@ -36,7 +36,7 @@ static bool blocks_hide(const Tile *tile, Rect rect, float nearness, vfloat *far
 
 // Samples only ever come nearer, so a cell's floor stays true without upkeep. It is raised when a test reads the
 // whole cell anyway.
-bool per_isa(tile_hides)(Tile *tile, Rect rect, float nearness)
+bool per_isa(cells_hide)(Tile *tile, Rect rect, float nearness)
 {
     for (int top = rect.top & -CELL_SIZE; top < rect.bottom; top += CELL_SIZE) {
         for (int left = rect.left & -CELL_SIZE; left < rect.right; left += CELL_SIZE) {
@@ -56,18 +56,20 @@ bool per_isa(tile_hides)(Tile *tile, Rect rect, float nearness)
 
 void per_isa(tile_copy_out)(const Tile *tile, const void *plane, void *corner, size_t pitch)
 {
-    const int width = tile->width, height = tile->height, whole_width = width & -BLOCK_WIDTH;
-    for (int y = 0; y < height; y += BLOCK_HEIGHT) {
-        const uint32_t *block = (const uint32_t *)plane + tile_offset(tile, 0, 0, y);
-        uint32_t *row = (uint32_t *)corner + (size_t)y * pitch;
-        int x = 0;
-        if (y + BLOCK_HEIGHT <= height)
-            for (; x < whole_width; x += BLOCK_WIDTH, block += LANES)
-                vi_store_block(row + x, pitch, vi_load(block));
-        for (; x < width; x += BLOCK_WIDTH, block += LANES)
-            for (size_t line = 0; line < BLOCK_HEIGHT && y + (int)line < height; line++)
-                memcpy(row + line * pitch + x, block + line * BLOCK_WIDTH,
-                       (size_t)min_int(BLOCK_WIDTH, width - x) * sizeof *row);
+    const size_t width = (size_t)tile->width, whole_width = width / LANES * LANES;
+    for (int y = 0, height = tile->height; y < height; y++) {
+        const uint32_t *from =
+            (const uint32_t *)plane + tile_offset(tile, 0, 0, y & -BLOCK_HEIGHT) + y % BLOCK_HEIGHT * BLOCK_WIDTH;
+        uint32_t *to = (uint32_t *)corner + (size_t)y * pitch;
+        const size_t ahead = (size_t)min_int(4, height - 1 - y) * pitch;
+        for (size_t x = 0; x < whole_width; x += LANES) {
+            __builtin_prefetch(to + ahead + x, 1); // rows of an image are too far apart for the processor to foresee
+            vi_store(to + x, vi_load_row(from + x * BLOCK_HEIGHT));
+        }
+        if (whole_width < width) {
+            vint last = vi_load_row(from + whole_width * BLOCK_HEIGHT);
+            memcpy(to + whole_width, &last, (width - whole_width) * sizeof *to);
+        }
     }
 }
 

@@ -90,7 +90,15 @@ SIMD_INLINE PixelCentres tile_pixels(const Tile *tile, vint offsets)
     (((offsets) & ((tile)->size * (tile)->size - 1)) + tile_offset(tile, sample, 0, 0))
 
 // Whether every sample in `rect` is already nearer than `nearness`.
-bool per_isa(tile_hides)(Tile *tile, Rect rect, float nearness);
+bool per_isa(cells_hide)(Tile *tile, Rect rect, float nearness);
+
+// The same, but quicker for what shows in its middle, as most that shows does.
+SIMD_INLINE bool tile_hides(Tile *tile, Rect rect, float nearness)
+{
+    int x = (rect.left + rect.right) >> 1 & -BLOCK_WIDTH, y = (rect.top + rect.bottom) >> 1 & -BLOCK_HEIGHT;
+    return !vm_any(vf_less_equal(vf_load(tile->nearness + tile_offset(tile, 0, x, y)), vf_splat(nearness))) &&
+           per_isa(cells_hide)(tile, rect, nearness);
+}
 
 // Copies the first sample's 32-bit values from blocks to rows that are `pitch` apart, from the tile's corner on.
 void per_isa(tile_copy_out)(const Tile *tile, const void *plane, void *corner, size_t pitch);

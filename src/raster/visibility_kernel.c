@@ -72,25 +72,26 @@ SIMD_APART void walk_begin(Walk *walk, const Tile *tile, const float to_screen[3
                            const float extent[3][WALK_WIDTH], unsigned count, unsigned wanted)
 {
     unsigned visible = 0;
+    int32_t keys[WALK_WIDTH] = {0}; // the distances as integers, made distinct
     for (unsigned first = 0; first < count; first += LANES) {
         Boxes boxes = {load_columns(centre, first), load_columns(extent, first)};
         BoxBounds bounds = bound_boxes(tile->view, to_screen, &boxes, tile_window(tile));
         store_bounds(&walk->bounds, first, &bounds);
         visible |= vm_bits(bounds.visible) << first;
+        vint bits = vf_bits(bounds.distance);
+        vi_store(keys + first, ((bits ^ (bits >> 31 & INT32_MAX)) & -WALK_WIDTH) | (vi_lane_numbers() + (int)first));
     }
     visible &= wanted & ((1U << count) - 1);
     walk->next = 0;
     walk->count = __builtin_popcount(visible);
 
     // Each box's place is the number that come before it, which takes no branches to find.
-    const float *distances = walk->bounds.distance;
     FOR_EACH_LANE (box, visible) {
-        unsigned nearer = 0, as_near = 0;
-        for (unsigned first = 0; first < count; first += LANES) {
-            nearer |= vm_bits(vf_less(vf_load(distances + first), vf_splat(distances[box]))) << first;
-            as_near |= vm_bits(vf_equal(vf_load(distances + first), vf_splat(distances[box]))) << first;
-        }
-        walk->order[__builtin_popcount((nearer | (as_near & ((1U << box) - 1))) & visible)] = (uint8_t)box;
+        unsigned nearer = 0;
+        UNROLL
+        for (unsigned first = 0; first < WALK_WIDTH; first += LANES)
+            nearer |= vm_bits(vi_less(vi_load(keys + first), vi_splat(keys[box]))) << first;
+        walk->order[__builtin_popcount(nearer & visible)] = (uint8_t)box;
     }
 }
 
@@ -100,8 +101,7 @@ SIMD_INLINE int walk_next(Walk *walk, Tile *tile)
     while (walk->next < walk->count) {
         // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): walk_begin gives each visible box its own place
         unsigned box = walk->order[walk->next++];
-        if (!per_isa(tile_hides)(tile, bounds_rect(&walk->bounds, box),
-                                 view_nearness(tile->view, walk->bounds.distance[box])))
+        if (!tile_hides(tile, bounds_rect(&walk->bounds, box), view_nearness(tile->view, walk->bounds.distance[box])))
             return (int)box;
     }
     return -1;
@@ -178,7 +178,7 @@ void per_isa(draw_model)(Tile *tile, const DrawCall *draw)
     for (size_t first = 0; first < count; first += LANES) {
         BoundsList list;
         FOR_EACH_LANE (lane, cull_clusters(tile->view, draw->to_screen, meshlets, first, tile_window(tile), &list))
-            if (!per_isa(tile_hides)(tile, bounds_rect(&list, lane), view_nearness(tile->view, list.distance[lane])))
+            if (!tile_hides(tile, bounds_rect(&list, lane), view_nearness(tile->view, list.distance[lane])))
                 per_isa(draw_cluster)(tile, draw, &meshlets->clusters.items[first + lane]);
     }
 }
@@ -226,6 +226,9 @@ static void draw_plant(const PlantWalk *walk, uint32_t index)
 static void draw_group(const PlantWalk *walk, int level, uint32_t index) // NOLINT(misc-no-recursion)
 {
     const BoxGroup *group = &walk->planting.plants->groups.items[walk->planting.plants->level_start[level] + index];
+    const char *plants = (const char *)&walk->planting.plants->plants.items[level ? 0 : index * PLANT_GROUP];
+    for (size_t byte = 0; byte < group->count * sizeof(Plant); byte += CACHE_LINE)
+        __builtin_prefetch(plants + byte);
     Walk boxes;
     walk_begin(&boxes, walk->tile, walk->to_screen, group->centre, group->extent, group->count, ~0U);
     for (int i; (i = walk_next(&boxes, walk->tile)) >= 0;) {
@@ -282,7 +285,11 @@ static void draw_mesh(TerrainWalk *walk, int32_t number)
 static void draw_nodes(TerrainWalk *walk, const NodePlace *nodes, int count) // NOLINT(misc-no-recursion)
 {
     float centre[3][WALK_WIDTH] = {{0}}, extent[3][WALK_WIDTH] = {{0}};
+    unsigned wanted = 0;
     for (int i = 0; i < count; i++) {
+        if (walk->view.casts_only && !terrain_node_may_cast(&walk->view, nodes[i]))
+            continue;
+        wanted |= 1U << i;
         Box box = terrain_node_box(&walk->view, nodes[i]);
         for (int axis = 0; axis < 3; axis++) {
             centre[axis][i] = box.centre[axis];
@@ -291,7 +298,7 @@ static void draw_nodes(TerrainWalk *walk, const NodePlace *nodes, int count) // 
     }
     Walk boxes;
     walk_begin(&boxes, walk->target.tile, walk->target.draw->to_screen, (const float(*)[WALK_WIDTH])centre,
-               (const float(*)[WALK_WIDTH])extent, (unsigned)count, ~0U);
+               (const float(*)[WALK_WIDTH])extent, (unsigned)count, wanted);
     for (int i; (i = walk_next(&boxes, walk->target.tile)) >= 0;) {
         if (terrain_node_splits(&walk->view, nodes[i])) {
             NodePlace children[4];
@@ -310,6 +317,10 @@ void per_isa(draw_terrain)(Tile *tile, const Terrain *terrain)
     TerrainWalk walk;
     walk.view = terrain_view(terrain, tile->view, tile->depth_only);
     walk.target = make_target(tile, &draw, GROUND_SURFACE);
+    if (walk.view.casts_only) { // such a ray meets a face that is turned from the sun
+        walk.target.two_sided = false;
+        walk.target.mirrored = !walk.target.mirrored;
+    }
     node_mesh_init(&walk.mesh);
     NodePlace root = root_place(terrain);
     draw_nodes(&walk, &root, 1);
@@ -331,7 +342,7 @@ void per_isa(draw_tile)(Tile *tile, const Bins *bins, const Scenery *scenery)
     for (size_t i = 0; i < tile->queue.count; i++) {
         const BinEntry *entry = &bins->entries.items[(uint32_t)tile->queue.items[i]];
         Rect rect = {entry->left, entry->top, entry->right, entry->bottom};
-        if (per_isa(tile_hides)(tile, rect, view_nearness(tile->view, entry->distance)))
+        if (tile_hides(tile, rect, view_nearness(tile->view, entry->distance)))
             continue;
         const DrawCall *draw = &bins->draws.items[entry->draw];
         const Cluster *cluster = &draw->model->meshlets.clusters.items[entry->cluster];

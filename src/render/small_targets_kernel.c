@@ -16,7 +16,7 @@ static const double FAINTEST_CONTRAST = 0.01;
 // Whether all that the tile shows is nearer than `distance`, with an allowance for rounding.
 static bool hides(Tile *tile, float distance)
 {
-    return per_isa(tile_hides)(tile, tile_rect(tile), view_nearness(tile->view, 0.999F * distance));
+    return tile_hides(tile, tile_rect(tile), view_nearness(tile->view, 0.999F * distance));
 }
 
 // The clusters of one bin that come near `pixels`.

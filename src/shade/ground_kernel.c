@@ -119,11 +119,11 @@ static void add_detail(const Shading *shading, const GroundPoints *ground, const
 }
 
 // The share of each pixel that one piece of road covers, from its distance and the pixel's width across the road.
-SIMD_INLINE vfloat piece_coverage(const Roads *roads, vint piece, vfloat x, vfloat y, const GroundPoints *ground, int i)
+SIMD_INLINE vfloat piece_coverage(const RoadPiece *piece, vfloat x, vfloat y, const GroundPoints *ground, int i)
 {
-    vfloat line[4], size[4];
-    vf_gather_records(roads->pieces->start, piece, sizeof(RoadPiece), line);
-    vf_gather_records(&roads->pieces->length, piece, sizeof(RoadPiece), size);
+    const vfloat line[4] = {vf_splat(piece->start[0]), vf_splat(piece->start[1]), vf_splat(piece->direction[0]),
+                            vf_splat(piece->direction[1])};
+    const vfloat size[2] = {vf_splat(piece->length), vf_splat(piece->half_width)};
     vfloat along = vf_fma(x - line[0], line[2], (y - line[1]) * line[3]);
     vfloat aside = vf_fma(y - line[1], line[2], -((x - line[0]) * line[3]));
     vfloat beyond = along - vf_min(vf_max(along, vf_splat(0)), size[0]);
@@ -144,15 +144,21 @@ SIMD_INLINE vfloat road_coverage(const Shading *shading, const GroundPoints *gro
     vfloat y = ground->points.position[i].y + (float)shading->eye_on_terrain.y;
     vint column = vf_truncate(vf_clamp(x * (1 / roads->cell), 0, (float)(roads->columns - 1)));
     vint row = vf_truncate(vf_clamp(y * (1 / roads->cell), 0, (float)(roads->rows - 1)));
-    vfloat list[4], coverage = vf_splat(0);
-    vf_gather_records(roads->first, row * roads->columns + column, sizeof *roads->first, list);
-    for (vint next = vf_bits(list[0]);; next += 1) {
-        vmask listed = vi_less(next, vf_bits(list[1]));
-        if (!vm_any(listed))
-            return coverage;
-        vint piece = vi_gather(roads->listed, vi_select(listed, next, vi_splat(0)));
-        coverage = vf_select(listed, vf_max(coverage, piece_coverage(roads, piece, x, y, ground, i)), coverage);
+    uint32_t cells[LANES];
+    vint list[2];
+    vi_store(cells, row * roads->columns + column);
+    vi_load_pairs(addresses_of(roads->first, cells, sizeof *roads->first), list);
+    vfloat coverage = vf_splat(0);
+    for (unsigned left = vm_bits(vi_less(list[0], list[1])); left;) { // nearly always, one cell has them all
+        uint32_t cell = cells[__builtin_ctz(left)];
+        vmask in_cell = vi_equal(vi_load(cells), vi_splat((int32_t)cell));
+        vfloat most = vf_splat(0);
+        for (uint32_t k = roads->first[cell]; k < roads->first[cell + 1]; k++)
+            most = vf_max(most, piece_coverage(&roads->pieces[roads->listed[k]], x, y, ground, i));
+        coverage = vf_select(in_cell, most, coverage);
+        left &= ~vm_bits(in_cell);
     }
+    return coverage;
 }
 
 static void find_cover(const Shading *shading, int count, GroundPoints *ground)

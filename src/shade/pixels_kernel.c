@@ -15,13 +15,19 @@ typedef struct Listing {
     ShadeJob *jobs;
     JobLists *lists;
     uint32_t count;
+    // The surface of the latest whole block, and the first of its plain and its other whole ones, for `lists` to get.
+    int32_t surface;
+    uint32_t plain, whole;
 } Listing;
 
-SIMD_INLINE void add_job(Listing *listing, int32_t surface, int kind, unsigned lanes, int offset)
+SIMD_INLINE void turn_to_surface(Listing *listing, int32_t surface)
 {
-    uint32_t *first = &listing->lists[surface].first[kind];
-    listing->jobs[listing->count] = (ShadeJob){*first, (uint16_t)lanes, (uint16_t)offset};
-    *first = listing->count++;
+    uint32_t *old = listing->lists[listing->surface].first, *next = listing->lists[surface].first;
+    old[JOBS_PLAIN] = listing->plain;
+    old[JOBS_WHOLE] = listing->whole;
+    listing->surface = surface;
+    listing->plain = next[JOBS_PLAIN];
+    listing->whole = next[JOBS_WHOLE];
 }
 
 // Its samples that have a bit in `left`.
@@ -29,14 +35,25 @@ SIMD_INLINE void list_block(Listing *listing, int offset, Fragments seen, unsign
 {
     int32_t surface = listing->surfaces[offset];
     if ((left & vm_bits(vi_equal(seen.surface, vi_splat(surface)))) == ALL_LANES) {
-        bool is_plain = vm_bits(vi_equal(seen.triangle, vi_splat(listing->triangles[offset]))) == ALL_LANES;
-        add_job(listing, surface, JOBS_WHOLE - (is_plain & (surface >= FIRST_MESH_SURFACE)), ALL_LANES, offset);
+        if (surface != listing->surface)
+            turn_to_surface(listing, surface);
+        // Without a branch, which would often be mispredicted.
+        uint32_t is_plain =
+            surface < FIRST_MESH_SURFACE
+                ? 0
+                : -(uint32_t)(vm_bits(vi_equal(seen.triangle, vi_splat(listing->triangles[offset]))) == ALL_LANES);
+        uint32_t next = (listing->plain & is_plain) | (listing->whole & ~is_plain), change = next ^ listing->count;
+        listing->jobs[listing->count++] = (ShadeJob){next, ALL_LANES, (uint16_t)offset};
+        listing->plain ^= change & is_plain;
+        listing->whole ^= change & ~is_plain;
         return;
     }
     while (left) {
         surface = listing->surfaces[offset + __builtin_ctz(left)];
         unsigned lanes = left & vm_bits(vi_equal(seen.surface, vi_splat(surface)));
-        add_job(listing, surface, JOBS_PARTIAL, lanes, offset);
+        uint32_t *first = &listing->lists[surface].first[JOBS_PARTIAL];
+        listing->jobs[listing->count] = (ShadeJob){*first, (uint16_t)lanes, (uint16_t)offset};
+        *first = listing->count++;
         left &= ~lanes;
     }
 }
@@ -45,7 +62,7 @@ SIMD_INLINE void list_block(Listing *listing, int offset, Fragments seen, unsign
 SIMD_INLINE void list_blocks(ShadedTile *shaded, int samples)
 {
     const Tile *tile = &shaded->tile;
-    Listing listing = {tile->surface, tile->triangle, shaded->jobs.items, shaded->lists.items, 1};
+    Listing listing = {tile->surface, tile->triangle, shaded->jobs.items, shaded->lists.items, .count = 1};
     const int last_x = (tile->width - 1) & -BLOCK_WIDTH, plane = tile_offset(tile, 1, 0, 0);
     for (int y = (tile->height - 1) & -BLOCK_HEIGHT; y >= 0; y -= BLOCK_HEIGHT) {
         for (int offset = tile_offset(tile, 0, last_x, y), row = tile_offset(tile, 0, 0, y); offset >= row;
@@ -63,6 +80,7 @@ SIMD_INLINE void list_blocks(ShadedTile *shaded, int samples)
             }
         }
     }
+    turn_to_surface(&listing, NO_SURFACE);
 }
 
 void per_isa(list_jobs)(ShadedTile *shaded)
@@ -77,11 +95,15 @@ void per_isa(list_jobs)(ShadedTile *shaded)
 // ---- Batches --------------------------------------------------------------------------------------------------------
 
 // Returns the new count of vectors.
-SIMD_INLINE int take_blocks(const ShadeJob *jobs, uint32_t *job, Batch *batch, int count)
+SIMD_INLINE int take_blocks(const ShadedTile *shaded, uint32_t *job, TileBatch *restrict samples, int count)
 {
+    const ShadeJob *jobs = shaded->jobs.items;
     uint32_t next = *job;
-    for (; next && count < BATCH; next = jobs[next].next)
-        vi_store(batch->place[count++], vi_lane_numbers() + jobs[next].offset);
+    for (; next && count < BATCH; next = jobs[next].next, count++) {
+        vint offsets = vi_lane_numbers() + jobs[next].offset;
+        vi_store(samples->batch.place[count], offsets);
+        samples->pixels[count] = tile_pixels(&shaded->tile, offsets);
+    }
     *job = next;
     return count;
 }
@@ -92,8 +114,8 @@ SIMD_APART bool next_batch(const ShadedTile *shaded, JobLists *lists, TileBatch 
     const ShadeJob *jobs = shaded->jobs.items;
     Batch *batch = &samples->batch;
     samples->tile = &shaded->tile;
-    samples->plain = take_blocks(jobs, &lists->first[JOBS_PLAIN], batch, 0);
-    samples->whole = take_blocks(jobs, &lists->first[JOBS_WHOLE], batch, samples->plain);
+    samples->plain = take_blocks(shaded, &lists->first[JOBS_PLAIN], samples, 0);
+    samples->whole = take_blocks(shaded, &lists->first[JOBS_WHOLE], samples, samples->plain);
 
     uint32_t *places = (uint32_t *)batch->place, next = lists->first[JOBS_PARTIAL];
     int points = samples->whole * LANES;
@@ -108,7 +130,7 @@ SIMD_APART bool next_batch(const ShadedTile *shaded, JobLists *lists, TileBatch 
         uint32_t *last = batch->place[points / LANES];
         vi_store(last, vi_select(vm_first(points % LANES), vi_load(last), vi_splat((int32_t)last[0])));
     }
-    for (int i = 0, count = batch->count; i < count; i++)
+    for (int i = samples->whole, count = batch->count; i < count; i++)
         samples->pixels[i] = tile_pixels(&shaded->tile, vi_load(batch->place[i]));
     return points > 0;
 }
@@ -267,7 +289,7 @@ SIMD_INLINE void list_batch_triangles(const TileBatch *samples, TriangleTable *t
     for (int i = 0; i < whole; i++)
         triangles[i] = plane + batch->place[i][0];
     for (int i = whole; i < count; i++) {
-        vi_store(packed[i], vi_load_words(addresses_of(plane, batch->place[i], sizeof *plane).at));
+        vi_store(packed[i], vi_gather((const uint32_t *)plane, vi_load(batch->place[i])));
         triangles[i] = packed[i];
     }
     list_triangles(triangles, samples->plain, count, table);
@@ -289,20 +311,19 @@ SIMD_APART void set_up_triangles(const PlacedMesh *mesh, const MeshNeeds *needs,
     list_corners(source, table);
     for (int first = 0; first < table->count; first += LANES) {
         const vfloat side = vf_from_bits(vi_load(table->numbers + first));
-        Span u, v;
-        Span3 position = load_corners(source->vertices->position, table, first, &u);
-        store_span(table, COLUMN_U, first, u);
+        const Corners corners = load_corners(source->vertices, table, first);
+        const Span3 position = corners.position, normal = corners.normal;
+        store_span(table, COLUMN_U, first, corners.u);
+        store_span(table, COLUMN_V, first, corners.v);
+        store_span3(table, COLUMN_NORMAL, first,
+                    (Span3){turn_normal(mesh, normal.base, side), turn_normal(mesh, normal.to_second, side),
+                            turn_normal(mesh, normal.to_third, side)});
         store_shares(table, first, &mesh->shading->view, mesh->draw, position);
         if (needs->receivers) {
             vfloat3 face = turn_normal(mesh, vf3_cross(position.to_second, position.to_third), side);
             store_vector(table, COLUMN_FACE_NORMAL, first, vf3_scale(face, 1.0F / vf3_safe_length(face)));
             store_span3(table, COLUMN_POSITION, first, span3_transform(mesh->to_world, position));
         }
-        Span3 normal = load_corners(source->vertices->normal, table, first, &v);
-        store_span(table, COLUMN_V, first, v);
-        store_span3(table, COLUMN_NORMAL, first,
-                    (Span3){turn_normal(mesh, normal.base, side), turn_normal(mesh, normal.to_second, side),
-                            turn_normal(mesh, normal.to_third, side)});
     }
 }
 
@@ -310,10 +331,8 @@ SIMD_APART void set_up_triangles(const PlacedMesh *mesh, const MeshNeeds *needs,
 SIMD_APART void set_up_rest(const PlacedMesh *mesh, const MeshNeeds *needs, TriangleTable *table)
 {
     const Mesh *source = &mesh->rest->mesh;
-    for (int first = 0; first < table->count && needs->position; first += LANES) {
-        Span u;
-        store_span3(table, COLUMN_REST_POSITION, first, load_corners(source->vertices->position, table, first, &u));
-    }
+    for (int first = 0; first < table->count && needs->position; first += LANES)
+        store_span3(table, COLUMN_REST_POSITION, first, load_corners(source->vertices, table, first).position);
     for (int first = 0; first < table->count && needs->shade; first += LANES) {
         vfloat shades[3];
         for (int k = 0; k < 3; k++) {

@@ -86,9 +86,7 @@ static uint64_t page_signature(const Shadows *shadows, const View *view, uint64_
 
 static void draw_landscape(Tile *tile, const Scenery *scenery)
 {
-    // Level ground shades nothing that stands on it, but for a GPU's taps.
-    if (scenery->terrain->normals.texture || tile_reach(tile))
-        per_isa(draw_terrain)(tile, scenery->terrain);
+    per_isa(draw_terrain)(tile, scenery->terrain);
     per_isa(draw_plants)(tile, scenery, view_gets_tuft_shadows(tile->view));
     per_isa(finish_patches)(tile);
 }
@@ -164,8 +162,8 @@ static const double FARTHEST_TEXELS = 0.99 * MAX_TEXELS;
 
 // The four texels around each point.
 typedef struct Taps {
-    vint place, storey; // the page
-    vint texel;         // the first tap within it
+    vint place, storey;    // the page
+    uint32_t texel[LANES]; // the first tap within it
     vfloat weight_x, weight_y;
     vfloat nearness;         // of the point, to the sun
     vfloat slope_x, slope_y; // of its plane, for each texel
@@ -219,7 +217,7 @@ SIMD_INLINE void locate_taps(vfloat3 point, vint level, int32_t kind, Taps *taps
     taps->weight_x = split_coordinate(point.x, &column, &x);
     taps->weight_y = split_coordinate(point.y, &row, &y);
     taps->place = (vint)(((vuint)level << PLACE_BITS | (vuint)row) << PLACE_BITS) | column | kind;
-    taps->texel = y * PAGE_SIDE + x;
+    vi_store(taps->texel, y * PAGE_SIDE + x);
     taps->nearness = point.z;
 }
 
@@ -272,8 +270,23 @@ SIMD_INLINE void enter_pages(Shadows *shadows, ShadowWorker *worker, int grid, u
         eye_nearness = vf_select(same, vf_splat(page.eye_nearness), eye_nearness);
         missing &= ~vm_bits(same);
     }
-    taps->texel = vi_select(vm_from_bits(wanted), taps->texel + start, vi_splat(0));
+    vi_store(taps->texel, vi_select(vm_from_bits(wanted), vi_load(taps->texel) + start, vi_splat(0)));
+    const Addresses texels =
+        two_rows(addresses_of(shadows->texels.items, taps->texel, sizeof(float)), PAGE_SIDE * sizeof(float));
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        __builtin_prefetch(address_at(texels, i / 2 * (LANES - 1), i % 2));
     taps->nearness += eye_nearness;
+}
+
+// In rows, from the upper left.
+SIMD_INLINE void load_casters(const float *texels, const Taps *taps, vfloat casters[4])
+{
+    vint words[4];
+    vi_load_pairs(two_rows(addresses_of(texels, taps->texel, sizeof *texels), PAGE_SIDE * sizeof *texels), words);
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        casters[k] = vf_from_bits(words[k]);
 }
 
 // A tap is lit unless a caster is above both the point and its plane, so a surface cannot shade itself.
@@ -284,13 +297,12 @@ SIMD_INLINE vfloat tap_is_lit(vfloat caster, vfloat nearness, vfloat plane_rise)
 
 SIMD_INLINE vfloat filter_taps(const float *texels, const Taps *taps)
 {
-    vfloat rise = -vf_fma(taps->slope_x, taps->weight_x, taps->slope_y * taps->weight_y), lit[2];
+    vfloat rise = -vf_fma(taps->slope_x, taps->weight_x, taps->slope_y * taps->weight_y), casters[4], lit[2];
+    load_casters(texels, taps, casters);
     UNROLL
     for (size_t row = 0; row < 2; row++) {
-        vfloat casters[4];
-        vf_gather_records(texels + row * PAGE_SIDE, taps->texel, sizeof *texels, casters);
-        lit[row] = vf_mix(tap_is_lit(casters[0], taps->nearness, rise),
-                          tap_is_lit(casters[1], taps->nearness, rise + taps->slope_x), taps->weight_x);
+        lit[row] = vf_mix(tap_is_lit(casters[2 * row], taps->nearness, rise),
+                          tap_is_lit(casters[2 * row + 1], taps->nearness, rise + taps->slope_x), taps->weight_x);
         rise += taps->slope_y;
     }
     return vf_mix(lit[0], lit[1], taps->weight_y);
@@ -298,11 +310,11 @@ SIMD_INLINE vfloat filter_taps(const float *texels, const Taps *taps)
 
 SIMD_INLINE vmask casters_meet(const float *texels, const Taps *taps)
 {
-    vfloat top[4], bottom[4];
-    vf_gather_records(texels, taps->texel, sizeof *texels, top);
-    vf_gather_records(texels + PAGE_SIDE, taps->texel, sizeof *texels, bottom);
-    vfloat nearest = vf_max(vf_max(top[0], top[1]), vf_max(bottom[0], bottom[1]));
-    return vf_less(vf_min(vf_min(top[0], top[1]), vf_min(bottom[0], bottom[1])) + LEEWAY_CASTER_STEP, nearest);
+    vfloat casters[4];
+    load_casters(texels, taps, casters);
+    vfloat nearest = vf_max(vf_max(casters[0], casters[1]), vf_max(casters[2], casters[3]));
+    return vf_less(vf_min(vf_min(casters[0], casters[1]), vf_min(casters[2], casters[3])) + LEEWAY_CASTER_STEP,
+                   nearest);
 }
 
 static void read_grid(Shadows *shadows, ShadowWorker *worker, int grid, const Receivers *receivers,

@@ -92,37 +92,33 @@ SIMD_INLINE vint vi_lookup16(const int32_t table[16], vint index)
 }
 
 // Broadcasts and blends, which beat the gather instruction on AMD cores and on Intel's with the Downfall microcode.
-SIMD_INLINE vint vi_load_words(const void *const from[LANES])
+SIMD_INLINE void vi_load_words(Addresses from, vint *out)
 {
-    __m256i word[LANES];
+    __m256i twos[2][4]; // each holds its words four times over
     UNROLL
-    for (int i = 0; i < LANES; i++) {
-        int32_t value;
-        memcpy(&value, from[i], sizeof value);
-        word[i] = _mm256_set1_epi32(value);
-    }
-    __m256i low = _mm256_blend_epi32(_mm256_blend_epi32(word[0], word[1], 0x02),
-                                     _mm256_blend_epi32(word[2], word[3], 0x08), 0x0c);
-    __m256i high = _mm256_blend_epi32(_mm256_blend_epi32(word[4], word[5], 0x20),
-                                      _mm256_blend_epi32(word[6], word[7], 0x80), 0xc0);
-    return (vint)_mm256_blend_epi32(low, high, 0xf0);
+    for (int i = 0; i < 4; i++)
+        FOR_EACH_ROW (row, from)
+            twos[row][i] = _mm256_blend_epi32(_mm256_set1_epi32(word_at(from, 2 * i, row)),
+                                              _mm256_set1_epi32(word_at(from, 2 * i + 1, row)), 0xaa);
+    FOR_EACH_ROW (row, from)
+        out[row] = (vint)_mm256_blend_epi32(_mm256_blend_epi32(twos[row][0], twos[row][1], 0xcc),
+                                            _mm256_blend_epi32(twos[row][2], twos[row][3], 0xcc), 0xf0);
 }
 
-SIMD_INLINE void vi_load_pairs(const void *const pairs[LANES], vint out[2])
+SIMD_INLINE void vi_load_pairs(Addresses from, vint *out)
 {
-    __m256i pair[LANES], halves[2];
+    __m256i twos[2][4]; // each holds its pairs twice over
     UNROLL
-    for (int i = 0; i < LANES; i++) {
-        long long value;
-        memcpy(&value, pairs[i], sizeof value);
-        pair[i] = _mm256_set1_epi64x(value);
+    for (int i = 0; i < 4; i++)
+        FOR_EACH_ROW (row, from)
+            twos[row][i] = _mm256_blend_epi32(_mm256_set1_epi64x(pair_at(from, 2 * i, row)),
+                                              _mm256_set1_epi64x(pair_at(from, 2 * i + 1, row)), 0xcc);
+    FOR_EACH_ROW (row, from) {
+        vfloat early = (vfloat)_mm256_blend_epi32(twos[row][0], twos[row][2], 0xf0),
+               late = (vfloat)_mm256_blend_epi32(twos[row][1], twos[row][3], 0xf0);
+        *out++ = (vint)_mm256_shuffle_ps(early, late, 0x88);
+        *out++ = (vint)_mm256_shuffle_ps(early, late, 0xdd);
     }
-    UNROLL
-    for (int i = 0; i < 2; i++)
-        halves[i] = _mm256_blend_epi32(_mm256_blend_epi32(pair[2 * i], pair[2 * i + 1], 0x0c),
-                                       _mm256_blend_epi32(pair[2 * i + 4], pair[2 * i + 5], 0xc0), 0xf0);
-    out[0] = (vint)_mm256_shuffle_ps((vfloat)halves[0], (vfloat)halves[1], 0x88);
-    out[1] = (vint)_mm256_shuffle_ps((vfloat)halves[0], (vfloat)halves[1], 0xdd);
 }
 
 SIMD_INLINE void vi_store_pairs(void *to, const vint in[2])
@@ -150,13 +146,15 @@ SIMD_INLINE void transpose_halves(const vfloat in[4], vfloat out[4])
     out[3] = (vfloat)_mm256_unpackhi_epi64(high01, high23);
 }
 
-SIMD_INLINE void vf_load_records(const void *const records[LANES], vfloat out[4])
+SIMD_INLINE void vf_load_records(Addresses from, vfloat *out)
 {
-    vfloat rows[4];
+    vfloat twos[2][4];
     UNROLL
     for (int i = 0; i < 4; i++)
-        rows[i] = (vfloat)_mm256_loadu2_m128i(records[i + 4], records[i]);
-    transpose_halves(rows, out);
+        FOR_EACH_ROW (row, from)
+            twos[row][i] = (vfloat)_mm256_loadu2_m128i(address_at(from, i + 4, row), address_at(from, i, row));
+    FOR_EACH_ROW (row, from)
+        transpose_halves(twos[row], &out[4 * (size_t)row]);
 }
 
 // Tables with an entry for each mask, and four bits in it for each lane. They beat pext on older AMD cores.
@@ -201,9 +199,9 @@ SIMD_INLINE vint vi_first_equal(vint v)
     return vi_select(vi_equal(v, (vint)_mm256_shuffle_epi32(lower, 0)), vi_splat(0), first);
 }
 
-SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)
+SIMD_INLINE vint vi_load_row(const uint32_t *from)
 {
-    _mm256_storeu2_m128i((void *)((uint32_t *)to + pitch), to, RAW(v));
+    return (vint)_mm256_loadu2_m128i((const void *)(from + LANES), (const void *)from);
 }
 
 #undef RAW

@@ -81,35 +81,36 @@ SIMD_INLINE void vi_store_triples(uint8_t *to, vint v)
 }
 
 // Masked broadcasts, which beat the gather instruction on AMD cores and on Intel's with the Downfall microcode.
-SIMD_INLINE vint vi_load_words(const void *const from[LANES])
+SIMD_INLINE void vi_load_words(Addresses from, vint *out)
 {
-    __m512i quarters[4];
+    __m512i fours[2][4]; // each holds its words four times over
     UNROLL
-    for (int i = 0; i < LANES; i++) {
-        int32_t word;
-        memcpy(&word, from[i], sizeof word);
-        quarters[i / 4] =
-            i % 4 ? _mm512_mask_set1_epi32(quarters[i / 4], (vmask)(0x1111 << i % 4), word) : _mm512_set1_epi32(word);
-    }
-    return vi_select(0xff00, vi_select(0xf0f0, (vint)quarters[3], (vint)quarters[2]),
-                     vi_select(0xf0f0, (vint)quarters[1], (vint)quarters[0]));
+    for (int i = 0; i < LANES; i++)
+        FOR_EACH_ROW (row, from)
+            fours[row][i / 4] =
+                i % 4 ? _mm512_mask_set1_epi32(fours[row][i / 4], (vmask)(0x1111 << i % 4), word_at(from, i, row))
+                      : _mm512_set1_epi32(word_at(from, i, row));
+    FOR_EACH_ROW (row, from)
+        out[row] = vi_select(0xff00, vi_select(0xf0f0, (vint)fours[row][3], (vint)fours[row][2]),
+                             vi_select(0xf0f0, (vint)fours[row][1], (vint)fours[row][0]));
 }
 
-SIMD_INLINE void vi_load_pairs(const void *const pairs[LANES], vint out[2])
+SIMD_INLINE void vi_load_pairs(Addresses from, vint *out)
 {
-    __m512i fours[4]; // each holds its pairs twice over
+    __m512i fours[2][4]; // each holds its pairs twice over
     UNROLL
-    for (int i = 0; i < LANES; i++) {
-        long long pair;
-        memcpy(&pair, pairs[i], sizeof pair);
-        fours[i / 4] =
-            i % 4 ? _mm512_mask_set1_epi64(fours[i / 4], (__mmask8)(0x11 << i % 4), pair) : _mm512_set1_epi64(pair);
-    }
+    for (int i = 0; i < LANES; i++)
+        FOR_EACH_ROW (row, from)
+            fours[row][i / 4] =
+                i % 4 ? _mm512_mask_set1_epi64(fours[row][i / 4], (__mmask8)(0x11 << i % 4), pair_at(from, i, row))
+                      : _mm512_set1_epi64(pair_at(from, i, row));
     const vint even = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
-    __m512i low = _mm512_mask_blend_epi64(0xf0, fours[0], fours[1]),
-            high = _mm512_mask_blend_epi64(0xf0, fours[2], fours[3]);
-    out[0] = (vint)_mm512_permutex2var_epi32(low, RAW(even), high);
-    out[1] = (vint)_mm512_permutex2var_epi32(low, RAW(even + 1), high);
+    FOR_EACH_ROW (row, from) {
+        __m512i low = _mm512_mask_blend_epi64(0xf0, fours[row][0], fours[row][1]),
+                high = _mm512_mask_blend_epi64(0xf0, fours[row][2], fours[row][3]);
+        *out++ = (vint)_mm512_permutex2var_epi32(low, RAW(even), high);
+        *out++ = (vint)_mm512_permutex2var_epi32(low, RAW(even + 1), high);
+    }
 }
 
 // Transposes the 4x4 matrix in each 128-bit quarter.
@@ -123,17 +124,20 @@ SIMD_INLINE void transpose_quarters(const vfloat in[4], vfloat out[4])
     out[3] = (vfloat)_mm512_unpackhi_epi64(RAW(high01), RAW(high23));
 }
 
-SIMD_INLINE void vf_load_records(const void *const records[LANES], vfloat out[4])
+SIMD_INLINE void vf_load_records(Addresses from, vfloat *out)
 {
-    vfloat rows[4];
+    vfloat fours[2][4];
     UNROLL
     for (int i = 0; i < 4; i++) {
-        __m512i row = _mm512_castsi128_si512(_mm_loadu_si128(records[i]));
-        row = _mm512_inserti32x4(row, _mm_loadu_si128(records[i + 4]), 1);
-        row = _mm512_inserti32x4(row, _mm_loadu_si128(records[i + 8]), 2);
-        rows[i] = (vfloat)_mm512_inserti32x4(row, _mm_loadu_si128(records[i + 12]), 3);
+        FOR_EACH_ROW (row, from) {
+            __m512i four = _mm512_castsi128_si512(_mm_loadu_si128(address_at(from, i, row)));
+            four = _mm512_inserti32x4(four, _mm_loadu_si128(address_at(from, i + 4, row)), 1);
+            four = _mm512_inserti32x4(four, _mm_loadu_si128(address_at(from, i + 8, row)), 2);
+            fours[row][i] = (vfloat)_mm512_inserti32x4(four, _mm_loadu_si128(address_at(from, i + 12, row)), 3);
+        }
     }
-    transpose_quarters(rows, out);
+    FOR_EACH_ROW (row, from)
+        transpose_quarters(fours[row], &out[4 * (size_t)row]);
 }
 
 // The zeroing form would wait for its destination on AMD cores.
@@ -154,13 +158,12 @@ SIMD_INLINE vint vm_ranks(vmask m)
     return (vint)_mm512_maskz_expand_epi32(m, RAW(((vint){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})));
 }
 
-SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)
+SIMD_INLINE vint vi_load_row(const uint32_t *from)
 {
-    uint32_t *row = to;
-    _mm_storeu_si128((void *)row, _mm512_castsi512_si128(RAW(v)));
-    _mm_storeu_si128((void *)(row + pitch), _mm512_extracti32x4_epi32(RAW(v), 1));
-    _mm_storeu_si128((void *)(row + 2 * pitch), _mm512_extracti32x4_epi32(RAW(v), 2));
-    _mm_storeu_si128((void *)(row + 3 * pitch), _mm512_extracti32x4_epi32(RAW(v), 3));
+    __m512i row = _mm512_castsi128_si512(_mm_loadu_si128((const void *)from));
+    row = _mm512_inserti32x4(row, _mm_loadu_si128((const void *)(from + 16)), 1);
+    row = _mm512_inserti32x4(row, _mm_loadu_si128((const void *)(from + 32)), 2);
+    return (vint)_mm512_inserti32x4(row, _mm_loadu_si128((const void *)(from + 48)), 3);
 }
 
 #undef RAW

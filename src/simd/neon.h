@@ -91,21 +91,20 @@ SIMD_INLINE vint vi_permute(vint v, vint index)
     return vreinterpretq_s32_u8(vqtbl1q_u8(vreinterpretq_u8_s32(v), bytes));
 }
 
-SIMD_INLINE vint vi_load_words(const void *const from[LANES])
+SIMD_INLINE void vi_load_words(Addresses from, vint *out)
 {
-    int32_t words[LANES];
-    UNROLL
-    for (int i = 0; i < LANES; i++)
-        memcpy(&words[i], from[i], sizeof *words);
-    return (vint){words[0], words[1], words[2], words[3]};
+    FOR_EACH_ROW (row, from)
+        out[row] = (vint){word_at(from, 0, row), word_at(from, 1, row), word_at(from, 2, row), word_at(from, 3, row)};
 }
 
-SIMD_INLINE void vi_load_pairs(const void *const pairs[LANES], vint out[2])
+SIMD_INLINE void vi_load_pairs(Addresses from, vint *out)
 {
-    vint low = vreinterpretq_s32_u8(vcombine_u8(vld1_u8(pairs[0]), vld1_u8(pairs[1])));
-    vint high = vreinterpretq_s32_u8(vcombine_u8(vld1_u8(pairs[2]), vld1_u8(pairs[3])));
-    out[0] = vuzp1q_s32(low, high);
-    out[1] = vuzp2q_s32(low, high);
+    FOR_EACH_ROW (row, from) {
+        vint low = vreinterpretq_s32_s64((int64x2_t){pair_at(from, 0, row), pair_at(from, 1, row)});
+        vint high = vreinterpretq_s32_s64((int64x2_t){pair_at(from, 2, row), pair_at(from, 3, row)});
+        *out++ = vuzp1q_s32(low, high);
+        *out++ = vuzp2q_s32(low, high);
+    }
 }
 
 SIMD_INLINE void vi_store_pairs(void *to, const vint in[2])
@@ -125,14 +124,18 @@ SIMD_INLINE vint vi_mix16(vint a, vint b, vint weight)
     return vreinterpretq_s32_s16(vaddq_s16(from, vqrdmulhq_s16(vsubq_s16(to, from), vreinterpretq_s16_s32(weight))));
 }
 
-SIMD_INLINE void vf_load_records(const void *const records[LANES], vfloat out[4])
+SIMD_INLINE void vf_load_records(Addresses from, vfloat *out)
 {
-    vint a = vi_load(records[0]), b = vi_load(records[1]), c = vi_load(records[2]), d = vi_load(records[3]);
-    vint low_ac = vzip1q_s32(a, c), low_bd = vzip1q_s32(b, d), high_ac = vzip2q_s32(a, c), high_bd = vzip2q_s32(b, d);
-    out[0] = vf_from_bits(vzip1q_s32(low_ac, low_bd));
-    out[1] = vf_from_bits(vzip2q_s32(low_ac, low_bd));
-    out[2] = vf_from_bits(vzip1q_s32(high_ac, high_bd));
-    out[3] = vf_from_bits(vzip2q_s32(high_ac, high_bd));
+    FOR_EACH_ROW (row, from) {
+        vint a = vi_load(address_at(from, 0, row)), b = vi_load(address_at(from, 1, row));
+        vint c = vi_load(address_at(from, 2, row)), d = vi_load(address_at(from, 3, row));
+        vint low_ac = vzip1q_s32(a, c), low_bd = vzip1q_s32(b, d), high_ac = vzip2q_s32(a, c),
+             high_bd = vzip2q_s32(b, d);
+        *out++ = vf_from_bits(vzip1q_s32(low_ac, low_bd));
+        *out++ = vf_from_bits(vzip2q_s32(low_ac, low_bd));
+        *out++ = vf_from_bits(vzip1q_s32(high_ac, high_bd));
+        *out++ = vf_from_bits(vzip2q_s32(high_ac, high_bd));
+    }
 }
 
 SIMD_INLINE vint vi_compress(vmask m, vint v)
@@ -155,8 +158,7 @@ SIMD_INLINE vint vm_ranks(vmask m)
     return vreinterpretq_s32_u8(vcntq_u8(vreinterpretq_u8_s32(before)));
 }
 
-SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)
+SIMD_INLINE vint vi_load_row(const uint32_t *from)
 {
-    (void)pitch;
-    vi_store(to, v);
+    return vi_load(from);
 }

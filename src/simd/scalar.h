@@ -97,28 +97,30 @@ SIMD_INLINE vint vi_mix16(vint a, vint b, vint weight)
     return high << 16 | low;
 }
 
-// Lane i is the 32-bit word at from[i].
-SIMD_INLINE vint vi_load_words(const void *const from[LANES])
+// These three load one, two and four 32-bit words from each lane's address, bit for bit. `out` gets a vector for each
+// word, and then the same for a second row.
+SIMD_INLINE void vi_load_words(Addresses from, vint *out)
 {
-    return vi_load(from[0]);
+    FOR_EACH_ROW (row, from)
+        out[row] = word_at(from, 0, row);
 }
 
-// Lane i of out[k] is the k-th of the two words at pairs[i].
-SIMD_INLINE void vi_load_pairs(const void *const pairs[LANES], vint out[2])
+SIMD_INLINE void vi_load_pairs(Addresses from, vint *out)
 {
-    memcpy(out, pairs[0], 2 * sizeof *out);
+    FOR_EACH_ROW (row, from)
+        memcpy(&out[2 * (size_t)row], address_at(from, 0, row), 2 * sizeof *out);
 }
 
-// The reverse, into LANES consecutive pairs.
+SIMD_INLINE void vf_load_records(Addresses from, vfloat *out)
+{
+    FOR_EACH_ROW (row, from)
+        memcpy(&out[4 * (size_t)row], address_at(from, 0, row), 4 * sizeof *out);
+}
+
+// Stores each lane's two words, one pair after another.
 SIMD_INLINE void vi_store_pairs(void *to, const vint in[2])
 {
     memcpy(to, in, 2 * sizeof *in);
-}
-
-// Lane i of out[k] is the k-th of the four 32-bit words at records[i], bit for bit.
-SIMD_INLINE void vf_load_records(const void *const records[LANES], vfloat out[4])
-{
-    memcpy(out, records[0], 4 * sizeof *out);
 }
 
 // Stores the three low bytes of each lane, 3 * LANES bytes in all.
@@ -148,9 +150,8 @@ SIMD_INLINE vint vm_ranks(vmask m)
     return 0;
 }
 
-// Stores a block of 32-bit pixels into an image whose rows are `pitch` pixels apart.
-SIMD_INLINE void vi_store_block(void *to, size_t pitch, vint v)
+// LANES pixels of one row, from blocks that follow each other.
+SIMD_INLINE vint vi_load_row(const uint32_t *from)
 {
-    (void)pitch;
-    vi_store(to, v);
+    return vi_load(from);
 }

@@ -17,6 +17,8 @@
 #define SIMD_APART static __attribute__((noinline)) // a long loop, which is better off with registers of its own
 #define UNROLL _Pragma("GCC unroll 16")
 
+#include "simd/addresses.h"
+
 #if defined(SIMD_AVX512)
 #include "simd/avx512.h"
 #elif defined(SIMD_AVX2)
@@ -106,37 +108,44 @@ SIMD_INLINE float vf_greatest(vfloat v)
     return -vf_least(-v);
 }
 
-// The address base + indices[i] * stride bytes for each lane, to load words, pairs or records from.
-typedef struct Addresses {
-    const void *at[LANES];
-} Addresses;
-
 SIMD_INLINE Addresses addresses_of(const void *base, const uint32_t indices[LANES], size_t stride)
 {
-    Addresses addresses;
-    UNROLL
-    for (int i = 0; i < LANES; i++)
-        addresses.at[i] = (const char *)base + indices[i] * stride;
-    return addresses;
+    __asm__("" : "+r"(indices)); // reloading is cheaper than the lane extractions that compilers would use
+    return (Addresses){base, indices, stride, .rows = 1};
 }
 
-// The same, for indices that are not in memory.
-SIMD_INLINE Addresses vi_addresses(const void *base, vint index, size_t stride)
+// Those, and the ones `row_bytes` further on.
+SIMD_INLINE Addresses two_rows(Addresses addresses, size_t row_bytes)
 {
-    uint32_t indices[LANES];
-    vi_store(indices, index);
-    __asm__("" : "+m"(indices)); // reloading is cheaper than the lane extractions that compilers would use
-    return addresses_of(base, indices, stride);
+    addresses.rows = 2;
+    addresses.row_bytes = row_bytes;
+    return addresses;
 }
 
 SIMD_INLINE vint vi_gather(const uint32_t *base, vint index)
 {
-    return vi_load_words(vi_addresses(base, index, sizeof *base).at);
+    uint32_t indices[LANES];
+    vi_store(indices, index);
+    vi_load_words(addresses_of(base, indices, sizeof *base), &index);
+    return index;
 }
 
 SIMD_INLINE void vf_gather_records(const void *base, vint index, size_t stride, vfloat out[4])
 {
-    vf_load_records(vi_addresses(base, index, stride).at, out);
+    uint32_t indices[LANES];
+    vi_store(indices, index);
+    vf_load_records(addresses_of(base, indices, stride), out);
+}
+
+// `x`, or NaN where `sign` is negative. That loses every comparison, and needs no mask.
+SIMD_INLINE vfloat vf_unless_negative(vfloat x, vint sign)
+{
+    return vf_from_bits(vf_bits(x) | sign >> 31);
+}
+
+SIMD_INLINE vmask vi_not_negative(vint v)
+{
+    return vi_less(vi_splat(-1), v);
 }
 
 // Two values of 16 signed bits in one lane.
@@ -153,7 +162,7 @@ SIMD_INLINE void vi_append(void *list, int count, vmask chosen, vint v)
 
 SIMD_INLINE int vm_count(vmask m)
 {
-    return __builtin_popcount(vm_bits(m));
+    return __builtin_popcountll(vm_bits(m));
 }
 
 typedef struct vfloat3 {

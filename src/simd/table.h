@@ -56,11 +56,9 @@ SIMD_INLINE void table_store(Table *table, int first, const vint words[2])
 SIMD_INLINE void table_look_up(const Table *table, int count, const void *indices, int byte, vint words[2])
 {
     (void)count;
-    const void *pairs[LANES];
-    UNROLL
-    for (int i = 0; i < LANES; i++)
-        pairs[i] = table->words + 2 * (size_t)((const uint8_t *)indices)[4 * i + byte];
-    vi_load_pairs(pairs, words);
+    vi_load_pairs((Addresses){(const char *)table->words, (const uint8_t *)indices + byte, 2 * sizeof *table->words,
+                              .rows = 1, .by_bytes = true},
+                  words);
 }
 
 #endif

@@ -51,7 +51,7 @@ enum { TABLE_SIZE = 256, MOST_LANES = 16 };
     X(int_select, ANY_BITS, vi_select(p, j, k))                                                              \
     X(lookup16, TABLE_INDEX, vi_lookup16((const int32_t *)table, i & 15))                                    \
     X(gather, TABLE_INDEX, vi_gather(table, i))                                                              \
-    X(gather_pairs, TABLE_INDEX, pair_digest(table, i))                                                      \
+    X(load_two_rows, TABLE_INDEX, row_digest(table, i))                                                      \
     X(look_up_of_20, TABLE_INDEX, look_up(table, 20, 0, i))                                                  \
     X(look_up_of_64, TABLE_INDEX, look_up(table, 64, 1, i))                                                  \
     X(look_up_of_all, TABLE_INDEX, look_up(table, TABLE_ITEMS, 2, i))                                        \
@@ -86,7 +86,7 @@ typedef union Lanes {
     float floats[MOST_LANES];
 } Lanes;
 
-enum { BLOCK_PITCH = 7, UNTOUCHED = 0xa5 };
+enum { UNTOUCHED = 0xa5 };
 
 // What the operations that cross lanes make of one vector. Arrays are longer than needed, to show stray writes.
 typedef struct Crossed {
@@ -95,9 +95,8 @@ typedef struct Crossed {
     float first_float, least, greatest;
     unsigned mask_bits, first_bits, visited;
     bool any;
-    Lanes numbers, splat, mask_lanes, compressed, ranks, permuted, first_equal, block_x, block_y, loaded[4];
+    Lanes numbers, splat, mask_lanes, compressed, ranks, permuted, first_equal, block_x, block_y, row, loaded[4];
     uint8_t bytes[2 * MOST_LANES], triples[4 * MOST_LANES];
-    uint32_t block[5 * BLOCK_PITCH];
 } Crossed;
 
 typedef struct Operations {

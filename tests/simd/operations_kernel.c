@@ -16,11 +16,20 @@ SIMD_INLINE vint record_digest(const uint32_t *table, vint index)
     return vf_bits(words[0]) ^ vf_bits(words[1]) >> 1 ^ vf_bits(words[2]) >> 2 ^ vf_bits(words[3]) >> 3;
 }
 
-SIMD_INLINE vint pair_digest(const uint32_t *table, vint index)
+SIMD_INLINE vint row_digest(const uint32_t *table, vint index)
 {
-    vint words[2];
-    vi_load_pairs(vi_addresses(table, index, sizeof(uint16_t)).at, words);
-    return words[0] ^ words[1] >> 1;
+    uint32_t indices[LANES];
+    vi_store(indices, index);
+    const Addresses from = two_rows(addresses_of(table, indices, sizeof(uint16_t)), 20);
+    vint words[6];
+    vfloat records[8];
+    vi_load_pairs(from, words);
+    vi_load_words(from, words + 4);
+    vf_load_records(from, records);
+    vint digest = vi_splat(0);
+    for (int k = 0; k < 14; k++)
+        digest ^= (k < 6 ? words[k] : vf_bits(records[k - 6])) >> k;
+    return digest;
 }
 
 // The other bytes of a lane name other items.
@@ -79,7 +88,7 @@ static void cross(const Lanes *in, const float *records, unsigned bits, int coun
     vf_store(out->splat.floats, vf_splat(in->floats[0]));
     vi_store_bytes(out->bytes, v & 0xff);
     vi_store_triples(out->triples, v);
-    vi_store_block(out->block, BLOCK_PITCH, v);
+    vi_store(out->row.bits, vi_load_row((const uint32_t *)records));
 
     vmask mask = vm_from_bits(bits);
     vi_store(out->mask_lanes.bits, truth(mask));
@@ -96,11 +105,8 @@ static void cross(const Lanes *in, const float *records, unsigned bits, int coun
     FOR_EACH_LANE (lane, bits & ALL_LANES)
         out->visited += 1U << lane;
 
-    const void *reversed[LANES];
-    for (int i = 0; i < LANES; i++)
-        reversed[i] = records + 4 * (LANES - 1 - i);
     vfloat words[4];
-    vf_load_records(reversed, words);
+    vf_gather_records(records, LANES - 1 - vi_lane_numbers(), sizeof(float[4]), words);
     for (int k = 0; k < 4; k++)
         vf_store(out->loaded[k].floats, words[k]);
 }

@@ -186,7 +186,7 @@ static void cross_by_definition(const Lanes *in, const float *records, unsigned 
         out->mask_lanes.bits[i] = bits >> i & 1;
         out->bytes[i] = (uint8_t)in->bits[i];
         memcpy(out->triples + 3 * i, &in->bits[i], 3);
-        out->block[i / out->block_width * BLOCK_PITCH + i % out->block_width] = in->bits[i];
+        memcpy(&out->row.bits[i], records + i / out->block_width * out->lanes + i % out->block_width, sizeof *records);
         const float *record = records + 4 * (out->lanes - 1 - i);
         for (int k = 0; k < 4; k++)
             memcpy(&out->loaded[k].bits[i], record + k, sizeof *record);
