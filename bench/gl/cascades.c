@@ -156,6 +156,29 @@ bool cascade_holds(const Cascade *cascade, const Cascade *wanted)
            room.z >= 0;
 }
 
+Rect cascade_window(const Cascade *cascade, const Mat3 *axes, const Bounds *bounds)
+{
+    const Vec3 first = vec3_sub(cascade->centre, cascade->extent);
+    const double starts[2] = {first.x, first.y}, sides[2] = {2 * cascade->extent.x, 2 * cascade->extent.y};
+    int from[2], to[2];
+    for (int i = 0; i < 2; i++) {
+        Interval span = interval_of_bounds(bounds, axes->row[i]);
+        double side = rint(sides[i] / cascade->texel);
+        from[i] = (int)clamp_double(floor((span.low - starts[i]) / cascade->texel) - 1, 0, side);
+        to[i] = (int)clamp_double(ceil((span.high - starts[i]) / cascade->texel) + 1, 0, side);
+    }
+    return (Rect){from[0], from[1], to[0], to[1]};
+}
+
+Cascade cascade_part(const Cascade *cascade, Rect window)
+{
+    const double texel = cascade->texel;
+    Vec3 extent = {0.5 * rect_width(window) * texel, 0.5 * rect_height(window) * texel, cascade->extent.z};
+    Vec3 first =
+        vec3_add(vec3_sub(cascade->centre, cascade->extent), (Vec3){window.left * texel, window.top * texel, 0});
+    return (Cascade){cascade->level, vec3_add(first, extent), extent, texel};
+}
+
 View cascade_view(const Cascade *cascade, const Mat3 *axes)
 {
     Mat3 to_world = mat3_transpose(axes);

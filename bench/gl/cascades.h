@@ -33,4 +33,8 @@ Cascade cascade_fit(const View *camera, const Slice *slice, int level, const Mat
 Cascade cascade_padded(const Cascade *cascade, double share);
 
 bool cascade_holds(const Cascade *cascade, const Cascade *wanted);
+// The texels that a box in the world may cast into; and the cascade that is only those texels of it.
+Rect cascade_window(const Cascade *cascade, const Mat3 *axes, const Bounds *bounds);
+Cascade cascade_part(const Cascade *cascade, Rect window);
+
 View cascade_view(const Cascade *cascade, const Mat3 *axes);

@@ -31,12 +31,14 @@ static bool add_receiver(DrawList *list, const Bounds *bounds, int sun, Report *
 }
 
 // `instance` is NULL for a plant.
-static bool add_copy(DrawList *list, size_t prop_index, const Affine *from_mesh, const Instance *instance,
+static bool add_copy(DrawList *list, size_t prop_index, const Affine *from_mesh, const Instance *instance, bool is_near,
                      Report *report)
 {
     size_t index = 2 * prop_index + (mat3_determinant(&from_mesh->linear) < 0);
     Bucket *bucket = &list->buckets.items[index];
+    bucket->near_count += is_near;
     Copy copy = {.takes_sun = !instance || instance->external_heating ? 1.0F : 0.0F};
+    bucket->indoors |= copy.takes_sun == 0;
     affine_to_rows(from_mesh, copy.to_world);
     for (int source = 0; instance && source < BOLO_HEAT_SOURCES; source++) {
         HeatSource heat = instance->heat[source];
@@ -73,7 +75,7 @@ static bool add_objects(DrawList *list, Report *report)
         size_t index = list->ranking.items[i].index;
         const Placed *placed = &stage->placed.items[index];
         Affine from_mesh = {placed->to_world.linear, vec3_sub(placed->to_world.offset, list->view.eye)};
-        if (!add_copy(list, placed->prop, &from_mesh, world_instance(&stage->world, index), report))
+        if (!add_copy(list, placed->prop, &from_mesh, world_instance(&stage->world, index), i < NEAR_COPIES, report))
             return false;
     }
     return true;
@@ -94,7 +96,7 @@ static bool add_plant(const PlantWalk *walk, size_t index, Report *report)
     int detail = plant_detail(&walk->list->view, walk->eye, &walk->plants->species[plant->species], plant, walk->fades,
                               &from_mesh);
     size_t prop = walk->first_prop + (size_t)plant->species * MAX_PLANT_DETAILS + (size_t)detail;
-    return detail < 0 || add_copy(walk->list, prop, &from_mesh, NULL, report);
+    return detail < 0 || add_copy(walk->list, prop, &from_mesh, NULL, false, report);
 }
 
 static bool add_plant_group(const PlantWalk *walk, int level, size_t index, Report *report) // NOLINT(misc-no-recursion)
@@ -166,7 +168,8 @@ static bool add_nodes(DrawList *list, const TerrainView *view, const NodePlace *
     size_t count = 0;
     for (int i = 0; i < node_count; i++) {
         Bounds bounds = node_bounds(view, nodes[i]);
-        draw_list_rank(list, &bounds, (size_t)i, ranking, &count);
+        if (!view->casts_only || terrain_node_may_cast(view, nodes[i]))
+            draw_list_rank(list, &bounds, (size_t)i, ranking, &count);
     }
     sort_nearest_first(ranking, count);
     for (size_t i = 0; i < count; i++) {
@@ -203,8 +206,8 @@ bool draw_list_fill(DrawList *list, const Stage *stage, const View *view, bool f
     list->frustum = frustum_of_view(view, for_shadows);
     while (list->filled.count) {
         Bucket *bucket = &list->buckets.items[list->filled.items[--list->filled.count]];
-        bucket->copies.count = 0;
-        bucket->heated = false;
+        bucket->copies.count = bucket->near_count = 0;
+        bucket->heated = bucket->indoors = false;
     }
     while (list->buckets.count < 2 * stage->props.count)
         if (!ARRAY_PUSH(list->buckets, (Bucket){0}, report))

@@ -3,10 +3,14 @@
 
 #include "stage.h"
 
+// So many of the nearest objects are drawn before all others, whatever their buckets, since they hide the most.
+enum { NEAR_COPIES = 32 };
+
 // Copies that share their draw calls.
 typedef struct Bucket {
     ARRAY(Copy) copies;
-    bool heated; // any of them
+    size_t near_count;    // of the first, which are among the view's NEAR_COPIES
+    bool heated, indoors; // any of them; the second means without `external_heating`
 } Bucket;
 
 // A box, from the eye, around something that shows a sun's shadows.

@@ -36,7 +36,6 @@ static void bind_view(Painter *painter, const View *view)
                        (float)view_magnification(view)};
     buffer_stream(&painter->view_block, &block, sizeof block);
     glBindBufferBase(GL_UNIFORM_BUFFER, BLOCK_VIEW, painter->view_block);
-    glViewport(0, 0, view->width, view->height);
 }
 
 // Returns the features that they call for.
@@ -66,7 +65,7 @@ static Variant part_variant(const Pass *pass, const Part *part, const Bucket *bu
     if (pass->list->for_shadows)
         return (Variant){PROGRAM_MESH, .features = pass->features | (variant.features & 1U << FEATURE_CUTOUT)};
     variant.features &= ~FEATURE_IF(HEATED, !bucket->heated);
-    variant.features |= pass->features | bind_suns(pass, part->suns);
+    variant.features |= pass->features | FEATURE_IF(INDOORS, bucket->indoors) | bind_suns(pass, part->suns);
     return variant;
 }
 
@@ -96,9 +95,14 @@ static bool draw_single(DrawList *list, const GlMesh *mesh, const Part *part, co
     return true;
 }
 
-static bool draw_bucket(const Pass *pass, size_t index, size_t first_copy, Report *report)
+// Its near copies, or the others. `first_copy` is where all of them start in the painter's buffer.
+static bool draw_bucket(const Pass *pass, size_t index, bool near, size_t first_copy, Report *report)
 {
     const Bucket *bucket = &pass->list->buckets.items[index];
+    const size_t count = near ? bucket->near_count : bucket->copies.count - bucket->near_count;
+    if (!count)
+        return true;
+    first_copy += near ? 0 : bucket->near_count;
     const Prop *prop = &pass->list->stage->props.items[index / 2];
     glVertexArrayVertexBuffer(prop->mesh.vertex_array, BINDING_COPIES, pass->painter->copies, 0, sizeof(Copy));
     glBindVertexArray(prop->mesh.vertex_array);
@@ -111,7 +115,7 @@ static bool draw_bucket(const Pass *pass, size_t index, size_t first_copy, Repor
         glBindTextures(0, COUNT_OF(part->textures), part->textures);
         set_faces(pass, part->two_sided, index % 2);
         if (bucket->copies.count > 1)
-            draw_clusters(&prop->mesh, part->first_cluster, part->end_cluster, bucket->copies.count, first_copy);
+            draw_clusters(&prop->mesh, part->first_cluster, part->end_cluster, count, first_copy);
         else if (!draw_single(pass->list, &prop->mesh, part, bucket->copies.items, first_copy, report))
             return false;
     }
@@ -131,10 +135,12 @@ static bool draw_meshes(const Pass *pass, Report *report)
                              (GLsizeiptr)(bucket->copies.count * sizeof(Copy)), bucket->copies.items);
         first += bucket->copies.count;
     }
-    for (size_t i = 0, first = 0; i < list->filled.count; i++) {
-        if (!draw_bucket(pass, list->filled.items[i], first, report))
-            return false;
-        first += list->buckets.items[list->filled.items[i]].copies.count;
+    for (int wave = 0; wave < 2; wave++) {
+        for (size_t i = 0, first = 0; i < list->filled.count; i++) {
+            if (!draw_bucket(pass, list->filled.items[i], wave == 0, first, report))
+                return false;
+            first += list->buckets.items[list->filled.items[i]].copies.count;
+        }
     }
     return true;
 }
@@ -191,7 +197,7 @@ static bool draw_sky(const Pass *pass, Report *report)
     return true;
 }
 
-bool painter_draw(Painter *painter, DrawList *list, const SunBinding *suns, Report *report)
+bool painter_draw(Painter *painter, DrawList *list, Rect window, const SunBinding *suns, Report *report)
 {
     const Stage *stage = list->stage;
     Pass pass = {painter, list, suns, 1U << FEATURE_DEPTH_ONLY, mat3_determinant(&list->view.to_screen) < 0};
@@ -202,6 +208,8 @@ bool painter_draw(Painter *painter, DrawList *list, const SunBinding *suns, Repo
         ground_bind(&stage->ground, list->view.eye, &painter->ground_block);
     }
     bind_view(painter, &list->view);
+    glViewport(window.left, window.top, rect_width(window), rect_height(window));
+    glScissor(window.left, window.top, rect_width(window), rect_height(window));
     // The image's top row comes first in memory, and the four samples lie as in Direct3D and Vulkan.
     glClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
     // Casters between the sun and a map's near plane are flattened onto it.
@@ -209,7 +217,9 @@ bool painter_draw(Painter *painter, DrawList *list, const SunBinding *suns, Repo
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_GREATER);
     glClearDepth(0);
+    glEnable(GL_SCISSOR_TEST);
     glClear(GL_DEPTH_BUFFER_BIT);
+    glDisable(GL_SCISSOR_TEST);
     // The ground costs most to shade, so it follows what stands on it. The sky fills all that is left.
     return draw_meshes(&pass, report) && draw_ground(&pass, report) && (list->for_shadows || draw_sky(&pass, report));
 }

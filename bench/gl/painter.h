@@ -15,7 +15,7 @@ typedef struct Painter {
     GLuint view_block, ground_block, copies, ground_vertices, ground_indices, ground_array;
 } Painter;
 
-// Draws into the bound framebuffer, whose depth grows toward the eye. `suns` has one for each of the stage's lags, and
-// is not read for a shadow map.
-bool painter_draw(Painter *painter, DrawList *list, const SunBinding *suns, Report *report);
+// Draws into `window` of the bound framebuffer, whose depth grows toward the eye. `suns` has one for each of the
+// stage's lags, and is not read for a shadow map.
+bool painter_draw(Painter *painter, DrawList *list, Rect window, const SunBinding *suns, Report *report);
 void painter_free(Painter *painter);

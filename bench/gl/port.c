@@ -108,7 +108,8 @@ static bool draw_camera(GlPort *port, Report *report)
     Target *target = &port->target;
     fit_target(target, &port->seen.view);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    if (!painter_draw(&port->painter, &port->seen, port->sunlight.bindings.items, report))
+    if (!painter_draw(&port->painter, &port->seen, (Rect){0, 0, target->width, target->height},
+                      port->sunlight.bindings.items, report))
         return false;
     if (target->samples > 1)
         glBlitNamedFramebuffer(target->framebuffer, target->resolved, 0, 0, target->width, target->height, 0, 0,

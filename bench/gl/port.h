@@ -17,5 +17,5 @@ bool gl_port_draw(GlPort *port, double seconds, Report *report);
 unsigned gl_port_texture(const GlPort *port);
 void gl_port_read(const GlPort *port, float *temperatures);
 
-// The shadow maps that the latest frame could not keep from before.
+// The shadow maps of which the latest frame could keep nothing from before.
 size_t gl_port_shadow_maps_drawn(const GlPort *port);

@@ -13,6 +13,7 @@ typedef enum ProgramKind { PROGRAM_MESH, PROGRAM_GROUND, PROGRAM_SKY, PROGRAM_SU
     X(SUNLIT)               \
     X(SHADOWS)              \
     X(HEATED)               \
+    X(INDOORS)              \
     X(ALBEDO_MAP)           \
     X(SHADES)               \
     X(THERMAL_MAP)          \

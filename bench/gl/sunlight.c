@@ -82,19 +82,20 @@ static void aim_maps(ShadowedSun *sun, const View *camera)
     forget_maps(sun);
 }
 
-static void forget_changed_maps(ShadowedSun *sun, const Stage *stage, bool tufts_moved)
+static void note_changes(ShadowedSun *sun, const Stage *stage, bool tufts_moved)
 {
-    for (Cascade *cascade = sun->drawn; cascade < sun->drawn + sun->layers; cascade++) {
+    for (int layer = 0; layer < sun->layers; layer++) {
+        Cascade *cascade = &sun->drawn[layer];
         if (cascade->texel == 0)
             continue;
-        View view = cascade_view(cascade, &sun->axes);
-        Frustum frustum = frustum_of_view(&view, true);
-        bool changed = tufts_moved && view_gets_tuft_shadows(&view);
-        for (size_t i = 0; i < stage->moved.count && !changed; i++) {
-            Bounds bounds = bounds_from(&stage->moved.items[i], view.eye);
-            changed = frustum_meets(&frustum, &bounds);
+        Rect *stale = &sun->stale[layer];
+        for (size_t i = 0; i < stage->moved.count; i++) {
+            Rect window = cascade_window(cascade, &sun->axes, &stage->moved.items[i]);
+            if (!rect_is_empty(window))
+                *stale = rect_is_empty(*stale) ? window : rect_union(*stale, window);
         }
-        if (changed)
+        View view = cascade_view(cascade, &sun->axes);
+        if (tufts_moved && view_gets_tuft_shadows(&view))
             *cascade = (Cascade){0};
     }
 }
@@ -143,9 +144,10 @@ static Wanted find_wanted(const ShadowedSun *sun, int index, const DrawList *cam
     return wanted;
 }
 
+// Its stale texels.
 static bool draw_map(Sunlight *sunlight, Painter *painter, const Stage *stage, int index, int layer, Report *report)
 {
-    const ShadowedSun *sun = &sunlight->suns.items[index];
+    ShadowedSun *sun = &sunlight->suns.items[index];
     if (!sunlight->framebuffer) {
         glCreateFramebuffers(1, &sunlight->framebuffer);
         glNamedFramebufferDrawBuffer(sunlight->framebuffer, GL_NONE);
@@ -153,10 +155,12 @@ static bool draw_map(Sunlight *sunlight, Painter *painter, const Stage *stage, i
     glNamedFramebufferTextureLayer(sunlight->framebuffer, GL_DEPTH_ATTACHMENT,
                                    sunlight->bindings.items[index].shadow_map, 0, layer);
     glBindFramebuffer(GL_FRAMEBUFFER, sunlight->framebuffer);
-    View view = cascade_view(&sun->drawn[layer], &sun->axes);
-    sunlight->maps_drawn++;
+    const Rect window = sun->stale[layer];
+    const Cascade part = cascade_part(&sun->drawn[layer], window);
+    const View view = cascade_view(&part, &sun->axes);
+    sun->stale[layer] = (Rect){0};
     return draw_list_fill(&sunlight->casters, stage, &view, true, report) &&
-           painter_draw(painter, &sunlight->casters, NULL, report);
+           painter_draw(painter, &sunlight->casters, window, NULL, report);
 }
 
 static void describe_cascade(const Cascade *cascade, Vec3 eye_on_axes, float place[4])
@@ -184,14 +188,18 @@ static bool update_maps(Sunlight *sunlight, Painter *painter, const DrawList *ca
                         .layers = (float)sun->layers};
     for (int i = wanted.first; i <= wanted.last; i++) {
         Cascade *drawn = &sun->drawn[i % sun->layers];
+        Rect *stale = &sun->stale[i % sun->layers];
         if (wanted.cascades[i].texel == 0)
             continue;
         if (!cascade_holds(drawn, &wanted.cascades[i])) {
             *drawn = cascade_padded(&wanted.cascades[i], wanted.spare);
-            if (!draw_map(sunlight, painter, camera->stage, index, i % sun->layers, report)) {
-                forget_maps(sun);
-                return false;
-            }
+            View whole = cascade_view(drawn, &sun->axes);
+            *stale = (Rect){0, 0, whole.width, whole.height};
+            sunlight->maps_drawn++;
+        }
+        if (!rect_is_empty(*stale) && !draw_map(sunlight, painter, camera->stage, index, i % sun->layers, report)) {
+            forget_maps(sun);
+            return false;
         }
         describe_cascade(drawn, mat3_apply(&sun->axes, camera->view.eye), block->cascades[i - wanted.first]);
     }
@@ -203,7 +211,7 @@ bool sunlight_prepare(Sunlight *sunlight, Painter *painter, const DrawList *came
     const Scene *scene = camera->stage->scene;
     uint64_t tuft_window = camera->stage->scenery.tuft_window;
     for (size_t i = 0; i < sunlight->suns.count; i++)
-        forget_changed_maps(&sunlight->suns.items[i], camera->stage, tuft_window != sunlight->tuft_window);
+        note_changes(&sunlight->suns.items[i], camera->stage, tuft_window != sunlight->tuft_window);
     sunlight->tuft_window = tuft_window;
     sunlight->maps_drawn = 0;
     glBindTextures(UNIT_SHADOWS, 2, NULL); // they are about to be drawn into

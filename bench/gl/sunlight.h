@@ -1,4 +1,5 @@
-// The lagged suns and their shadow maps. A map is kept while its sun and the casters in it stay, and it holds the view.
+// The lagged suns and their shadow maps. A map is kept while its sun stays and it holds the view. Where a caster has
+// moved, that part is drawn again.
 #pragma once
 
 #include "cascades.h"
@@ -15,6 +16,7 @@ typedef struct ShadowedSun {
     Vec3 aim;                      // where the camera looked when the axes were chosen
     int width, height, layers;     // of its texture. A level's layer is its remainder by `layers`
     Cascade drawn[CASCADE_LEVELS]; // by layer
+    Rect stale[CASCADE_LEVELS];    // likewise: the texels in which a caster has moved since
 } ShadowedSun;
 
 // All zero has no suns.

@@ -3,6 +3,8 @@
 #include "io/image/bc.h"
 #include "mip_levels.h"
 
+#include <string.h>
+
 enum { COMPRESSED_SRGB_ALPHA_S3TC_DXT1 = 0x8C4D }; // of EXT_texture_sRGB, which glcorearb.h lacks
 
 static GLuint create_texture(GLenum format, int width, int height, ImageUse use)
@@ -39,6 +41,26 @@ GLuint upload_map(const Texture *map)
     return name;
 }
 
+// llvmpipe would decode a block for each tap, which costs a seventh of a frame. So it decodes them once.
+static void unpack_blocks(GlImage *uploaded)
+{
+    const Image *image = uploaded->use.image;
+    GLuint blocks = uploaded->name;
+    uploaded->name = create_texture(uploaded->role == ROLE_ALBEDO ? GL_SRGB8_ALPHA8 : GL_RGBA8, image->width,
+                                    image->height, uploaded->use);
+    GLsizei bytes = 4 * image->width * image->height;
+    GLuint texels = buffer_create(NULL, (size_t)bytes);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, texels);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, texels);
+    for (int level = 0; level < image->level_count; level++) {
+        glGetTextureImage(blocks, level, GL_RGBA, GL_UNSIGNED_BYTE, bytes, NULL);
+        glTextureSubImage2D(uploaded->name, level, 0, 0, mip_side(image->width, level), mip_side(image->height, level),
+                            GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    }
+    glDeleteBuffers(1, &texels); // which unbinds it
+    glDeleteTextures(1, &blocks);
+}
+
 // Levels that OpenGL made for a compressed texture would be compressed again, so it takes a whole chain.
 static bool upload_blocks(GlImage *uploaded)
 {
@@ -54,6 +76,8 @@ static bool upload_blocks(GlImage *uploaded)
         glCompressedTextureSubImage2D(uploaded->name, level, 0, 0, width, height, format,
                                       (GLsizei)bc_level_bytes(BC1, width, height), image->bc1_blocks[level]);
     }
+    if (strstr((const char *)glGetString(GL_RENDERER), "llvmpipe"))
+        unpack_blocks(uploaded);
     return true;
 }
 

@@ -47,6 +47,13 @@ static inline Rect rect_intersect(Rect a, Rect b)
                   min_int(a.bottom, b.bottom)};
 }
 
+// Around both, of which neither is empty.
+static inline Rect rect_union(Rect a, Rect b)
+{
+    return (Rect){min_int(a.left, b.left), min_int(a.top, b.top), max_int(a.right, b.right),
+                  max_int(a.bottom, b.bottom)};
+}
+
 static inline bool rect_overlaps(Rect a, Rect b)
 {
     return !rect_is_empty(rect_intersect(a, b));

@@ -45,7 +45,9 @@ float shade(int surface, Finish of, int sun)
             colour *= clamp(albedo_shade, 0.0, 1.0); // with four samples, a pixel's centre may lie outside
         vec4 ratio = HEATED ? heat_ratios() : vec4(0.0);
         vec3 to_eye = -normalize(view_ray(position));
-        return object_temperature(of, colour, light * external_heating, ratio, HEATED ? rise : vec4(0.0), n, to_eye);
+        if (INDOORS)
+            light *= external_heating;
+        return object_temperature(of, colour, light, ratio, HEATED ? rise : vec4(0.0), n, to_eye);
     }
     return surface == GRASS    ? grass_temperature()
            : surface == LEAVES ? leaves_temperature()

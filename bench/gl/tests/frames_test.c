@@ -12,7 +12,7 @@ static Trial begin_yard(void)
     return trial_begin(scratch_text("yard.ini", scene), NULL, NULL);
 }
 
-START_TEST(shadow_maps_are_kept_until_something_moves)
+START_TEST(shadow_maps_are_kept_until_the_sun_moves)
 {
     Trial trial = begin_yard();
     trial_assert_passes(&trial, 0, "the first frame");
@@ -26,10 +26,15 @@ START_TEST(shadow_maps_are_kept_until_something_moves)
     bolo_id ball = bolo_find_object(trial.renderer, "ball");
     ASSERT_CALL(trial.renderer, bolo_show_objects(trial.renderer, &ball, 1, false));
     trial_assert_passes(&trial, 0, "a hidden caster");
-    ck_assert_uint_lt(gl_port_shadow_maps_drawn(trial.port), all);
+    ck_assert_uint_eq(gl_port_shadow_maps_drawn(trial.port), 0);
 
     trial_assert_passes(&trial, 7200, "two hours later");
     ck_assert_uint_eq(gl_port_shadow_maps_drawn(trial.port), all);
+
+    bolo_id shed = bolo_find_object(trial.renderer, "shed");
+    ASSERT_CALL(trial.renderer, bolo_move_objects(trial.renderer, &shed, 1, &(bolo_pose){{-3, -4, 1}, {0, 0, 0, 1}}));
+    trial_assert_passes(&trial, 7200, "a moved caster");
+    ck_assert_uint_lt(gl_port_shadow_maps_drawn(trial.port), all);
     trial_end(&trial);
 }
 
@@ -86,7 +91,7 @@ START_TEST(follows_a_change_to_four_samples)
 void add_tests(TCase *tests)
 {
     add_gl_fixture(tests);
-    tcase_add_test(tests, shadow_maps_are_kept_until_something_moves);
+    tcase_add_test(tests, shadow_maps_are_kept_until_the_sun_moves);
     tcase_add_test(tests, follows_changes_to_the_scene);
     tcase_add_test(tests, follows_a_change_to_four_samples);
     tcase_add_test(tests, passes_from_random_places);
