@@ -58,7 +58,7 @@ SIMD_INLINE void project_vertices(const Target *target, const Patch *patch, Vert
         vint corner = vi_pack16(from_middle(vf_round(x), middle[0]), from_middle(vf_round(y), middle[1]));
         table_store(&vertices->corners, first, (vint[]){corner, vf_bits(nearness)});
     }
-    vertices->any_outside = vm_any(vi_less(all_inside, vi_splat(0)));
+    vertices->any_outside = vm_any(vi_negative(all_inside));
 }
 
 SIMD_INLINE vint flag_if(vmask condition, int32_t flag)
@@ -79,7 +79,7 @@ SIMD_APART void flag_vertices(const Target *target, const Patch *patch, Vertices
         vint flags = flag_if(vf_less(screen.x, left * w), 1) | flag_if(vf_less(right * w, screen.x), 2) |
                      flag_if(vf_less(screen.y, top * w), 4) | flag_if(vf_less(bottom * w, screen.y), 8) |
                      flag_if(vf_less(screen.z, vf_splat(view->near)), BEYOND_NEAR) |
-                     flag_if(vi_less(vi_load(vertices->inside + first), vi_splat(0)), NEEDS_CLIPPING);
+                     flag_if(vi_negative(vi_load(vertices->inside + first)), NEEDS_CLIPPING);
         table_store(&vertices->flags, first, (vint[]){flags, flags});
     }
 }
@@ -135,20 +135,21 @@ SIMD_INLINE int sort_triangles(const Target *target, const Patch *patch, const V
             continue;
         vmask is_difficult = vi_not_negative(meets | ~is_small);
         if (vm_any(is_difficult)) {
-            vi_append(difficult, listed, is_difficult, vi_lane_numbers() + first);
+            vi_append(difficult, listed, vm_choice(is_difficult), vi_lane_numbers() + first);
             listed += vm_count(is_difficult);
         }
 
         vint area = vi_dot16(vi_sub16(b[0], a[0]), turned(vi_sub16(c[0], a[0]))); // positive for clockwise
         vint back = (area ^ mirror) & BACK_FACE, has_area = ~area & (vint)((vuint)area - 1U);
         vmask drawn = vi_not_negative(meets | is_small | has_area | (back & culled));
+        const vchoice choice = vm_choice(drawn);
         const vint *corners[3] = {a, b, c};
         UNROLL
         for (int k = 0; k < 3; k++) {
-            vi_append(queue->corner[k], queued, drawn, corners[k][0]);
-            vi_append(queue->nearness[k], queued, drawn, corners[k][1]);
+            vi_append(queue->corner[k], queued, choice, corners[k][0]);
+            vi_append(queue->nearness[k], queued, choice, corners[k][1]);
         }
-        vi_append(queue->number, queued, drawn, vi_load(own.numbers + first) | back);
+        vi_append(queue->number, queued, choice, vi_load(own.numbers + first) | back);
         vi_store(queue->surface + queued, vi_splat(surface));
         queued += vm_count(drawn);
     }

@@ -60,9 +60,10 @@ static void drop_transparent(const Target *target, SampleQueue *queue)
     int kept = 0;
     for (int first = 0; first < queue->count; first += LANES) {
         vmask opaque = vm_and(vm_first(queue->count - first), vf_less_equal(threshold, opacity[0][first / LANES]));
-        vi_append(queue->offset, kept, opaque, vi_load(queue->offset + first));
-        vi_append(queue->nearness, kept, opaque, vi_load(queue->nearness + first));
-        vi_append(queue->triangle, kept, opaque, vi_load(queue->triangle + first));
+        const vchoice choice = vm_choice(opaque);
+        vi_append(queue->offset, kept, choice, vi_load(queue->offset + first));
+        vi_append(queue->nearness, kept, choice, vi_load(queue->nearness + first));
+        vi_append(queue->triangle, kept, choice, vi_load(queue->triangle + first));
         kept += vm_count(opaque);
     }
     queue->count = kept;

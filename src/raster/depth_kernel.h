@@ -48,9 +48,10 @@ SIMD_INLINE void queue_samples(const Target *target, vmask chosen, vint offset, 
 {
     SampleQueue *queue = &target->tile->samples;
     const int count = queue->count;
-    vi_append(queue->offset, count, chosen, offset);
-    vi_append(queue->nearness, count, chosen, vf_bits(nearness));
-    vi_append(queue->triangle, count, chosen, triangle);
+    const vchoice choice = vm_choice(chosen);
+    vi_append(queue->offset, count, choice, offset);
+    vi_append(queue->nearness, count, choice, vf_bits(nearness));
+    vi_append(queue->triangle, count, choice, triangle);
     queue->count = count + vm_count(chosen);
     if (queue->count > SAMPLE_QUEUE_LENGTH - LANES)
         per_isa(flush_samples)(target);

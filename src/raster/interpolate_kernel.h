@@ -66,7 +66,7 @@ SIMD_INLINE void list_triangles(const int32_t *const triangles[BATCH], int plain
         last = triangles[i][31 - __builtin_clz(vm_bits(leads))];
         table->firsts[i] = listed;
         table->ranks[i] = vi_permute(vm_ranks(leads), table->ranks[i]);
-        vi_append(table->numbers, (int)listed, leads, vi_load(triangles[i]));
+        vi_append(table->numbers, (int)listed, vm_choice(leads), vi_load(triangles[i]));
         listed += (uint32_t)vm_count(leads);
     }
     vi_store(table->numbers + listed, vi_splat(last));
@@ -77,6 +77,9 @@ SIMD_INLINE void list_triangles(const int32_t *const triangles[BATCH], int plain
 SIMD_INLINE void list_corners(const Mesh *mesh, TriangleTable *table)
 {
     const Triangle *triangles = mesh->triangles;
+    const bool is_large = mesh->vertex_count > 16384; // for the caches
+    for (int i = 0, count = is_large ? table->count : 0; i < count; i++)
+        __builtin_prefetch(&triangles[table->numbers[i] & INT32_MAX]);
     for (int first = 0, count = table->count; first < count; first += LANES) {
         vfloat record[4];
         vf_gather_records(triangles,
@@ -86,6 +89,14 @@ SIMD_INLINE void list_corners(const Mesh *mesh, TriangleTable *table)
         for (int k = 0; k < 3; k++)
             vi_store(table->corners[k] + first,
                      (vint)((vuint)vf_bits(record[k]) * (uint32_t)(sizeof(Vertex) / ADDRESS_UNIT)));
+    }
+    for (int first = 0, count = is_large ? table->count : 0; first < count; first += LANES) {
+        for (int k = 0; k < 3; k++) {
+            UNROLL
+            for (int lane = 0; lane < LANES; lane++)
+                __builtin_prefetch(
+                    address_at(addresses_of(mesh->vertices, table->corners[k] + first, ADDRESS_UNIT), lane, 0));
+        }
     }
 }
 

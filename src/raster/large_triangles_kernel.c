@@ -162,13 +162,14 @@ SIMD_INLINE int list_blocks(const Tile *tile, const LargeTriangle *triangle, int
         best |= wrapping_sum(values[k], extreme_gain(edge, 1, BLOCK_WIDTH, BLOCK_HEIGHT));
     }
     vmask met = vi_not_negative(best);
+    const vchoice choice = vm_choice(met);
     UNROLL
     for (int k = 0; k < 3; k++)
-        vi_append(list->edges[k], count, met, values[k]);
-    vi_append(list->offset, count, met,
+        vi_append(list->edges[k], count, choice, values[k]);
+    vi_append(list->offset, count, choice,
               block_offsets(y << 16 | x, tile->size) + tile_offset(tile, triangle->sample, left, top));
-    vi_append(list->from_x, count, met, vf_bits(vi_to_float(x + left) - triangle->vertex_x));
-    vi_append(list->from_y, count, met, vf_bits(vi_to_float(y + top) - triangle->vertex_y));
+    vi_append(list->from_x, count, choice, vf_bits(vi_to_float(x + left) - triangle->vertex_x));
+    vi_append(list->from_y, count, choice, vf_bits(vi_to_float(y + top) - triangle->vertex_y));
     return count + vm_count(met);
 }
 

@@ -48,6 +48,13 @@ typedef struct Columns {
     float nearest[TRIANGLE_QUEUE_LENGTH];
 } Columns;
 
+// What is the same for all triangles in the pass over one sample, with a value in both halves of each lane.
+typedef struct Pass {
+    vint shift;       // from a pixel's centre to the sample
+    vint last_pixel;  // of the tile
+    vint plane_start; // in the lower half
+} Pass;
+
 typedef struct Drawing {
     const Target *target;
     Columns columns;
@@ -226,13 +233,16 @@ typedef struct Walk {
 SIMD_INLINE void list_hits(Drawing *drawing, bool by_blocks, const Setup *setup, const Walk *walk, vmask walking)
 {
     enum { ROW_BITS = 20 };
+    static const int32_t TINY_ROWS_A_STEP[16] = {0, 1 << ROW_BITS, (1 << ROW_BITS) / 2, (1 << ROW_BITS) / 3 + 1,
+                                                 (1 << ROW_BITS) / 4};
     const int size = drawing->target->tile->size, whole = by_blocks ? ~WITHIN_BLOCK : ~0;
     const int width = by_blocks ? BLOCK_WIDTH : 1, height = by_blocks ? BLOCK_HEIGHT : 1;
     const Edges edges = by_blocks ? edges_for_blocks(setup->edges) : setup->edges;
     const vint span = vi_select(walking, (walk->last & whole) - (walk->first & whole), vi_splat(0));
     const vint columns = ((span & 0xffff) >> __builtin_ctz((unsigned)width)) + 1,
                rows = (span >> (16 + __builtin_ctz((unsigned)height))) + 1;
-    const vint rows_a_step = vf_truncate((float)(1 << ROW_BITS) / vi_to_float(columns)) + 1;
+    const vint rows_a_step = by_blocks ? vf_truncate((float)(1 << ROW_BITS) / vi_to_float(columns)) + 1
+                                       : vi_lookup16(TINY_ROWS_A_STEP, columns);
     const vint next_row = (height << 16) - columns * width;
     vint left = vi_select(walking, vi_dot16(columns, rows) - 1, vi_splat(-1)); // steps, after this one
     vint along = walk->first & whole;
@@ -245,8 +255,9 @@ SIMD_INLINE void list_hits(Drawing *drawing, bool by_blocks, const Setup *setup,
             vint from_corner = vi_sub16((vint)((vuint)pixels << SUBPIXEL_BITS), walk->corner);
             vmask hit = vi_not_negative(find_shares(&edges, from_corner, shares) | left);
             vint offset = by_blocks ? block_offsets(pixels, size) : pixel_offsets(pixels, size);
-            vi_append(hits->place, count, hit, (vint)((vuint)walk->place + (vuint)offset));
-            vi_append(hits->from_corner, count, hit,
+            const vchoice choice = vm_choice(hit);
+            vi_append(hits->place, count, choice, (vint)((vuint)walk->place + (vuint)offset));
+            vi_append(hits->from_corner, count, choice,
                       by_blocks ? from_corner : vf_bits(nearness_at(&setup->depths, shares)));
             count += vm_count(hit);
             along += width;
@@ -260,16 +271,12 @@ SIMD_INLINE void list_hits(Drawing *drawing, bool by_blocks, const Setup *setup,
     }
 }
 
-SIMD_INLINE void walk_triangles(Drawing *drawing, const Setup *setup, int first, vmask exists, int sample)
+SIMD_INLINE void walk_triangles(Drawing *drawing, const Setup *setup, int first, vmask exists, const Pass *pass)
 {
-    const Tile *tile = drawing->target->tile;
-    const vint shift =
-        vi_pack16(vi_splat(tile_sample_shift(tile, sample, 0)), vi_splat(tile_sample_shift(tile, sample, 1)));
-    const vint last_pixel = vi_splat((tile->height - 1) << 16 | (tile->width - 1));
-    Walk walk = {vi_max16(vi_add16(pixels_from(setup->low, shift), both_halves(MIDDLE)), vi_splat(0)),
-                 vi_min16(vi_add16(pixels_from(setup->high, shift), both_halves(MIDDLE - 1)), last_pixel),
-                 vi_add16(setup->corner, vi_sub16(both_halves(MIDDLE * SUBPIXELS), shift)),
-                 (vi_lane_numbers() + first) << 16 | tile_offset(tile, sample, 0, 0)};
+    Walk walk = {vi_max16(vi_add16(pixels_from(setup->low, pass->shift), both_halves(MIDDLE)), vi_splat(0)),
+                 vi_min16(vi_add16(pixels_from(setup->high, pass->shift), both_halves(MIDDLE - 1)), pass->last_pixel),
+                 vi_add16(setup->corner, vi_sub16(both_halves(MIDDLE * SUBPIXELS), pass->shift)),
+                 (vi_lane_numbers() + first) << 16 | pass->plane_start};
     vint span = vi_sub16(walk.last, walk.first), sides = vi_add16(span, both_halves(1));
     vmask meets = vm_and(exists, vi_not_negative(either_negative(span)));
     vmask tiny = vm_and(meets, vi_less(vi_dot16(sides, (vint)((vuint)sides >> 16)), vi_splat(TINY_SAMPLES + 1)));
@@ -277,8 +284,10 @@ SIMD_INLINE void walk_triangles(Drawing *drawing, const Setup *setup, int first,
         tiny = vm_from_bits(0);
     if (vm_any(tiny))
         list_hits(drawing, false, setup, &walk, tiny);
-    if (vm_any(vm_and_not(meets, tiny)))
+    if (vm_any(vm_and_not(meets, tiny))) {
+        store_setup(setup, first, &drawing->columns);
         list_hits(drawing, true, setup, &walk, vm_and_not(meets, tiny));
+    }
 }
 
 static void keep_rest(TriangleQueue *queue, int first)
@@ -300,11 +309,19 @@ void per_isa(draw_small_triangles)(const Target *target, bool all)
     Drawing drawing;
     drawing.target = target;
     drawing.samples.count = drawing.blocks.count = 0;
+    const int samples = tile->view->samples;
+    Pass passes[MAX_SAMPLES];
+    for (int sample = 0; sample < samples; sample++)
+        passes[sample] = (Pass){
+            vi_pack16(vi_splat(tile_sample_shift(tile, sample, 0)), vi_splat(tile_sample_shift(tile, sample, 1))),
+            vi_splat((tile->height - 1) << 16 | (tile->width - 1)), vi_splat(tile_offset(tile, sample, 0, 0))};
     for (int first = 0; first < count; first += LANES) {
         const Setup setup = set_up(tile, first);
-        store_setup(&setup, first, &drawing.columns);
-        for (int sample = 0; sample < tile->view->samples; sample++)
-            walk_triangles(&drawing, &setup, first, vm_first(count - first), sample);
+        if (samples == 1) // a loop would keep all of the setup in registers, which are too few
+            walk_triangles(&drawing, &setup, first, vm_first(count - first), passes);
+        else
+            for (int sample = 0; sample < MAX_SAMPLES; sample++)
+                walk_triangles(&drawing, &setup, first, vm_first(count - first), &passes[sample]);
     }
     write_hits(&drawing);
     keep_rest(&tile->triangles, count);

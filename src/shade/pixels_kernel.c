@@ -120,7 +120,7 @@ SIMD_APART bool next_batch(const ShadedTile *shaded, JobLists *lists, TileBatch 
     uint32_t *places = (uint32_t *)batch->place, next = lists->first[JOBS_PARTIAL];
     int points = samples->whole * LANES;
     for (; next && points <= BATCH_POINTS - LANES; next = jobs[next].next) {
-        vi_append(places, points, vm_from_bits(jobs[next].lanes), vi_lane_numbers() + jobs[next].offset);
+        vi_append(places, points, vm_choice(vm_from_bits(jobs[next].lanes)), vi_lane_numbers() + jobs[next].offset);
         points += __builtin_popcount(jobs[next].lanes);
     }
     lists->first[JOBS_PARTIAL] = next;

@@ -9,7 +9,8 @@ enum { LANES = 8 };
 typedef float vfloat __attribute__((vector_size(32)));
 typedef int32_t vint __attribute__((vector_size(32)));
 typedef uint32_t vuint __attribute__((vector_size(32)));
-typedef __m256 vmask; // all ones or all zeros in each lane
+typedef __m256 vmask; // each lane's sign
+typedef vint vchoice; // the chosen lanes' numbers
 
 #define RAW(v) ((__m256i)(v))
 
@@ -42,6 +43,7 @@ SIMD_INLINE vmask vf_less_equal(vfloat a, vfloat b) { return _mm256_cmp_ps(a, b,
 SIMD_INLINE vmask vf_equal(vfloat a, vfloat b)      { return _mm256_cmp_ps(a, b, _CMP_EQ_OQ); }
 SIMD_INLINE vmask vi_less(vint a, vint b)           { return (vmask)_mm256_cmpgt_epi32(RAW(b), RAW(a)); }
 SIMD_INLINE vmask vi_equal(vint a, vint b)          { return (vmask)_mm256_cmpeq_epi32(RAW(a), RAW(b)); }
+SIMD_INLINE vmask vi_negative(vint a)               { return (vmask)a; }
 
 SIMD_INLINE vmask    vm_and(vmask a, vmask b)     { return _mm256_and_ps(a, b); }
 SIMD_INLINE vmask    vm_or(vmask a, vmask b)      { return _mm256_or_ps(a, b); }
@@ -173,10 +175,15 @@ SIMD_INLINE vint look_up_mask(const int32_t table[256], vmask m)
     return vi_splat(table[vm_bits(m)]) >> (vint){0, 4, 8, 12, 16, 20, 24, 28};
 }
 
-SIMD_INLINE vint vi_compress(vmask m, vint v)
+SIMD_INLINE vchoice vm_choice(vmask m)
 {
     static const int32_t ORDERS[256] = {ALL_MASKS(LANE_AT_RANK)};
-    return vi_permute(v, look_up_mask(ORDERS, m));
+    return look_up_mask(ORDERS, m);
+}
+
+SIMD_INLINE vint vi_compress(vchoice m, vint v)
+{
+    return vi_permute(v, m);
 }
 
 SIMD_INLINE vint vm_ranks(vmask m)

@@ -9,7 +9,7 @@ enum { LANES = 16 };
 typedef float vfloat __attribute__((vector_size(64)));
 typedef int32_t vint __attribute__((vector_size(64)));
 typedef uint32_t vuint __attribute__((vector_size(64)));
-typedef __mmask16 vmask;
+typedef __mmask16 vmask, vchoice;
 
 #define RAW(v) ((__m512i)(v))
 
@@ -43,6 +43,7 @@ SIMD_INLINE vmask vf_less_equal(vfloat a, vfloat b) { return _mm512_cmp_ps_mask(
 SIMD_INLINE vmask vf_equal(vfloat a, vfloat b)      { return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ); }
 SIMD_INLINE vmask vi_less(vint a, vint b)           { return _mm512_cmpgt_epi32_mask(RAW(b), RAW(a)); }
 SIMD_INLINE vmask vi_equal(vint a, vint b)          { return _mm512_cmpeq_epi32_mask(RAW(a), RAW(b)); }
+SIMD_INLINE vmask vi_negative(vint a)               { return _mm512_movepi32_mask(RAW(a)); }
 
 SIMD_INLINE vmask    vm_and(vmask a, vmask b)     { return a & b; }
 SIMD_INLINE vmask    vm_or(vmask a, vmask b)      { return a | b; }
@@ -140,8 +141,13 @@ SIMD_INLINE void vf_load_records(Addresses from, vfloat *out)
         transpose_quarters(fours[row], &out[4 * (size_t)row]);
 }
 
+SIMD_INLINE vchoice vm_choice(vmask m)
+{
+    return m;
+}
+
 // The zeroing form would wait for its destination on AMD cores.
-SIMD_INLINE vint vi_compress(vmask m, vint v)
+SIMD_INLINE vint vi_compress(vchoice m, vint v)
 {
     return (vint)_mm512_mask_compress_epi32(RAW(v), m, RAW(v));
 }

@@ -10,6 +10,7 @@ typedef float32x4_t vfloat;
 typedef int32x4_t vint;
 typedef uint32x4_t vuint;
 typedef uint32x4_t vmask; // all ones or all zeros in each lane
+typedef vint vchoice;     // the chosen lanes' numbers
 
 // clang-format off
 SIMD_INLINE vfloat  vf_splat(float x)             { return vdupq_n_f32(x); }
@@ -43,6 +44,7 @@ SIMD_INLINE vmask vf_less_equal(vfloat a, vfloat b) { return vcleq_f32(a, b); }
 SIMD_INLINE vmask vf_equal(vfloat a, vfloat b)      { return vceqq_f32(a, b); }
 SIMD_INLINE vmask vi_less(vint a, vint b)           { return vcltq_s32(a, b); }
 SIMD_INLINE vmask vi_equal(vint a, vint b)          { return vceqq_s32(a, b); }
+SIMD_INLINE vmask vi_negative(vint a)               { return vcltzq_s32(a); }
 
 SIMD_INLINE vmask    vm_and(vmask a, vmask b)     { return vandq_u32(a, b); }
 SIMD_INLINE vmask    vm_or(vmask a, vmask b)      { return vorrq_u32(a, b); }
@@ -138,11 +140,16 @@ SIMD_INLINE void vf_load_records(Addresses from, vfloat *out)
     }
 }
 
-SIMD_INLINE vint vi_compress(vmask m, vint v)
+SIMD_INLINE vchoice vm_choice(vmask m)
 {
     // For each mask, the chosen lanes' numbers in two bits each.
     static const uint8_t ORDERS[16] = {0, 0, 1, 4, 2, 8, 9, 36, 3, 12, 13, 52, 14, 56, 57, 228};
-    return vi_permute(v, (vi_splat(ORDERS[vm_bits(m)]) >> (vint){0, 2, 4, 6}) & 3);
+    return (vi_splat(ORDERS[vm_bits(m)]) >> (vint){0, 2, 4, 6}) & 3;
+}
+
+SIMD_INLINE vint vi_compress(vchoice m, vint v)
+{
+    return vi_permute(v, m);
 }
 
 SIMD_INLINE vint vi_first_equal(vint v)

@@ -10,6 +10,7 @@ typedef float vfloat;
 typedef int32_t vint;
 typedef uint32_t vuint;
 typedef bool vmask;
+typedef bool vchoice; // a mask, made ready for vi_compress
 
 // clang-format off
 
@@ -47,6 +48,7 @@ SIMD_INLINE vmask vf_less_equal(vfloat a, vfloat b) { return a <= b; }
 SIMD_INLINE vmask vf_equal(vfloat a, vfloat b)      { return a == b; }
 SIMD_INLINE vmask vi_less(vint a, vint b)           { return a < b; }
 SIMD_INLINE vmask vi_equal(vint a, vint b)          { return a == b; }
+SIMD_INLINE vmask vi_negative(vint a)               { return a < 0; }
 
 SIMD_INLINE vmask    vm_and(vmask a, vmask b)     { return a && b; }
 SIMD_INLINE vmask    vm_or(vmask a, vmask b)      { return a || b; }
@@ -129,8 +131,13 @@ SIMD_INLINE void vi_store_triples(uint8_t *to, vint v)
     memcpy(to, &v, 3);
 }
 
+SIMD_INLINE vchoice vm_choice(vmask m)
+{
+    return m;
+}
+
 // The lanes of `v` that `m` chooses, moved to the front in order. What the other lanes hold is not defined.
-SIMD_INLINE vint vi_compress(vmask m, vint v)
+SIMD_INLINE vint vi_compress(vchoice m, vint v)
 {
     (void)m;
     return v;

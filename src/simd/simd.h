@@ -145,7 +145,7 @@ SIMD_INLINE vfloat vf_unless_negative(vfloat x, vint sign)
 
 SIMD_INLINE vmask vi_not_negative(vint v)
 {
-    return vi_less(vi_splat(-1), v);
+    return vi_negative(~v);
 }
 
 // Two values of 16 signed bits in one lane.
@@ -155,7 +155,7 @@ SIMD_INLINE vint vi_pack16(vint low, vint high)
 }
 
 // Puts the lanes that `chosen` has at list[count] and on, and anything in the vector's room after them.
-SIMD_INLINE void vi_append(void *list, int count, vmask chosen, vint v)
+SIMD_INLINE void vi_append(void *list, int count, vchoice chosen, vint v)
 {
     vi_store((int32_t *)list + count, vi_compress(chosen, v));
 }

@@ -56,9 +56,11 @@ SIMD_INLINE void table_store(Table *table, int first, const vint words[2])
 SIMD_INLINE void table_look_up(const Table *table, int count, const void *indices, int byte, vint words[2])
 {
     (void)count;
-    vi_load_pairs((Addresses){(const char *)table->words, (const uint8_t *)indices + byte, 2 * sizeof *table->words,
-                              .rows = 1, .by_bytes = true},
-                  words);
+    const char *base = (const char *)table->words;
+    __asm__("" : "+r"(base)); // or compilers add to the stack pointer for each lane
+    vi_load_pairs(
+        (Addresses){base, (const uint8_t *)indices + byte, 2 * sizeof *table->words, .rows = 1, .by_bytes = true},
+        words);
 }
 
 #endif

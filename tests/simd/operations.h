@@ -44,6 +44,8 @@ enum { TABLE_SIZE = 256, MOST_LANES = 16 };
     X(equal, ANY_BITS, truth(vf_equal(a, b)))                                                                \
     X(int_less, ANY_BITS, truth(vi_less(i, j)))                                                              \
     X(int_equal, ANY_BITS, truth(vi_equal(i, j)))                                                            \
+    X(negative, ANY_BITS, truth(vm_and_not(vi_negative(i), vi_not_negative(j))))                             \
+    X(unless_negative, ANY_BITS, vf_bits(vf_unless_negative(a, j)))                                          \
     X(mask_and, ANY_BITS, truth(vm_and(p, q)))                                                               \
     X(mask_or, ANY_BITS, truth(vm_or(p, q)))                                                                 \
     X(mask_and_not, ANY_BITS, truth(vm_and_not(p, q)))                                                       \

@@ -93,7 +93,7 @@ static void cross(const Lanes *in, const float *records, unsigned bits, int coun
     vmask mask = vm_from_bits(bits);
     vi_store(out->mask_lanes.bits, truth(mask));
     Lanes compressed; // only its front is defined
-    vi_store(compressed.bits, vi_compress(mask, v));
+    vi_store(compressed.bits, vi_compress(vm_choice(mask), v));
     memcpy(&out->compressed, &compressed, (size_t)__builtin_popcount(bits & ALL_LANES) * sizeof(uint32_t));
     vi_store(out->ranks.bits, vi_select(mask, vm_ranks(mask), vi_splat(-1)));
     vi_store(out->permuted.bits, vi_permute(v, v & (LANES - 1)));
