@@ -61,8 +61,10 @@ static bool peel(Bounding *bounding, PeeledSample *peeled)
 #define FOR_EACH_SHADED(place, shaded, surface)                                                                    \
     for (JobKind kind = 0; kind < JOB_KINDS; kind++)                                                               \
         for (uint32_t job = (shaded)->lists.items[surface].first[kind]; job; job = (shaded)->jobs.items[job].next) \
-            FOR_EACH_LANE (lane, (shaded)->jobs.items[job].lanes)                                                  \
-                for (int place = (shaded)->jobs.items[job].offset + (int)lane, once = 1; once; once = 0)
+            FOR_EACH_LANE (bit, (shaded)->jobs.items[job].bits)                                                    \
+                for (int left = kind == JOBS_PARTIAL ? 1 : LANES,                                                  \
+                         place = (shaded)->jobs.items[job].offset + (int)bit * left;                               \
+                     left; left--, place++)
 
 static void add_doubt(Bounding *bounding, size_t surface, Doubt doubt)
 {

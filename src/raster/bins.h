@@ -20,7 +20,7 @@ typedef struct DrawCall {
 typedef struct BinEntry {
     uint32_t next; // in the same tile and from the same worker; 0 ends the list
     uint32_t draw, cluster;
-    float distance;                   // to the cluster's nearest point
+    float distance, middle;           // to the cluster's nearest point, and to its centre
     uint8_t left, top, right, bottom; // its pixels within the tile
 } BinEntry;
 

@@ -13,6 +13,7 @@ typedef struct BoxBounds {
     vmask visible;
     vint left, top, right, bottom; // pixels, counted from the window's corner and within it
     vfloat distance;               // to the nearest point, at least `near`
+    vfloat middle;                 // the distance to that, likewise. Boxes are drawn in this order
 } BoxBounds;
 
 enum { WALK_WIDTH = 16 }; // children of a node, in every tree of boxes
@@ -59,7 +60,8 @@ SIMD_INLINE BoxBounds bound_boxes(const View *view, const float to_screen[3][4],
     vfloat depth = vf3_affine(depth_row, boxes->centre);
     vfloat reach = box_reach(depth_row, depth_row, vf_splat(0), boxes->extent) + vf_abs(depth) * 1e-6F;
     vmask crossing = vf_less(depth - reach, vf_splat(view->near));
-    BoxBounds bounds = {.distance = vf_max(depth - reach, vf_splat(view->near))};
+    BoxBounds bounds = {.distance = vf_max(depth - reach, vf_splat(view->near)),
+                        .middle = vf_max(depth, vf_splat(view->near))};
 
     // How far from its pixel's centre a sample can be, and an allowance for snapping and rounding.
     float margin = (view->samples > 1 ? 0.375F : 0) + 0.02F + (INSPECT ? (float)view->reach / SUBPIXELS : 0);
@@ -104,7 +106,7 @@ SIMD_INLINE Boxes load_cluster_boxes(const Meshlets *meshlets, size_t first)
 // BoxBounds in memory, for code that goes on lane by lane.
 typedef struct BoundsList {
     int32_t left[16], top[16], right[16], bottom[16];
-    float distance[16];
+    float distance[16], middle[16];
 } BoundsList;
 
 SIMD_INLINE void store_bounds(BoundsList *list, unsigned first, const BoxBounds *bounds)
@@ -113,6 +115,7 @@ SIMD_INLINE void store_bounds(BoundsList *list, unsigned first, const BoxBounds 
     vi_store(list->top + first, bounds->top);
     vi_store(list->right + first, bounds->right);
     vi_store(list->bottom + first, bounds->bottom);
+    vf_store(list->middle + first, bounds->middle);
     vf_store(list->distance + first, bounds->distance);
 }
 

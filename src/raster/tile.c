@@ -96,7 +96,7 @@ void tile_begin(Tile *tile, const Bins *bins, size_t index)
     move_to(tile, view, bins->tile_size, bins_tile_window(bins, index));
     for (size_t worker = 0; worker < bins->workers.count; worker++) {
         for (uint32_t i = bins->workers.items[worker].lists[index].first; i; i = bins->entries.items[i].next) {
-            float beyond_near = bins->entries.items[i].distance - view->near; // not negative, so its bits sort
+            float beyond_near = bins->entries.items[i].middle - view->near; // not negative, so its bits sort
             uint32_t bits;
             memcpy(&bits, &beyond_near, sizeof bits);
             tile->queue.items[tile->queue.count++] = (uint64_t)bits << 33 | i;

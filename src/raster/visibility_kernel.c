@@ -51,8 +51,10 @@ void per_isa(bin_draw)(Bins *bins, BinWorker *worker, const DrawCall *draw)
                 bins->draws.items[slot] = *draw;
         }
         FOR_EACH_LANE (lane, visible) {
-            BinEntry entry = {
-                .draw = (uint32_t)slot, .cluster = (uint32_t)(first + lane), .distance = list.distance[lane]};
+            BinEntry entry = {.draw = (uint32_t)slot,
+                              .cluster = (uint32_t)(first + lane),
+                              .distance = list.distance[lane],
+                              .middle = list.middle[lane]};
             add_to_tiles(bins, worker, entry, bounds_rect(&list, lane));
         }
     }
@@ -78,7 +80,7 @@ SIMD_APART void walk_begin(Walk *walk, const Tile *tile, const float to_screen[3
         BoxBounds bounds = bound_boxes(tile->view, to_screen, &boxes, tile_window(tile));
         store_bounds(&walk->bounds, first, &bounds);
         visible |= vm_bits(bounds.visible) << first;
-        vint bits = vf_bits(bounds.distance);
+        vint bits = vf_bits(bounds.middle);
         vi_store(keys + first, ((bits ^ (bits >> 31 & INT32_MAX)) & -WALK_WIDTH) | (vi_lane_numbers() + (int)first));
     }
     visible &= wanted & ((1U << count) - 1);
@@ -233,7 +235,7 @@ static void draw_group(const PlantWalk *walk, int level, uint32_t index) // NOLI
     walk_begin(&boxes, walk->tile, walk->to_screen, group->centre, group->extent, group->count, ~0U);
     for (int i; (i = walk_next(&boxes, walk->tile)) >= 0;) {
         if (walk->fades && boxes.bounds.distance[i] > 2 * TUFT_RANGE)
-            break;
+            continue;
         if (level > 0)
             draw_group(walk, level - 1, index * PLANT_GROUP + (uint32_t)i);
         else

@@ -22,9 +22,9 @@ SIMD_INLINE LaneExtremes widen(LaneExtremes a, LaneExtremes b)
 
 SIMD_INLINE LaneExtremes bin_vector(const float *temperatures, int32_t *bins)
 {
-    vfloat t = vf_clamp(vf_load(temperatures), -HISTOGRAM_EXTREME, HISTOGRAM_EXTREME);
-    vint bin = vf_truncate(vf_floor(t * (float)HISTOGRAM_BINS_PER_KELVIN)) - FIRST_STEP;
-    vi_store(bins, vi_min(vi_max(bin, vi_splat(0)), vi_splat(HISTOGRAM_BINS - 1)));
+    vfloat t = vf_max(vf_load(temperatures), vf_splat(-HISTOGRAM_EXTREME));
+    vfloat steps = vf_clamp(t * (float)HISTOGRAM_BINS_PER_KELVIN, FIRST_STEP, FIRST_STEP + HISTOGRAM_BINS - 1);
+    vi_store(bins, vf_truncate(vf_floor(steps)) - FIRST_STEP);
     return (LaneExtremes){t, t};
 }
 
@@ -94,5 +94,6 @@ void per_isa(histogram_add)(Histogram *histogram, const float *temperatures, siz
         extremes = add_remainder(histogram->counts, temperatures + whole, rest);
     for (size_t i = 0; i < whole; i += BATCH)
         extremes = add_batch(histogram->counts, temperatures + i, whole - i < BATCH ? whole - i : BATCH, extremes);
-    histogram_extend(histogram, (uint32_t)count, vf_least(extremes.coldest), vf_greatest(extremes.hottest));
+    histogram_extend(histogram, (uint32_t)count, vf_least(extremes.coldest),
+                     vf_greatest(vf_min(extremes.hottest, vf_splat(HISTOGRAM_EXTREME))));
 }

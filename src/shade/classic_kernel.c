@@ -160,76 +160,50 @@ static void note_source(const MeshShader *shader, int source, int vector, vfloat
     NOTE(shader->shading, TERM_RISE_0 + (Term)source, vector, vf_splat((float)rise));
 }
 
-// The air's temperature plus what the heat sources add, and never less.
-static void find_internal(const MeshShader *shader, const MeshPoints *points, int count, vfloat temperature[BATCH])
+// `occlusion` is read only under a sun. The formula is short, so one loop serves.
+static void shade_object(const MeshShader *shader, const Coat *coat, const Batch *batch, const MeshPoints *points,
+                         const vfloat occlusion[BATCH], vfloat temperature[BATCH])
 {
-    const float air = (float)shader->shading->world->climate.air;
-    if (!shader->is_heated) {
-        for (int i = 0; i < count; i++) {
-            temperature[i] = vf_splat(air);
-            NOTE(shader->shading, TERM_INTERNAL, i, temperature[i]);
-        }
-        return;
-    }
-    const vfloat *ratios[BOLO_HEAT_SOURCES];
+    const Shading *shading = shader->shading;
+    const bool is_heated = shader->is_heated, is_sunlit = coat->sun, falls_off = coat->needs.sight != SIGHT_NONE;
+    const float air = (float)shading->world->climate.air,
+                view_falloff = (float)shading->world->climate.constants->view_falloff;
+    const float black = coat->max_sun_black, white = coat->max_sun_white, albedo = shader->material->luminance;
+    const LaggedSun light = is_sunlit ? coat->sun->light : (LaggedSun){0};
+    const vfloat *map = luminance_factor(shader->material, points), *ratios[BOLO_HEAT_SOURCES];
     vfloat rises[BOLO_HEAT_SOURCES];
     UNROLL
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
         ratios[source] = source_factor(shader, points, source);
         rises[source] = vf_splat(shader->rise[source]);
     }
-    for (int i = 0; i < count; i++) {
-        vfloat internal = vf_splat(air);
-        UNROLL
-        for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
-            vfloat ratio = ratios[source][i];
-            internal = vf_fma(ratio, rises[source], internal);
-            note_source(shader, source, i, ratio);
+
+    for (int i = 0, count = batch->count; i < count; i++) {
+        vfloat internal = vf_splat(air), sun = vf_splat(0), view_factor = vf_splat(1);
+        if (is_heated) {
+            UNROLL
+            for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
+                internal = vf_fma(ratios[source][i], rises[source], internal);
+                note_source(shader, source, i, ratios[source][i]);
+            }
         }
-        temperature[i] = classic_unlit_surface(air, internal);
-        NOTE(shader->shading, TERM_INTERNAL, i, internal);
-    }
-}
-
-static void add_sun(const MeshShader *shader, const Coat *coat, const MeshPoints *points, const vfloat occlusion[BATCH],
-                    int count, vfloat temperature[BATCH])
-{
-    const LaggedSun light = coat->sun->light;
-    const float black = coat->max_sun_black, white = coat->max_sun_white, albedo = shader->material->luminance;
-    const vfloat *map = luminance_factor(shader->material, points);
-    for (int i = 0; i < count; i++) {
-        vfloat luminance = map[i] * albedo, max_sun = classic_max_sun(black, white, luminance);
-        vfloat sunlight = classic_sunlight(&light, points->normal[i], occlusion[i]);
-        temperature[i] += max_sun * sunlight;
-        NOTE(shader->shading, TERM_LUMINANCE, i, luminance);
-        NOTE(shader->shading, TERM_MAX_SUN, i, max_sun);
-        NOTE(shader->shading, TERM_SUNLIGHT, i, sunlight);
-        NOTE(shader->shading, TERM_SUN, i, max_sun * sunlight);
-    }
-}
-
-// `occlusion` is read only under a sun.
-static void shade_object(const MeshShader *shader, const Coat *coat, const Batch *batch, const MeshPoints *points,
-                         const vfloat occlusion[BATCH], vfloat temperature[BATCH])
-{
-    const int count = batch->count;
-    find_internal(shader, points, count, temperature);
-    if (coat->sun)
-        add_sun(shader, coat, points, occlusion, count, temperature);
-    for (int i = 0; i < count; i++) {
-        if (!coat->sun)
-            NOTE(shader->shading, TERM_SUN, i, vf_splat(0));
-        NOTE(shader->shading, TERM_SURFACE_TEMPERATURE, i, temperature[i]);
-        NOTE(shader->shading, TERM_VIEW_FACTOR, i, vf_splat(1));
-    }
-    if (coat->needs.sight == SIGHT_NONE)
-        return;
-    const float view_falloff = (float)shader->shading->world->climate.constants->view_falloff;
-    for (int i = 0; i < count; i++) {
-        vfloat view_factor =
-            classic_view_factor(vf3_dot(points->normal[i], batch->ray[i]) / batch->length[i], view_falloff);
-        temperature[i] *= view_factor;
-        NOTE(shader->shading, TERM_VIEW_FACTOR, i, view_factor);
+        if (is_sunlit) {
+            vfloat luminance = map[i] * albedo, max_sun = classic_max_sun(black, white, luminance);
+            vfloat sunlight = classic_sunlight(&light, points->normal[i], occlusion[i]);
+            sun = max_sun * sunlight;
+            NOTE(shading, TERM_LUMINANCE, i, luminance);
+            NOTE(shading, TERM_MAX_SUN, i, max_sun);
+            NOTE(shading, TERM_SUNLIGHT, i, sunlight);
+        }
+        if (falls_off)
+            view_factor =
+                classic_view_factor(vf3_dot(points->normal[i], batch->ray[i]) / batch->length[i], view_falloff);
+        vfloat surface = classic_unlit_surface(air, internal) + sun;
+        temperature[i] = surface * view_factor;
+        NOTE(shading, TERM_INTERNAL, i, internal);
+        NOTE(shading, TERM_SUN, i, sun);
+        NOTE(shading, TERM_SURFACE_TEMPERATURE, i, surface);
+        NOTE(shading, TERM_VIEW_FACTOR, i, view_factor);
     }
 }
 

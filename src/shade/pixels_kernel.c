@@ -11,119 +11,144 @@ SIMD_INLINE Fragments block_fragments(const Tile *tile, int offset)
 }
 
 typedef struct Listing {
-    const int32_t *surfaces, *triangles;
     ShadeJob *jobs;
     JobLists *lists;
     uint32_t count;
-    // The surface of the latest whole block, and the first of its plain and its other whole ones, for `lists` to get.
-    int32_t surface;
-    uint32_t plain, whole;
 } Listing;
 
-SIMD_INLINE void turn_to_surface(Listing *listing, int32_t surface)
+SIMD_INLINE void add_job(Listing *listing, int32_t surface, JobKind kind, uint32_t bits, int offset)
 {
-    uint32_t *old = listing->lists[listing->surface].first, *next = listing->lists[surface].first;
-    old[JOBS_PLAIN] = listing->plain;
-    old[JOBS_WHOLE] = listing->whole;
-    listing->surface = surface;
-    listing->plain = next[JOBS_PLAIN];
-    listing->whole = next[JOBS_WHOLE];
+    uint32_t *first = &listing->lists[surface].first[kind];
+    if (bits) {
+        listing->jobs[listing->count] = (ShadeJob){*first, bits, offset};
+        *first = listing->count++;
+    }
 }
 
-// Its samples that have a bit in `left`.
-SIMD_INLINE void list_block(Listing *listing, int offset, Fragments seen, unsigned left)
+// A block's samples that have a bit in `left`.
+SIMD_INLINE void list_lanes(Listing *listing, const int32_t *surfaces, int offset, unsigned left)
 {
-    int32_t surface = listing->surfaces[offset];
-    if ((left & vm_bits(vi_equal(seen.surface, vi_splat(surface)))) == ALL_LANES) {
-        if (surface != listing->surface)
-            turn_to_surface(listing, surface);
-        // Without a branch, which would often be mispredicted.
-        uint32_t is_plain =
-            surface < FIRST_MESH_SURFACE
-                ? 0
-                : -(uint32_t)(vm_bits(vi_equal(seen.triangle, vi_splat(listing->triangles[offset]))) == ALL_LANES);
-        uint32_t next = (listing->plain & is_plain) | (listing->whole & ~is_plain), change = next ^ listing->count;
-        listing->jobs[listing->count++] = (ShadeJob){next, ALL_LANES, (uint16_t)offset};
-        listing->plain ^= change & is_plain;
-        listing->whole ^= change & ~is_plain;
-        return;
-    }
     while (left) {
-        surface = listing->surfaces[offset + __builtin_ctz(left)];
-        unsigned lanes = left & vm_bits(vi_equal(seen.surface, vi_splat(surface)));
-        uint32_t *first = &listing->lists[surface].first[JOBS_PARTIAL];
-        listing->jobs[listing->count] = (ShadeJob){*first, (uint16_t)lanes, (uint16_t)offset};
-        *first = listing->count++;
+        int32_t surface = surfaces[offset + __builtin_ctz(left)];
+        unsigned lanes = left & vm_bits(vi_equal(vi_load(surfaces + offset), vi_splat(surface)));
+        add_job(listing, surface, JOBS_PARTIAL, lanes, offset);
         left &= ~lanes;
     }
 }
 
-// Backward, so that each list comes out in the order of the image.
-SIMD_INLINE void list_blocks(ShadedTile *shaded, int samples)
+SIMD_INLINE bool all_equal(const int32_t *block, int32_t value)
 {
-    const Tile *tile = &shaded->tile;
-    Listing listing = {tile->surface, tile->triangle, shaded->jobs.items, shaded->lists.items, .count = 1};
-    const int last_x = (tile->width - 1) & -BLOCK_WIDTH, plane = tile_offset(tile, 1, 0, 0);
-    for (int y = (tile->height - 1) & -BLOCK_HEIGHT; y >= 0; y -= BLOCK_HEIGHT) {
-        for (int offset = tile_offset(tile, 0, last_x, y), row = tile_offset(tile, 0, 0, y); offset >= row;
-             offset -= LANES) {
-            Fragments seen[MAX_SAMPLES];
-            UNROLL
-            for (int sample = 0; sample < samples; sample++) {
-                int own = offset + sample * plane;
-                seen[sample] = (Fragments){vi_load(listing.surfaces + own), vi_load(listing.triangles + own)};
-                unsigned left = ALL_LANES;
-                for (int earlier = 0; earlier < sample; earlier++)
-                    left &= ~vm_bits(same_fragments(seen[sample], seen[earlier]));
-                if (left)
-                    list_block(&listing, own, seen[sample], left);
-            }
-        }
-    }
-    turn_to_surface(&listing, NO_SURFACE);
+    return vm_bits(vi_equal(vi_load(block), vi_splat(value))) == ALL_LANES;
 }
 
+// The first samples of the blocks from `offset` up to `end`, in runs of one surface.
+SIMD_INLINE void list_row(Listing *listing, const Tile *tile, int offset, int end)
+{
+    const int32_t *surfaces = tile->surface, *triangles = tile->triangle;
+    while (offset < end) {
+        const int32_t surface = surfaces[offset], first = offset, last = min_int(end, first + 32 * LANES);
+        uint32_t bit = 1, plain = 0;
+        if (surface < FIRST_MESH_SURFACE)
+            for (; offset < last && all_equal(surfaces + offset, surface); offset += LANES)
+                bit <<= 1;
+        else
+            for (; offset < last && all_equal(surfaces + offset, surface); offset += LANES, bit <<= 1)
+                plain |= bit & -(uint32_t)all_equal(triangles + offset, triangles[offset]);
+        if (offset == first) {
+            list_lanes(listing, surfaces, offset, ALL_LANES);
+            offset += LANES;
+        } else {
+            add_job(listing, surface, JOBS_PLAIN, plain, first);
+            add_job(listing, surface, JOBS_WHOLE, (bit - 1) & ~plain, first);
+        }
+    }
+}
+
+// The other samples, where they see what no earlier one does.
+SIMD_INLINE void list_later_samples(Listing *listing, const Tile *tile, int offset, int end)
+{
+    for (const int plane = tile_offset(tile, 1, 0, 0); offset < end; offset += LANES) {
+        Fragments seen[MAX_SAMPLES] = {block_fragments(tile, offset)};
+        UNROLL
+        for (int sample = 1; sample < MAX_SAMPLES; sample++) {
+            seen[sample] = block_fragments(tile, offset + sample * plane);
+            unsigned left = ALL_LANES;
+            UNROLL
+            for (int earlier = 0; earlier < sample; earlier++)
+                left &= ~vm_bits(same_fragments(seen[sample], seen[earlier]));
+            list_lanes(listing, tile->surface, offset + sample * plane, left);
+        }
+    }
+}
+
+// From the last row, so that each list comes out from the first.
 void per_isa(list_jobs)(ShadedTile *shaded)
 {
-    memset(shaded->lists.items, 0, shaded->tile.surfaces.count * sizeof *shaded->lists.items);
-    if (shaded->tile.view->samples == 1)
-        list_blocks(shaded, 1);
-    else
-        list_blocks(shaded, MAX_SAMPLES);
+    const Tile *tile = &shaded->tile;
+    memset(shaded->lists.items, 0, tile->surfaces.count * sizeof *shaded->lists.items);
+    Listing listing = {shaded->jobs.items, shaded->lists.items, .count = 1};
+    for (int y = (tile->height - 1) & -BLOCK_HEIGHT; y >= 0; y -= BLOCK_HEIGHT) {
+        int first = tile_offset(tile, 0, 0, y), end = tile_offset(tile, 0, tile->width, y);
+        list_row(&listing, tile, first, end);
+        if (tile->view->samples > 1)
+            list_later_samples(&listing, tile, first, end);
+    }
 }
 
 // ---- Batches --------------------------------------------------------------------------------------------------------
 
-// Returns the new count of vectors.
-SIMD_INLINE int take_blocks(const ShadedTile *shaded, uint32_t *job, TileBatch *restrict samples, int count)
+// What is left of each of a surface's lists: its first job, which may be partly done.
+typedef struct JobsLeft {
+    ShadeJob first[JOB_KINDS];
+} JobsLeft;
+
+static JobsLeft all_jobs(const ShadedTile *shaded, size_t surface)
 {
-    const ShadeJob *jobs = shaded->jobs.items;
-    uint32_t next = *job;
-    for (; next && count < BATCH; next = jobs[next].next, count++) {
-        vint offsets = vi_lane_numbers() + jobs[next].offset;
-        vi_store(samples->batch.place[count], offsets);
-        samples->pixels[count] = tile_pixels(&shaded->tile, offsets);
+    JobsLeft left;
+    for (JobKind kind = 0; kind < JOB_KINDS; kind++)
+        left.first[kind] = shaded->jobs.items[shaded->lists.items[surface].first[kind]]; // job 0 has no bits
+    return left;
+}
+
+// Returns the new count of vectors.
+SIMD_INLINE int take_blocks(const ShadedTile *shaded, ShadeJob *left, TileBatch *restrict samples, int count)
+{
+    static const float STEPS[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                                    16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    ShadeJob job = *left;
+    while (job.bits && count < BATCH) {
+        const PixelCentres first = tile_pixels(&shaded->tile, vi_lane_numbers() + job.offset);
+        for (int end = min_int(count + __builtin_popcount(job.bits), BATCH); count < end;
+             count++, job.bits &= job.bits - 1) {
+            int block = __builtin_ctz(job.bits);
+            samples->offsets[count] = job.offset + block * LANES;
+            samples->pixels[count] =
+                (PixelCentres){vf_fma(vf_splat(STEPS[block]), vf_splat(BLOCK_WIDTH), first.x), first.y};
+        }
+        if (!job.bits)
+            job = shaded->jobs.items[job.next];
     }
-    *job = next;
+    *left = job;
     return count;
 }
 
 // Takes the next batch off a surface's lists. False at their end.
-SIMD_APART bool next_batch(const ShadedTile *shaded, JobLists *lists, TileBatch *restrict samples)
+SIMD_APART bool next_batch(const ShadedTile *shaded, JobsLeft *left, TileBatch *restrict samples)
 {
-    const ShadeJob *jobs = shaded->jobs.items;
     Batch *batch = &samples->batch;
     samples->tile = &shaded->tile;
-    samples->plain = take_blocks(shaded, &lists->first[JOBS_PLAIN], samples, 0);
-    samples->whole = take_blocks(shaded, &lists->first[JOBS_WHOLE], samples, samples->plain);
+    samples->plain = take_blocks(shaded, &left->first[JOBS_PLAIN], samples, 0);
+    samples->whole = take_blocks(shaded, &left->first[JOBS_WHOLE], samples, samples->plain);
+    for (int i = 0; INSPECT && i < samples->whole; i++)
+        vi_store(batch->place[i], vi_lane_numbers() + samples->offsets[i]);
 
-    uint32_t *places = (uint32_t *)batch->place, next = lists->first[JOBS_PARTIAL];
     int points = samples->whole * LANES;
-    for (; next && points <= BATCH_POINTS - LANES; next = jobs[next].next) {
-        vi_append(places, points, vm_choice(vm_from_bits(jobs[next].lanes)), vi_lane_numbers() + jobs[next].offset);
-        points += __builtin_popcount(jobs[next].lanes);
+    ShadeJob job = left->first[JOBS_PARTIAL];
+    for (; job.bits && points <= BATCH_POINTS - LANES; job = shaded->jobs.items[job.next]) {
+        vi_append(batch->place, points, vm_choice(vm_from_bits(job.bits)), vi_lane_numbers() + job.offset);
+        points += __builtin_popcount(job.bits);
     }
-    lists->first[JOBS_PARTIAL] = next;
+    left->first[JOBS_PARTIAL] = job;
     samples->points = points;
     batch->count = divide_up(points, LANES);
     if (points % LANES) {
@@ -135,17 +160,24 @@ SIMD_APART bool next_batch(const ShadedTile *shaded, JobLists *lists, TileBatch 
     return points > 0;
 }
 
-// `offsets` are those of the batch's vector number `vector`, in any sample's plane.
-SIMD_INLINE vint read_plane(const TileBatch *samples, int vector, const void *plane, vint offsets)
+// What a plane holds for a vector of the batch: at its own samples, or with a `sample` from 0 at that one of their
+// pixels.
+enum { OWN_SAMPLES = -1 };
+
+SIMD_INLINE vint read_plane(const TileBatch *samples, int vector, const void *plane, int sample)
 {
-    return vector < samples->whole ? vi_load((const uint32_t *)plane + vi_first(offsets)) : vi_gather(plane, offsets);
+    if (vector < samples->whole) // these are first samples
+        return vi_load((const uint32_t *)plane + samples->offsets[vector] +
+                       tile_offset(samples->tile, max_int(sample, 0), 0, 0));
+    vint own = vi_load(samples->batch.place[vector]);
+    return vi_gather(plane, sample == OWN_SAMPLES ? own : TILE_OTHER_SAMPLE(samples->tile, own, sample));
 }
 
 SIMD_INLINE void store_results(const Shading *shading, const TileBatch *samples, float *values)
 {
     const Batch *batch = &samples->batch;
     for (int i = 0, whole = samples->whole; i < whole; i++)
-        vf_store(values + batch->place[i][0], batch->result[i]);
+        vf_store(values + samples->offsets[i], batch->result[i]);
     for (int i = samples->whole, count = batch->count; i < count; i++) {
         UNROLL
         for (int lane = 0; lane < LANES; lane++)
@@ -173,7 +205,7 @@ static void find_sight(const Shading *shading, Sight sight, TileBatch *samples)
         batch->length[i] = vf3_safe_length(ray);
     }
     for (int i = 0; i < count && sight >= SIGHT_RANGES; i++) {
-        vfloat nearness = vf_from_bits(read_plane(samples, i, plane, vi_load(batch->place[i])));
+        vfloat nearness = vf_from_bits(read_plane(samples, i, plane, OWN_SAMPLES));
         batch->range[i] = orthographic ? vf_abs(nearness) * batch->length[i] : batch->length[i] / nearness;
     }
 }
@@ -182,20 +214,18 @@ static void find_sight(const Shading *shading, Sight sight, TileBatch *samples)
 SIMD_INLINE vfloat centre_of_samples(const TileBatch *samples, int vector, PixelCentres *pixels)
 {
     const Tile *tile = samples->tile;
-    const vint own = vi_load(samples->batch.place[vector]);
     if (tile->view->samples == 1)
-        return vf_from_bits(read_plane(samples, vector, tile->nearness, own));
+        return vf_from_bits(read_plane(samples, vector, tile->nearness, OWN_SAMPLES));
 
-    const Fragments seen = {read_plane(samples, vector, tile->surface, own),
-                            read_plane(samples, vector, tile->triangle, own)};
+    const Fragments seen = {read_plane(samples, vector, tile->surface, OWN_SAMPLES),
+                            read_plane(samples, vector, tile->triangle, OWN_SAMPLES)};
     vfloat count = vf_splat(0), nearness = count, x = count, y = count;
     for (int sample = 0; sample < MAX_SAMPLES; sample++) {
-        vint other = TILE_OTHER_SAMPLE(tile, own, sample);
-        vmask same = same_fragments(seen, (Fragments){read_plane(samples, vector, tile->surface, other),
-                                                      read_plane(samples, vector, tile->triangle, other)});
+        vmask same = same_fragments(seen, (Fragments){read_plane(samples, vector, tile->surface, sample),
+                                                      read_plane(samples, vector, tile->triangle, sample)});
         count = vf_select(same, count + 1.0F, count);
         nearness =
-            vf_select(same, nearness + vf_from_bits(read_plane(samples, vector, tile->nearness, other)), nearness);
+            vf_select(same, nearness + vf_from_bits(read_plane(samples, vector, tile->nearness, sample)), nearness);
         x = vf_select(same, x + (float)SAMPLE_SIXTEENTHS[sample][0] / 16, x);
         y = vf_select(same, y + (float)SAMPLE_SIXTEENTHS[sample][1] / 16, y);
     }
@@ -227,7 +257,7 @@ static void shade_land(const Shading *shading, ShadedTile *shaded, size_t surfac
     const Shaders *shaders = shaders_of(shading);
     TileBatch samples;
     GroundPoints ground;
-    for (JobLists lists = shaded->lists.items[surface]; next_batch(shaded, &lists, &samples);) {
+    for (JobsLeft left = all_jobs(shaded, surface); next_batch(shaded, &left, &samples);) {
         if (surface == NO_SURFACE) {
             for (int i = 0; HAS_LEEWAY(shading) && i < samples.batch.count;
                  i++) { // its formula is steep at the horizon
@@ -287,7 +317,7 @@ SIMD_INLINE void list_batch_triangles(const TileBatch *samples, TriangleTable *t
     const int whole = samples->whole, count = batch->count;
     ASSUME(count > 0 && whole >= 0);
     for (int i = 0; i < whole; i++)
-        triangles[i] = plane + batch->place[i][0];
+        triangles[i] = plane + samples->offsets[i];
     for (int i = whole; i < count; i++) {
         vi_store(packed[i], vi_gather((const uint32_t *)plane, vi_load(batch->place[i])));
         triangles[i] = packed[i];
@@ -396,7 +426,7 @@ static void shade_triangles(const Shading *shading, ShadedTile *shaded, size_t i
     MeshPoints points;
     // Half a texel is for the curve of a surface between one texel and the next.
     receivers_init(&points.receivers, 0.5F, needs->receivers ? rounding_slack(&mesh) : 0);
-    for (JobLists lists = shaded->lists.items[index]; next_batch(shaded, &lists, &samples);) {
+    for (JobsLeft left = all_jobs(shaded, index); next_batch(shaded, &left, &samples);) {
         vfloat spread[BATCH];
         if (needs->normal)
             interpolate(&mesh, needs, &samples, &points);

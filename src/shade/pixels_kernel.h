@@ -37,8 +37,9 @@ typedef struct TileBatch {
     Batch batch;
     PixelCentres pixels[BATCH];
     const Tile *tile;
-    int plain, whole; // the vectors before these are blocks of JOBS_PLAIN, and blocks at all
-    int points;       // without the copies
+    int plain, whole;       // the vectors before these are blocks of JOBS_PLAIN, and blocks at all
+    int32_t offsets[BATCH]; // of those blocks, which get a `place` only for INSPECT
+    int points;             // without the copies
 } TileBatch;
 
 // A hook for TAKES_NOTES, in inspect/notes_kernel.c: shows a shaded batch to the observer, and wipes the notes.

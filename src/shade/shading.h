@@ -37,16 +37,17 @@ static inline void shading_set_view(Shading *shading, const View *view)
             vec3_sub(view->eye, (Vec3){shading->terrain->corner[0], shading->terrain->corner[1], 0});
 }
 
-// The samples of one block that one surface has to shade.
+// Samples that one surface has to shade: a bit for each of the blocks from `offset` on, or in a partial block for each
+// of its lanes.
 typedef struct ShadeJob {
     uint32_t next; // in the same list; 0 ends it
-    uint16_t lanes;
-    uint16_t offset; // in the tile's planes
+    uint32_t bits;
+    int32_t offset; // in the tile's planes
 } ShadeJob;
 
 typedef enum JobKind {
-    JOBS_PLAIN,   // a whole block that sees one triangle
-    JOBS_WHOLE,   // any other whole block
+    JOBS_PLAIN,   // whole blocks that each see one triangle
+    JOBS_WHOLE,   // other whole blocks
     JOBS_PARTIAL, // whose samples are packed into vectors with others'
     JOB_KINDS
 } JobKind;

@@ -88,7 +88,6 @@ typedef struct Shadows {
     atomic_size_t pages_drawn; // in this frame
 } Shadows;
 
-// A 16-byte record of a page.
 typedef struct RecentPage {
     int32_t place, storey; // relative to the eye's
     int32_t start;         // of its texels

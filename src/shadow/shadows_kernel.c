@@ -178,12 +178,12 @@ SIMD_INLINE vint choose_level(vfloat3 position, float squared_per_distance, floa
 }
 
 // Splits a coordinate into its page, its texel there and the fraction.
-SIMD_INLINE vfloat split_coordinate(vfloat x, vint *page, vint *texel)
+SIMD_INLINE vfloat split_coordinate(vfloat x, vint *page, vfloat *texel)
 {
     x = vf_clamp(x, (float)-MAX_TEXELS, (float)MAX_TEXELS);
-    vfloat whole = vf_floor(x), pages = vf_floor((whole + 0.5F) * (1.0F / PAGE_STEP));
-    *page = vf_truncate(pages) + PLACE_MIDDLE;
-    *texel = vf_truncate(vf_fma(pages, vf_splat(-PAGE_STEP), whole));
+    vfloat whole = vf_floor(x), pages = vf_floor(vf_fma(whole, vf_splat(1.0F / PAGE_STEP), vf_splat(0.5F / PAGE_STEP)));
+    *page = vf_truncate(pages);
+    *texel = vf_fma(pages, vf_splat(-PAGE_STEP), whole);
     return x - whole;
 }
 
@@ -213,27 +213,23 @@ SIMD_INLINE vfloat3 place_receiver(const ShadowGrid *grid, const Receivers *rece
 
 SIMD_INLINE void locate_taps(vfloat3 point, vint level, int32_t kind, Taps *taps)
 {
-    vint column, row, x, y;
+    vint column, row;
+    vfloat x, y;
     taps->weight_x = split_coordinate(point.x, &column, &x);
     taps->weight_y = split_coordinate(point.y, &row, &y);
-    taps->place = (vint)(((vuint)level << PLACE_BITS | (vuint)row) << PLACE_BITS) | column | kind;
-    vi_store(taps->texel, y * PAGE_SIDE + x);
+    taps->place = (level * (1 << 2 * PLACE_BITS) + row * (1 << PLACE_BITS) + column +
+                   (PLACE_MIDDLE << PLACE_BITS | PLACE_MIDDLE)) |
+                  kind;
+    vi_store(taps->texel, vf_truncate(vf_fma(y, vf_splat(PAGE_SIDE), x)));
     taps->nearness = point.z;
 }
 
-SIMD_INLINE vint recent_slot(const Taps *taps)
+SIMD_INLINE vmask lie_in_page(const Taps *taps, const RecentPage *page)
 {
-    vuint place = (vuint)taps->place, storey = (vuint)taps->storey;
-    return (vint)(place + (place >> PLACE_BITS) * 17 + (place >> 2 * PLACE_BITS) * 83 + (storey << 7)) &
-           (RECENT_PAGES - 1);
+    return vi_equal((taps->place ^ page->place) | (taps->storey ^ page->storey), vi_splat(0));
 }
 
-SIMD_INLINE vmask lie_in_page(const Taps *taps, vint place, vint storey)
-{
-    return vm_and(vi_equal(taps->place, place), vi_equal(taps->storey, storey));
-}
-
-static RecentPage look_up_page(Shadows *shadows, ShadowWorker *worker, int grid, int32_t place, int32_t storey)
+SIMD_APART RecentPage look_up_page(Shadows *shadows, ShadowWorker *worker, int grid, int32_t place, int32_t storey)
 {
     PageKey key = shadows->grids[grid].eye_page[place >> 2 * PLACE_BITS & (SHADOW_LEVELS - 1)];
     key.reach = place & PLACE_OF_SLIVERS ? SUBPIXELS / 2 : 0;
@@ -243,34 +239,34 @@ static RecentPage look_up_page(Shadows *shadows, ShadowWorker *worker, int grid,
     return (RecentPage){place, storey, fetch_page(shadows, worker, &key), shadows_eye_nearness(shadows, &key)};
 }
 
-// Moves the wanted lanes' taps into their pages. Nearly always, the worker has used them all a moment ago.
+// Of one lane. Nearly always, the worker has used it a moment ago.
+SIMD_INLINE const RecentPage *recent_page(Shadows *shadows, ShadowWorker *worker, int grid, const Taps *taps, int lane)
+{
+    uint32_t place, storey;
+    memcpy(&place, (const uint32_t *)&taps->place + lane, sizeof place);
+    memcpy(&storey, (const uint32_t *)&taps->storey + lane, sizeof storey);
+    RecentPage *page =
+        &worker->recent[grid][(place + (place >> PLACE_BITS) * 17 + (place >> 2 * PLACE_BITS) * 83 + (storey << 7)) %
+                              RECENT_PAGES];
+    if (__builtin_expect(page->place != (int32_t)place || page->storey != (int32_t)storey, 0))
+        *page = look_up_page(shadows, worker, grid, (int32_t)place, (int32_t)storey);
+    return page;
+}
+
+// Moves the wanted lanes' taps into their pages, and the others' into the first of those.
 SIMD_INLINE void enter_pages(Shadows *shadows, ShadowWorker *worker, int grid, unsigned wanted, Taps *taps)
 {
-    vint slot = recent_slot(taps);
-    const RecentPage *first = &worker->recent[grid][vi_first(slot)];
-    vint start = vi_splat(first->start);
-    vfloat eye_nearness = vf_splat(first->eye_nearness);
-    unsigned missing = wanted & ~vm_bits(lie_in_page(taps, vi_splat(first->place), vi_splat(first->storey)));
-    if (missing) {
-        vfloat recent[4];
-        vf_gather_records(worker->recent[grid], slot, sizeof(RecentPage), recent);
-        start = vf_bits(recent[2]);
-        eye_nearness = recent[3];
-        missing = wanted & ~vm_bits(lie_in_page(taps, vf_bits(recent[0]), vf_bits(recent[1])));
-    }
-    while (missing) {
-        int32_t places[LANES], storeys[LANES], slots[LANES], lane = __builtin_ctz(missing);
-        vi_store(places, taps->place);
-        vi_store(storeys, taps->storey);
-        vi_store(slots, slot);
-        RecentPage page = look_up_page(shadows, worker, grid, places[lane], storeys[lane]);
-        worker->recent[grid][slots[lane]] = page;
-        vmask same = lie_in_page(taps, vi_splat(page.place), vi_splat(page.storey));
-        start = vi_select(same, vi_splat(page.start), start);
-        eye_nearness = vf_select(same, vf_splat(page.eye_nearness), eye_nearness);
+    const RecentPage *page = recent_page(shadows, worker, grid, taps, __builtin_ctz(wanted));
+    vint start = vi_splat(page->start);
+    vfloat eye_nearness = vf_splat(page->eye_nearness);
+    for (unsigned missing = wanted & ~vm_bits(lie_in_page(taps, page)); missing;) {
+        page = recent_page(shadows, worker, grid, taps, __builtin_ctz(missing));
+        vmask same = lie_in_page(taps, page);
+        start = vi_select(same, vi_splat(page->start), start);
+        eye_nearness = vf_select(same, vf_splat(page->eye_nearness), eye_nearness);
         missing &= ~vm_bits(same);
     }
-    vi_store(taps->texel, vi_select(vm_from_bits(wanted), vi_load(taps->texel) + start, vi_splat(0)));
+    vi_store(taps->texel, vi_load(taps->texel) + start);
     const Addresses texels =
         two_rows(addresses_of(shadows->texels.items, taps->texel, sizeof(float)), PAGE_SIDE * sizeof(float));
     UNROLL
