@@ -40,6 +40,12 @@ bool mesh_check_counts(size_t vertex_count, size_t triangle_count, Report *repor
 bool mesh_create(Mesh *mesh, size_t vertex_count, size_t triangle_count, Report *report);
 void mesh_free(Mesh *mesh);
 
+// Then prefetching its parts pays.
+static inline bool mesh_outgrows_caches(const Mesh *mesh)
+{
+    return mesh->vertex_count * sizeof(Vertex) > 1 << 19;
+}
+
 static inline Vec3 mesh_corner(const Mesh *mesh, size_t triangle, int corner)
 {
     return vec3_from_floats(mesh->vertices[mesh->triangles[triangle].corner[corner]].position);

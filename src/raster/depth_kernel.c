@@ -28,17 +28,17 @@ static void find_coordinates(const Target *target, int vectors, TextureCoordinat
     const int32_t *triangles[BATCH];
     for (int i = 0; i < vectors; i++)
         triangles[i] = tile->samples.triangle + (ptrdiff_t)i * LANES;
-    TriangleTable table;
-    list_triangles(triangles, 0, vectors, &table);
-    list_corners(mesh, &table);
-    for (int first = 0; first < table.count; first += LANES) {
-        const Corners corners = load_corners(mesh->vertices, &table, first);
-        store_span(&table, COLUMN_U, first, corners.u);
-        store_span(&table, COLUMN_V, first, corners.v);
-        store_shares(&table, first, tile->view, target->draw, corners.position);
+    TriangleTable *table = &target->tile->table;
+    list_triangles(triangles, 0, vectors, table);
+    list_corners(mesh, table);
+    for (int first = 0; first < table->count; first += LANES) {
+        const Corners corners = load_corners(mesh->vertices, table, first);
+        store_span(table, COLUMN_U, first, corners.u);
+        store_span(table, COLUMN_V, first, corners.v);
+        store_shares(table, first, tile->view, target->draw, corners.position);
     }
     for (int i = 0; i < vectors; i++) {
-        Pick pick = pick_triangles(&table, i, false);
+        Pick pick = pick_triangles(table, i, false);
         PixelCentres pixels = tile_pixels(tile, vi_load(tile->samples.offset + (ptrdiff_t)i * LANES));
         Barycentrics at = locate_pixels(pick, pixels, ATTRIBUTE_REACH);
         coordinates[i] = texture_coordinates(pick, &at);
@@ -73,7 +73,7 @@ void per_isa(flush_samples)(const Target *target)
 {
     Tile *tile = target->tile;
     SampleQueue *queue = &tile->samples;
-    ASSERT(queue->count <= SAMPLE_QUEUE_LENGTH);
+    ASSERT(queue->count <= BATCH * LANES);
     if (target->material)
         drop_transparent(target, queue);
     if (IS_PEELING(tile))

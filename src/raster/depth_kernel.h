@@ -53,7 +53,7 @@ SIMD_INLINE void queue_samples(const Target *target, vmask chosen, vint offset, 
     vi_append(queue->nearness, count, choice, vf_bits(nearness));
     vi_append(queue->triangle, count, choice, triangle);
     queue->count = count + vm_count(chosen);
-    if (queue->count > SAMPLE_QUEUE_LENGTH - LANES)
+    if (queue->count > (BATCH - 1) * LANES)
         per_isa(flush_samples)(target);
 }
 

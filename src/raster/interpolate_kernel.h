@@ -8,40 +8,6 @@
 #include "base/limits.h"
 #include "raster/tile_kernel.h"
 
-// The vectors that one batch of shading takes at most.
-enum { BATCH = BATCH_POINTS / LANES };
-
-// Where each of a triangle's values starts. A span is an attribute at the first corner, and its changes from there to
-// the other two; one of vectors has three values for each.
-typedef enum Column {
-    // Each of these three, as a dot product with (x, y, 1), is linear across the screen. The second and third corners'
-    // shares of a pixel are their ratios to the whole: Möller and Trumbore's solution (1997), for all the eye's rays.
-    COLUMN_SECOND = 0,
-    COLUMN_THIRD = 3,
-    COLUMN_WHOLE = 6,
-    // Spans:
-    COLUMN_U = 9,
-    COLUMN_V = 12,
-    COLUMN_SHADE = 15,
-    COLUMN_NORMAL = 18,
-    COLUMN_POSITION = 27,
-    COLUMN_REST_POSITION = 36,
-    COLUMN_FACE_NORMAL = 45, // one vector
-    COLUMN_COUNT = 48,
-} Column;
-
-enum { COLUMN_LENGTH = BATCH_POINTS + LANES };
-
-typedef struct TriangleTable {
-    _Alignas(CACHE_LINE) float columns[COLUMN_COUNT][COLUMN_LENGTH];
-    int32_t numbers[COLUMN_LENGTH];     // which may carry BACK_FACE
-    uint32_t corners[3][COLUMN_LENGTH]; // where their vertices lie, in units of ADDRESS_UNIT
-    int count;
-    // Each lane of a vector of pixels finds its triangle `rank` rows on from the vector's first.
-    uint32_t firsts[BATCH];
-    vint ranks[BATCH];
-} TriangleTable;
-
 enum { ADDRESS_UNIT = 8 }; // bytes, which an address can be scaled by for nothing
 _Static_assert(UINT64_C(3) * LIMIT_MODEL_TRIANGLES * sizeof(Vertex) / ADDRESS_UNIT <= UINT32_MAX, "units fit 32 bits");
 
@@ -51,6 +17,7 @@ _Static_assert(UINT64_C(3) * LIMIT_MODEL_TRIANGLES * sizeof(Vertex) / ADDRESS_UN
 // first lane is read. A triangle that ends a vector's and begins the next's is listed once.
 SIMD_INLINE void list_triangles(const int32_t *const triangles[BATCH], int plain, int count, TriangleTable *table)
 {
+    int32_t(*ranks)[LANES] = (int32_t(*)[LANES])table->ranks;
     uint32_t listed = 0;
     int32_t last = ~triangles[0][0];
     for (int i = 0; i < plain; i++) {
@@ -59,13 +26,13 @@ SIMD_INLINE void list_triangles(const int32_t *const triangles[BATCH], int plain
         table->numbers[listed - 1] = last = triangles[i][0];
     }
     for (int i = plain; i < count; i++)
-        table->ranks[i] = vi_first_equal(vi_load(triangles[i]));
+        vi_store(ranks[i], vi_first_equal(vi_load(triangles[i])));
     for (int i = plain; i < count; i++) {
-        vmask leads = vi_equal(table->ranks[i], vi_lane_numbers());
+        vmask leads = vi_equal(vi_load(ranks[i]), vi_lane_numbers());
         listed -= triangles[i][0] == last;
         last = triangles[i][31 - __builtin_clz(vm_bits(leads))];
         table->firsts[i] = listed;
-        table->ranks[i] = vi_permute(vm_ranks(leads), table->ranks[i]);
+        vi_store(ranks[i], vi_permute(vm_ranks(leads), vi_load(ranks[i])));
         vi_append(table->numbers, (int)listed, vm_choice(leads), vi_load(triangles[i]));
         listed += (uint32_t)vm_count(leads);
     }
@@ -77,7 +44,7 @@ SIMD_INLINE void list_triangles(const int32_t *const triangles[BATCH], int plain
 SIMD_INLINE void list_corners(const Mesh *mesh, TriangleTable *table)
 {
     const Triangle *triangles = mesh->triangles;
-    const bool is_large = mesh->vertex_count > 16384; // for the caches
+    const bool is_large = mesh_outgrows_caches(mesh);
     for (int i = 0, count = is_large ? table->count : 0; i < count; i++)
         __builtin_prefetch(&triangles[table->numbers[i] & INT32_MAX]);
     for (int first = 0, count = table->count; first < count; first += LANES) {
@@ -202,7 +169,7 @@ SIMD_INLINE Pick pick_triangles(const TriangleTable *table, int vector, bool is_
 {
     const float *first = (const float *)table->columns + table->firsts[vector];
     __asm__("" : "+r"(first)); // or compilers keep a register for each column
-    return (Pick){first, is_plain ? vi_splat(0) : table->ranks[vector], is_plain};
+    return (Pick){first, is_plain ? vi_splat(0) : vi_load(table->ranks + (ptrdiff_t)vector * LANES), is_plain};
 }
 
 SIMD_INLINE vfloat pick_value(Pick pick, int column)

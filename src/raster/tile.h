@@ -4,6 +4,7 @@
 #include "raster/bins.h"
 #include "raster/clip.h"
 #include "raster/leeway.h"
+#include "raster/triangle_table.h"
 
 enum {
     CELL_SIZE = 16, // the pixels a side that share one coarse depth
@@ -12,8 +13,6 @@ enum {
     MAX_PATCH_TRIANGLES = 192,
     TRIANGLES_WORTH_DRAWING = 48,
     TRIANGLE_QUEUE_LENGTH = TRIANGLES_WORTH_DRAWING + MAX_PATCH_TRIANGLES + 16, // a vector is stored whole
-    BATCH_POINTS = 512, // that are interpolated, filtered and shaded together
-    SAMPLE_QUEUE_LENGTH = BATCH_POINTS,
 };
 
 // The surfaces that every tile has, before those of models.
@@ -41,9 +40,9 @@ typedef struct TriangleQueue {
 
 // Covered samples of one surface that may still be cut out or peeled off.
 typedef struct SampleQueue {
-    _Alignas(CACHE_LINE) int32_t offset[SAMPLE_QUEUE_LENGTH];
-    int32_t triangle[SAMPLE_QUEUE_LENGTH];
-    float nearness[SAMPLE_QUEUE_LENGTH];
+    _Alignas(CACHE_LINE) int32_t offset[BATCH_POINTS];
+    int32_t triangle[BATCH_POINTS];
+    float nearness[BATCH_POINTS];
     int count;
 } SampleQueue;
 
@@ -61,6 +60,7 @@ typedef struct Tile {
     float cell_floor[CELLS][CELLS]; // no sample of the cell is farther than this
     TriangleQueue triangles;
     SampleQueue samples;
+    TriangleTable table; // for cut-outs, and then for shading
     ARRAY(Surface) surfaces;
     size_t spare_surfaces;         // the room there is beyond one for each bin entry
     ARRAY(uint32_t) surface_slots; // a hash table over `surfaces`

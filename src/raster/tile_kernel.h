@@ -4,6 +4,9 @@
 #include "raster/tile.h"
 #include "simd/simd.h"
 
+// The vectors that one batch takes at most. Inspecting keeps far more of each, so it takes fewer.
+enum { BATCH = BATCH_POINTS / LANES / (INSPECT ? 8 : 1) };
+
 // Where the block whose first pixel is (x, y) starts in a tile's planes.
 SIMD_INLINE int tile_offset(const Tile *tile, int sample, int x, int y)
 {

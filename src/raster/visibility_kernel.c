@@ -132,6 +132,13 @@ static unsigned facing_meshlets(const Target *target, const Cluster *cluster)
     return ~away;
 }
 
+SIMD_INLINE void prefetch_meshlet(const Meshlets *meshlets, const Meshlet *meshlet)
+{
+    prefetch(meshlets->positions.items + 3 * (size_t)meshlet->first_vertex, sizeof(float[3][MESHLET_VERTICES]));
+    prefetch(meshlets->triangles.items + meshlet->first_triangle, sizeof(MeshletTriangle[MESHLET_TRIANGLES]));
+    prefetch(meshlets->triangle_numbers.items + meshlet->first_triangle, sizeof(uint32_t[MESHLET_TRIANGLES]));
+}
+
 static void draw_meshlet(const Target *target, const Meshlet *meshlet)
 {
     const Meshlets *meshlets = &target->draw->model->meshlets;
@@ -163,8 +170,12 @@ void per_isa(draw_cluster)(Tile *tile, const DrawCall *draw, const Cluster *clus
         Walk walk;
         walk_begin(&walk, tile, draw->to_screen, cluster->centre, cluster->extent, cluster->meshlet_count,
                    target.two_sided ? ~0U : facing_meshlets(&target, cluster));
-        for (int meshlet; (meshlet = walk_next(&walk, tile)) >= 0;)
+        const bool is_large = mesh_outgrows_caches(&draw->model->mesh);
+        for (int meshlet; (meshlet = walk_next(&walk, tile)) >= 0;) {
+            if (is_large && walk.next < walk.count)
+                prefetch_meshlet(&draw->model->meshlets, &cluster->meshlets[walk.order[walk.next]]);
             draw_meshlet(&target, &cluster->meshlets[meshlet]);
+        }
     }
 }
 
@@ -228,9 +239,8 @@ static void draw_plant(const PlantWalk *walk, uint32_t index)
 static void draw_group(const PlantWalk *walk, int level, uint32_t index) // NOLINT(misc-no-recursion)
 {
     const BoxGroup *group = &walk->planting.plants->groups.items[walk->planting.plants->level_start[level] + index];
-    const char *plants = (const char *)&walk->planting.plants->plants.items[level ? 0 : index * PLANT_GROUP];
-    for (size_t byte = 0; byte < group->count * sizeof(Plant); byte += CACHE_LINE)
-        __builtin_prefetch(plants + byte);
+    if (level == 0)
+        prefetch(&walk->planting.plants->plants.items[(size_t)index * PLANT_GROUP], sizeof(Plant[PLANT_GROUP]));
     Walk boxes;
     walk_begin(&boxes, walk->tile, walk->to_screen, group->centre, group->extent, group->count, ~0U);
     for (int i; (i = walk_next(&boxes, walk->tile)) >= 0;) {
@@ -336,6 +346,13 @@ void per_isa(draw_terrain)(Tile *tile, const Terrain *terrain)
 
 // ---- A tile ---------------------------------------------------------------------------------------------------------
 
+SIMD_INLINE void prefetch_cluster(const Bins *bins, const BinEntry *entry)
+{
+    const Model *model = bins->draws.items[entry->draw].model;
+    if (mesh_outgrows_caches(&model->mesh))
+        prefetch(&model->meshlets.clusters.items[entry->cluster], sizeof(Cluster));
+}
+
 void per_isa(draw_tile)(Tile *tile, const Bins *bins, const Scenery *scenery)
 {
     // Hills hide the most for the least work, and plants gain the most from what is drawn before them.
@@ -343,6 +360,8 @@ void per_isa(draw_tile)(Tile *tile, const Bins *bins, const Scenery *scenery)
         per_isa(draw_terrain)(tile, scenery->terrain);
     for (size_t i = 0; i < tile->queue.count; i++) {
         const BinEntry *entry = &bins->entries.items[(uint32_t)tile->queue.items[i]];
+        if (i + 1 < tile->queue.count)
+            prefetch_cluster(bins, &bins->entries.items[(uint32_t)tile->queue.items[i + 1]]);
         Rect rect = {entry->left, entry->top, entry->right, entry->bottom};
         if (tile_hides(tile, rect, view_nearness(tile->view, entry->distance)))
             continue;

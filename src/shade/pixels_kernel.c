@@ -97,6 +97,17 @@ void per_isa(list_jobs)(ShadedTile *shaded)
 
 // ---- Batches --------------------------------------------------------------------------------------------------------
 
+// What ShadedTile.room holds.
+typedef struct Room {
+    TileBatch samples;
+    union {
+        MeshPoints mesh;
+        GroundPoints ground;
+    };
+} Room;
+
+_Static_assert(sizeof(Room) <= sizeof((ShadedTile *)NULL)->room, "a batch fits");
+
 // What is left of each of a surface's lists: its first job, which may be partly done.
 typedef struct JobsLeft {
     ShadeJob first[JOB_KINDS];
@@ -144,7 +155,7 @@ SIMD_APART bool next_batch(const ShadedTile *shaded, JobsLeft *left, TileBatch *
 
     int points = samples->whole * LANES;
     ShadeJob job = left->first[JOBS_PARTIAL];
-    for (; job.bits && points <= BATCH_POINTS - LANES; job = shaded->jobs.items[job.next]) {
+    for (; job.bits && points <= (BATCH - 1) * LANES; job = shaded->jobs.items[job.next]) {
         vi_append(batch->place, points, vm_choice(vm_from_bits(job.bits)), vi_lane_numbers() + job.offset);
         points += __builtin_popcount(job.bits);
     }
@@ -255,27 +266,27 @@ static void find_positions(const Shading *shading, const TileBatch *samples, vfl
 static void shade_land(const Shading *shading, ShadedTile *shaded, size_t surface)
 {
     const Shaders *shaders = shaders_of(shading);
-    TileBatch samples;
-    GroundPoints ground;
-    for (JobsLeft left = all_jobs(shaded, surface); next_batch(shaded, &left, &samples);) {
+    TileBatch *samples = &((Room *)shaded->room)->samples;
+    GroundPoints *ground = &((Room *)shaded->room)->ground;
+    for (JobsLeft left = all_jobs(shaded, surface); next_batch(shaded, &left, samples);) {
         if (surface == NO_SURFACE) {
-            for (int i = 0; HAS_LEEWAY(shading) && i < samples.batch.count;
+            for (int i = 0; HAS_LEEWAY(shading) && i < samples->batch.count;
                  i++) { // its formula is steep at the horizon
-                samples.pixels[i].x += leeway_pixels(shading->leeway, DOUBT_PIXEL_X);
-                samples.pixels[i].y += leeway_pixels(shading->leeway, DOUBT_PIXEL_Y);
+                samples->pixels[i].x += leeway_pixels(shading->leeway, DOUBT_PIXEL_X);
+                samples->pixels[i].y += leeway_pixels(shading->leeway, DOUBT_PIXEL_Y);
             }
-            find_sight(shading, SIGHT_RAYS, &samples);
-            shaders->sky(shading, &samples.batch);
+            find_sight(shading, SIGHT_RAYS, samples);
+            shaders->sky(shading, &samples->batch);
         } else if (surface == WATER_SURFACE) {
-            find_sight(shading, shaders->land_sight, &samples);
-            shaders->water(shading, &samples.batch);
+            find_sight(shading, shaders->land_sight, samples);
+            shaders->water(shading, &samples->batch);
         } else {
-            find_positions(shading, &samples, ground.points.position, ground.spread);
-            per_isa(find_ground)(shading, samples.batch.count, &ground);
-            find_sight(shading, shaders->land_sight, &samples);
-            shaders->ground(shading, &ground, &samples.batch);
+            find_positions(shading, samples, ground->points.position, ground->spread);
+            per_isa(find_ground)(shading, samples->batch.count, ground);
+            find_sight(shading, shaders->land_sight, samples);
+            shaders->ground(shading, ground, &samples->batch);
         }
-        store_results(shading, &samples, shaded->values.items);
+        store_results(shading, samples, shaded->values.items);
     }
 }
 
@@ -398,14 +409,13 @@ SIMD_INLINE void interpolate_vectors(bool are_plain, Leeway *leeway, MeshNeeds n
 }
 
 SIMD_APART void interpolate(const PlacedMesh *mesh, const MeshNeeds *needs, const TileBatch *samples,
-                            MeshPoints *points)
+                            TriangleTable *table, MeshPoints *points)
 {
-    TriangleTable table;
-    set_up_triangles(mesh, needs, samples, &table);
+    set_up_triangles(mesh, needs, samples, table);
     if (needs->position || needs->shade)
-        set_up_rest(mesh, needs, &table);
-    interpolate_vectors(true, mesh->shading->leeway, *needs, &table, samples, points);
-    interpolate_vectors(false, mesh->shading->leeway, *needs, &table, samples, points);
+        set_up_rest(mesh, needs, table);
+    interpolate_vectors(true, mesh->shading->leeway, *needs, table, samples, points);
+    interpolate_vectors(false, mesh->shading->leeway, *needs, table, samples, points);
     // A loop of its own: a square root and two divisions in one chain would keep its turns from overlapping.
     for (int i = 0, count = samples->batch.count; i < count; i++)
         points->normal[i] = vf3_scale(points->normal[i], 1.0F / vf3_safe_length(points->normal[i]));
@@ -422,19 +432,19 @@ static void shade_triangles(const Shading *shading, ShadedTile *shaded, size_t i
                        .rest = instance ? instance->object->merged.model : surface->draw.model};
     if (needs->normal)
         place_mesh(&mesh);
-    TileBatch samples;
-    MeshPoints points;
+    TileBatch *samples = &((Room *)shaded->room)->samples;
+    MeshPoints *points = &((Room *)shaded->room)->mesh;
     // Half a texel is for the curve of a surface between one texel and the next.
-    receivers_init(&points.receivers, 0.5F, needs->receivers ? rounding_slack(&mesh) : 0);
-    for (JobsLeft left = all_jobs(shaded, index); next_batch(shaded, &left, &samples);) {
+    receivers_init(&points->receivers, 0.5F, needs->receivers ? rounding_slack(&mesh) : 0);
+    for (JobsLeft left = all_jobs(shaded, index); next_batch(shaded, &left, samples);) {
         vfloat spread[BATCH];
         if (needs->normal)
-            interpolate(&mesh, needs, &samples, &points);
+            interpolate(&mesh, needs, samples, &shaded->tile.table, points);
         if (needs->ray_end)
-            find_positions(shading, &samples, points.ray_end, spread);
-        find_sight(shading, needs->sight, &samples);
-        per_isa(shade_mesh)(&shader, &points, &samples.batch);
-        store_results(shading, &samples, shaded->values.items);
+            find_positions(shading, samples, points->ray_end, spread);
+        find_sight(shading, needs->sight, samples);
+        per_isa(shade_mesh)(&shader, points, &samples->batch);
+        store_results(shading, samples, shaded->values.items);
     }
 }
 

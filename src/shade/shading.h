@@ -66,7 +66,8 @@ typedef struct ShadedTile {
     Tile tile;
     ARRAY(float) values; // planes like the tile's: degrees from the classic model, radiance from the physical one
     ARRAY(ShadeJob) jobs;
-    ARRAY(JobLists) lists; // for each of the tile's surfaces
+    ARRAY(JobLists) lists;                                       // for each of the tile's surfaces
+    _Alignas(CACHE_LINE) unsigned char room[160 * BATCH_POINTS]; // for a batch, which is too much for a stack
 } ShadedTile;
 
 // Instance number `index`, which is at `to_world`, as `view` sees it.

@@ -148,6 +148,14 @@ SIMD_INLINE vmask vi_not_negative(vint v)
     return vi_negative(~v);
 }
 
+// Starts to bring some bytes into the cache. They need not exist.
+SIMD_INLINE void prefetch(const void *from, size_t bytes)
+{
+    UNROLL
+    for (size_t byte = 0; byte < bytes; byte += 64)
+        __builtin_prefetch((const void *)((uintptr_t)from + byte)); // NOLINT(performance-no-int-to-ptr)
+}
+
 // Two values of 16 signed bits in one lane.
 SIMD_INLINE vint vi_pack16(vint low, vint high)
 {

@@ -54,6 +54,38 @@ START_TEST(two_renderers_work_in_two_threads)
     ck_assert_int_eq(counts[0] + counts[1], 20);
 }
 
+// The deepest calls there are: a surface looks up a shadow page that is drawn on the spot.
+static void *render_and_judge_the_demo(void *passed)
+{
+    static const char *const SMALL[] = {"camera.width=64", "camera.height=48", "environment.model=physical"};
+    bolo_renderer *renderer = bolo_create();
+    const bolo_frame *frame = NULL;
+    bool ok = !bolo_set_threads(renderer, 1) && !bolo_load_scene(renderer, "data/demo.ini", SMALL, 3) &&
+              !bolo_render(renderer, NULL, &frame) && !bolo_set(renderer, "environment.model", "classic") &&
+              !bolo_render(renderer, NULL, &frame);
+    if (ok) {
+        bolo_compare_def def = bolo_default_compare_def();
+        def.width = frame->width, def.height = frame->height, def.temperature = frame->temperature;
+        const bolo_comparison *result;
+        *(bool *)passed = !bolo_compare(renderer, &def, &result) && result->passed;
+    }
+    bolo_destroy(renderer);
+    return NULL;
+}
+
+START_TEST(a_thread_with_a_small_stack_renders)
+{
+    pthread_attr_t small;
+    pthread_t thread;
+    bool passed = false;
+    pthread_attr_init(&small);
+    ck_assert_int_eq(pthread_attr_setstacksize(&small, 256 << 10), 0);
+    ck_assert_int_eq(pthread_create(&thread, &small, render_and_judge_the_demo, &passed), 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&small);
+    ck_assert(passed);
+}
+
 START_TEST(a_forked_child_renders)
 {
     pid_t child = fork();
@@ -132,6 +164,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, NULL);
     tcase_add_test(tests, two_renderers_work_in_two_threads);
+    tcase_add_test(tests, a_thread_with_a_small_stack_renders);
     tcase_add_test(tests, a_forked_child_renders);
     tcase_add_test(tests, the_hosts_rounding_mode_is_neither_used_nor_lost);
     tcase_add_test(tests, a_decimal_comma_locale_changes_no_number);
