@@ -27,10 +27,10 @@ $(PROGRAM_TESTS:=.log): $(TESTED_PROGRAM)
 .SECONDEXPANSION:
 $(TEST_PROGRAMS): $(BUILD)/%_test: $(OBJECTS)/%_test.o $$(call objects,$$(wildcard $$*_kernel.c)) \
                                    $(BUILD)/support.a $(BUILD)/internal.a
-	$(call step,link) $(LINK) $(filter-out %/internal.a,$^) $(BUILD)/internal.a $(LIBS) $(CHECK_LIBS) -o $@
+	$(call step,link) $(LINK) $(filter %.o,$^) $(filter-out %.o %/internal.a,$^) $(BUILD)/internal.a $(LIBS) $(CHECK_LIBS) -o $@
 
 $(BUILD)/tests/app/viewer/window_test: private LIBS += -lX11
-$(BUILD)/tests/render/steady_test $(BUILD)/tests/world/animation_test: private LINK += $(COUNT_ALLOCATIONS)
+$(patsubst %,$(BUILD)/tests/%_test,render/steady world/animation app/bench/bench): private LINK += $(COUNT_ALLOCATIONS)
 
 # Examples see only what a user sees.
 BUILD_EXAMPLE = $(CC) -std=c17 -Iinclude $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $< -o $@

@@ -1,5 +1,8 @@
 #include "app/bench/bench_machine.h"
 
+#include "base/clock.h"
+#include "base/parallel.h"
+
 #include <malloc.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -43,6 +46,31 @@ const char *machine_compiler(void)
 #else
     return "gcc " __VERSION__;
 #endif
+}
+
+// Copies within the first cache. Of the jobs tried, that follows best what a busy neighbour on the core does to a
+// frame.
+static void copy_bytes(void *context, size_t job, int worker)
+{
+    (void)context, (void)job, (void)worker;
+    enum { BYTES = 8192, COPIES = 600 };
+    static const char FROM[BYTES + 3];
+    void *(*volatile copy)(void *, const void *, size_t) = memcpy;
+    char to[BYTES];
+    for (size_t i = 0; i < COPIES; i++)
+        copy(to, FROM + 3, BYTES - i);
+}
+
+double machine_yardstick(int threads)
+{
+    double start = clock_seconds();
+    parallel_for(threads, 32 * (size_t)threads, copy_bytes, NULL);
+    return clock_seconds() - start;
+}
+
+double machine_cpu_seconds(void)
+{
+    return (double)clock() / CLOCKS_PER_SEC;
 }
 
 void machine_reset_peak_memory(void)

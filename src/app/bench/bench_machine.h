@@ -11,6 +11,13 @@ typedef struct CpuName {
 CpuName machine_cpu(void);
 const char *machine_compiler(void);
 
+// The seconds that a fixed job takes just now, on each of so many threads. It is the C library's work, so that it
+// follows the machine's load and no change of ours.
+double machine_yardstick(int threads);
+
+// The processor time of all our threads so far.
+double machine_cpu_seconds(void);
+
 // The most bytes that have been resident since the latest reset; 0 if the system does not say.
 void machine_reset_peak_memory(void);
 double machine_peak_memory(void);

@@ -8,16 +8,14 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-// Two runs differ by this share even where the frames of each agree.
-#define MIN_NOISE 0.05
-
-static double number_in(const json_t *result, const char *key)
+double number_in(const json_t *result, const char *key)
 {
     return json_number_value(json_object_get(result, key));
 }
 
-static const char *text_in(const json_t *result, const char *key)
+const char *text_in(const json_t *result, const char *key)
 {
     const char *text = json_string_value(json_object_get(result, key));
     return text ? text : "";
@@ -43,7 +41,7 @@ json_t *result_create(BenchTrial *trial, const bolo_frame *frame, Report *report
     double median = trial_median(trial, SERIES_FRAME), triangles = trial_triangles(trial);
     double noise = trial_quantile(trial, SERIES_FRAME, 0.75) - trial_quantile(trial, SERIES_FRAME, 0.25);
     // clang-format off
-    json_t *result = json_pack("{so ss si sI si si sI sf sf sf so sf sf sf sf sf ss so ss}",
+    json_t *result = json_pack("{so ss si sI si si sI sf sf sf sf sf so sf sf sf sf sf ss so ss}",
         "scene", json_from_text(trial->scene),
         "isa", ISA_NAMES[options->isa],
         "threads", parallel_thread_count(options->threads),
@@ -54,6 +52,8 @@ json_t *result_create(BenchTrial *trial, const bolo_frame *frame, Report *report
         "median_ms", 1e3 * median,
         "p99_ms", 1e3 * trial_quantile(trial, SERIES_FRAME, 0.99),
         "noise_ms", 1e3 * noise,
+        "cpu_ms", 1e3 * trial->cpu_seconds / (double)trial->series[SERIES_FRAME].count,
+        "yardstick_ms", 1e3 * trial_median(trial, SERIES_YARDSTICK),
         "stages_ms", stages_of(trial),
         "serial_share", trial_median(trial, SERIES_SERIAL_SHARE),
         "triangles_per_second", triangles / median,
@@ -129,82 +129,59 @@ void print_results(const json_t *results)
     print_stages(results, width);
 }
 
-// ---- Checking against a saved run -----------------------------------------------------------------------------------
+// ---- Google Benchmark's JSON ----------------------------------------------------------------------------------------
 
-static bool read_result(const char *line, json_t *results, Report *report)
+static json_t *benchmark_of(const json_t *result, size_t index)
 {
-    json_error_t error;
-    json_t *result = json_loads(line, 0, &error);
-    if (!result)
-        return FAIL(report, BOLO_ERROR_INPUT, "%s", error.text);
-    if (json_array_append_new(results, result) != 0)
-        return FAIL_MEMORY(report);
-    return json_unpack_ex(result, &error, JSON_VALIDATE_ONLY, "{ss ss si si sF sF ss}", "scene", "isa", "threads",
-                          "frames", "median_ms", "noise_ms", "hash") == 0 ||
-           FAIL(report, BOLO_ERROR_INPUT, "not a line of bolo bench --json: %s", error.text);
-}
-
-json_t *results_read(const char *path, Report *report)
-{
-    char *text = text_read(path, report), *cursor = text, *line;
-    json_t *results = json_array();
-    bool ok = text && (results || FAIL_MEMORY(report));
-    for (size_t number = 1; ok && (line = text_next_line(&cursor)); number++) {
-        line = text_trim(line);
-        ok = !*line || read_result(line, results, report) || FAIL_AT(report, "%s:%zu: ", path, number);
-    }
-    memory_free(text);
-    if (ok)
-        return results;
-    json_decref(results);
-    return NULL;
-}
-
-bool results_have_scene(const json_t *saved, const char *scene, Report *report)
-{
-    json_t *name = json_from_text(scene);
-    bool found = false;
-    for (size_t i = 0; i < json_array_size(saved); i++)
-        found |= json_equal(json_object_get(json_array_get(saved, i), "scene"), name) != 0;
+    json_t *name = json_sprintf("%s/%s/threads:%.0f", text_in(result, "scene"), text_in(result, "isa"),
+                                number_in(result, "threads"));
+    // clang-format off
+    json_t *benchmark = json_pack("{sO sI si sO ss si si sO sO sO sO ss sO sO}",
+        "name", name,
+        "family_index", (json_int_t)index,
+        "per_family_instance_index", 0,
+        "run_name", name,
+        "run_type", "iteration",
+        "repetitions", 1,
+        "repetition_index", 0,
+        "threads", json_object_get(result, "threads"),
+        "iterations", json_object_get(result, "frames"),
+        "real_time", json_object_get(result, "median_ms"),
+        "cpu_time", json_object_get(result, "cpu_ms"),
+        "time_unit", "ms",
+        "items_per_second", json_object_get(result, "pixels_per_second"),
+        "label", json_object_get(result, "hash"));
+    // clang-format on
     json_decref(name);
-    return found || FAIL(report, BOLO_ERROR_INPUT, "holds no result for %s", scene);
+    return benchmark;
 }
 
-static bool agree_on(const json_t *a, const json_t *b, const char *key)
+// Takes over `json`, which may be NULL.
+static bool save_json(json_t *json, size_t flags, const char *path, Report *report)
 {
-    return json_equal(json_object_get(a, key), json_object_get(b, key));
+    char *text = json ? json_dumps(json, flags) : NULL;
+    bool ok = text ? output_save(path, text, strlen(text), report) : FAIL_MEMORY(report);
+    free(text);
+    json_decref(json);
+    return ok;
 }
 
-static bool time_holds_up(const json_t *result, const json_t *saved)
+bool benchmarks_save(const json_t *results, const char *path, Report *report)
 {
-    double now = number_in(result, "median_ms"), before = number_in(saved, "median_ms");
-    double noise = max_double((number_in(result, "noise_ms") + number_in(saved, "noise_ms")) / 2, MIN_NOISE * before);
-    bool holds = now <= before + noise;
-    fprintf(stderr, "%s: %.3f ms, was %.3f, noise %.3f%s%s\n", holds ? "ok" : "SLOWER", now, before, noise,
-            agree_on(result, saved, "cpu") ? "" : " (saved on another CPU)",
-            agree_on(result, saved, "frames") ? "" : " (saved with another number of frames)");
-    return holds;
-}
-
-bool result_holds_up(const json_t *result, const json_t *saved)
-{
-    fprintf(stderr, "%s, %s, threads %.0f: ", text_in(result, "scene"), text_in(result, "isa"),
-            number_in(result, "threads"));
-    const json_t *twin = NULL;
-    for (size_t i = 0; i < json_array_size(saved); i++) {
-        const json_t *other = json_array_get(saved, i);
-        if (!agree_on(result, other, "scene"))
-            continue;
-        if (!agree_on(result, other, "hash")) {
-            fprintf(stderr, "ANOTHER HASH: %s, was %s\n", text_in(result, "hash"), text_in(other, "hash"));
-            return false;
+    json_t *benchmarks = json_array();
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        if (json_array_append_new(benchmarks, benchmark_of(json_array_get(results, i), i)) != 0) {
+            json_decref(benchmarks);
+            return FAIL_MEMORY(report);
         }
-        if (agree_on(result, other, "isa") && agree_on(result, other, "threads"))
-            twin = other;
     }
-    if (!twin)
-        fputs("the hash is the same; no time was saved for this instruction set and thread count\n", stderr);
-    return !twin || time_holds_up(result, twin);
+    char date[32];
+    struct tm now;
+    strftime(date, sizeof date, "%FT%T+00:00", gmtime_r(&(time_t){time(NULL)}, &now));
+    json_t *all = json_pack("{s{ss ss si so ss ss} so}", "context", "date", date, "executable", "bolo", "num_cpus",
+                            (int)sysconf(_SC_NPROCESSORS_ONLN), "cpu", json_from_text(machine_cpu().text), "compiler",
+                            machine_compiler(), "bolo_version", bolo_version(), "benchmarks", benchmarks);
+    return save_json(all, JSON_INDENT(2) | JSON_REAL_PRECISION(6), path, report);
 }
 
 // ---- Traces ---------------------------------------------------------------------------------------------------------
@@ -254,10 +231,5 @@ bool trace_add_frame(json_t *events, int process, const BenchTrial *trial, Repor
 
 bool trace_save(json_t *events, const char *path, Report *report)
 {
-    json_t *trace = json_pack("{sO}", "traceEvents", events);
-    char *text = trace ? json_dumps(trace, JSON_COMPACT | JSON_REAL_PRECISION(12)) : NULL;
-    bool ok = text ? output_save(path, text, strlen(text), report) : FAIL_MEMORY(report);
-    free(text);
-    json_decref(trace);
-    return ok;
+    return save_json(json_pack("{sO}", "traceEvents", events), JSON_COMPACT | JSON_REAL_PRECISION(12), path, report);
 }

@@ -1,6 +1,7 @@
 #include "app/bench/bench_trial.h"
 
 #include "app/bench/bench_machine.h"
+#include "app/bench/bench_statistics.h"
 
 #include <stdlib.h>
 
@@ -16,11 +17,13 @@ static bool draw(BenchTrial *trial, uint64_t number, FrameProfile *profile, doub
         return false;
     renderer->options.profile = profile;
     size_t allocations = machine_allocation_count();
-    double start = clock_seconds();
+    double cpu_start = machine_cpu_seconds(), start = clock_seconds();
     bolo_status status = bolo_render(renderer, &def, NULL);
     *seconds = clock_seconds() - start;
-    if (!profile)
+    if (!profile) {
         trial->allocations += machine_allocation_count() - allocations;
+        trial->cpu_seconds += machine_cpu_seconds() - cpu_start;
+    }
     renderer->options.profile = NULL;
     return bench_check(renderer, status, report) || FAIL_AT(report, "%s: ", trial->scene);
 }
@@ -32,9 +35,19 @@ static bool load(bolo_renderer *renderer, const Workload *workload, const SceneO
     bool ok = workload->make ? workload->make(renderer, workload->amount, report) &&
                                    bench_set_keys(renderer, overrides, count, report)
                              : bench_scene_load(renderer, workload->scene, overrides, count, report);
+    if (workload->settings[0]) // which keys these leave idle is nothing that the user could mend
+        bolo_set_warning_handler(renderer, NULL, NULL);
     for (size_t i = 0; ok && i < COUNT_OF(workload->settings) && workload->settings[i]; i++)
         ok = bench_set_keys(renderer, &workload->settings[i], 1, report);
     return ok;
+}
+
+void trial_forget_times(BenchTrial *trial)
+{
+    trial->allocations = 0;
+    trial->cpu_seconds = 0;
+    for (int i = 0; i < SERIES_COUNT; i++)
+        trial->series[i].count = 0;
 }
 
 bool trial_open(BenchTrial *trial, const Workload *workload, const SceneOptions *options)
@@ -50,7 +63,7 @@ bool trial_open(BenchTrial *trial, const Workload *workload, const SceneOptions 
         if (trial->next_frame == 0)
             trial->load_seconds = clock_seconds() - start;
     }
-    trial->allocations = 0;
+    trial_forget_times(trial);
     trial->heap_bytes = machine_heap_in_use() - heap;
     if (!ok)
         print_error("%s", report.message);
@@ -85,7 +98,8 @@ static bool profile_frame(BenchTrial *trial, Report *report)
         work += (profile->tiles.items[i].end - profile->tiles.items[i].start) / profile->threads;
     double unprofiled = seconds - (profile->end - profile->start);
     return record(trial, SERIES_SERIAL_SHARE, (profile->serial_seconds + unprofiled) / seconds, report) &&
-           record(trial, SERIES_OVERHEAD_SHARE, 1 - work / seconds, report);
+           record(trial, SERIES_OVERHEAD_SHARE, 1 - work / seconds, report) &&
+           record(trial, SERIES_YARDSTICK, machine_yardstick(profile->threads), report);
 }
 
 bool trial_advance(BenchTrial *trial, Report *report)
@@ -103,20 +117,12 @@ const bolo_frame *trial_first_frame(BenchTrial *trial, Report *report)
     return draw(trial, 0, NULL, &seconds, report) ? camera_frame(trial->renderer->camera) : NULL;
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    double difference = *(const double *)a - *(const double *)b;
-    return (difference > 0) - (difference < 0);
-}
-
 double trial_quantile(BenchTrial *trial, int series, double fraction)
 {
     double *values = trial->series[series].items;
     size_t count = trial->series[series].count;
-    qsort(values, count, sizeof *values, compare_numbers);
-    if (fraction == 0.5)
-        return (values[(count - 1) / 2] + values[count / 2]) / 2;
-    return values[(size_t)max_double(ceil(fraction * (double)count), 1) - 1];
+    double median = sort_for_median(values, count);
+    return fraction == 0.5 ? median : values[(size_t)max_double(ceil(fraction * (double)count), 1) - 1];
 }
 
 double trial_triangles(const BenchTrial *trial)

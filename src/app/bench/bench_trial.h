@@ -10,6 +10,7 @@ typedef enum Series {
     SERIES_FRAME = STAGE_COUNT, // after one for each Stage. This one alone comes from frames without a profile
     SERIES_SERIAL_SHARE,        // on one thread only
     SERIES_OVERHEAD_SHARE,      // outside the display pass and the mean thread's tiles
+    SERIES_YARDSTICK,           // of machine_yardstick
     SERIES_COUNT
 } Series;
 
@@ -28,6 +29,7 @@ typedef struct BenchTrial {
     double load_seconds;  // until the first frame stands
     double heap_bytes;    // what the renderer holds after warming up
     size_t allocations;   // in all the timed frames
+    double cpu_seconds;   // likewise
     FrameProfile profile; // the latest
     ARRAY(double) series[SERIES_COUNT];
 } BenchTrial;
@@ -35,8 +37,10 @@ typedef struct BenchTrial {
 // Loads the scene and warms up. False after printing an error. Close the trial either way.
 bool trial_open(BenchTrial *trial, const Workload *workload, const SceneOptions *options);
 void trial_close(BenchTrial *trial);
+void trial_forget_times(BenchTrial *trial);
 
-// Times the next frame. The first time, and then every few, it also profiles the frame after that.
+// Times the next frame. The first time, and then every few, it also profiles the frame after that, and times the
+// yardstick.
 bool trial_advance(BenchTrial *trial, Report *report);
 
 // Draws frame 0 once more, which shows too if anything stale was left of the frames since.
