@@ -17,6 +17,7 @@
 # make gl             the OpenGL port, as $(BUILD)/bolo-gl
 # make test-gl        checks it against Bolo, and that planted faults are caught
 # make bench          times Bolo beside llvmpipe and Embree
+# make bench-kernels  checks and times each kernel on each back end
 # make bench-loading  times the loading of OBJ files, beside the program BASE
 # make assets         writes the demo's models and maps again; `make readme-picture` the manual's pictures
 # make hashes         rewrites the hashes of the determinism scenes

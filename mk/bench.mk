@@ -21,6 +21,9 @@ bench: $(BUILD)/bolo-peers
 	@$(WITH_MESA) $< $(SCENES) --json $(BENCH)/peers.json --markdown $(BENCH)/peers.md --chart $(BENCH)/peers.svg \
 	              $(BENCH_FLAGS)
 
+bench-kernels: $(BUILD)/tests/determinism/kernels_test
+	@BOLO_TIME_KERNELS=1 $<
+
 # BASE names another build of the program, such as a release's.
 bench-loading: $(BUILD)/bolo
 	@python3 -m tools.bench_loading $< $(BASE)
@@ -29,4 +32,4 @@ bench-loading: $(BUILD)/bolo
 bench-chart: $(filter bench,$(MAKECMDGOALS))
 	cp $(BENCH)/peers.svg docs/images/bench.svg
 
-.PHONY: bench bench-loading bench-chart
+.PHONY: bench bench-kernels bench-loading bench-chart

@@ -20,7 +20,8 @@ test-arm:
 # Only the AVX-512 kernels and the CPU detection are compiled anew. The other objects are the ordinary build's, and
 # are made first so that no two makes write the same one.
 SHARED_TESTS := $(patsubst $(BUILD)/%,%.c,$(or $(CHOSEN_PROGRAMS),$(TEST_PROGRAMS)))
-SHARED_SOURCES := $(SOURCES) $(wildcard tests/support/*.c $(SHARED_TESTS) $(SHARED_TESTS:_test.c=_kernel.c))
+SHARED_SOURCES := $(SOURCES) $(wildcard tests/support/*.c $(SHARED_TESTS) $(SHARED_TESTS:_test.c=_kernel.c)) \
+                  tests/determinism/kernel_times.c
 SHARED_OBJECTS := $(filter-out %.avx512.o,$(call objects,$(SHARED_SOURCES)))
 
 $(OBJECTS)/src/simd/isa.simde.o: FLAGS_simde := -include tests/simde/cpu.h

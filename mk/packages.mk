@@ -9,6 +9,7 @@ NEEDS_test := build test $(if $(NO_WINDOW),,view x11)
 NEEDS_gl := build gl
 NEEDS_test-gl := build test gl
 NEEDS_bench := build gl embree
+NEEDS_bench-kernels := build test
 NEEDS_test-cluster := build cluster
 NEEDS_test-python := build pytest
 NEEDS_test-docs := build pytest

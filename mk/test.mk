@@ -30,6 +30,7 @@ $(TEST_PROGRAMS): $(BUILD)/%_test: $(OBJECTS)/%_test.o $$(call objects,$$(wildca
 	$(call step,link) $(LINK) $(filter %.o,$^) $(filter-out %.o %/internal.a,$^) $(BUILD)/internal.a $(LIBS) $(CHECK_LIBS) -o $@
 
 $(BUILD)/tests/app/viewer/window_test: private LIBS += -lX11
+$(BUILD)/tests/determinism/kernels_test: $(call objects,tests/determinism/kernel_times.c)
 $(patsubst %,$(BUILD)/tests/%_test,render/steady world/animation app/bench/bench): private LINK += $(COUNT_ALLOCATIONS)
 
 # Examples see only what a user sees.

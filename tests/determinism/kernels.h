@@ -37,3 +37,13 @@ typedef struct BackEnd {
 
 #define DECLARE_BACK_END(suffix, isa) extern const BackEnd back_end_##suffix;
 FOR_EACH_BACK_END(DECLARE_BACK_END)
+
+// The scalar one comes first.
+#define BACK_END(suffix, isa) {isa, &back_end_##suffix},
+static const struct {
+    Isa isa;
+    const BackEnd *run;
+} BACK_ENDS[] = {FOR_EACH_BACK_END(BACK_END)};
+
+// A table, on standard output.
+void print_kernel_times(void);

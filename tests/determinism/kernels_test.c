@@ -10,12 +10,6 @@
 #include <float.h>
 #include <stdlib.h>
 
-#define BACK_END(suffix, isa) {isa, &back_end_##suffix},
-static const struct {
-    Isa isa;
-    const BackEnd *run;
-} BACK_ENDS[] = {FOR_EACH_BACK_END(BACK_END)};
-
 static const BackEnd *const SCALAR = &back_end_scalar;
 
 static float random_temperature(bool special)
@@ -276,6 +270,11 @@ START_TEST(pictures_match_scalar)
 }
 END_TEST
 
+START_TEST(kernels_are_timed)
+{
+    print_kernel_times();
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, binning_coverage_shaders_and_resolve_match_scalar, 1, COUNT_OF(BACK_ENDS));
@@ -283,4 +282,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, occlusion_matches_scalar, 1, COUNT_OF(BACK_ENDS));
     tcase_add_loop_test(tests, histograms_match_scalar, 1, COUNT_OF(BACK_ENDS));
     tcase_add_loop_test(tests, pictures_match_scalar, 1, COUNT_OF(BACK_ENDS));
+    if (getenv("BOLO_TIME_KERNELS"))
+        tcase_add_test(tests, kernels_are_timed);
 }
