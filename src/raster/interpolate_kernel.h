@@ -19,6 +19,7 @@ SIMD_INLINE void list_triangles(const int32_t *const triangles[BATCH], int plain
 {
     int32_t(*ranks)[LANES] = (int32_t(*)[LANES])table->ranks;
     uint32_t listed = 0;
+    // NOLINTBEGIN(clang-analyzer-core.NullDereference): it loses track of plain <= count
     int32_t last = ~triangles[0][0];
     for (int i = 0; i < plain; i++) {
         listed += triangles[i][0] != last;
@@ -36,6 +37,7 @@ SIMD_INLINE void list_triangles(const int32_t *const triangles[BATCH], int plain
         vi_append(table->numbers, (int)listed, vm_choice(leads), vi_load(triangles[i]));
         listed += (uint32_t)vm_count(leads);
     }
+    // NOLINTEND(clang-analyzer-core.NullDereference)
     vi_store(table->numbers + listed, vi_splat(last));
     table->count = (int)listed;
 }

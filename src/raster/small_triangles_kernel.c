@@ -310,6 +310,7 @@ void per_isa(draw_small_triangles)(const Target *target, bool all)
     drawing.target = target;
     drawing.samples.count = drawing.blocks.count = 0;
     const int samples = tile->view->samples;
+    ASSUME(samples == 1 || samples == MAX_SAMPLES);
     Pass passes[MAX_SAMPLES];
     for (int sample = 0; sample < samples; sample++)
         passes[sample] = (Pass){

@@ -326,10 +326,11 @@ SIMD_INLINE void list_batch_triangles(const TileBatch *samples, TriangleTable *t
     const int32_t *plane = samples->tile->triangle, *triangles[BATCH];
     int32_t packed[BATCH][LANES];
     const int whole = samples->whole, count = batch->count;
-    ASSUME(count > 0 && whole >= 0);
-    for (int i = 0; i < whole; i++)
+    ASSUME(count > 0 && 0 <= samples->plain && samples->plain <= whole && whole <= count);
+    int i = 0;
+    for (; i < whole; i++)
         triangles[i] = plane + samples->offsets[i];
-    for (int i = whole; i < count; i++) {
+    for (; i < count; i++) {
         vi_store(packed[i], vi_gather((const uint32_t *)plane, vi_load(batch->place[i])));
         triangles[i] = packed[i];
     }

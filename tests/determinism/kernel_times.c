@@ -17,7 +17,7 @@ struct Trial {
     const char *kernel, *unit;
     int units;
     Stopwatch *time;
-    int detail;             // a Stage, or a texture's channels
+    int detail;             // a Stage, or the texels that ten pixels span
     int quads, copies;      // of the sheet: its squares a side, and how many times it is laid a side
     const char *keys[3][2]; // up to a NULL
 };
@@ -118,14 +118,13 @@ static float row_of(int point)
     return (float)((point >> 2) % 4 + (point >> 7) * 4);
 }
 
-// At a level between two mips.
 static double time_sampling(const Trial *trial, bolo_renderer *renderer, const BackEnd *run)
 {
-    Texture *texture = texture_create(MAP_SIDE, MAP_SIDE, trial->detail, WRAP_REPEAT, &renderer->report);
+    Texture *texture = texture_create(MAP_SIDE, MAP_SIDE, 4, WRAP_REPEAT, &renderer->report);
     ASSERT_OK(texture, renderer->report);
     texture_finish(texture);
     static Points at, channels;
-    const float step = 1.4F / MAP_SIDE;
+    const float step = (float)trial->detail / 10 / MAP_SIDE;
     for (int i = 0; i < TEST_POINTS; i++) {
         const float members[] = {step * column_of(i), step * row_of(i), step, 0, 0, step};
         for (int member = 0; member < 6; member++)
@@ -183,8 +182,8 @@ static const Trial TRIALS[] = {
     {"classic shading, triangles of 1/2 pixel", A_PIXEL, time_stage, STAGE_SHADE, 256, 1, {{NULL}}},
     {"physical shading, triangles of 512 pixels", A_PIXEL, time_stage, STAGE_SHADE, 8, 1,
      {{"environment.model", "physical"}}},
-    {"sampling, one channel", A_PIXEL, time_sampling, 1, 1, 1, {{NULL}}},
-    {"sampling, four channels", A_PIXEL, time_sampling, 4, 1, 1, {{NULL}}},
+    {"sampling four channels, magnified", A_PIXEL, time_sampling, 7, 1, 1, {{NULL}}},
+    {"sampling four channels, between two mips", A_PIXEL, time_sampling, 14, 1, 1, {{NULL}}},
     {"occlusion", A_PIXEL, time_occlusion, 0, 64, 1, {SHADOWS}},
     {"resolve and histogram", A_PIXEL, time_stage, STAGE_RESOLVE, 8, 1, {{NULL}}},
     {"resolve and histogram, four samples", A_PIXEL, time_stage, STAGE_RESOLVE, 8, 1, {{"camera.samples", "4"}}},

@@ -51,9 +51,9 @@ static bool write_command(const Duel *duel, const char *program, const char *sce
 static json_t *take_turn(const Duel *duel, const char *program, const char *scene, Report *report)
 {
     Bytes command = {0};
+    bool is_written = write_command(duel, program, scene, &command, report);
     // NOLINTNEXTLINE(cert-env33-c): the user names the program, and every word is quoted
-    FILE *output =
-        write_command(duel, program, scene, &command, report) ? popen((const char *)command.items, "r") : NULL;
+    FILE *output = is_written ? popen((const char *)command.items, "r") : NULL;
     ARRAY_FREE(command);
     json_t *result = NULL;
     char line[8192] = "";
