@@ -3,6 +3,9 @@
 
 #include "sensor/random_kernel.h"
 
+// A large frame has left the near caches by now, and the processor's own prefetching stops at each page.
+enum { PIXELS_AHEAD = 1024 };
+
 typedef enum Effects { EFFECTS_NONE, EFFECTS_LINEAR, EFFECTS_LINEAR_AND_NOISE } Effects;
 
 // A Display's numbers, where stores to the picture cannot alias them and they stay in registers.
@@ -59,8 +62,11 @@ SIMD_INLINE void map_pixels(Mapping mapping, Effects effects, const float *tempe
 {
     mapping.effects = effects;
     size_t i = first;
-    for (; i + LANES <= end; i += LANES)
+    for (; i + LANES <= end; i += LANES) {
+        prefetch_past(temperatures + i, PIXELS_AHEAD * sizeof *temperatures);
+        prefetch_past(image + i * mapping.channels, PIXELS_AHEAD * mapping.channels);
         map_vector(&mapping, temperatures + i, i, image + i * mapping.channels);
+    }
     if (i < end) {
         float padded[LANES] = {0};
         uint8_t bytes[3 * LANES];

@@ -148,12 +148,17 @@ SIMD_INLINE vmask vi_not_negative(vint v)
     return vi_negative(~v);
 }
 
-// Starts to bring some bytes into the cache. They need not exist.
+// These start to bring a line, or some bytes, into the cache. They need not exist.
+SIMD_INLINE void prefetch_past(const void *from, size_t offset)
+{
+    __builtin_prefetch((const void *)((uintptr_t)from + offset)); // NOLINT(performance-no-int-to-ptr)
+}
+
 SIMD_INLINE void prefetch(const void *from, size_t bytes)
 {
     UNROLL
     for (size_t byte = 0; byte < bytes; byte += 64)
-        __builtin_prefetch((const void *)((uintptr_t)from + byte)); // NOLINT(performance-no-int-to-ptr)
+        prefetch_past(from, byte);
 }
 
 // Two values of 16 signed bits in one lane.
