@@ -61,7 +61,7 @@ void per_isa(tile_copy_out)(const Tile *tile, const void *plane, void *corner, s
         const uint32_t *from =
             (const uint32_t *)plane + tile_offset(tile, 0, 0, y & -BLOCK_HEIGHT) + y % BLOCK_HEIGHT * BLOCK_WIDTH;
         uint32_t *to = (uint32_t *)corner + (size_t)y * pitch;
-        const size_t ahead = (size_t)min_int(4, height - 1 - y) * pitch;
+        const size_t ahead = (size_t)min_int(8, height - 1 - y) * pitch;
         for (size_t x = 0; x < whole_width; x += LANES) {
             __builtin_prefetch(to + ahead + x, 1); // rows of an image are too far apart for the processor to foresee
             vi_store(to + x, vi_load_row(from + x * BLOCK_HEIGHT));
