@@ -377,13 +377,26 @@ Box meshlets_box(const Meshlets *meshlets)
     return box_around(low, high);
 }
 
+// They grew in steps, and stay as long as the model does.
+static bool trim_positions(Meshlets *meshlets, Report *report)
+{
+    float *exact = memory_copy(meshlets->positions.items, meshlets->positions.count, sizeof *exact, report);
+    if (!exact)
+        return false;
+    memory_free(meshlets->positions.items);
+    meshlets->positions.items = exact;
+    meshlets->positions.capacity = meshlets->positions.count;
+    return true;
+}
+
 bool meshlets_build(Meshlets *meshlets, const Mesh *mesh, size_t material_count, Report *report)
 {
     *meshlets = (Meshlets){0};
     Builder builder = {meshlets, .mesh = mesh};
     bool ok = ARRAY_RESERVE(meshlets->triangles, mesh->triangle_count, report) &&
               ARRAY_RESERVE(meshlets->triangle_numbers, mesh->triangle_count, report) &&
-              cut_mesh(mesh, material_count, add_cut, &builder, report) && finish_material(&builder, report);
+              cut_mesh(mesh, material_count, add_cut, &builder, report) && finish_material(&builder, report) &&
+              trim_positions(meshlets, report);
     if (ok)
         meshlets->box = meshlets_box(meshlets);
     else
