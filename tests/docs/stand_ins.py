@@ -22,7 +22,7 @@ COPIES = {
     SAMPLES / "grey.png": ["windows.png"],
 }
 STAND_IN_PROGRAMS = ["bin/bolo", "bin/cc", "bin/ffmpeg", "bin/make", "bin/micromamba", "bin/my-engine",
-                     "bin/parallel", "bin/seq", "build/bolo", "build/bolo-gl", "my-engine"]
+                     "bin/parallel", "bin/seq", "build/bolo", "build/bolo-gl", "my-engine", "old/bolo"]
 
 
 def july_epw() -> str:
@@ -51,6 +51,7 @@ def fill(folder: Path, build: Path) -> None:
 
     (folder / "bin").mkdir()
     (folder / "build").mkdir()
+    (folder / "old").mkdir()
     for name in STAND_IN_PROGRAMS:
         (folder / name).symlink_to(HERE / "programs.sh")
     for library in build.glob("libbolo.*"):
