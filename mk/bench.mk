@@ -9,7 +9,7 @@ MESA_LIB = $(abspath $(MESA))/lib
 MESA_VENDOR = {"file_format_version": "1.0.0", "ICD": {"library_path": "$(MESA_LIB)/libEGL_mesa.so.0"}}
 WITH_MESA = $(if $(MESA),__EGL_VENDOR_LIBRARY_FILENAMES=$(BENCH)/mesa.json LD_PRELOAD=$(MESA_LIB)/libstdc++.so.6)
 
-PEERS_SOURCES := $(wildcard bench/peers/*.c src/app/bench/bench_scenes.c src/app/shell/*.c)
+PEERS_SOURCES := $(wildcard bench/peers/*.c src/app/bench/bench_scenes.c src/app/bench/bench_statistics.c src/app/shell/*.c)
 
 $(BUILD)/bolo-peers: $(call objects,$(PEERS_SOURCES)) $(GL_OBJECTS) $(BUILD)/internal.a
 	$(call step,link) $(LINK) $^ $(LIBS) $(GL_LIBS) -lembree3 -o $@

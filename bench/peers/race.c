@@ -1,6 +1,7 @@
 #include "race.h"
 
 #include "app/bench/bench_scenes.h"
+#include "app/bench/bench_statistics.h"
 #include "base/clock.h"
 
 #include <stdio.h>
@@ -64,20 +65,6 @@ static bool take_turn(Runner *runner, const char *scene, int round, int frames, 
     return true;
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
-static double median(double *values, size_t count)
-{
-    if (!count)
-        return NAN;
-    qsort(values, count, sizeof *values, compare_doubles);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
-
 // Holds everyone's last frame against Bolo's, which is drawn once more for its depths.
 static bool judge(Runner *runners, Result *result, Report *report)
 {
@@ -90,7 +77,8 @@ static bool judge(Runner *runners, Result *result, Report *report)
     result->height = reference->height;
     for (int lane = 0; lane < LANE_COUNT; lane++) {
         Runner *runner = &runners[lane];
-        result->seconds[lane] = median(runner->seconds.items, runner->seconds.count);
+        result->seconds[lane] =
+            runner->seconds.count ? sort_for_median(runner->seconds.items, runner->seconds.count) : NAN;
         memcpy(result->about[lane], runner->contender.about, ABOUT_SIZE);
         if (runner->engine && !runner->engine->compare(&runner->contender, reference, &result->likeness[lane], report))
             return false;
