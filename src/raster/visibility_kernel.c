@@ -238,11 +238,17 @@ static void draw_plant(const PlantWalk *walk, uint32_t index)
 
 static void draw_group(const PlantWalk *walk, int level, uint32_t index) // NOLINT(misc-no-recursion)
 {
-    const BoxGroup *group = &walk->planting.plants->groups.items[walk->planting.plants->level_start[level] + index];
-    if (level == 0)
-        prefetch(&walk->planting.plants->plants.items[(size_t)index * PLANT_GROUP], sizeof(Plant[PLANT_GROUP]));
+    const Plants *plants = walk->planting.plants;
+    const BoxGroup *group = &plants->groups.items[plants->level_start[level] + index];
     Walk boxes;
     walk_begin(&boxes, walk->tile, walk->to_screen, group->centre, group->extent, group->count, ~0U);
+    for (int k = 0; k < boxes.count; k++) {
+        size_t child = (size_t)index * PLANT_GROUP + boxes.order[k];
+        if (level > 0)
+            prefetch(&plants->groups.items[plants->level_start[level - 1] + child], sizeof(BoxGroup));
+        else
+            __builtin_prefetch(&plants->plants.items[child]);
+    }
     for (int i; (i = walk_next(&boxes, walk->tile)) >= 0;) {
         if (walk->fades && boxes.bounds.distance[i] > 2 * TUFT_RANGE)
             continue;
