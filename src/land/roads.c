@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "land/road_course.h"
 
 // The grid gets coarser until it is within these.
 enum { MAX_CELLS = 1 << 16, MAX_LISTED = 1 << 22, MAX_LISTED_PER_PIECE = 32 };
@@ -23,22 +24,37 @@ static RoadSpan clip_span(RoadSpan span, double start, double direction, double 
     return (RoadSpan){max_double(span.from, min_double(a, b)), min_double(span.to, max_double(a, b))};
 }
 
+// One road on its way into pieces.
+typedef struct Paving {
+    Pieces *pieces;
+    const RoadLayout *layout;
+    double half_width;
+    double paved; // metres of it so far
+    uint32_t road;
+    bool has_length;
+    Report *report;
+} Paving;
+
 // Clipping comes first, so that floats hold the pieces well however far away the line's ends are.
-static bool add_line(Pieces *pieces, const double from[2], const double to[2], double half_width,
-                     const RoadLayout *layout, Report *report)
+static bool add_line(void *context, Vec3 from, Vec3 to)
 {
-    double x = to[0] - from[0], y = to[1] - from[1], length = sqrt(x * x + y * y);
+    Paving *paving = context;
+    const RoadLayout *layout = paving->layout;
+    paving->has_length = true;
+    double x = to.x - from.x, y = to.y - from.y, length = sqrt(x * x + y * y);
     double direction[2] = {length > 0 ? x / length : 1, length > 0 ? y / length : 0};
-    double start[2] = {from[0] - layout->corner[0], from[1] - layout->corner[1]}, margin = half_width + layout->reach;
+    double start[2] = {from.x - layout->corner[0], from.y - layout->corner[1]};
+    double margin = paving->half_width + layout->reach;
     RoadSpan span = {0, length};
     for (int axis = 0; axis < 2; axis++)
         span = clip_span(span, start[axis], direction[axis], -margin, layout->size[axis] + margin);
     if (span.from > span.to)
         return true;
 
+    Pieces *pieces = paving->pieces;
     size_t count = (size_t)((span.to - span.from) / layout->longest_piece) + 1;
     double step = (span.to - span.from) / (double)count;
-    if (!ARRAY_RESERVE(*pieces, pieces->count + count, report))
+    if (!ARRAY_RESERVE(*pieces, pieces->count + count, paving->report))
         return false;
     for (size_t i = 0; i < count; i++) {
         double along = span.from + step * (double)i;
@@ -46,30 +62,27 @@ static bool add_line(Pieces *pieces, const double from[2], const double to[2], d
             .start = {(float)(start[0] + direction[0] * along), (float)(start[1] + direction[1] * along)},
             .direction = {(float)direction[0], (float)direction[1]},
             .length = (float)step,
-            .half_width = (float)half_width,
+            .half_width = (float)paving->half_width,
+            .mileage = (float)paving->paved,
+            .road = paving->road,
         };
+        paving->paved += step;
     }
     return true;
 }
 
-static bool add_road(Pieces *pieces, const RoadSpec *road, const RoadLayout *layout, Report *report)
+static bool add_road(Paving *paving, const RoadSpec *road, Report *report)
 {
     const Polyline *line = road->points;
     if (!(road->width > 0 && road->width <= LIMIT_TERRAIN_SIZE))
         return FAIL(report, BOLO_ERROR_LIMIT, "road '%s': its width must be above 0 and within the limit of %d m",
                     road->name, LIMIT_TERRAIN_SIZE);
-    bool has_length = false;
-    for (size_t i = 0; i < line->count; i++) {
+    for (size_t i = 0; i < line->count; i++)
         if (!(fabs(line->points[i][0]) <= LIMIT_ROAD_EXTENT && fabs(line->points[i][1]) <= LIMIT_ROAD_EXTENT))
             return FAIL(report, BOLO_ERROR_LIMIT, "road '%s': point %zu is past the limit of %d m from the origin",
                         road->name, i + 1, LIMIT_ROAD_EXTENT);
-        if (i == 0 || (line->points[i][0] == line->points[i - 1][0] && line->points[i][1] == line->points[i - 1][1]))
-            continue;
-        has_length = true;
-        if (!add_line(pieces, line->points[i - 1], line->points[i], road->width / 2, layout, report))
-            return false;
-    }
-    return has_length || add_line(pieces, line->points[0], line->points[0], road->width / 2, layout, report);
+    Vec3 first = {line->points[0][0], line->points[0][1], 0};
+    return road_walk_course(road, add_line, paving) && (paving->has_length || add_line(paving, first, first));
 }
 
 static int cell_at(const Roads *roads, double coordinate, int count)
@@ -146,7 +159,8 @@ bool roads_create(Roads *roads, const RoadSpec *specs, size_t count, const RoadL
     Pieces pieces = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        ok = add_road(&pieces, &specs[i], layout, report);
+        ok = add_road(&(Paving){&pieces, layout, specs[i].width / 2, .road = (uint32_t)i, .report = report}, &specs[i],
+                      report);
     roads->pieces = pieces.items;
     roads->piece_count = pieces.count;
     return ok && (pieces.count == 0 || build_grid(roads, layout, report));

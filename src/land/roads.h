@@ -6,10 +6,11 @@
 // Each cell lists every piece whose edge comes within this many metres of it.
 #define ROAD_REACH 8.0F
 
-// Two 16-byte records.
 typedef struct RoadPiece {
     float start[2], direction[2]; // the direction is a unit vector
-    float length, half_width, unused[2];
+    float length, half_width;
+    float mileage; // metres of its road before it
+    uint32_t road; // its number
 } RoadPiece;
 
 // All zero is no roads.

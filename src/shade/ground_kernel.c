@@ -70,14 +70,6 @@ typedef struct DetailLayer {
 
 static const DetailLayer COARSE_DETAIL = {173, 1.2F}, FINE_DETAIL = {13.7, 1};
 
-// A slanted pixel is a long streak on the ground. Blurring over all its length would leave no detail at a distance.
-SIMD_INLINE vfloat blur_size(const View *view, const GroundPoints *ground, int i)
-{
-    vfloat across = vf_fma(ground->east_dx[i], ground->east_dx[i], ground->north_dx[i] * ground->north_dx[i]);
-    vfloat down = vf_fma(ground->east_dy[i], ground->east_dy[i], ground->north_dy[i] * ground->north_dy[i]);
-    return vf_max(0.4F * vf_sqrt(vf_max(across, down)), pixel_sizes(view, ground->points.position[i]));
-}
-
 // One layer's noise about 0, times its strength.
 static void sample_detail(const Shading *shading, const DetailLayer *layer, const vfloat3 position[BATCH],
                           const vfloat size[BATCH], int count, vfloat noise[1][BATCH])
@@ -121,20 +113,10 @@ static void add_detail(const Shading *shading, const GroundPoints *ground, const
 // The share of each pixel that one piece of road covers, from its distance and the pixel's width across the road.
 SIMD_INLINE vfloat piece_coverage(const RoadPiece *piece, vfloat x, vfloat y, const GroundPoints *ground, int i)
 {
-    const vfloat line[4] = {vf_splat(piece->start[0]), vf_splat(piece->start[1]), vf_splat(piece->direction[0]),
-                            vf_splat(piece->direction[1])};
-    const vfloat size[2] = {vf_splat(piece->length), vf_splat(piece->half_width)};
-    vfloat along = vf_fma(x - line[0], line[2], (y - line[1]) * line[3]);
-    vfloat aside = vf_fma(y - line[1], line[2], -((x - line[0]) * line[3]));
-    vfloat beyond = along - vf_min(vf_max(along, vf_splat(0)), size[0]);
-    vfloat distance = vf_sqrt(vf_fma(aside, aside, beyond * beyond));
-
-    vfloat across_dx = vf_fma(ground->north_dx[i], line[2], -(ground->east_dx[i] * line[3]));
-    vfloat across_dy = vf_fma(ground->north_dy[i], line[2], -(ground->east_dy[i] * line[3]));
-    vfloat half_pixel =
-        vf_clamp(0.5F * vf_sqrt(vf_fma(across_dx, across_dx, across_dy * across_dy)), 1e-6F, ROAD_REACH);
-    vfloat overlap = vf_min(size[1] - distance, half_pixel) + vf_min(size[1] + distance, half_pixel);
-    return vf_max(overlap / (2.0F * half_pixel), vf_splat(0));
+    const OnPiece on = place_on_piece(piece, x, y);
+    vfloat half_pixel = half_footprint(ground, i, vf_splat(-piece->direction[1]), vf_splat(piece->direction[0]));
+    return band_coverage(vf_sqrt(on.squared_distance), vf_splat(piece->half_width),
+                         vf_min(half_pixel, vf_splat(ROAD_REACH)));
 }
 
 SIMD_INLINE vfloat road_coverage(const Shading *shading, const GroundPoints *ground, int i)
@@ -142,14 +124,9 @@ SIMD_INLINE vfloat road_coverage(const Shading *shading, const GroundPoints *gro
     const Roads *roads = &shading->terrain->roads;
     vfloat x = ground->points.position[i].x + (float)shading->eye_on_terrain.x;
     vfloat y = ground->points.position[i].y + (float)shading->eye_on_terrain.y;
-    vint column = vf_truncate(vf_clamp(x * (1 / roads->cell), 0, (float)(roads->columns - 1)));
-    vint row = vf_truncate(vf_clamp(y * (1 / roads->cell), 0, (float)(roads->rows - 1)));
     uint32_t cells[LANES];
-    vint list[2];
-    vi_store(cells, row * roads->columns + column);
-    vi_load_pairs(addresses_of(roads->first, cells, sizeof *roads->first), list);
     vfloat coverage = vf_splat(0);
-    for (unsigned left = vm_bits(vi_less(list[0], list[1])); left;) { // nearly always, one cell has them all
+    for (unsigned left = find_road_cells(roads, x, y, cells); left;) { // nearly always, one cell has them all
         uint32_t cell = cells[__builtin_ctz(left)];
         vmask in_cell = vi_equal(vi_load(cells), vi_splat((int32_t)cell));
         vfloat most = vf_splat(0);

@@ -23,5 +23,53 @@ void per_isa(sample_terrain_map)(const Shading *shading, Doubt doubt, const Terr
                                  const vfloat3 position[BATCH], const vfloat size[BATCH], int count,
                                  vfloat out[][BATCH]);
 
+// A slanted pixel is a long streak on the ground. Blurring over all its length would leave no detail at a distance.
+SIMD_INLINE vfloat blur_size(const View *view, const GroundPoints *ground, int i)
+{
+    vfloat across = vf_fma(ground->east_dx[i], ground->east_dx[i], ground->north_dx[i] * ground->north_dx[i]);
+    vfloat down = vf_fma(ground->east_dy[i], ground->east_dy[i], ground->north_dy[i] * ground->north_dy[i]);
+    return vf_max(0.4F * vf_sqrt(vf_max(across, down)), pixel_sizes(view, ground->points.position[i]));
+}
+
+// Half of a pixel's width on the ground, along a level unit vector. Never 0.
+SIMD_INLINE vfloat half_footprint(const GroundPoints *ground, int i, vfloat east, vfloat north)
+{
+    vfloat across = vf_fma(ground->north_dx[i], north, ground->east_dx[i] * east);
+    vfloat down = vf_fma(ground->north_dy[i], north, ground->east_dy[i] * east);
+    return vf_max(0.5F * vf_sqrt(vf_fma(across, across, down * down)), vf_splat(1e-6F));
+}
+
+// The share of a pixel that a band covers, whose middle is `distance` away.
+SIMD_INLINE vfloat band_coverage(vfloat distance, vfloat half_width, vfloat half_pixel)
+{
+    vfloat overlap = vf_min(half_width - distance, half_pixel) + vf_min(half_width + distance, half_pixel);
+    return vf_max(overlap / (2.0F * half_pixel), vf_splat(0));
+}
+
+// Metres from a piece of road: on from its start, to its left, and from its centre line.
+typedef struct OnPiece {
+    vfloat along, aside, squared_distance;
+} OnPiece;
+
+SIMD_INLINE OnPiece place_on_piece(const RoadPiece *piece, vfloat x, vfloat y)
+{
+    const vfloat east = x - piece->start[0], north = y - piece->start[1];
+    const vfloat along = vf_fma(east, vf_splat(piece->direction[0]), north * piece->direction[1]);
+    const vfloat aside = vf_fma(north, vf_splat(piece->direction[0]), -(east * piece->direction[1]));
+    const vfloat beyond = along - vf_clamp(along, 0, piece->length);
+    return (OnPiece){along, aside, vf_fma(aside, aside, beyond * beyond)};
+}
+
+// The roads' grid cell of each point in the terrain's frame. Returns a bit for each whose cell lists any piece.
+SIMD_INLINE unsigned find_road_cells(const Roads *roads, vfloat x, vfloat y, uint32_t cells[LANES])
+{
+    vint column = vf_truncate(vf_clamp(x * (1 / roads->cell), 0, (float)(roads->columns - 1)));
+    vint row = vf_truncate(vf_clamp(y * (1 / roads->cell), 0, (float)(roads->rows - 1)));
+    vint list[2];
+    vi_store(cells, row * roads->columns + column);
+    vi_load_pairs(addresses_of(roads->first, cells, sizeof *roads->first), list);
+    return vm_bits(vi_less(list[0], list[1]));
+}
+
 // A hook for HAS_LEEWAY, in inspect/leeway_kernel.c: moves the points within their pixels.
 void per_isa(shift_ground)(const Shading *shading, int count, GroundPoints *ground);

@@ -1,9 +1,9 @@
 #include "vary/site.h"
 
 #include "io/text/text.h"
+#include "land/road_course.h"
 
 // For a road whose `lanes` are not given.
-#define LANE_WIDTH 3.5
 
 static const Range VERGE_OFFSETS = {0.5, 2};
 
@@ -55,25 +55,27 @@ static void clip(Range *part, double start, double step, double low, double high
     *part = (Range){max_double(part->low, min_double(a, b)), min_double(part->high, max_double(a, b))};
 }
 
-// Those parts of the road from which a lane or a verge can reach into the site's bounds.
-static bool add_stretches(Site *site, const RoadSpec *road, Report *report)
+typedef struct RoadSurvey {
+    Site *site;
+    const RoadSpec *road;
+    Report *report;
+} RoadSurvey;
+
+// As much of the part as a lane or a verge can reach into the site's bounds from.
+static bool add_stretch(void *context, Vec3 start, Vec3 end)
 {
+    const RoadSurvey *survey = context;
+    Site *site = survey->site;
     Range offsets = distribution_bounds(&site->scatter->values[SCATTER_OFFSET]);
-    double margin = road->width / 2 + max_double(max_double(-offsets.low, offsets.high), VERGE_OFFSETS.high);
-    for (size_t i = 0; i + 1 < road->points->count; i++) {
-        const double *from = road->points->points[i], *to = road->points->points[i + 1];
-        Vec3 start = {from[0], from[1], 0}, step = {to[0] - from[0], to[1] - from[1], 0};
-        Vec3 direction = vec3_normalize(step);
-        Range part = {0, vec3_length(step)};
-        clip(&part, start.x, direction.x, site->low.x - margin, site->high.x + margin);
-        clip(&part, start.y, direction.y, site->low.y - margin, site->high.y + margin);
-        double length = part.high - part.low;
-        double before = site->stretches.count ? site->stretches.items[site->stretches.count - 1].end : 0;
-        Stretch stretch = {road, vec3_add(start, vec3_scale(direction, part.low)), direction, length, before + length};
-        if (length > 0 && !ARRAY_PUSH(site->stretches, stretch, report))
-            return false;
-    }
-    return true;
+    double margin = survey->road->width / 2 + max_double(max_double(-offsets.low, offsets.high), VERGE_OFFSETS.high);
+    Vec3 step = vec3_sub(end, start), direction = vec3_normalize(step);
+    Range part = {0, vec3_length(step)};
+    clip(&part, start.x, direction.x, site->low.x - margin, site->high.x + margin);
+    clip(&part, start.y, direction.y, site->low.y - margin, site->high.y + margin);
+    double length = part.high - part.low;
+    double before = site->stretches.count ? site->stretches.items[site->stretches.count - 1].end : 0;
+    Stretch stretch = {survey->road, vec3_along(start, direction, part.low), direction, length, before + length};
+    return length <= 0 || ARRAY_PUSH(site->stretches, stretch, survey->report);
 }
 
 bool site_survey(Site *site, const Scatter *scatter, const Staging *staging, Report *report)
@@ -83,7 +85,7 @@ bool site_survey(Site *site, const Scatter *scatter, const Staging *staging, Rep
     const Distribution *roads = &scatter->values[SCATTER_ROAD];
     for (size_t i = 0; i < roads->alternatives.count; i++) {
         const RoadSpec *road = scene_find_road(staging->scene, roads->alternatives.items[i].text);
-        if (road && !add_stretches(site, road, report))
+        if (road && !road_walk_course(road, add_stretch, &(RoadSurvey){site, road, report}))
             return false;
     }
     return true;
@@ -118,9 +120,7 @@ static const Stretch *find_stretch(const Site *site, double distance)
 // direction are drawn, and a middle lane is shared by both.
 static double draw_lane(const Scatter *scatter, double width, Dice *dice)
 {
-    int lanes = scatter->lanes             ? scatter->lanes
-                : width < 1.5 * LANE_WIDTH ? 1
-                                           : 2 * (int)(width / LANE_WIDTH / 2 + 0.5);
+    int lanes = scatter->lanes ? scatter->lanes : road_lane_count(width);
     return fabs(floor(dice_roll(dice, 0, lanes)) + 0.5 - lanes / 2.0) * width / lanes;
 }
 
