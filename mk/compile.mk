@@ -44,9 +44,10 @@ FLAGS_neon := -DSIMD_NEON
 # avx512.h over SIMDe, for emulate.mk. Optimising less keeps that build quick.
 FLAGS_simde := $(patsubst -DSIMD_AVX2,-DSIMD_AVX512,$(FLAGS_avx2)) -Itests/simde -Wno-psabi -O1 -g0
 
+# Rays take no notes, so one compilation of them serves both.
 INSPECTED := $(addprefix src/,raster/% shadow/% shade/% inspect/%)
 kernel_objects = $(patsubst %.c,$(OBJECTS)/%.$2.o,$(filter-out src/inspect/%,$1)) \
-                 $(patsubst %.c,$(OBJECTS)/%.inspect.$2.o,$(filter $(INSPECTED),$1))
+                 $(patsubst %.c,$(OBJECTS)/%.inspect.$2.o,$(filter-out %/sightline_kernel.c,$(filter $(INSPECTED),$1)))
 
 # The objects of some sources. Only emulate.mk sets EMULATED_SOURCES.
 objects = $(patsubst %.c,$(OBJECTS)/%.o,$(filter-out %.cpp %_kernel.c $(EMULATED_SOURCES),$1)) \

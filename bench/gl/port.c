@@ -125,7 +125,7 @@ bool gl_port_draw(GlPort *port, double seconds, Report *report)
     Scene *scene = port->scene;
     View view;
     Stage *stage = &port->stage;
-    if (!scene_prepare(scene, report) || !world_step(&stage->world, scene, seconds, 1, report) ||
+    if (!scene_prepare(scene, report) || !world_step(&stage->world, scene, seconds, (Crew){.threads = 1}, report) ||
         !camera_view(&scene->settings.camera, scene, seconds, &view, report) ||
         !world_scenery(&stage->world, &stage->meadow, view.eye, 1, &stage->scenery, report))
         return false;

@@ -132,7 +132,7 @@ bool renderer_aim(bolo_renderer *renderer, double time, Shot *shot, Report *repo
 {
     Scene *scene = renderer->scene;
     if (!render_check_settings(&scene->settings, report) || !scene_prepare(scene, report) ||
-        !world_step(&renderer->world, scene, time, renderer->options.threads, report))
+        !world_step(&renderer->world, scene, time, (Crew){renderer->options.isa, renderer->options.threads}, report))
         return false;
     *shot = shot_of(&renderer->world, &renderer->options);
     return true;

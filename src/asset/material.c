@@ -10,16 +10,16 @@
 
 // clang-format off
 static const Substance SUBSTANCES[] = {
-    //                  emis- spec-  absorptivity  conduc-  heat     thick-  back      inte- evapo- convec-
-    //                  sivity ular  black white   tivity   capacity ness    transfer  rior  ration tion
-    [SURFACE_OBJECT] = {0.92, 0.3,   0.95, 0.3,    0.5,     1.6e6,   0.005,  5,        NAN,  0,     1.2},
-    [SURFACE_GRASS]  = {0.97, 0,     0.8,  0.74,   0.05,    0.2e6,   0.02,   4,        NAN,  0.6,   1.8},
-    [SURFACE_LEAVES] = {0.97, 0,     0.6,  0.5,    0.3,     3e6,     0.0003, 20,       NAN,  0.4,   2.5},
-    [SURFACE_TRUNK]  = {0.95, 0,     0.85, 0.55,   0.25,    2e6,     0.1,    0,        NAN,  0,     1.8},
-    [SURFACE_DIRT]   = {0.95, 0,     0.88, 0.68,   0.8,     1.8e6,   0.5,    0,        NAN,  0.4,   1.5},
-    [SURFACE_ROAD]   = {0.95, 0.1,   0.95, 0.8,    1.3,     2e6,     0.5,    0,        NAN,  0,     1.1},
-    [SURFACE_WATER]  = {0.98, 0.9,   0.93, 0.93,   0.6,     4.18e6,  1,      0,        NAN,  1,     1},
-    [SURFACE_FIXED]  = {1,    1,     1,    1,      1,       1e6,     0.01,   0,        NAN,  0,     1},
+    //                  emis- spec-  absorptivity  conduc-  heat     thick-  back      inte- evapo- convec- uneven-
+    //                  sivity ular  black white   tivity   capacity ness    transfer  rior  ration tion    ness
+    [SURFACE_OBJECT] = {0.92, 0.3,   0.95, 0.3,    0.5,     1.6e6,   0.005,  5,        NAN,  0,     1.2,    0.8},
+    [SURFACE_GRASS]  = {0.97, 0,     0.8,  0.74,   0.05,    0.2e6,   0.02,   4,        NAN,  0.6,   1.8,    2.5},
+    [SURFACE_LEAVES] = {0.97, 0,     0.6,  0.5,    0.3,     3e6,     0.0003, 20,       NAN,  0.4,   2.5,    2},
+    [SURFACE_TRUNK]  = {0.95, 0,     0.85, 0.55,   0.25,    2e6,     0.1,    0,        NAN,  0,     1.8,    2},
+    [SURFACE_DIRT]   = {0.95, 0,     0.88, 0.68,   0.8,     1.8e6,   0.5,    0,        NAN,  0.4,   1.5,    2},
+    [SURFACE_ROAD]   = {0.95, 0.1,   0.95, 0.8,    1.3,     2e6,     0.5,    0,        NAN,  0,     1.1,    1},
+    [SURFACE_WATER]  = {0.98, 0.9,   0.93, 0.93,   0.6,     4.18e6,  1,      0,        NAN,  1,     1,      1},
+    [SURFACE_FIXED]  = {1,    1,     1,    1,      1,       1e6,     0.01,   0,        NAN,  0,     1,      0},
 };
 // clang-format on
 
@@ -104,6 +104,8 @@ void material_spec_apply(MaterialSpec *spec, const MaterialSpec *layer)
         spec->albedo = layer->albedo;
     if (given & MATERIAL_ALBEDO_MAP)
         assign_image(&spec->albedo_map, layer->albedo_map);
+    if (given & MATERIAL_NORMAL_MAP)
+        assign_image(&spec->normal_map, layer->normal_map);
     if (layer->is_shaded || given & (MATERIAL_ALBEDO | MATERIAL_ALBEDO_MAP))
         spec->is_shaded = layer->is_shaded;
     if (given & MATERIAL_TWO_SIDED)
@@ -151,6 +153,7 @@ void material_spec_free(MaterialSpec *spec)
     memory_free(spec->name);
     shared_release(spec->thermal_map.image);
     shared_release(spec->albedo_map.image);
+    shared_release(spec->normal_map.image);
     shared_release(spec->cutout_map.image);
     shared_release(spec->mask.image);
     *spec = (MaterialSpec){0};
@@ -324,7 +327,9 @@ bool material_resolve(Material *material, const char *name, const MaterialSpec *
 
     TextureRecipe opacity = {.kind = TEXTURE_OPACITY, .source = material_spec_opacity(spec)};
     TextureRecipe mask = {.kind = TEXTURE_MASK, .source = spec->mask};
+    TextureRecipe grooves = {.kind = TEXTURE_GROOVES, .source = spec->normal_map};
     if (resolve_albedo_and_heat(material, spec, textures, report) &&
+        get_texture(&material->groove_map, grooves, textures, report) &&
         get_texture(&material->opacity_map, opacity, textures, report) &&
         get_texture(&material->mask, mask, textures, report))
         return true;
@@ -335,6 +340,7 @@ bool material_resolve(Material *material, const char *name, const MaterialSpec *
 void material_retain_textures(const Material *material)
 {
     shared_retain(material->luminance_map);
+    shared_retain(material->groove_map);
     shared_retain(material->heat_map);
     shared_retain(material->opacity_map);
     shared_retain(material->mask);
@@ -343,6 +349,7 @@ void material_retain_textures(const Material *material)
 void material_free(Material *material)
 {
     shared_release(material->luminance_map);
+    shared_release(material->groove_map);
     shared_release(material->heat_map);
     shared_release(material->opacity_map);
     shared_release(material->mask);

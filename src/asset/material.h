@@ -19,6 +19,7 @@ typedef struct Substance {
     double interior_temperature;                   // °C of what is behind it; NaN for the air's
     double evaporation;                            // 0 for dry, 1 for wet
     double convection;                             // times a smooth plate's
+    double unevenness;                             // how much these vary from place to place, against asphalt's
 } Substance;
 
 // Calls X(member, MEMBER) for each, in order.
@@ -33,7 +34,8 @@ typedef struct Substance {
     X(back_transfer, BACK_TRANSFER)               \
     X(interior_temperature, INTERIOR_TEMPERATURE) \
     X(evaporation, EVAPORATION)                   \
-    X(convection, CONVECTION)
+    X(convection, CONVECTION)                     \
+    X(unevenness, UNEVENNESS)
 
 typedef enum SurfaceKind {
     SURFACE_OBJECT,
@@ -98,7 +100,9 @@ typedef struct Template {
 #define MATERIAL_INTERIOR_TEMPERATURE FIELD(24)
 #define MATERIAL_EVAPORATION FIELD(25)
 #define MATERIAL_CONVECTION FIELD(26)
-#define MATERIAL_SUBSTANCE (2 * MATERIAL_CONVECTION - MATERIAL_EMISSIVITY) // all from the one to the other
+#define MATERIAL_UNEVENNESS FIELD(27)
+#define MATERIAL_NORMAL_MAP FIELD(28)
+#define MATERIAL_SUBSTANCE (2 * MATERIAL_UNEVENNESS - MATERIAL_EMISSIVITY) // all from the one to the other
 #define MATERIAL_FINISH ((2 * MATERIAL_MAX_TEMPERATURE_WHITE - MATERIAL_SURFACE) | MATERIAL_SUBSTANCE)
 
 // One layer. It owns its name and images; all zero says nothing.
@@ -110,7 +114,7 @@ typedef struct MaterialSpec {
     ImageUse thermal_map;
     double heat_ratio[BOLO_HEAT_SOURCES];
     Vec3 albedo; // linear; unless given, white under an albedo map and mid grey without
-    ImageUse albedo_map;
+    ImageUse albedo_map, normal_map;
     bool is_shaded;          // by the mesh's vertex colours, until a later layer gives an albedo or its map
     bool two_sided;          // true unless given
     bool cutout;             // unless given, on for leaves and grass
@@ -174,6 +178,7 @@ typedef struct Material {
     bool two_sided;
     bool is_shaded;               // the mesh's shades multiply the luminance
     const Texture *luminance_map; // NULL too where heat_map carries it
+    const Texture *groove_map;
     const Texture *heat_map;
     const Texture *opacity_map;
     const Texture *mask;

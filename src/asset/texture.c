@@ -15,6 +15,23 @@ double srgb_to_linear(double encoded)
     return encoded <= 0.04045 ? encoded / 12.92 : portable_pow((encoded + 0.055) / 1.055, 2.4);
 }
 
+size_t wrap_texel(double coordinate, Wrap wrap, int side)
+{
+    if (wrap == WRAP_REPEAT)
+        coordinate -= floor(coordinate);
+    else if (wrap == WRAP_MIRROR)
+        coordinate = fabs(coordinate - 2 * rint(coordinate / 2));
+    return (size_t)clamp_double(coordinate * side, 0, side - 1);
+}
+
+float texture_nearest(const Texture *texture, double u, double v, int channel)
+{
+    const ImageUse *use = &texture->recipe.source;
+    return (float)texture_texel(texture, 0, (int)wrap_texel(u, use->wrap_u, texture->width),
+                                (int)wrap_texel(v, use->wrap_v, texture->height))[channel] /
+           TEXEL_ONE;
+}
+
 static void copy_channel(Texture *texture, int channel, const Image *image, int image_channel)
 {
     for (int level = 0; level < image->level_count; level++) {
@@ -52,6 +69,32 @@ static bool copy_luminance(Texture *texture, int channel, const Image *image, Re
     return true;
 }
 
+// Normals lean toward each other across a hollow. A grey image is taken as heights, as old files have them.
+static double hollow_at(const Image *image, int level, int x, int y)
+{
+    int width = mip_side(image->width, level), height = mip_side(image->height, level);
+    size_t row = (size_t)y * (size_t)width;
+    size_t left = row + (size_t)max_int(x - 1, 0), right = row + (size_t)min_int(x + 1, width - 1);
+    size_t above = (size_t)max_int(y - 1, 0) * (size_t)width + (size_t)x;
+    size_t below = (size_t)min_int(y + 1, height - 1) * (size_t)width + (size_t)x;
+    if (image->channels < 3)
+        return 1 - image_value(image, level, row + (size_t)x, 0) / 65535.0;
+    double closing = (double)image_value(image, level, left, 0) - image_value(image, level, right, 0) +
+                     image_value(image, level, below, 1) - image_value(image, level, above, 1);
+    double x_lean = image_value(image, level, row + (size_t)x, 0) / 32767.5 - 1;
+    double y_lean = image_value(image, level, row + (size_t)x, 1) / 32767.5 - 1;
+    // A flank sees less sky too, and unlike the closing that does not cancel out from afar.
+    return clamp_double(0.5 + closing / 65535 + 0.5 * sqrt(x_lean * x_lean + y_lean * y_lean), 0, 1);
+}
+
+static void copy_grooves(Texture *texture, const Image *image)
+{
+    for (int level = 0; level < image->level_count; level++)
+        for (int y = 0; y < mip_side(image->height, level); y++)
+            for (int x = 0; x < mip_side(image->width, level); x++)
+                *texture_texel(texture, level, x, y) = to_texel(hollow_at(image, level, x, y));
+}
+
 int heat_channel_count(const Image *image)
 {
     return image->channels < 3 ? 1 : image->alpha_is_only_hole ? 3 : image->channels;
@@ -68,6 +111,9 @@ static bool copy_given_levels(Texture *texture, Report *report)
         return true;
     case TEXTURE_MASK:
         copy_channel(texture, 0, image, 0);
+        return true;
+    case TEXTURE_GROOVES:
+        copy_grooves(texture, image);
         return true;
     case TEXTURE_HEAT:
     case TEXTURE_HEAT_AND_LUMINANCE:

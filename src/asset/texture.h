@@ -11,6 +11,9 @@ enum { TEXEL_ONE = 255 << 7 };
 
 typedef enum Wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } Wrap;
 
+// The column or row that holds a coordinate, of `side` in all.
+size_t wrap_texel(double coordinate, Wrap wrap, int side);
+
 // An image as a material uses it.
 typedef struct ImageUse {
     const Image *image; // NULL for none
@@ -21,6 +24,7 @@ typedef enum TextureKind {
     TEXTURE_LUMINANCE,          // 1 channel: of the sRGB-decoded image times a tint
     TEXTURE_OPACITY,            // 1 channel: alpha, or the first channel of an image without alpha
     TEXTURE_MASK,               // 1 channel: the first, as stored
+    TEXTURE_GROOVES,            // 1 channel, from a normal map: more in hollows, and less on ridges
     TEXTURE_HEAT,               // 4 channels: the heat sources' ratios, as stored
     TEXTURE_HEAT_AND_LUMINANCE, // 4 channels: sources 0 to 2, then luminance. One fetch serves both maps
 } TextureKind;
@@ -93,3 +97,12 @@ static inline uint16_t *texture_texel(const Texture *texture, int level, int x, 
     ptrdiff_t pitch = mip_side(texture->width, level) + 2;
     return texture->texels + (texture->level_start[level] + (y + 1) * pitch + x + 1) * texture->channels;
 }
+
+// Of one channel over the whole texture, from 0 to 1.
+static inline float texture_mean(const Texture *texture, int channel)
+{
+    return (float)texture_texel(texture, texture->level_count - 1, 0, 0)[channel] / TEXEL_ONE;
+}
+
+// One channel of the texel that holds a point, from 0 to 1.
+float texture_nearest(const Texture *texture, double u, double v, int channel);

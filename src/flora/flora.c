@@ -111,17 +111,21 @@ static bool add_solids(Flora *flora, int measured, const Tissue *tissues, Report
     species->trunk = measure_trunk(species, tissues);
     Outline outline;
     outline_measure(&outline, model, tissues, &species->to_plant, species->box);
+    species->stand_in = species->details[species->detail_count - 1].model;
+    species->crown = (Crown){1, 1, 0};
     if (outline.area == 0) {
         species->details[species->detail_count - 1].min_pixels = 0;
         return true;
     }
     species->details[species->detail_count].is_solid = species->details[species->detail_count + 1].is_solid = true;
+    species->crown = outline_crown(&outline);
     Affine to_mesh = affine_inverse(&species->to_plant);
     Sketch sketch = {.report = report};
     outline_sketch_stem(&outline, &sketch);
     outline_sketch_crown(&outline, &sketch, 4, 5);
     if (!add_detail(species, sketch_finish(&sketch, model->materials, &to_mesh), TREE_PIXELS[GROWN_DETAILS]))
         return false;
+    species->stand_in = species->details[species->detail_count - 1].model;
     outline_sketch_crown(&outline, &sketch, 2, 3);
     return add_detail(species, sketch_finish(&sketch, model->materials, &to_mesh), 0);
 }

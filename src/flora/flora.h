@@ -1,10 +1,10 @@
 // A set of species, each with models at several levels of detail.
 #pragma once
 
-#include "asset/model.h"
+#include "flora/outline.h"
 
 // Each generated kind of plant comes in INDIVIDUALS shapes. Mixed trees list the conifers first.
-enum { INDIVIDUALS = 3, MAX_PLANT_DETAILS = 5 };
+enum { INDIVIDUALS = 3, MAX_SPECIES = 2 * INDIVIDUALS, MAX_PLANT_DETAILS = 5 };
 
 typedef enum TreeKind { TREES_MIXED, TREES_CONIFER, TREES_BROADLEAF, TREES_NONE, TREES_MODEL } TreeKind;
 
@@ -19,6 +19,8 @@ typedef struct Species {
     Box box;         // around all its details, after to_plant
     Box trunk;       // of a tree: its wood near the ground, carried up to its top
     float height;
+    Crown crown;           // of a tree, like the next
+    const Model *stand_in; // one of its details, for rays
     int detail_count;
     PlantDetail details[MAX_PLANT_DETAILS]; // finest first
 } Species;
@@ -27,7 +29,7 @@ typedef struct Species {
 typedef struct Flora {
     const char *name;         // by which [material] sections know it, as they do an object
     MaterialLibrary *library; // gives each of those materials its kind of surface
-    Species species[2 * INDIVIDUALS];
+    Species species[MAX_SPECIES];
     int count;
 } Flora;
 

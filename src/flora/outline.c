@@ -14,15 +14,6 @@ bool opacity_keeps(const Image *image, size_t pixel)
     return image_value(image, 0, pixel, image_has_alpha(image) ? image->channels - 1 : 0) >= 0x8000;
 }
 
-static size_t wrap_texel(double coordinate, Wrap wrap, int side)
-{
-    if (wrap == WRAP_REPEAT)
-        coordinate -= floor(coordinate);
-    else if (wrap == WRAP_MIRROR)
-        coordinate = fabs(coordinate - 2 * rint(coordinate / 2));
-    return (size_t)clamp_double(coordinate * side, 0, side - 1);
-}
-
 static bool is_solid_at(ImageUse opacity, const Vertex *corners[3], Vec3 weights)
 {
     const Image *image = opacity.image;
@@ -196,6 +187,17 @@ void outline_sketch_crown(const Outline *outline, Sketch *sketch, int rings, int
     fit_rings(joints, rings, 2 * sum * outline->row_height, outline->plan_area);
     sketch->material = outline->crown_material;
     sketch_tube(sketch, joints, rings + 2, sides, 0.5);
+}
+
+// The ball is as large as the crown would be without its gaps.
+Crown outline_crown(const Outline *outline)
+{
+    const int rows = SIDE - outline->crown_row;
+    const Joint mean = mean_of_rows(outline, outline->crown_row, SIDE - 1);
+    const double side_area = 2 * mean.radius * rows * outline->row_height;
+    const double area = max_double(max_double(side_area, outline->plan_area), 1e-6) / 0.8;
+    return (Crown){(float)max_double(mean.centre.z, 0), (float)sqrt(area / PI),
+                   (float)((side_area + outline->plan_area) / 2 / area)};
 }
 
 void outline_sketch_stem(const Outline *outline, Sketch *sketch)

@@ -24,6 +24,21 @@ typedef struct Outline {
 // `tissues` has an entry for each material, and `box` holds the mesh after `to_plant`.
 void outline_measure(Outline *outline, const Model *model, const Tissue *tissues, const Affine *to_plant, Box box);
 
+// A ball that hides about as much sky as a tree does. Metres.
+typedef struct Crown {
+    float height, radius; // the first is its centre's
+    float opacity;
+} Crown;
+
+// From its trunk, beyond which it hides too little to count.
+static inline float crown_reach(const Crown *crown)
+{
+    return 1.25F * (crown->height + crown->radius);
+}
+
+// For an outline with an area.
+Crown outline_crown(const Outline *outline);
+
 // A closed crown of 2 * rings * sides triangles, for an outline with an area. There are 2 to 8 rings.
 void outline_sketch_crown(const Outline *outline, Sketch *sketch, int rings, int sides);
 void outline_sketch_stem(const Outline *outline, Sketch *sketch);

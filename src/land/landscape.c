@@ -177,6 +177,13 @@ static bool add_trees(Landscape *landscape, const TerrainSpec *spec, Report *rep
         return false;
     trees->species = flora->species;
     plants_build_boxes(trees);
+    // Summed over the ground, a ball hides as much sky as its cross-section. 1.44 turns a depth into halvings.
+    for (int i = 0; i < flora->count; i++) {
+        const Crown *crown = &flora->species[i].crown;
+        double radius = crown->radius * spec->tree_scale;
+        landscape->canopy_depth +=
+            (float)(1.44 * PI * radius * radius * crown->opacity * spec->trees_per_hectare / 1e4 / flora->count);
+    }
     return true;
 }
 

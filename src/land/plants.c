@@ -56,8 +56,11 @@ void plants_build_boxes(Plants *plants)
 {
     plants->groups.count = 0;
     plants->level_count = plants->plants.count > 0;
+    plants->reach = 0;
     for (size_t i = 0; i < plants->plants.count; i++) {
         const Plant *plant = &plants->plants.items[i];
+        plants->reach =
+            (float)max_double(plants->reach, crown_reach(&plants->species[plant->species].crown) * plant->scale);
         add_box(plants, i, box_of_plant(plant, &plants->species[plant->species].box));
     }
     for (size_t start = 0, end = plants->groups.count; end - start > 1; start = end, end = plants->groups.count) {

@@ -22,6 +22,7 @@ typedef struct Plants {
     const Species *species;
     ARRAY(Plant) plants;
     ARRAY(BoxGroup) groups;
+    float reach;                            // the farthest that any of their crowns hides the sky
     int level_count;                        // the last level has one group; 0 without plants
     uint32_t level_start[MAX_PLANT_LEVELS]; // in `groups`
 } Plants;
@@ -32,3 +33,10 @@ bool plants_reserve(Plants *plants, size_t count, Report *report);
 // Builds the tree of boxes over the list, for which there is room.
 void plants_build_boxes(Plants *plants);
 void plants_free(Plants *plants);
+
+// From the positions in one of its species' meshes, if it stands at `foot` and has this scale.
+static inline Affine plant_to_terrain(const Species *species, const Plant *plant, Vec3 foot, double scale)
+{
+    double c = scale * plant->cos_turn, s = scale * plant->sin_turn;
+    return affine_mul(&(Affine){{{{c, -s, 0}, {s, c, 0}, {0, 0, scale}}}, foot}, &species->to_plant);
+}

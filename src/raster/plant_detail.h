@@ -15,8 +15,7 @@ static inline __attribute__((always_inline)) int plant_detail(const View *view, 
         scale *= min_double((TUFT_RANGE - vec3_length(foot)) / (0.4 * TUFT_RANGE), 1);
     if (scale < 0.01 * plant->scale)
         return -1;
-    double c = scale * plant->cos_turn, s = scale * plant->sin_turn;
-    *from_mesh = affine_mul(&(Affine){{{{c, -s, 0}, {s, c, 0}, {0, 0, scale}}}, foot}, &species->to_plant);
+    *from_mesh = plant_to_terrain(species, plant, foot, scale);
 
     // Off the axis, a metre spans more pixels. A plant's foot may be well outside the picture, hence the bound.
     double distance = view->orthographic ? 1

@@ -18,12 +18,14 @@ void frame_free(Frame *frame)
         ARRAY_FREE(shaded->values);
         ARRAY_FREE(shaded->jobs);
         ARRAY_FREE(shaded->lists);
+        ARRAY_FREE(frame->workers.items[i]->bench);
         memory_free(frame->workers.items[i]);
     }
     ARRAY_FREE(frame->workers);
     ARRAY_FREE(frame->lens_map.columns);
     ARRAY_FREE(frame->lens_map.rows);
     meadow_free(&frame->meadow);
+    vicinity_free(&frame->vicinity);
     shadows_free(&frame->shadows);
     bins_free(&frame->bins);
 }
@@ -48,12 +50,18 @@ bool frame_begin(Frame *frame, const Shot *shot, Report *report)
         planck_prepare(&frame->planck, shot->sensor->band);
     if (world_is_physical(world))
         surroundings_update(&frame->surroundings, &frame->planck, world->climate.environment, &world->balances.weather,
-                            world->ground_all_around, frame->scenery.terrain != NULL);
-    frame->shading =
-        (Shading){world, frame->scenery.terrain, &frame->planck, &frame->surroundings, .shadows = &frame->shadows};
+                            environment_seconds(world->climate.environment, world->time), world->ground_all_around,
+                            frame->scenery.terrain != NULL);
+    frame->shading = (Shading){world,
+                               frame->scenery.terrain,
+                               &frame->planck,
+                               &frame->surroundings,
+                               &frame->vicinity,
+                               .shadows = &frame->shadows};
     view = view_to_draw(&view, &frame->lens);
     shading_set_view(&frame->shading, &view);
-    return shadows_begin_frame(&frame->shadows, world, &frame->scenery, &frame->shading.view, report);
+    return (!world_is_physical(world) || vicinity_lay_out(&frame->vicinity, world, &view, &frame->planck, report)) &&
+           shadows_begin_frame(&frame->shadows, world, &frame->scenery, &frame->shading.view, report);
 }
 
 static bool reserve_workers(Frame *frame, const Bins *bins, Report *report)
@@ -75,7 +83,8 @@ static bool reserve_workers(Frame *frame, const Bins *bins, Report *report)
         ShadedTile *shaded = &worker->shaded;
         if (!tile_reserve(&shaded->tile, bins, most_entries, most_surfaces, report) ||
             !ARRAY_RESERVE(shaded->values, samples, report) || !ARRAY_RESERVE(shaded->jobs, samples + 1, report) ||
-            !ARRAY_RESERVE(shaded->lists, most_surfaces, report))
+            !ARRAY_RESERVE(shaded->lists, most_surfaces, report) ||
+            !ARRAY_RESERVE(worker->bench, world_is_physical(frame->shot.world) ? 2 * BENCH_BYTES : 0, report))
             return false;
     }
     return true;

@@ -47,6 +47,7 @@ typedef union Images {
 typedef struct Worker {
     ShadedTile shaded;
     ShadowWorker shadows;
+    ARRAY(unsigned char) bench; // for the physical model
     Histogram tile_histogram;
     Histogram histogram; // of all its tiles
 } Worker;
@@ -60,6 +61,7 @@ typedef struct Frame {
     Scenery scenery;
     Planck planck; // for the physical model, and where wants_radiance is set
     Surroundings surroundings;
+    Vicinity vicinity;
     Shadows shadows;
     Shading shading; // with the view that the tiles draw
     Bins bins;
@@ -87,5 +89,7 @@ static inline Shading worker_shading(const Frame *frame, Worker *worker)
 {
     Shading shading = frame->shading;
     shading.shadow_worker = &worker->shadows;
+    shading.table = &worker->shaded.tile.table;
+    shading.bench = worker->bench.items;
     return shading;
 }

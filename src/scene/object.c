@@ -38,7 +38,8 @@ ObjectSpec object_spec_defaults(void)
                         .external_heating = true,
                         .label = true,
                         .label_min_area = 1,
-                        .animation_speed = 1};
+                        .animation_speed = 1,
+                        .stood = NAN};
 }
 
 void object_spec_apply(ObjectSpec *spec, const ObjectSpec *layer)
@@ -86,6 +87,8 @@ void object_spec_apply(ObjectSpec *spec, const ObjectSpec *layer)
         if (given >> source & OBJECT_SPOTS_0)
             SHARED_ASSIGN(spec->spots[source], layer->spots[source]);
     }
+    if (given & OBJECT_STOOD)
+        spec->stood = layer->stood;
     if (given & OBJECT_PATH)
         SHARED_ASSIGN(spec->path, layer->path);
     spec->off_path = given & OBJECT_PATH ? layer->off_path : spec->off_path | given;

@@ -68,6 +68,7 @@ Name *name_create(const char *text, Report *report);
 #define OBJECT_ANIMATION_SPEED FIELD(24)
 #define OBJECT_LABEL FIELD(25)
 #define OBJECT_LABEL_MIN_AREA FIELD(26)
+#define OBJECT_STOOD FIELD(27)
 
 // One layer. It is an owner of all that it points to; all zero says nothing.
 typedef struct ObjectSpec {
@@ -88,6 +89,7 @@ typedef struct ObjectSpec {
     const Name *animation; // NULL for the rest pose
     double animation_phase, animation_speed;
     const Path *path;
+    double stood;    // NaN unless it is given
     Fields off_path; // the fields that were given after `path`, and so are not left to it
     bool label;      // these two for datasets alone
     int label_min_area;
@@ -133,6 +135,7 @@ typedef struct Object {
     struct Object *next_member; // of its class: see scene_list_members
     // From scene_prepare:
     bool prepared;
+    size_t place;      // among the scene's objects
     uint64_t revision; // new each time the object is prepared
     Mat3 upright;
     ARRAY(Material) materials;  // by the model's material index
@@ -150,6 +153,7 @@ typedef struct Instance {
     bolo_id id;
     uint32_t row; // of its object's `instances`
     bool visible, external_heating;
+    bool is_in_lane; // a scatter has put it among the traffic
     uint8_t on_path; // the PathParts for which its path counts instead. Whoever writes one clears its bit
 } Instance;
 

@@ -191,6 +191,7 @@ static bool copy_object(Scene *scene, const Object *object, Report *report)
     *copy = (Object){.merged = object_spec_defaults(),
                      .live_count = object->live_count,
                      .prepared = object->prepared,
+                     .place = object->place,
                      .revision = object->revision,
                      .animation = object->animation,
                      .upright = object->upright};

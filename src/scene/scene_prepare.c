@@ -214,6 +214,8 @@ bool scene_prepare(Scene *scene, Report *report)
     scene->finishes.count = 0;
     if (!prepare_objects(scene, report) || !prepare_landscape(scene, report))
         return false;
+    for (size_t i = 0; i < scene->objects.count; i++)
+        scene->objects.items[i]->place = i;
     sort_finishes(scene);
     texture_cache_trim(&scene->textures);
     scene->plants_are_stale = false;

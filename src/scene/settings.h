@@ -84,11 +84,11 @@ typedef struct Environment {
     bool has_latitude, has_longitude;       // whether the scene gave them; else a weather file may
     const struct WeatherFile *weather;      // or NULL. Owned, like the next: see settings_copy
     const struct SiteWeather *site_weather; // follows from the file and the site
-    double relative_humidity, wind_speed, cloud_cover;
+    double relative_humidity, wind_speed, cloud_cover, rain;
     double air_temperature, air_temperature_daytime_coef, water_temperature;
     bool has_water_temperature; // whether the scene gave it
     double sun_strength, sun_extinction, sky_drop;
-    double sky_temperature, extinction; // NaN leaves each to the weather
+    double sky_temperature, extinction, visibility; // NaN leaves each to the weather
     bool shadows;
 } Environment;
 

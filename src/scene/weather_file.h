@@ -23,6 +23,7 @@ typedef enum Quantity {
     QUANTITY_DIFFUSE,      // W/m², the part of the global that is not direct
     QUANTITY_SKY_INFRARED, // W/m²
     QUANTITY_WATER,        // °C
+    QUANTITY_RAIN,         // mm an hour
     QUANTITY_COUNT,
     REQUIRED_QUANTITIES = QUANTITY_HUMIDITY // those before this
 } Quantity;

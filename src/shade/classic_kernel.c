@@ -62,8 +62,9 @@ static float cover_temperature(const World *world, SurfaceKind surface)
     return (float)finish_base_temperature(&world->climate, scene_cover_finish(world->scene, surface));
 }
 
-static void shade_water(const Shading *shading, Batch *batch)
+static void shade_water(const Shading *shading, GroundPoints *ground, Batch *batch)
 {
+    (void)ground;
     const float water = cover_temperature(shading->world, SURFACE_WATER);
     for (int i = 0; i < batch->count; i++)
         batch->result[i] = vf_splat(water);

@@ -1,6 +1,6 @@
 #include "shade/pixels_kernel.h"
 
-#include "shade/shaders_kernel.h"
+#include "shade/mesh_points_kernel.h"
 #include "thermal/planck_kernel.h"
 
 // ---- Sorting blocks by surface --------------------------------------------------------------------------------------
@@ -161,11 +161,7 @@ SIMD_APART bool next_batch(const ShadedTile *shaded, JobsLeft *left, TileBatch *
     }
     left->first[JOBS_PARTIAL] = job;
     samples->points = points;
-    batch->count = divide_up(points, LANES);
-    if (points % LANES) {
-        uint32_t *last = batch->place[points / LANES];
-        vi_store(last, vi_select(vm_first(points % LANES), vi_load(last), vi_splat((int32_t)last[0])));
-    }
+    batch_round_up(batch, points);
     for (int i = samples->whole, count = batch->count; i < count; i++)
         samples->pixels[i] = tile_pixels(&shaded->tile, vi_load(batch->place[i]));
     return points > 0;
@@ -279,7 +275,9 @@ static void shade_land(const Shading *shading, ShadedTile *shaded, size_t surfac
             shaders->sky(shading, &samples->batch);
         } else if (surface == WATER_SURFACE) {
             find_sight(shading, shaders->land_sight, samples);
-            shaders->water(shading, &samples->batch);
+            if (shaders->land_sight != SIGHT_NONE)
+                find_positions(shading, samples, ground->points.position, ground->spread);
+            shaders->water(shading, ground, &samples->batch);
         } else {
             find_positions(shading, samples, ground->points.position, ground->spread);
             per_isa(find_ground)(shading, samples->batch.count, ground);
@@ -291,34 +289,6 @@ static void shade_land(const Shading *shading, ShadedTile *shaded, size_t surfac
 }
 
 // ---- Points from triangles ------------------------------------------------------------------------------------------
-
-// One surface's mesh before the eye.
-typedef struct PlacedMesh {
-    const Shading *shading;
-    const DrawCall *draw;
-    const Model *rest;    // the draw's model in its rest pose
-    float to_world[3][4]; // from the mesh to offsets from the eye
-    float normal_to_world[3][4];
-} PlacedMesh;
-
-static void place_mesh(PlacedMesh *mesh)
-{
-    Affine to_screen = affine_from_rows(mesh->draw->to_screen);
-    Affine to_world = affine_mul(&(Affine){.linear = mesh->shading->screen_to_world}, &to_screen);
-    affine_to_rows(&to_world, mesh->to_world);
-    affine_to_rows(&(Affine){.linear = mat3_inverse_transpose(&to_world.linear)}, mesh->normal_to_world);
-}
-
-// Floats round the far corners of a large mesh, differently for the camera and for a shadow map.
-static float rounding_slack(const PlacedMesh *mesh)
-{
-    const Box *box = &mesh->draw->model->meshlets.box;
-    float reach = 0;
-    for (int i = 0; i < 3; i++)
-        for (int k = 0; k < 3; k++)
-            reach += fabsf(mesh->to_world[i][k]) * (fabsf(box->centre[k]) + box->extent[k]);
-    return 3e-7F * reach;
-}
 
 SIMD_INLINE void list_batch_triangles(const TileBatch *samples, TriangleTable *table)
 {
@@ -337,91 +307,6 @@ SIMD_INLINE void list_batch_triangles(const TileBatch *samples, TriangleTable *t
     list_triangles(triangles, samples->plain, count, table);
 }
 
-// Into the world, and to the side that is seen: `side` is negative for the back.
-SIMD_INLINE vfloat3 turn_normal(const PlacedMesh *mesh, vfloat3 normal, vfloat side)
-{
-    return vf3_transform_direction(
-        mesh->normal_to_world,
-        (vfloat3){vf_times_sign(normal.x, side), vf_times_sign(normal.y, side), vf_times_sign(normal.z, side)});
-}
-
-SIMD_APART void set_up_triangles(const PlacedMesh *mesh, const MeshNeeds *needs, const TileBatch *samples,
-                                 TriangleTable *restrict table)
-{
-    const Mesh *source = &mesh->draw->model->mesh;
-    list_batch_triangles(samples, table);
-    list_corners(source, table);
-    for (int first = 0; first < table->count; first += LANES) {
-        const vfloat side = vf_from_bits(vi_load(table->numbers + first));
-        const Corners corners = load_corners(source->vertices, table, first);
-        const Span3 position = corners.position, normal = corners.normal;
-        store_span(table, COLUMN_U, first, corners.u);
-        store_span(table, COLUMN_V, first, corners.v);
-        store_span3(table, COLUMN_NORMAL, first,
-                    (Span3){turn_normal(mesh, normal.base, side), turn_normal(mesh, normal.to_second, side),
-                            turn_normal(mesh, normal.to_third, side)});
-        store_shares(table, first, &mesh->shading->view, mesh->draw, position);
-        if (needs->receivers) {
-            vfloat3 face = turn_normal(mesh, vf3_cross(position.to_second, position.to_third), side);
-            store_vector(table, COLUMN_FACE_NORMAL, first, vf3_scale(face, 1.0F / vf3_safe_length(face)));
-            store_span3(table, COLUMN_POSITION, first, span3_transform(mesh->to_world, position));
-        }
-    }
-}
-
-// What few meshes need.
-SIMD_APART void set_up_rest(const PlacedMesh *mesh, const MeshNeeds *needs, TriangleTable *table)
-{
-    const Mesh *source = &mesh->rest->mesh;
-    for (int first = 0; first < table->count && needs->position; first += LANES)
-        store_span3(table, COLUMN_REST_POSITION, first, load_corners(source->vertices, table, first).position);
-    for (int first = 0; first < table->count && needs->shade; first += LANES) {
-        vfloat shades[3];
-        for (int k = 0; k < 3; k++) {
-            vuint vertex = (vuint)vi_load(table->corners[k] + first) / (uint32_t)(sizeof(Vertex) / ADDRESS_UNIT);
-            shades[k] = vf_from_bits(vi_gather((const uint32_t *)source->shades, (vint)vertex));
-        }
-        store_span(table, COLUMN_SHADE, first, span_of(shades[0], shades[1], shades[2]));
-    }
-}
-
-SIMD_INLINE void interpolate_vectors(bool are_plain, Leeway *leeway, MeshNeeds needs, const TriangleTable *table,
-                                     const TileBatch *samples, MeshPoints *points)
-{
-    const bool has_rest = needs.position || needs.shade;
-    for (int i = are_plain ? 0 : samples->plain, end = are_plain ? samples->plain : samples->batch.count; i < end;
-         i++) {
-        Pick pick = pick_triangles(table, i, are_plain);
-        Barycentrics at = locate(leeway, pick, samples->pixels[i]);
-        points->normal[i] = span3_at(pick, COLUMN_NORMAL, &at);
-        if (needs.uv)
-            points->uv[i] = texture_coordinates(pick, &at);
-        if (needs.receivers) {
-            points->receivers.position[i] = span3_at(pick, COLUMN_POSITION, &at);
-            points->receivers.normal[i] = pick_vector(pick, COLUMN_FACE_NORMAL);
-        }
-        if (__builtin_expect(has_rest, 0)) {
-            if (needs.position)
-                points->position[i] = span3_at(pick, COLUMN_REST_POSITION, &at);
-            if (needs.shade)
-                points->shade[i] = span_at(pick_span(pick, COLUMN_SHADE), &at);
-        }
-    }
-}
-
-SIMD_APART void interpolate(const PlacedMesh *mesh, const MeshNeeds *needs, const TileBatch *samples,
-                            TriangleTable *table, MeshPoints *points)
-{
-    set_up_triangles(mesh, needs, samples, table);
-    if (needs->position || needs->shade)
-        set_up_rest(mesh, needs, table);
-    interpolate_vectors(true, mesh->shading->leeway, *needs, table, samples, points);
-    interpolate_vectors(false, mesh->shading->leeway, *needs, table, samples, points);
-    // A loop of its own: a square root and two divisions in one chain would keep its turns from overlapping.
-    for (int i = 0, count = samples->batch.count; i < count; i++)
-        points->normal[i] = vf3_scale(points->normal[i], 1.0F / vf3_safe_length(points->normal[i]));
-}
-
 static void shade_triangles(const Shading *shading, ShadedTile *shaded, size_t index)
 {
     const Surface *surface = &shaded->tile.surfaces.items[index];
@@ -429,18 +314,16 @@ static void shade_triangles(const Shading *shading, ShadedTile *shaded, size_t i
     MeshShader shader;
     per_isa(start_mesh_shader)(&shader, shading, instance, surface->material);
     const MeshNeeds *needs = &shader.needs;
-    PlacedMesh mesh = {shading, &surface->draw,
-                       .rest = instance ? instance->object->merged.model : surface->draw.model};
-    if (needs->normal)
-        place_mesh(&mesh);
     TileBatch *samples = &((Room *)shaded->room)->samples;
     MeshPoints *points = &((Room *)shaded->room)->mesh;
-    // Half a texel is for the curve of a surface between one texel and the next.
-    receivers_init(&points->receivers, 0.5F, needs->receivers ? rounding_slack(&mesh) : 0);
+    PlacedMesh mesh;
+    per_isa(place_mesh)(&mesh, &shader, &surface->draw, points);
     for (JobsLeft left = all_jobs(shaded, index); next_batch(shaded, &left, samples);) {
         vfloat spread[BATCH];
-        if (needs->normal)
-            interpolate(&mesh, needs, samples, &shaded->tile.table, points);
+        if (needs->normal) {
+            list_batch_triangles(samples, shading->table);
+            per_isa(interpolate_pixels)(&mesh, samples->pixels, samples->plain, samples->batch.count, points);
+        }
         if (needs->ray_end)
             find_positions(shading, samples, points->ray_end, spread);
         find_sight(shading, needs->sight, samples);

@@ -22,6 +22,16 @@ typedef struct Batch {
     vfloat result[BATCH];                              // degrees, or the physical model's radiance
 } Batch;
 
+// Sets the count for so many points, whose places are listed, and fills up the last vector's.
+SIMD_INLINE void batch_round_up(Batch *batch, int points)
+{
+    batch->count = divide_up(points, LANES);
+    if (points % LANES) {
+        uint32_t *last = batch->place[points / LANES];
+        vi_store(last, vi_select(vm_first(points % LANES), vi_load(last), vi_splat((int32_t)last[0])));
+    }
+}
+
 // For a factor that is not there, and for a choice of all points.
 static const union {
     float points[BATCH_POINTS];

@@ -10,6 +10,9 @@ static void find_needs(MeshShader *shader)
     MeshNeeds needs = {.luminance = a->luminance || b->luminance,
                        .heat = a->heat || b->heat,
                        .receivers = a->receivers || b->receivers,
+                       .grooves = a->grooves || b->grooves,
+                       .own_sky = a->own_sky || b->own_sky,
+                       .position = a->position || b->position,
                        .ray_end = a->ray_end || b->ray_end,
                        .sight = a->sight > b->sight ? a->sight : b->sight};
     shader->reads_heat_map = needs.luminance && heat_map_has_luminance(material);
@@ -17,7 +20,8 @@ static void find_needs(MeshShader *shader)
         shader->reads_heat_map |= shader->rise[source] != 0 && material->heat_map;
         needs.position |= shader->rise[source] != 0 && shader->instance->object->merged.spots[source];
     }
-    needs.uv = shader->reads_heat_map || material->mask || (needs.luminance && material->luminance_map);
+    needs.uv =
+        shader->reads_heat_map || material->mask || needs.grooves || (needs.luminance && material->luminance_map);
     needs.shade = needs.luminance && material->is_shaded;
     needs.normal = a->normal || b->normal || needs.luminance || needs.heat || needs.receivers || needs.uv;
     shader->needs = needs;
@@ -46,6 +50,8 @@ static void sample_maps(const MeshShader *shader, int count, MeshPoints *points)
         sample_map(leeway, DOUBT_MAP_0, material->heat_map, points->uv, count, points->heat_map);
     if (material->mask)
         sample_map(leeway, DOUBT_MASK, material->mask, points->uv, count, points->mask);
+    if (shader->needs.grooves)
+        per_isa(sample_texture)(material->groove_map, points->uv, count, points->grooves);
     if (shader->needs.luminance && material->luminance_map)
         sample_map(leeway, DOUBT_SHADE_MAP, material->luminance_map, points->uv, count, points->luminance);
 }

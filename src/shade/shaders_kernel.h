@@ -9,21 +9,23 @@ typedef struct MeshNeeds {
     bool luminance; // these two imply what they are made from
     bool heat;
     bool receivers;
+    bool grooves, own_sky;
     bool uv, position, shade;
     bool ray_end; // implies nothing
     Sight sight;  // likewise
 } MeshNeeds;
 
-// The caller gives what the shader needs of the first six.
+// The caller gives what the shader needs of the first seven.
 typedef struct MeshPoints {
     vfloat3 normal[BATCH];   // unit, in the world
     vfloat3 position[BATCH]; // in the mesh's space and its rest pose, so that a heat spot stays on a part that moves
     TextureCoordinates uv[BATCH];
-    vfloat shade[BATCH]; // of the vertices' colours
+    vfloat shade[BATCH];   // of the vertices' colours
+    vfloat own_sky[BATCH]; // the share of the sky that the mesh itself leaves
     Receivers receivers;
     vfloat3 ray_end[BATCH]; // from the eye, for a surface that has no triangles to go by
     vfloat heat_map[BOLO_HEAT_SOURCES][BATCH];
-    vfloat luminance[1][BATCH], mask[1][BATCH];
+    vfloat luminance[1][BATCH], mask[1][BATCH], grooves[1][BATCH];
 } MeshPoints;
 
 // A finish, as one of the models has prepared it for this instant.
@@ -37,7 +39,6 @@ typedef struct Coat {
     // Physical:
     const Balance *balance;
     bool is_crown; // shaded as a cloud of leaves that face every way, without the normal of its triangle
-    bool feels[SHADE_COUNT];
 } Coat;
 
 // What holds for all points of one material of one instance.
@@ -56,7 +57,7 @@ typedef struct MeshShader {
 typedef struct Shaders {
     Sight land_sight; // of the water and the ground. The sky reads the rays
     void (*sky)(const Shading *shading, Batch *batch);
-    void (*water)(const Shading *shading, Batch *batch);
+    void (*water)(const Shading *shading, GroundPoints *ground, Batch *batch);  // of which it has the positions alone
     void (*ground)(const Shading *shading, GroundPoints *ground, Batch *batch); // after find_ground
     Coat (*make_coat)(const MeshShader *shader, const Finish *finish);
     // Only the lanes in `wanted` need be right.

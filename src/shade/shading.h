@@ -1,8 +1,12 @@
 // What shading reads, and the memory in which a tile is shaded.
 #pragma once
 
+#include "shade/vicinity.h"
 #include "shadow/shadows.h"
 #include "thermal/radiance.h"
+
+// The room that the physical shaders need for a batch.
+enum { BENCH_BYTES = 384 * BATCH_POINTS };
 
 // All that a shader knows besides its points. Each thread has a copy of its own.
 typedef struct Shading {
@@ -10,6 +14,7 @@ typedef struct Shading {
     const Terrain *terrain; // NULL if the scene has none
     const Planck *planck;   // these two are for the camera's band
     const Surroundings *surroundings;
+    const Vicinity *vicinity; // for the physical model
     Shadows *shadows;
     // Points are offsets from this view's eye, and its pixels decide how fine maps and shadows are.
     View view;
@@ -18,6 +23,9 @@ typedef struct Shading {
     float from_screen[3][4]; // the same, in floats
     float to_ray[3][4]; // from (pixel x, pixel y, 1) to the world direction that it looks in, one unit of distance long
     ShadowWorker *shadow_worker;
+    TriangleTable *table;
+    unsigned char *bench;           // BENCH_BYTES, and as many again for what is mirrored
+    bool is_mirrored;               // the points are seen in a reflection, and so are shaded more simply
     bool wants_surface_temperature; // shade without what lies between the surface and the eye
     struct Notes *notes;            // these two are NULL but for inspect/
     Leeway *leeway;
@@ -67,7 +75,7 @@ typedef struct ShadedTile {
     ARRAY(float) values; // planes like the tile's: degrees from the classic model, radiance from the physical one
     ARRAY(ShadeJob) jobs;
     ARRAY(JobLists) lists;                                       // for each of the tile's surfaces
-    _Alignas(CACHE_LINE) unsigned char room[160 * BATCH_POINTS]; // for a batch, which is too much for a stack
+    _Alignas(CACHE_LINE) unsigned char room[176 * BATCH_POINTS]; // for a batch, which is too much for a stack
 } ShadedTile;
 
 // Instance number `index`, which is at `to_world`, as `view` sees it.

@@ -40,10 +40,14 @@ typedef enum Term {
     TERM_ROAD_SUNLIGHT,
     TERM_ROAD_TEMPERATURE,
     // Of the physical model:
-    TERM_OPEN_NOW, // this and the next two are in the order of Shade
+    TERM_OPEN_NOW,
     TERM_OPEN_EARLIER,
     TERM_OPEN_SKY,
-    TERM_BALANCE, // the temperature that the weather alone gives
+    TERM_GLOW, // W/m² from hot things
+    TERM_DARK,
+    TERM_DENSE,
+    TERM_MIRRORED, // the apparent temperature of what rays found
+    TERM_BALANCE,  // the temperature that the weather alone gives
     TERM_EMISSIVITY,
     TERM_LEAVING_TEMPERATURE, // the apparent temperature from close by
     TERM_RANGE,

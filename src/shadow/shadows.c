@@ -46,7 +46,7 @@ static uint32_t *find_slot(const Shadows *shadows, const PageKey *key)
 }
 
 // Frees the pages that no pass from `oldest_pass` on has needed, and those of the grids with a bit in `stale_grids`.
-static void drop_pages(Shadows *shadows, uint64_t oldest_pass, unsigned stale_grids)
+static void drop_pages(Shadows *shadows, uint64_t oldest_pass, uint64_t stale_grids)
 {
     memset(shadows->slots.items, 0, shadows->slots.count * sizeof *shadows->slots.items);
     shadows->used_pages = shadows->next_free = 0;
@@ -152,10 +152,10 @@ static void place_eye(ShadowGrid *grid, int index, Vec3 eye)
 }
 
 // Returns the grid's bit if its pages were drawn for another sun.
-static unsigned aim_grid(Shadows *shadows, int index, Vec3 sun)
+static uint64_t aim_grid(Shadows *shadows, int index, Vec3 sun)
 {
     ShadowGrid *grid = &shadows->grids[index];
-    unsigned stale = (unsigned)!vec3_equal(sun, grid->sun) << index;
+    uint64_t stale = (uint64_t)!vec3_equal(sun, grid->sun) << index;
     lay_grid(grid, sun, shadows->anchor);
     place_eye(grid, index, vec3_sub(shadows->view->eye, shadows->anchor));
     return stale;
@@ -168,7 +168,7 @@ static Mat3 axes_toward(Vec3 sun)
 }
 
 // Returns a bit for each grid whose pages no longer hold.
-static unsigned aim_map(Shadows *shadows, int index, const SunStep *sun)
+static uint64_t aim_map(Shadows *shadows, int index, const SunStep *sun)
 {
     ShadowMap *map = &shadows->maps[index];
     // One step starts where the last ended, and takes over that grid with its pages.
@@ -200,11 +200,11 @@ bool shadows_begin_frame(Shadows *shadows, const World *world, const Scenery *sc
     Vec3 steps = vec3_scale(view->eye, 1.0 / ANCHOR_STEP);
     Vec3 anchor = vec3_scale((Vec3){rint(steps.x), rint(steps.y), 0}, ANCHOR_STEP);
     bool holds = shadows->scene_revision == scene->revision && vec3_equal(anchor, shadows->anchor) &&
-                 plan->count == shadows->plan.count && plan->soft_maps == shadows->plan.soft_maps;
+                 plan->count == shadows->plan.count;
     shadows->scene_revision = scene->revision;
     shadows->anchor = anchor;
     shadows->plan = *plan;
-    unsigned stale_grids = holds ? 0 : ~0U;
+    uint64_t stale_grids = holds ? 0 : UINT64_MAX;
     for (int i = 0; i < plan->count; i++)
         stale_grids |= aim_map(shadows, i, &plan->suns[i]);
     if (shadows->used_pages > (stale_grids ? 0 : shadows->pages.count / 2))

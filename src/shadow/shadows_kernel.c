@@ -37,12 +37,14 @@ static uint64_t visit_caster(const Shadows *shadows, size_t index, const View *v
                              uint64_t signature)
 {
     const Instance *instance = world_instance(shadows->world, index);
-    if (shadows->plan.past_maps >> map & 1 && instance->on_path & PATH_POSITION)
+    const Casting *casting = &shadows->plan.castings[map];
+    const double stood = world_stood(shadows->world, instance);
+    if (stood < casting->least_stay || (casting->only_traffic && stood >= SHORTEST_STAY))
         return signature;
     const Object *object = instance->object;
     DrawCall draw = {.model = world_model(shadows->world, index), .materials = object->materials.items};
     Affine to_world = world_transform(shadows->world, index);
-    if (shadows->plan.soft_maps >> map & 1 && is_slight(&object->merged.model->meshlets.box, &to_world))
+    if (casting->only_wide && is_slight(&object->merged.model->meshlets.box, &to_world))
         return signature;
     view_place(view, &to_world, draw.to_screen);
     const DrawCall *placed = &draw; // C17 does not add const to a pointer to arrays
@@ -119,7 +121,7 @@ static void update_page(Shadows *shadows, ShadowWorker *worker, Page *page, floa
     tile->depth_only = true;
     tile->nearness = worker->plane;
     per_isa(tile_clear)(tile);
-    if (shadows->scenery->terrain)
+    if (shadows->scenery->terrain && !shadows->plan.castings[page->key.grid / 2].only_traffic)
         lay_landscape(shadows, tile, page);
     page->signature = page_signature(shadows, &view, visit_casters(shadows, page, &view, tile));
     per_isa(finish_patches)(tile);
@@ -304,6 +306,24 @@ SIMD_INLINE vfloat filter_taps(const float *texels, const Taps *taps)
     return vf_mix(lit[0], lit[1], taps->weight_y);
 }
 
+// Of those that shade the point, in texels: their mean distance toward the sun, or 0.
+SIMD_INLINE vfloat caster_distance(const float *texels, const Taps *taps)
+{
+    vfloat rise = -vf_fma(taps->slope_x, taps->weight_x, taps->slope_y * taps->weight_y), casters[4];
+    vfloat sum = vf_splat(0), shade = vf_splat(1e-12F);
+    load_casters(texels, taps, casters);
+    UNROLL
+    for (int k = 0; k < 4; k++) {
+        vfloat plane_rise = (k / 2 ? rise + taps->slope_y : rise) + (k % 2 ? taps->slope_x : vf_splat(0));
+        vfloat weight = (k % 2 ? taps->weight_x : 1.0F - taps->weight_x) *
+                        (k / 2 ? taps->weight_y : 1.0F - taps->weight_y) *
+                        (1.0F - tap_is_lit(casters[k], taps->nearness, plane_rise));
+        sum = vf_fma(weight, vf_clamp(casters[k] - taps->nearness, 0, 1e9F), sum);
+        shade += weight;
+    }
+    return sum / shade;
+}
+
 SIMD_INLINE vmask casters_meet(const float *texels, const Taps *taps)
 {
     vfloat casters[4];
@@ -332,6 +352,11 @@ static void read_grid(Shadows *shadows, ShadowWorker *worker, int grid, const Re
         occlusion[i] =
             wanted[i] ? vf_select(vm_from_bits(wanted[i]), filter_taps(shadows->texels.items, &taps[i]), vf_splat(1))
                       : vf_splat(1);
+    for (int i = 0; receivers->distances && i < count; i++) {
+        vfloat texel = vf_from_bits((127 + FINEST_TEXEL_LOG2 + levels[i]) * (1 << 23));
+        bool is_shaded = vm_any(vf_less(occlusion[i], vf_splat(1)));
+        receivers->distances[i] = is_shaded ? caster_distance(shadows->texels.items, &taps[i]) * texel : vf_splat(0);
+    }
     for (int i = 0; INSPECT && receivers->sees_gaps && i < count; i++)
         if (wanted[i])
             occlusion[i] = vf_select(casters_meet(shadows->texels.items, &taps[i]),

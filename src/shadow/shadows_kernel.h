@@ -14,6 +14,7 @@ typedef struct Receivers {
     // For a soft shadow, and otherwise 0: read a map that is so many levels coarser, with texels of at least this size.
     int level_bias;
     float least_texel;
+    vfloat *distances; // NULL, or gets the metres toward the sun to what shades each point that is shaded
     // For find_shadow_edges alone: let light through where two casters meet, or read a map in which even the thinnest
     // caster fills a texel.
     bool sees_gaps, sees_slivers;
@@ -26,6 +27,7 @@ SIMD_INLINE void receivers_init(Receivers *receivers, float slack_texels, float 
     receivers->slack_metres = slack_metres;
     receivers->level_bias = 0;
     receivers->least_texel = 0;
+    receivers->distances = NULL;
     receivers->sees_gaps = receivers->sees_slivers = false;
 }
 

@@ -11,57 +11,14 @@
 
 #define HOUR 3600.0
 
-// Sunshine is gathered into beams by its hour of the day, counted back from now. Each ends at one of these, and what is
-// left joins the first, whose sun it nearly shares.
-static const double BEAM_HOURS[BALANCE_BEAMS] = {0.3, 1.2, 3, 6, 9.5, 13.5, 18, 22.5};
-enum { NOW_BEAMS = 2 };
-
-// The most that each shadow takes. One map stands for hours of earlier sun, and a cover overhead leaves the horizon.
-static const double SHADE_SHARES[SHADE_COUNT] = {1, 0.65, 0.75};
-
 typedef struct BalanceInputs {
     Settings settings; // they own their weather, so that no other can take its address
     double seconds;
     ARRAY(Finish) finishes;
     Past past;
-    int beam[SLAB_STEPS];
-    double memory[SLAB_STEPS];       // 1 now, and less for the steps that heavy things are forgetting
-    double shade_share[SHADE_COUNT]; // for all finishes
+    Spells spells;
+    double memory[SLAB_STEPS]; // 1 now, and less for the steps that heavy things are forgetting
 } BalanceInputs;
-
-static int beam_of(const Step *step)
-{
-    double hours = fmod(step->before / HOUR, 24);
-    for (int beam = 0; beam < BALANCE_BEAMS; beam++)
-        if (hours < BEAM_HOURS[beam])
-            return beam;
-    return 0;
-}
-
-static double memory_of(double before)
-{
-    return portable_exp(-before / (4 * HOUR));
-}
-
-// Rounded to about a degree, or four minutes of the sun's path, so that its shadows last from frame to frame. It is
-// summed over spans that are fixed to the clock: the slab's steps slide with the frame, and would rock it all night.
-Vec3 balance_earlier_sun(const Environment *environment, double seconds)
-{
-    const double span = HOUR / 2, first = BEAM_HOURS[NOW_BEAMS - 1] * HOUR, last = BEAM_HOURS[BALANCE_BEAMS - 1] * HOUR;
-    const double clock = environment->sun_source == SUN_FROM_TIME ? environment->time + seconds : 0;
-    const double phase = clock - span * floor(clock / span);
-    Vec3 sum = {0, 0, 1e-9};
-    for (int n = 0; n * span < last; n++) {
-        double start = max_double(phase + n * span, first), end = min_double(phase + (n + 1) * span, last);
-        if (start >= end)
-            continue;
-        Weather weather = weather_at(environment, seconds, (start + end) / 2);
-        double heat = weather.direct_normal * max_double(weather.sun.z, 0) * (end - start);
-        sum = vec3_add(sum, vec3_scale(weather.sun, heat * memory_of((start + end) / 2)));
-    }
-    Vec3 grid = vec3_scale(vec3_normalize(sum), 64);
-    return vec3_normalize((Vec3){rint(grid.x), rint(grid.y), max_double(rint(grid.z), 1)});
-}
 
 static void recall_weather(Balances *balances, const Settings *settings, double seconds)
 {
@@ -69,24 +26,18 @@ static void recall_weather(Balances *balances, const Settings *settings, double 
     settings_assign(&inputs->settings, settings);
     inputs->seconds = seconds;
     past_recall(&inputs->past, &settings->environment, seconds);
-    for (int n = 1; n < SLAB_STEPS; n++) {
-        inputs->beam[n] = beam_of(&inputs->past.steps[n]);
-        inputs->memory[n] = memory_of(inputs->past.steps[n].before);
-    }
+    spells_lay(&inputs->spells, inputs->past.steps, &settings->environment, seconds);
+    for (int n = 1; n < SLAB_STEPS; n++)
+        inputs->memory[n] = portable_exp(-inputs->past.steps[n].before / (4 * HOUR));
     balances->weather = inputs->past.moments[SLAB_NOW].weather;
     balances->ground = inputs->past.ground;
-    balances->shade_direction[SHADE_NOW] = balances->weather.sun;
-    balances->shade_direction[SHADE_EARLIER] = balance_earlier_sun(&settings->environment, seconds);
-    balances->shade_direction[SHADE_SKY] = (Vec3){0, 0, 1};
-    memcpy(inputs->shade_share, SHADE_SHARES, sizeof SHADE_SHARES);
-    inputs->shade_share[SHADE_NOW] *= smooth_step(0, 0.05, balances->weather.sun.z);
+    memcpy(balances->marks, inputs->spells.marks, sizeof balances->marks);
 }
 
 // Kelvin now, for a surface that would absorb all of each kind of radiation over the whole past.
 typedef struct Sums {
     double sky_infrared, ground_infrared, air_infrared, sky_light, ground_light;
-    Vec3 beams[BALANCE_BEAMS];
-    double recent_weight; // K per W/m²
+    double weight, recent_weight; // K per W/m²
 } Sums;
 
 static Sums weigh_past(const BalanceInputs *inputs, const SlabHistory *history)
@@ -101,28 +52,53 @@ static Sums weigh_past(const BalanceInputs *inputs, const SlabHistory *history)
         sums.sky_light += weight * moment->weather.diffuse_horizontal;
         sums.ground_light += weight * moment->ground_light;
         sums.recent_weight += weight * inputs->memory[n];
-        Vec3 *beam = &sums.beams[inputs->beam[n]];
-        *beam = vec3_add(*beam, vec3_scale(moment->weather.sun, weight * moment->weather.direct_normal));
+        sums.weight += weight;
     }
     return sums;
 }
 
-// Keeps the beams that count. `total` is the sum of each shadow map's.
-static void keep_beams(Balance *balance, const Sums *sums, bool is_grass, Vec3 total[SHADE_SKY])
+// A look-up is dear, so a spell's shadow fades out as its effect falls from the second of these kelvins to the first.
+static const double FAINTEST_SHADOW[2] = {0.08, 0.16};
+
+static void set_beam(Beam *beam, Vec3 toward, const double parts[SPELL_PARTS], const Finish *finish)
 {
-    for (int i = 0; i < BALANCE_BEAMS; i++) {
-        Vec3 beam = sums->beams[i];
-        double kelvin = vec3_length(beam);
-        if (beam.z <= 0 || kelvin < 0.02)
-            continue;
-        Shade shade = i < NOW_BEAMS ? SHADE_NOW : SHADE_EARLIER;
-        vec3_to_floats(beam, balance->beams[balance->beam_count++]);
-        balance->now_beams += shade == SHADE_NOW;
-        total[shade] = vec3_add(total[shade], beam);
-        // A sward takes the sun as level ground does, and a tree's leaves as the upper half of a ball.
-        balance->crown_sun[shade] += (float)(is_grass ? beam.z : (kelvin + beam.z) / 4);
+    double kelvin = vec3_length(toward), whole = 0, later = 0;
+    vec3_to_floats(toward, beam->toward);
+    // A sward takes the sun as level ground does, a tree's leaves as the upper half of a ball, and its wood as a whole
+    // one.
+    beam->on_crown =
+        (float)(finish->surface == SURFACE_GRASS ? toward.z
+                                                 : (kelvin + (finish->surface == SURFACE_TRUNK ? 0 : toward.z)) / 4);
+    double darkest = max_double(finish->substance.absorptivity_black, finish->substance.absorptivity_white);
+    beam->felt = (float)smooth_step(FAINTEST_SHADOW[0], FAINTEST_SHADOW[1], darkest * kelvin);
+    for (int part = 0; part < SPELL_PARTS; part++)
+        whole += parts[part];
+    for (int part = 0; part < SPELL_PARTS; part++) {
+        later += parts[part];
+        float share = whole > 0 ? (float)(later / whole) : 0;
+        memcpy(&beam->gathered[part + 1], &share, sizeof share);
     }
-    balance->crown_up = is_grass ? 1 : 0.5F;
+}
+
+static void set_beams(Balance *balance, const BalanceInputs *inputs, const SlabHistory *history, const Finish *finish)
+{
+    Vec3 toward[SPELLS] = {{0}};
+    double parts[SPELLS][SPELL_PARTS] = {{0}};
+    for (const SpellShare *of = inputs->spells.shares; of < inputs->spells.shares + inputs->spells.share_count; of++) {
+        const Weather *weather = &inputs->past.moments[of->step].weather;
+        double kelvin = history->weight[of->step] * weather->direct_normal * of->share;
+        toward[of->spell] = vec3_along(toward[of->spell], weather->sun, kelvin);
+        parts[of->spell][of->part] += fabs(kelvin);
+    }
+    for (int spell = 0; spell < SPELLS; spell++) {
+        if (toward[spell].z <= 0 || vec3_length(toward[spell]) < 0.002)
+            continue;
+        set_beam(&balance->beams[spell], toward[spell], parts[spell], finish);
+        balance->lit |= 1U << spell;
+        balance->shaded |= (uint32_t)(balance->beams[spell].felt > 0) << spell;
+        balance->level_sun += (float)toward[spell].z;
+    }
+    balance->crown_up = finish->surface == SURFACE_GRASS ? 1 : finish->surface == SURFACE_TRUNK ? 0 : 0.5F;
 }
 
 // Radiation and free convection both grow faster than the temperature, so large departures fall short of linear.
@@ -138,23 +114,49 @@ static void set_bend(Balance *balance, const Face *face, const Sums *sums)
     balance->bend_limit = (float)(0.2 / bend);
 }
 
-// A look-up is dear, so a shadow fades out as its effect nears half a kelvin, or is dwarfed by the sun's own shadow.
-static void set_shade(Balance *balance, const BalanceInputs *inputs, const double kelvin[SHADE_COUNT])
+static double half_time(const Past *past, const SlabHistory *history, double weight)
 {
-    for (int shade = 0; shade < SHADE_COUNT; shade++) {
-        double least = shade == SHADE_NOW ? 0.5 : max_double(0.5, balance->shade_effect[SHADE_NOW] / 8.0);
-        double share = inputs->shade_share[shade];
-        share *= smooth_step(least, 2 * least, share * kelvin[shade]);
-        balance->shade_share[shade] = (float)share;
-        balance->shade_effect[shade] = (float)(share * kelvin[shade]);
-    }
+    double left = weight / 2;
+    int n = SLAB_NOW;
+    for (; n > 1 && left > history->weight[n]; n--)
+        left -= history->weight[n];
+    return max_double(past->steps[n].before + past->steps[n].length * clamp_double(left / history->weight[n], 0, 1), 1);
 }
 
-// Bare metal shows what covers it, however little that warms it. The rest read the map only for their warmth's sake.
-static float reflected_cover(const Balance *balance, const Substance *substance)
+// The deviations of a material's properties over their means, at an unevenness of 1. Estimates, which give asphalt the
+// spread that real frames show.
+static const struct {
+    double absorptivity, reflectance, storage, convection, moisture;
+} SPREAD = {0.022, 0.05, 0.05, 0.03, 0.08};
+
+// Changing a property by some share changes its heat at each step by that share, and the weights do the rest.
+static void set_unevenness(Balance *balance, const Face *face, const SlabHistory *history)
 {
-    double share = SHADE_SHARES[SHADE_SKY] * smooth_step(0.15, 0.3, 1 - substance->emissivity);
-    return (float)max_double(share, balance->shade_share[SHADE_SKY]);
+    double stored = 0, convected = 0, evaporated = 0, amount = face->finish->substance.unevenness;
+    for (int n = 1; n < SLAB_STEPS && amount > 0; n++) {
+        Exchange heat = face_exchange(face, n, history->front[n]);
+        stored += history->weight[n] * (heat.radiation.gain + heat.convection.gain + heat.evaporation.gain);
+        convected += history->weight[n] * heat.convection.gain;
+        evaporated += history->weight[n] * heat.evaporation.gain;
+    }
+    double sun = face->absorptivity * balance->level_sun, moisture = SPREAD.moisture * evaporated / 2;
+    balance->is_uneven = amount > 0;
+    balance->uneven = (Unevenness){
+        .absorbed = (float)(amount * SPREAD.absorptivity),
+        .reflected = (float)(amount * SPREAD.reflectance),
+        .dark = (float)(amount * -moisture),
+        .dense = (float)(amount * (SPREAD.convection * convected - SPREAD.storage * stored + moisture)),
+        .sunny = (float)(0.8 * sun / (sun + 6)),
+    };
+}
+
+// Plants shed the film, and soil drinks much of it.
+static float shining_share(const Past *past, SurfaceKind surface)
+{
+    double share = surface == SURFACE_GRASS || surface == SURFACE_LEAVES || surface == SURFACE_TRUNK ? 0
+                   : surface == SURFACE_DIRT                                                         ? 0.3
+                                                                                                     : 1;
+    return (float)(share * past->wetting[SLAB_NOW].film);
 }
 
 static double level_with_interior(const Past *past, Finish finish, double interior_temperature)
@@ -181,11 +183,9 @@ static void set_interior(Balance *balance, const Past *past, const Finish *finis
 
 static Balance solve_balance(const BalanceInputs *inputs, const Finish *finish)
 {
-    if (finish->surface == SURFACE_FIXED)
-        return (Balance){.level = (float)finish->temperature,
-                         .reflected_cover = finish->substance.emissivity < 1 ? (float)SHADE_SHARES[SHADE_SKY] : 0};
-    if (finish->surface == SURFACE_WATER)
-        return (Balance){.level = (float)inputs->past.water};
+    if (finish->surface == SURFACE_FIXED || finish->surface == SURFACE_WATER)
+        return (Balance){.level = (float)(finish->surface == SURFACE_FIXED ? finish->temperature : inputs->past.water),
+                         .half_time = 1};
 
     Face face = face_of_reference(&inputs->past, finish);
     SlabHistory history;
@@ -200,20 +200,17 @@ static Balance solve_balance(const BalanceInputs *inputs, const Finish *finish)
         .per_up = {(float)(substance->emissivity * (sums.sky_infrared - sums.ground_infrared) / 2),
                    (float)((sums.sky_light - sums.ground_light) / 2)},
         .covered = {(float)(substance->emissivity * (sums.air_infrared - sums.sky_infrared)), (float)-sums.sky_light},
+        .per_flux = (float)(substance->emissivity * sums.weight),
+        .half_time = (float)half_time(&inputs->past, &history, sums.weight),
+        .wet = shining_share(&inputs->past, finish->surface),
     };
-    Vec3 sun[SHADE_SKY] = {{0}};
-    keep_beams(&balance, &sums, finish->surface == SURFACE_GRASS, sun);
-    double level_light = sums.sky_light + sun[SHADE_NOW].z + sun[SHADE_EARLIER].z;
-    balance.upright = (Warmth){(float)(-balance.per_up.infrared - face.absorptivity * level_light),
-                               (float)((sums.sky_light + sums.ground_light) / 2)};
+    set_beams(&balance, inputs, &history, finish);
+    balance.upright =
+        (Warmth){(float)(-balance.per_up.infrared - face.absorptivity * (sums.sky_light + balance.level_sun)),
+                 (float)((sums.sky_light + sums.ground_light) / 2)};
     set_bend(&balance, &face, &sums);
+    set_unevenness(&balance, &face, &history);
     set_interior(&balance, &inputs->past, finish, history.front[SLAB_NOW]);
-
-    double darkest = max_double(substance->absorptivity_black, substance->absorptivity_white);
-    double kelvin[SHADE_COUNT] = {darkest * vec3_length(sun[SHADE_NOW]), darkest * vec3_length(sun[SHADE_EARLIER]),
-                                  fabs(balance.covered.infrared + face.absorptivity * balance.covered.light)};
-    set_shade(&balance, inputs, kelvin);
-    balance.reflected_cover = reflected_cover(&balance, substance);
     return balance;
 }
 

@@ -5,6 +5,7 @@
 #define PSYCHROMETRIC_CONSTANT 0.66 // hPa/K
 #define AIR_HEAT_CAPACITY 1200.0    // J/m³ K
 #define WET_CONDUCTANCE 0.02        // m/s of vapour through a surface with an evaporation of 1
+#define RAIN_TRANSFER 1.16          // W/m² K that rain carries off, for each mm an hour
 #define DRYING_DEFICIT 3.0          // hPa
 
 // Free convection's transfer is the root of this times the excess over the air: 1.52 ΔT^(1/3) W/m² K at 20 K.
@@ -25,7 +26,7 @@ static Moment moment_of(Weather weather)
     };
 }
 
-// Days near saturation stand in for rain, of which the weather says nothing. Never quite 0.
+// Days near saturation keep things damp, and stand in for rain that the weather does not tell of. Never quite 0.
 static double dampness(const Past *past)
 {
     double sum = 0;
@@ -50,6 +51,7 @@ void past_recall(Past *past, const Environment *environment, double seconds)
     slab_lay_steps(past->steps);
     for (int n = 1; n < SLAB_STEPS; n++)
         past->moments[n] = moment_of(weather_at(environment, seconds, past->steps[n].before));
+    rain_recall(past->wetting, past->steps, environment, seconds);
     past->dampness = dampness(past);
     past->water = water_temperature(past);
 
@@ -82,36 +84,47 @@ static Flux radiation(const Face *face, const Moment *moment, double celsius)
 }
 
 // Plants open with the light. Anything else dries out in dry weather, the sooner the less wet it is.
-static double wetness(const Face *face, const Moment *moment)
+static double wetness(const Face *face, int step)
 {
-    double evaporation = face->finish->substance.evaporation, left = evaporation * face->past->dampness;
-    if (face->finish->surface == SURFACE_GRASS || face->finish->surface == SURFACE_LEAVES)
-        return evaporation * moment->stomata;
-    return left / (1 - evaporation + left);
+    const Wetting *rain = &face->past->wetting[step];
+    double evaporation = face->finish->substance.evaporation;
+    double left = evaporation * mix(face->past->dampness, 1, rain->soak);
+    bool is_plant = face->finish->surface == SURFACE_GRASS || face->finish->surface == SURFACE_LEAVES;
+    return mix(is_plant ? evaporation * face->past->moments[step].stomata : left / (1 - evaporation + left), 1,
+               rain->film);
 }
 
-// Penman and Monteith: vapour passes the surface and then the air beside it. `convection` is in W/m² K.
-static Flux evaporation(const Face *face, const Moment *moment, double excess, double convection)
+// Penman and Monteith: vapour passes the surface and then the air beside it. `convection` is in W/m² K. Rain falls as
+// cold as a wet bulb.
+static Flux evaporation(const Face *face, int step, double excess, double convection)
 {
-    double pores = wetness(face, moment) * WET_CONDUCTANCE * AIR_HEAT_CAPACITY;
+    const Moment *moment = &face->past->moments[step];
+    double pores = wetness(face, step) * WET_CONDUCTANCE * AIR_HEAT_CAPACITY;
     double per_pressure = pores * convection / ((pores + convection) * PSYCHROMETRIC_CONSTANT);
-    return (Flux){-per_pressure * (moment->deficit + moment->vapour_slope * excess),
-                  per_pressure * moment->vapour_slope};
+    double rain = RAIN_TRANSFER * moment->weather.rain;
+    return (Flux){-per_pressure * (moment->deficit + moment->vapour_slope * excess) -
+                      rain * (excess + moment->deficit / (moment->vapour_slope + PSYCHROMETRIC_CONSTANT)),
+                  per_pressure * moment->vapour_slope + rain};
 }
 
-Flux face_flux(const Face *face, int step, double celsius)
+Exchange face_exchange(const Face *face, int step, double celsius)
 {
     const Moment *moment = &face->past->moments[step];
     const Substance *substance = &face->finish->substance;
     double excess = celsius - moment->weather.air, rising = BUOYANCY * max_double(excess, 0);
     double plate = sqrt(moment->wind_transfer * moment->wind_transfer + rising);
     double convection = substance->convection * plate;
+    bool is_moist = substance->evaporation > 0 || face->past->wetting[step].film > 0 || moment->weather.rain > 0;
+    return (Exchange){radiation(face, moment, celsius),
+                      {-convection * excess, convection + substance->convection * rising / (2 * plate)},
+                      is_moist ? evaporation(face, step, excess, convection) : (Flux){0}};
+}
 
-    Flux flux = radiation(face, moment, celsius);
-    Flux latent = substance->evaporation > 0 ? evaporation(face, moment, excess, convection) : (Flux){0};
-    flux.gain += latent.gain - convection * excess;
-    flux.transfer += latent.transfer + convection + substance->convection * rising / (2 * plate);
-    return flux;
+Flux face_flux(const Face *face, int step, double celsius)
+{
+    Exchange heat = face_exchange(face, step, celsius);
+    return (Flux){heat.radiation.gain + heat.convection.gain + heat.evaporation.gain,
+                  heat.radiation.transfer + heat.convection.transfer + heat.evaporation.transfer};
 }
 
 static Flux front_of_face(const void *face, int step, double celsius)

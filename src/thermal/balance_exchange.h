@@ -2,8 +2,7 @@
 #pragma once
 
 #include "asset/material.h"
-#include "thermal/balance_slab.h"
-#include "thermal/weather.h"
+#include "thermal/rain.h"
 
 // The share of sunlight that the ground all around reflects.
 #define GROUND_ALBEDO 0.2
@@ -22,9 +21,10 @@ typedef struct Moment {
 typedef struct Past {
     Step steps[SLAB_STEPS];
     Moment moments[SLAB_STEPS]; // from 1
-    double dampness;            // 0 after days of dry air, 1 after days of rain
-    double ground;              // °C now, of level dirt
-    double water;               // °C now
+    Wetting wetting[SLAB_STEPS];
+    double dampness; // 0 after days of dry air, 1 after days of rain
+    double ground;   // °C now, of level dirt
+    double water;    // °C now
 } Past;
 
 void past_recall(Past *past, const Environment *environment, double seconds);
@@ -40,5 +40,13 @@ typedef struct Face {
 // Level and mid grey.
 Face face_of_reference(const Past *past, const Finish *finish);
 
+// What the front gains, by each way.
+typedef struct Exchange {
+    Flux radiation, convection, evaporation;
+} Exchange;
+
+Exchange face_exchange(const Face *face, int step, double celsius);
+
+// Their sum.
 Flux face_flux(const Face *face, int step, double celsius);
 void face_run(const Face *face, SlabHistory *history);

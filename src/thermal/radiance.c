@@ -24,6 +24,7 @@ typedef struct Air {
     AirInterval intervals[AIR_INTERVALS];
     int count;
     double kelvin; // at the ground
+    double murk;   // the optical depth of 1 km of its fog and rain
 } Air;
 
 // Each runs from the end of the one before. Water's lines from 4.55 to 8.6 µm and beyond 10 µm are regrouped from
@@ -62,6 +63,15 @@ static const double LAYER_TOPS[] = {0.1, 0.4, 1, 2, 3.5, 6, 10, 30}; // km above
 static double continuum_coefficient(double wavelength)
 {
     return wavelength < WINDOW_START ? 0 : 0.9 * (4.18 + 5578 * portable_exp(-78.7 / wavelength));
+}
+
+// Fog: Koschmieder's law, carried to the band as by Kim, McArthur and Korevaar, "Comparison of laser beam propagation
+// at 785 nm and 1550 nm in fog and haze" (2001). Rain: the law that LOWTRAN has for Marshall and Palmer's drops.
+static double murk_of(const double band[2], double visibility, double rain)
+{
+    double km = visibility / 1000, power = km > 6 ? 1.3 : km > 1 ? 0.16 * km + 0.34 : max_double(km - 0.5, 0);
+    double fog = isnan(km) ? 0 : 3.912 / km * portable_pow((band[0] + band[1]) / 2 / 0.55, -power);
+    return fog + 0.365 * portable_pow(rain, 0.63);
 }
 
 static void air_prepare(Air *air, const double band[2], const Weather *weather)
@@ -155,37 +165,70 @@ static double air_clear_sky(const Air *air, double height)
 
 // ---- The sky --------------------------------------------------------------------------------------------------------
 
-static const double CLOUD_DROP = 4;   // K by which an overcast zenith is colder than the air at the ground
-static const double LOW_SKY = 0.35;   // the z at which the sky's curve is fitted, beside horizon and zenith
-static const double LOW_CLOUD = 0.68; // the share of that drop there
+static const double MURK_HEIGHT = 0.25; // km
+static const double CLOUD_DROP = 4;     // K by which an overcast zenith is colder than the air at the ground
+static const double LOW_SKY = 0.35;     // the z at which the sky's curve is fitted, beside horizon and zenith
+static const double LOW_CLOUD = 0.68;   // the share of that drop there
 // The z at which the sky is as bright as its mean over an upright surface's view, and over a level one's.
 static const double WALL_HEIGHT = 0.3, LEVEL_HEIGHT = 0.6;
 
 static float sky_at(const Surroundings *around, double height)
 {
-    return (float)((double)around->horizon + (double)around->sky_rise * height / (height + (double)around->sky_bend));
+    return (float)((double)around->horizon + (double)around->sky.rise * height / (height + (double)around->sky.bend));
+}
+
+// `shortfalls` are the shares by which the zenith and LOW_SKY fall short of the horizon.
+static SkyCurve fit_sky(double horizon, const double shortfalls[2])
+{
+    // The limits keep the curve falling, and positive after rounding.
+    double zenith = clamp_double(shortfalls[0], 1e-9, 0.9999);
+    double reached = clamp_double(shortfalls[1] / zenith, 1.05 * LOW_SKY, 0.99);
+    double bend = LOW_SKY * (1 - reached) / (reached - LOW_SKY);
+    return (SkyCurve){(float)(-horizon * zenith * (1 + bend)), (float)bend};
 }
 
 static void set_weather_sky(Surroundings *around, const Planck *planck, const Air *air, const Weather *weather)
 {
-    double horizon = (double)around->air;
-    double cloud = planck_radiance(planck, weather->air - CLOUD_DROP) / horizon;
-    // How far each falls short of the horizon. The limits keep the curve falling, and positive after rounding.
-    double zenith = clamp_double(1 - mix(air_clear_sky(air, 1), cloud, weather->cloud), 1e-9, 0.9999);
-    double low = 1 - mix(air_clear_sky(air, LOW_SKY), mix(1, cloud, LOW_CLOUD), weather->cloud);
-    double reached = clamp_double(low / zenith, 1.05 * LOW_SKY, 0.99);
-    double bend = LOW_SKY * (1 - reached) / (reached - LOW_SKY);
-
+    const double horizon = (double)around->air, cover = weather->cloud;
+    const double cloud = 1 - planck_radiance(planck, weather->air - CLOUD_DROP) / horizon;
+    double clear[2], overcast[2], mean[2];
+    for (int k = 0; k < 2; k++) {
+        double height = k ? LOW_SKY : 1, through = portable_exp(-air->murk * MURK_HEIGHT / height);
+        clear[k] = (1 - air_clear_sky(air, height)) * through;
+        overcast[k] = cloud * (k ? LOW_CLOUD : 1) * through;
+        mean[k] = mix(clear[k], overcast[k], cover);
+    }
     around->horizon = around->cover = around->air;
-    around->sky_bend = (float)bend;
-    around->sky_rise = (float)(-horizon * zenith * (1 + bend));
+    around->sky = fit_sky(horizon, mean);
+    // The logistic function is within 0.01 of the normal distribution's.
+    double odds = (1 - clamp_double(cover, 1e-6, 1 - 1e-6)) / clamp_double(cover, 1e-6, 1 - 1e-6);
+    around->clouds = (Clouds){fit_sky(horizon, clear), fit_sky(horizon, overcast), (float)cover,
+                              .threshold = (float)(portable_log(odds) / 1.702)};
 }
 
 static void set_uniform_sky(Surroundings *around, double radiance)
 {
     around->horizon = around->cover = (float)radiance;
-    around->sky_bend = 1;
-    around->sky_rise = 0;
+    around->sky = (SkyCurve){0, 1};
+    around->clouds = (Clouds){.clear = around->sky, .overcast = around->sky};
+}
+
+// The wind is a westerly, and stronger aloft. That of the scene's own time keeps blowing, or a lull would carry the
+// clouds back. Scenes at other times start with other clouds.
+static void set_drift(Clouds *clouds, const Environment *environment, double seconds)
+{
+    static const double ALOFT = 3, USUAL_SPEED = 6, HEADING[2] = {0.94, 0.34};
+    double start = environment->sun_source == SUN_FROM_TIME ? environment->time * USUAL_SPEED : 0;
+    double metres = start + ALOFT * weather_at(environment, 0, 0).wind * seconds;
+    clouds->drift[0] = HEADING[0] * metres;
+    clouds->drift[1] = HEADING[1] * metres;
+}
+
+// Cox and Munk's mean square slope (1954), for the wind at 12.5 m, but glassy in a calm. The length is an estimate.
+static void set_waves(Surroundings *around, double wind)
+{
+    around->wave_slope = (float)sqrt((0.003 * min_double(wind, 1) + 0.00512 * 1.38 * wind) / 2);
+    around->wave_length = (float)min_double(0.5 + 0.5 * wind * wind, 80);
 }
 
 // ---- The sun --------------------------------------------------------------------------------------------------------
@@ -230,7 +273,7 @@ static void set_weather_path(Surroundings *around, const Air *air)
     double start = 0, depth_at_start = 0;
     for (int piece = 0; piece < DEPTH_PIECES; piece++) {
         double end = 2 * start + 2;
-        double depth_at_end = -portable_log(max_double(air_transmission(air, end), 1e-30));
+        double depth_at_end = -portable_log(max_double(air_transmission(air, end), 1e-30)) + air->murk * end / 1000;
         double slope = (depth_at_end - depth_at_start) / (end - start);
         set_depth_piece(around, piece, depth_at_start - slope * start, slope);
         start = end;
@@ -255,10 +298,11 @@ static float ground_radiance(const Surroundings *around, const Planck *planck, d
 }
 
 void surroundings_update(Surroundings *surroundings, const Planck *planck, const Environment *environment,
-                         const Weather *weather, double ground_celsius, bool has_terrain)
+                         const Weather *weather, double seconds, double ground_celsius, bool has_terrain)
 {
     Air air;
     air_prepare(&air, planck->band, weather);
+    air.murk = murk_of(planck->band, environment->visibility, weather->rain);
     surroundings->air = (float)planck_radiance(planck, weather->air);
 
     bool sky_is_uniform = !isnan(environment->sky_temperature);
@@ -269,6 +313,8 @@ void surroundings_update(Surroundings *surroundings, const Planck *planck, const
     surroundings->wall_sky = sky_at(surroundings, WALL_HEIGHT);
     surroundings->level_sky = sky_at(surroundings, LEVEL_HEIGHT);
 
+    set_drift(&surroundings->clouds, environment, seconds);
+    set_waves(surroundings, weather->wind);
     set_sun(surroundings, planck, &air, weather);
     surroundings->ground =
         sky_is_uniform && !has_terrain ? surroundings->horizon : ground_radiance(surroundings, planck, ground_celsius);

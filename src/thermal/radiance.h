@@ -8,13 +8,29 @@
 // Piece i of the optical depth starts at a range of 2^(i + 1) - 2 metres, and the last has no end.
 enum { DEPTH_PIECES = 16 };
 
+// The sky at height z is horizon + rise * z / (z + bend).
+typedef struct SkyCurve {
+    float rise, bend;
+} SkyCurve;
+
+typedef struct Clouds {
+    SkyCurve clear, overcast;
+    float cover;     // 0 to 1
+    float threshold; // in deviations: where their field is above this, there is cloud
+    double drift[2]; // metres that the wind has carried them
+} Clouds;
+
 typedef struct Surroundings {
-    // The sky at height z is horizon + sky_rise * z / (z + sky_bend).
-    float horizon, sky_rise, sky_bend;
+    float horizon;
+    SkyCurve sky; // the mean of clear and cloudy
+    Clouds clouds;
     float wall_sky, level_sky; // its mean over what an upright and a level surface face
     float cover;               // of whatever hides the sky
     float ground;              // of all that lies below the horizon
     float air;                 // of a path too long to see through
+
+    float wave_slope;  // the deviation of open water's slope along any one direction
+    float wave_length; // metres, of the longest
 
     bool has_sun; // whether the next two count
     float sun[3];
@@ -24,6 +40,7 @@ typedef struct Surroundings {
     int32_t depth_offset[DEPTH_PIECES], depth_slope[DEPTH_PIECES];
 } Surroundings;
 
-// `ground_celsius` is the true temperature of open level ground. Without terrain, a `sky_temperature` lies all around.
+// `seconds` are those of the weather, after the scene's time. `ground_celsius` is the true temperature of open level
+// ground. Without terrain, a `sky_temperature` lies all around.
 void surroundings_update(Surroundings *surroundings, const Planck *planck, const Environment *environment,
-                         const Weather *weather, double ground_celsius, bool has_terrain);
+                         const Weather *weather, double seconds, double ground_celsius, bool has_terrain);

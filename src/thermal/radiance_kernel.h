@@ -17,11 +17,17 @@ SIMD_INLINE Emitter emitter_of(const Substance *substance)
     return (Emitter){vf_splat((float)substance->emissivity), vf_splat((float)substance->specular)};
 }
 
-// What the camera sees where nothing is hit. Below the horizon it is as on it.
-SIMD_INLINE vfloat sky_radiance(const Surroundings *around, vfloat ray_z)
+// How far a sky falls short of the horizon. Below the horizon it is as on it.
+SIMD_INLINE vfloat sky_curve(SkyCurve curve, vfloat ray_z)
 {
     vfloat height = vf_max(ray_z, vf_splat(0));
-    return vf_fma(height / (height + around->sky_bend), vf_splat(around->sky_rise), vf_splat(around->horizon));
+    return height / (height + curve.bend) * curve.rise;
+}
+
+// With its clouds spread evenly.
+SIMD_INLINE vfloat sky_radiance(const Surroundings *around, vfloat ray_z)
+{
+    return sky_curve(around->sky, ray_z) + around->horizon;
 }
 
 // Schlick's form of Fresnel's law, weaker on rough things. A black body has no interface, and is black from all sides.
@@ -46,11 +52,24 @@ SIMD_INLINE vfloat matt_reflection(const Surroundings *around, vfloat normal_z, 
     return sky_and_ground(around, sky, sky_open, vf_fma(normal_z, vf_splat(0.5F), vf_splat(0.5F)));
 }
 
-SIMD_INLINE vfloat mirror_reflection(const Surroundings *around, vfloat mirrored_z, vfloat sky_open)
+// The share of sky in a mirror's view.
+SIMD_INLINE vfloat sky_in_mirror(vfloat mirrored_z)
 {
     const float HORIZON_WIDTH = 0.08F; // radians: no real horizon is a line, and a line would flicker
-    vfloat share = vf_clamp(vf_fma(mirrored_z, vf_splat(1 / HORIZON_WIDTH), vf_splat(0.5F)), 0, 1);
-    return sky_and_ground(around, sky_radiance(around, mirrored_z), sky_open, share);
+    return vf_clamp(vf_fma(mirrored_z, vf_splat(1 / HORIZON_WIDTH), vf_splat(0.5F)), 0, 1);
+}
+
+// Where no ray is sent.
+SIMD_INLINE vfloat mirror_reflection(const Surroundings *around, vfloat mirrored_z, vfloat sky_open)
+{
+    return sky_and_ground(around, sky_radiance(around, mirrored_z), sky_open, sky_in_mirror(mirrored_z));
+}
+
+// The deviation of a surface's slopes, which blurs what it mirrors. An estimate.
+SIMD_INLINE vfloat roughness_of(Emitter emitter)
+{
+    const vfloat matt = 1.0F - emitter.specular;
+    return matt * vf_fma(matt, vf_splat(0.15F), vf_splat(0.06F));
 }
 
 // Lambert's law, and a glint that holds the same power however narrow it is.

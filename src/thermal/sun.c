@@ -90,3 +90,10 @@ double air_temperature(const Environment *environment, Vec3 sun)
 {
     return environment->air_temperature + environment->air_temperature_daytime_coef * sun.z;
 }
+
+Vec3 sun_before(const Environment *environment, double seconds, double before)
+{
+    Vec3 sun = sun_direction(environment, seconds - before);
+    bool stands_still = environment->sun_source != SUN_FROM_TIME;
+    return stands_still && before != 0 ? sun_lagged(sun, environment->latitude, before / SECONDS_A_DAY) : sun;
+}

@@ -34,8 +34,7 @@ static int day_of(double time)
 static double wrap_into_year(const WeatherFile *file, double time)
 {
     double year = weather_file_year_length(file);
-    double origin = file->start - (file->is_cyclic ? 0 : SECONDS_AN_HOUR); // see balance_earlier_sun
-    return time - year * floor((time - origin) / year);
+    return time - year * floor((time - file->start) / year);
 }
 
 // The same date and hour in the file's year. Where that lacks 29 February, the 28th comes twice.
@@ -176,6 +175,14 @@ static const double CLEAR_DIFFUSE = 0.1;   // what a clear sky sends to a level 
 static const double STRONGEST_BEAM = 1100; // W/m², about the most that reaches the ground
 static const double LONGEST_NIGHT = 2 * SECONDS_A_DAY; // that the cloud of the days around it is carried through
 
+static const double STEADY_RAIN = 0.5, MURKY_HUMIDITY = 0.93; // mm an hour, and 0 to 1
+
+// 1 in a fog, which hides the sky, and 0 in a haze.
+static double fog_share(const Environment *environment)
+{
+    return isnan(environment->visibility) ? 0 : 1 - smooth_step(200, 1000, environment->visibility);
+}
+
 // Prata's clear sky, with Unsworth and Monteith's cloud.
 static double sky_emissivity(const Weather *weather)
 {
@@ -184,13 +191,6 @@ static double sky_emissivity(const Weather *weather)
     double water = 46.5 * hectopascals / (air + KELVIN_AT_0_CELSIUS); // cm, if all of it fell as rain
     double clear = 1 - (1 + water) * portable_exp(-sqrt(1.2 + 3 * water));
     return mix(clear, 1, 0.84 * weather->cloud);
-}
-
-static Vec3 earlier_sun(const Environment *environment, double seconds, double before)
-{
-    Vec3 sun = sun_direction(environment, seconds - before);
-    bool stands_still = environment->sun_source != SUN_FROM_TIME;
-    return stands_still && before != 0 ? sun_lagged(sun, environment->latitude, before / SECONDS_A_DAY) : sun;
 }
 
 static void make_day(const Environment *environment, Weather *weather)
@@ -255,22 +255,27 @@ static void read_file(const Environment *environment, FileMoment moment, Weather
     weather->wind = read_track(&tracks[QUANTITY_WIND], &moment, LONGEST_BRIDGE, weather->wind);
     weather->cloud = read_track(&tracks[QUANTITY_CLOUD], &moment, LONGEST_BRIDGE, sunshine_cloud);
     weather->sky_infrared = read_track(&tracks[QUANTITY_SKY_INFRARED], &moment, LONGEST_BRIDGE, NAN);
+    weather->rain = read_track(&tracks[QUANTITY_RAIN], &moment, LONGEST_BRIDGE, weather->rain);
     weather->elevation = environment->weather->elevation;
     read_sunshine(environment->site_weather, &moment, weather);
 }
 
 Weather weather_at(const Environment *environment, double seconds, double before)
 {
-    Weather weather = {.sun = earlier_sun(environment, seconds, before),
+    // Rain and fog bring their own cloud and damp.
+    const double murk = max_double(smooth_step(0, STEADY_RAIN, environment->rain), fog_share(environment));
+    Weather weather = {.sun = sun_before(environment, seconds, before),
                        .water = environment->has_water_temperature ? environment->water_temperature : NAN,
-                       .humidity = environment->relative_humidity / 100,
-                       .cloud = environment->cloud_cover,
+                       .humidity = max_double(environment->relative_humidity / 100, MURKY_HUMIDITY * murk),
+                       .cloud = max_double(environment->cloud_cover, murk),
+                       .rain = environment->rain,
                        .wind = environment->wind_speed,
                        .sky_infrared = NAN};
     if (environment->weather)
         read_file(environment, weather_file_moment(environment, seconds, before), &weather);
     else
         make_day(environment, &weather);
+    weather.rain *= smooth_step(-1, 1, weather.air);
     if (!isnan(environment->sky_temperature))
         weather.sky_infrared = black_body_infrared(environment->sky_temperature);
     else if (isnan(weather.sky_infrared))

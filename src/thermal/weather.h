@@ -10,6 +10,7 @@ typedef struct Weather {
     double water;              // °C; NaN unless the file or the scene gives it
     double humidity, cloud;    // 0 to 1
     double wind;               // m/s, 2 m above the ground
+    double rain;               // mm an hour; 0 in a frost
     double elevation;          // metres above the sea
     double direct_normal;      // W/m² on a surface that faces the sun; 0 once it has set
     double diffuse_horizontal; // W/m² of sunlight from the rest of the sky

@@ -49,6 +49,7 @@ static Copy draw_copy(const Scatter *scatter, uint64_t stream, const Scene *scen
     instance->scale = (float)scatter_number(scatter, stream, SCATTER_SCALE, 1);
     copy.height =
         scatter_number(scatter, stream, SCATTER_HEIGHT, height_of(instance, scene->landscape) * instance->scale);
+    instance->is_in_lane = scatter->lines[SCATTER_ROAD] && !scatter->on_verges;
     instance->on_path = 0;
     if (scatter->lines[SCATTER_ANIMATION_PHASE] || object->animation) {
         dice = scatter_dice(stream, SCATTER_ANIMATION_PHASE);

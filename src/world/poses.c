@@ -22,12 +22,16 @@ typedef struct PosedModel {
     ARRAY(Vertex) vertices;
     ARRAY(Cluster) clusters;
     ARRAY(float) positions;
+    const BoxTree *rest_tree; // while `nodes` wait to be fitted
+    ARRAY(BoxNode) nodes;     // empty until rays need them
 } PosedModel;
 
 static void forget_key(PosedModel *pose)
 {
     shared_release(pose->key.rest);
     pose->key = (PoseKey){0};
+    pose->nodes.count = 0;
+    pose->rest_tree = NULL;
 }
 
 void poses_free(Poses *poses)
@@ -40,6 +44,7 @@ void poses_free(Poses *poses)
         ARRAY_FREE(pose->vertices);
         ARRAY_FREE(pose->clusters);
         ARRAY_FREE(pose->positions);
+        ARRAY_FREE(pose->nodes);
         memory_free(pose);
     }
     ARRAY_FREE(poses->models);
@@ -264,6 +269,8 @@ static void skin_stale(const Poses *poses, int threads)
 
 bool poses_update(Poses *poses, const Scene *scene, double time, int threads, Report *report)
 {
+    for (size_t i = 0; i < poses->stale.count; i++) // a step may have failed before it fitted their trees
+        poses->stale.items[i]->rest_tree = NULL;
     poses->stale.count = 0;
     // Poses that still serve are claimed first, so that none of them is overwritten.
     bool is_posed = scene->is_animated && ARRAY_RESIZE(poses->models, scene->instances.count, report) &&
@@ -273,5 +280,43 @@ bool poses_update(Poses *poses, const Scene *scene, double time, int threads, Re
         skin_stale(poses, parallel_thread_count(threads));
     else
         poses_free(poses);
+    poses->stale.count = 0;
     return is_posed || !scene->is_animated;
+}
+
+// ---- Trees for rays -------------------------------------------------------------------------------------------------
+
+static PosedModel *pose_of(const Model *posed)
+{
+    return (PosedModel *)((const char *)posed - offsetof(PosedModel, model));
+}
+
+bool poses_want_tree(Poses *poses, const Model *posed, const BoxTree *rest_tree, Report *report)
+{
+    PosedModel *pose = pose_of(posed);
+    if (pose->nodes.count || pose->rest_tree)
+        return true;
+    if (!ARRAY_RESERVE(pose->nodes, rest_tree->nodes.count, report) || !ARRAY_PUSH(poses->stale, pose, report))
+        return false;
+    pose->rest_tree = rest_tree;
+    return true;
+}
+
+static void fit_tree(void *context, size_t index, int worker)
+{
+    (void)worker;
+    PosedModel *pose = ((Poses *)context)->stale.items[index];
+    triangle_tree_refit(pose->rest_tree, &pose->model.mesh, pose->nodes.items);
+    pose->nodes.count = pose->rest_tree->nodes.count;
+}
+
+void poses_fit_trees(Poses *poses, int threads)
+{
+    if (poses->stale.count)
+        parallel_for(parallel_thread_count(threads), poses->stale.count, fit_tree, poses);
+}
+
+const BoxNode *posed_nodes(const Model *posed)
+{
+    return pose_of(posed)->nodes.items;
 }

@@ -6,40 +6,19 @@
 #include <stdlib.h>
 
 // A texel is in shade or it is not, so a map that followed the sun would flip them one by one. Maps are drawn for
-// moments this many seconds apart instead, counted from the scene's time, and a frame between two blends them. The
-// earlier sun is rounded to about a degree, which takes the sun four minutes.
-static const double SUN_STEP = 10, EARLIER_SUN_STEP = 240;
+// moments this many seconds apart instead, counted from the scene's time, and a frame between two blends them.
+static const double SUN_STEP = 10;
 
 // Steps in a second of a sequence. Any faster, and each frame would draw two maps where the sun outruns a texel anyway.
 static const double MOST_STEPS = 6;
 
-// The moments that a frame lies between, in seconds after the scene's time.
-typedef struct Moments {
-    double from, to;
-    double share; // of the way. If it is 0, both are the frame's own
-} Moments;
-
-static Moments moments_around(const Environment *environment, double seconds, double step)
-{
-    double from = step * floor(seconds / step);
-    if (from >= seconds || environment->time_rate > MOST_STEPS * step)
-        return (Moments){seconds, seconds, 0};
-    return (Moments){from, from + step, (seconds - from) / step};
-}
-
 static SunStep step_of_sun(const Environment *environment, double seconds)
 {
-    Moments moments = moments_around(environment, seconds, SUN_STEP);
-    return (SunStep){sun_direction(environment, moments.from), sun_direction(environment, moments.to), moments.share};
-}
-
-static SunStep step_of_earlier_sun(const Balances *balances, const Environment *environment, double seconds)
-{
-    Moments moments = moments_around(environment, seconds, EARLIER_SUN_STEP);
-    if (moments.share == 0)
-        return (SunStep){balances->shade_direction[SHADE_EARLIER], balances->shade_direction[SHADE_EARLIER], 0};
-    return (SunStep){balance_earlier_sun(environment, moments.from), balance_earlier_sun(environment, moments.to),
-                     moments.share};
+    double from = SUN_STEP * floor(seconds / SUN_STEP);
+    if (from >= seconds || environment->time_rate > MOST_STEPS * SUN_STEP)
+        return (SunStep){sun_direction(environment, seconds), sun_direction(environment, seconds), 0};
+    return (SunStep){sun_direction(environment, from), sun_direction(environment, from + SUN_STEP),
+                     (seconds - from) / SUN_STEP};
 }
 
 static int compare_lags(const void *a, const void *b)
@@ -81,10 +60,10 @@ static const Sun *nearest_owner(const Sun *const owners[], int count, const Sun 
 }
 
 // Gives each map to the risen sun that is farthest from those with one, so that any left over have one close by.
-static int choose_owners(Suns *suns, const Sun *owners[MAX_SHADOW_MAPS])
+static int choose_owners(Suns *suns, const Sun *owners[MAX_LAGGED_MAPS])
 {
     int count = 0;
-    for (; count < MAX_SHADOW_MAPS; count++) {
+    for (; count < MAX_LAGGED_MAPS; count++) {
         Sun *farthest = NULL;
         double widest = 0, gap;
         for (Sun *sun = suns->list.items; sun < suns->list.items + suns->list.count; sun++) {
@@ -118,7 +97,7 @@ static void share_maps(Suns *suns, const Sun *const owners[], int count, const R
         report_warning(report,
                        "the scene uses %zu different values of sun_lag, but only %d get shadows of their own; the "
                        "others share those of the nearest lag, up to %d minutes away",
-                       suns->list.count, MAX_SHADOW_MAPS, (int)ceil(widest * 24 * 60));
+                       suns->list.count, MAX_LAGGED_MAPS, (int)ceil(widest * 24 * 60));
         suns->lags_warned_of = suns->list.count;
     }
 }
@@ -128,7 +107,7 @@ bool plan_classic_shadows(Suns *suns, const Scene *scene, const Climate *climate
 {
     if (!list_suns(suns, scene, climate, report))
         return false;
-    const Sun *owners[MAX_SHADOW_MAPS] = {NULL};
+    const Sun *owners[MAX_LAGGED_MAPS] = {NULL};
     const Environment *environment = climate->environment;
     *plan = (ShadowPlan){.count = environment->shadows ? choose_owners(suns, owners) : 0};
     share_maps(suns, owners, plan->count, report);
@@ -143,13 +122,13 @@ bool plan_classic_shadows(Suns *suns, const Scene *scene, const Climate *climate
 
 ShadowPlan plan_physical_shadows(const Balances *balances, const Environment *environment, double seconds)
 {
-    Vec3 zenith = balances->shade_direction[SHADE_SKY];
-    return (ShadowPlan){
-        .suns = {[SHADE_NOW] = step_of_sun(environment, seconds),
-                 [SHADE_EARLIER] = step_of_earlier_sun(balances, environment, seconds),
-                 [SHADE_SKY] = {zenith, zenith, 0}},
-        .count = environment->shadows ? SHADE_COUNT : 0,
-        .soft_maps = 1U << SHADE_EARLIER | 1U << SHADE_SKY,
-        .past_maps = 1U << SHADE_EARLIER,
-    };
+    ShadowPlan plan = {.count = environment->shadows ? MAX_SHADOW_MAPS : 0};
+    plan.suns[MAP_STANDING] = plan.suns[MAP_MOVING] = step_of_sun(environment, seconds);
+    plan.castings[MAP_STANDING].least_stay = SHORTEST_STAY;
+    plan.castings[MAP_MOVING].only_traffic = true;
+    for (const SunMark *mark = balances->marks; mark < balances->marks + SUN_MARKS; mark++) {
+        plan.suns[MAP_FIRST_MARK + mark->slot] = (SunStep){mark->sun, mark->sun, 0};
+        plan.castings[MAP_FIRST_MARK + mark->slot] = (Casting){mark->stay, .only_wide = mark->rung > 0};
+    }
+    return plan;
 }

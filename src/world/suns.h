@@ -5,7 +5,9 @@
 #include "thermal/balance.h"
 #include "thermal/classic.h"
 
-enum { MAX_SHADOW_MAPS = 8, NO_SHADOW_MAP = -1 };
+// The physical model's maps: of the sun now, for what stands and for what moves, and one for each slot of a SunMark.
+enum { MAP_STANDING, MAP_MOVING, MAP_FIRST_MARK, MAX_SHADOW_MAPS = MAP_FIRST_MARK + SUN_MARKS };
+enum { MAX_LAGGED_MAPS = 8, NO_SHADOW_MAP = -1 }; // the classic model's
 
 // A sun on its way from one unit direction to another. Its shadows are a blend of those two's.
 typedef struct SunStep {
@@ -13,12 +15,18 @@ typedef struct SunStep {
     double share; // of the way, below 1
 } SunStep;
 
-// The shadow maps that a camera is to keep. The physical model's are in the order of Shade.
+// Which things cast into a map. All zero is everything.
+typedef struct Casting {
+    double least_stay; // seconds that they have stood
+    bool only_traffic; // then no land either
+    bool only_wide;    // for a map so coarse that people and posts would be hit or missed by luck
+} Casting;
+
+// The shadow maps that a camera is to keep.
 typedef struct ShadowPlan {
     SunStep suns[MAX_SHADOW_MAPS];
+    Casting castings[MAX_SHADOW_MAPS];
     int count;
-    unsigned soft_maps; // a bit for each that is read so coarsely that small things would flicker in it: it has none
-    unsigned past_maps; // likewise for a sun of hours ago, when what is on a path was elsewhere
 } ShadowPlan;
 
 typedef struct Sun {

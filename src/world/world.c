@@ -46,17 +46,47 @@ static bool balance_heat(World *world, double seconds, Report *report)
     return true;
 }
 
-bool world_step(World *world, const Scene *scene, double time, int threads, Report *report)
+static bool find_figures(World *world, Crew crew, Report *report)
+{
+    const Scene *scene = world->scene;
+    world->has_traffic = false;
+    if (!figures_begin(&world->figures, scene, report))
+        return false;
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const Instance *instance = world_instance(world, i);
+        if (!instance->visible)
+            continue;
+        const Figure *figure = figures_need(&world->figures, scene, instance, crew, report);
+        const Model *model = world_model(world, i);
+        if (!figure || (model->pose && !poses_want_tree(&world->poses, model, &figure->body->tree, report)))
+            return false;
+        world->has_traffic |= world_stood(world, instance) < SHORTEST_STAY;
+    }
+    poses_fit_trees(&world->poses, crew.threads);
+    return true;
+}
+
+Solid world_solid(const World *world, size_t index)
+{
+    const Instance *instance = &world->scene->instances.items[index];
+    const Figure *figure = world_figure(world, instance);
+    const Model *model = world_model(world, index);
+    Solid solid = solid_of(model, &figure->body->tree, figure->has_holes ? instance->object->materials.items : NULL);
+    solid.nodes = model->pose ? posed_nodes(model) : solid.nodes;
+    return solid;
+}
+
+bool world_step(World *world, const Scene *scene, double time, Crew crew, Report *report)
 {
     world->scene = scene;
     world->time = time;
     double seconds = environment_seconds(&scene->settings.environment, time);
     if (!move_objects(world, report) || !weather_check_time(&scene->settings.environment, seconds, report) ||
-        !poses_update(&world->poses, scene, time, threads, report))
+        !poses_update(&world->poses, scene, time, crew.threads, report))
         return false;
     world->climate = climate_at(&scene->settings, seconds);
     return world_is_physical(world)
-               ? balance_heat(world, seconds, report)
+               ? balance_heat(world, seconds, report) && find_figures(world, crew, report)
                : plan_classic_shadows(&world->suns, scene, &world->climate, seconds, &world->shadows, report);
 }
 
@@ -66,6 +96,7 @@ void world_free(World *world)
     ARRAY_FREE(world->places);
     ARRAY_FREE(world->suns.list);
     poses_free(&world->poses);
+    figures_free(&world->figures);
     balances_free(&world->balances);
 }
 

@@ -5,6 +5,7 @@
 
 #include "land/meadow.h"
 #include "scene/placement.h"
+#include "world/figures.h"
 #include "world/poses.h"
 #include "world/suns.h"
 
@@ -20,13 +21,14 @@ typedef struct World {
     Suns suns; // for the classic model alone
     // For the physical model alone:
     Balances balances;
+    Figures figures;
+    bool has_traffic;                         // whether anything has stood for less than SHORTEST_STAY
     const Balance *covers[SURFACE_WATER + 1]; // the terrain's, by kind of surface
     double ground_all_around;                 // °C, as reflections show it
 } World;
 
 // The scene is prepared. The world holds until the scene changes, and after a failure it can only be stepped or freed.
-// `threads` is 0 for all cores.
-bool world_step(World *world, const Scene *scene, double time, int threads, Report *report);
+bool world_step(World *world, const Scene *scene, double time, Crew crew, Report *report);
 void world_free(World *world);
 
 // The land before an eye, whose grass `meadow` keeps.
@@ -60,6 +62,23 @@ static inline bool world_is_physical(const World *world)
 static inline const Balance *world_balance(const World *world, const Finish *finish)
 {
     return &world->balances.items.items[scene_finish_index(world->scene, finish)];
+}
+
+// These two are for a visible instance, under the physical model.
+static inline const Figure *world_figure(const World *world, const Instance *instance)
+{
+    return &world->figures.list.items[instance->object->place];
+}
+
+Solid world_solid(const World *world, size_t index);
+
+// The seconds for which an instance has been where it is, which may be infinite.
+static inline double world_stood(const World *world, const Instance *instance)
+{
+    const double given = instance->object->merged.stood;
+    if (isnan(given))
+        return instance->on_path & PATH_POSITION || instance->is_in_lane ? 0 : INFINITY;
+    return given > 0 ? max_double(given + environment_seconds(world->climate.environment, world->time), 0) : 0;
 }
 
 // The classic model's, for a finish that takes sun.

@@ -95,7 +95,7 @@ START_TEST(two_cameras_give_what_each_gives_alone)
     ASSERT_OK(scene_prepare(shared->scene, report), *report);
     uint64_t authored = hash_scene(shared->scene), last[CAMERAS] = {0};
     for (int number = 0; number < FRAMES; number++) {
-        ASSERT_OK(world_step(&world, shared->scene, number * FRAME_SECONDS, 2, report), *report);
+        ASSERT_OK(world_step(&world, shared->scene, number * FRAME_SECONDS, (Crew){isa_best(), 2}, report), *report);
         uint64_t instant = hash_bytes(0, &world, sizeof world);
         for (int i = 0; i < CAMERAS; i++)
             takes[i].shot.options.frame_number = (uint64_t)number;

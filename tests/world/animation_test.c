@@ -215,13 +215,13 @@ START_TEST(copies_share_poses_and_a_steady_frame_allocates_nothing)
     Report report = {0};
     size_t before = machine_allocation_count();
     for (int step = 0; step < 20; step++)
-        ASSERT_OK(world_step(&renderer->world, renderer->scene, 0.37 * step, 2, &report), report);
+        ASSERT_OK(world_step(&renderer->world, renderer->scene, 0.37 * step, (Crew){.threads = 2}, &report), report);
     ck_assert_uint_eq(machine_allocation_count(), before);
 
     Scene *copy = scene_copy(renderer->scene, &report);
     bolo_destroy(renderer);
     World world = {0};
-    ASSERT_OK(copy && world_step(&world, copy, 0, 1, &report), report);
+    ASSERT_OK(copy && world_step(&world, copy, 0, (Crew){.threads = 1}, &report), report);
     ASSERT_NEAR_VEC3(corner_position(world_model(&world, 1), 0, 0), 2.5, 0, 0, 1e-6);
     world_free(&world);
     scene_destroy(copy);

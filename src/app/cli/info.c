@@ -117,6 +117,7 @@ static void print_material(const char *name, const MaterialSpec *spec)
     if (spec->given & MATERIAL_ALBEDO)
         printf("    albedo: %.3g %.3g %.3g\n", spec->albedo.x, spec->albedo.y, spec->albedo.z);
     print_map("albedo_map", spec->albedo_map.image);
+    print_map("normal_map", spec->normal_map.image);
     if (spec->is_shaded)
         printf("    times the colours of its vertices\n");
     print_cutout(spec);

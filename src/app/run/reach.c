@@ -86,7 +86,7 @@ static bool run_hottest_days(Reach *reach, Extremes *extremes, Report *report)
     memory_free(finishes);
     if (ok) {
         planck_prepare(reach->planck, settings.sensor.band);
-        surroundings_update(&extremes->noon, reach->planck, &settings.environment, &reach->balances.weather,
+        surroundings_update(&extremes->noon, reach->planck, &settings.environment, &reach->balances.weather, 0,
                             reach->balances.ground, scene->landscape != NULL);
     }
     return ok;

@@ -54,15 +54,20 @@ static ImageUse wrap_image(const Image *image, const struct RawLook *look)
     return (ImageUse){image, to_wrap(look->wraps[0]), to_wrap(look->wraps[1])};
 }
 
-static bool read_albedo_map(Materials *materials, const RawMaterial *material, MaterialSpec *spec, Report *report)
+// The albedo map or the normal map, if the material has it.
+static bool read_map(Materials *materials, const RawMaterial *material, Fields field, MaterialSpec *spec,
+                     Report *report)
 {
-    if (!material->texture && material->look.image == RAW_NONE)
+    const bool is_albedo = field == MATERIAL_ALBEDO_MAP;
+    const char *name = is_albedo ? material->texture : material->normal_texture;
+    const uint32_t index = is_albedo ? material->look.image : material->look.normal_image;
+    if (!name && index == RAW_NONE)
         return true;
-    const Image *image = load_image(materials, material->texture, material->look.image, report);
+    const Image *image = load_image(materials, name, index, report);
     if (!image)
         return forgive_texture(materials->source->path, spec->name, report);
-    spec->albedo_map = wrap_image(shared_retain(image), &material->look);
-    spec->given |= MATERIAL_ALBEDO_MAP;
+    *(is_albedo ? &spec->albedo_map : &spec->normal_map) = wrap_image(shared_retain(image), &material->look);
+    spec->given |= field;
     return true;
 }
 
@@ -144,7 +149,9 @@ static bool convert(Materials *materials, const RawMaterial *material, MaterialU
         return false;
     read_look(&material->look, spec);
     use->least_alpha = read_cutout(&material->look, spec);
-    return read_albedo_map(materials, material, spec, report) && read_alpha_map(materials, material, spec, report);
+    return read_map(materials, material, MATERIAL_ALBEDO_MAP, spec, report) &&
+           read_map(materials, material, MATERIAL_NORMAL_MAP, spec, report) &&
+           read_alpha_map(materials, material, spec, report);
 }
 
 const MaterialUse *materials_use(Materials *materials, uint32_t raw_index, Report *report)

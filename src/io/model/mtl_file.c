@@ -68,7 +68,15 @@ bool forgive_texture(const char *place, const char *material, Report *report)
     return true;
 }
 
-// Sets the MATERIAL_ALBEDO_MAP or the MATERIAL_CUTOUT_MAP. An image that cannot be read is only a warning.
+static ImageUse *map_of(MaterialSpec *spec, Fields field)
+{
+    return field == MATERIAL_THERMAL_MAP  ? &spec->thermal_map
+           : field == MATERIAL_ALBEDO_MAP ? &spec->albedo_map
+           : field == MATERIAL_NORMAL_MAP ? &spec->normal_map
+                                          : &spec->cutout_map;
+}
+
+// Sets any of those but the thermal map. An image that cannot be read is only a warning.
 static bool mtl_set_optional_map(MtlReader *reader, MaterialSpec *spec, Fields field, const char *name)
 {
     const Image *image = resolve_image(reader->resolver, reader->folder, name, reader->report);
@@ -77,8 +85,7 @@ static bool mtl_set_optional_map(MtlReader *reader, MaterialSpec *spec, Fields f
         snprintf(place, sizeof place, "%s:%d", reader->path, reader->line);
         return forgive_texture(place, spec->name, reader->report);
     }
-    ImageUse *use = field == MATERIAL_ALBEDO_MAP ? &spec->albedo_map : &spec->cutout_map;
-    SHARED_ASSIGN(use->image, image);
+    SHARED_ASSIGN(map_of(spec, field)->image, image);
     spec->given |= field;
     return true;
 }
@@ -196,12 +203,11 @@ static bool read_map(Wavefront *file, Fields field, char *arguments)
     if (!*name)
         return true;
     file->names_texture = file->names_texture || field == MATERIAL_ALBEDO_MAP;
-    set_tiling(file, options.tiling);
+    if (field != MATERIAL_NORMAL_MAP) // which matters least, and takes the others' place
+        set_tiling(file, options.tiling);
 
     MaterialSpec *spec = file->spec;
-    ImageUse *use = field == MATERIAL_THERMAL_MAP  ? &spec->thermal_map
-                    : field == MATERIAL_ALBEDO_MAP ? &spec->albedo_map
-                                                   : &spec->cutout_map;
+    ImageUse *use = map_of(spec, field);
     bool ok = field == MATERIAL_THERMAL_MAP ? set_key(file->reader, file->spec, "thermal_map", name)
                                             : mtl_set_optional_map(file->reader, spec, field, name);
     use->wrap_u = use->wrap_v = options.wrap;
@@ -236,8 +242,9 @@ static void warn_if_misspelt(const MtlReader *reader, const char *key)
 
 static bool read_statement(Wavefront *file, char *line)
 {
-    enum { NEWMTL, KD, MAP_KD, MAP_D, MAP_THERMAL };
-    static const char *const STATEMENTS[] = {"newmtl", "Kd", "map_Kd", "map_d", "map_thermal", NULL};
+    enum { NEWMTL, KD, MAP_KD, MAP_D, MAP_THERMAL, NORM, MAP_BUMP, BUMP };
+    static const char *const STATEMENTS[] = {"newmtl", "Kd",       "map_Kd", "map_d", "map_thermal",
+                                             "norm",   "map_Bump", "bump",   NULL};
     size_t length = strcspn(line, BLANKS "=:");
     if (line[length])
         line[length] = ' '; // "thermal=glass", as a scene has it, would be passed over as unknown
@@ -265,6 +272,10 @@ static bool read_statement(Wavefront *file, char *line)
         return read_map(file, MATERIAL_CUTOUT_MAP, line);
     case MAP_THERMAL:
         return read_map(file, MATERIAL_THERMAL_MAP, line);
+    case NORM:
+    case MAP_BUMP:
+    case BUMP:
+        return read_map(file, MATERIAL_NORMAL_MAP, line);
     default:
         return set_key(file->reader, file->spec, key, text_unquote(line));
     }

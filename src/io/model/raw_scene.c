@@ -30,6 +30,7 @@ void raw_scene_free(RawScene *scene)
         memory_free(scene->materials.items[i].name);
         memory_free(scene->materials.items[i].texture);
         memory_free(scene->materials.items[i].alpha_texture);
+        memory_free(scene->materials.items[i].normal_texture);
     }
     for (size_t i = 0; i < scene->images.count; i++)
         ARRAY_FREE(scene->images.items[i]);
@@ -149,7 +150,8 @@ bool raw_scene_check(const RawScene *scene, Report *report)
         ok = check_animation(scene, &scene->animations.items[i], report);
     for (size_t i = 0; ok && i < scene->materials.count; i++)
         ok = check_image(scene, scene->materials.items[i].look.image, report) &&
-             check_image(scene, scene->materials.items[i].look.alpha_image, report);
+             check_image(scene, scene->materials.items[i].look.alpha_image, report) &&
+             check_image(scene, scene->materials.items[i].look.normal_image, report);
     return ok;
 }
 

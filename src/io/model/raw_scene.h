@@ -88,18 +88,23 @@ typedef struct RawMaterial {
     char *name;          // NULL or empty for none. Need not be unique
     char *texture;       // the albedo map's file as the model names it, or NULL
     char *alpha_texture; // a map that takes the place of its alpha: by its own alpha, or else its grey
+    char *normal_texture;
     struct RawLook {
         uint32_t flags;
-        uint32_t image;       // the albedo map among the scene's images, or RAW_NONE
-        uint32_t alpha_image; // the same for the alpha map
-        uint32_t wraps[2];    // a Wrap for u and for v
-        RawColour colour;     // its alpha multiplies the map's, and counts only if masked or blended
+        uint32_t image;                     // the albedo map among the scene's images, or RAW_NONE
+        uint32_t alpha_image, normal_image; // the same for the other maps
+        uint32_t wraps[2];                  // a Wrap for u and for v
+        RawColour colour;                   // its alpha multiplies the map's, and counts only if masked or blended
         float cutoff;
     } look;
 } RawMaterial;
 
-#define RAW_PLAIN_LOOK \
-    ((struct RawLook){.image = RAW_NONE, .alpha_image = RAW_NONE, .colour = {{1, 1, 1, 1}}, .cutoff = 0.5F})
+#define RAW_PLAIN_LOOK                          \
+    ((struct RawLook){.image = RAW_NONE,        \
+                      .alpha_image = RAW_NONE,  \
+                      .normal_image = RAW_NONE, \
+                      .colour = {{1, 1, 1, 1}}, \
+                      .cutoff = 0.5F})
 
 // ---- The scene ------------------------------------------------------------------------------------------------------
 

@@ -92,6 +92,10 @@ static const WeatherUnit SPEEDS[] = {{"m/s|m s-1|mps|meters/second|metres/second
 static const WeatherUnit COVERS[] = {
     {"fraction|0-1|0..1", 1, 0}, {"%|percent|pct", 0.01, 0}, {"oktas|okta|octas", 0.125, 0}, {"tenths", 0.1, 0}, {0}};
 
+static const WeatherUnit RAINFALLS[] = {{"mm/h|mm/hr|mm h-1", 1, 0}, {"in/h|in/hr|inch/h", 25.4, 0},
+                                        {"mm|kg/m²|kg/m2", 1, 0},    {"cm", 10, 0},
+                                        {"in|inch|inches", 25.4, 0}, {0}};
+
 typedef struct Measure {
     const char *names;     // the best first, in any spelling
     const char *mean_name; // Open-Meteo's, for the mean of the period that ends at the stamp
@@ -119,6 +123,7 @@ static const Measure MEASURES[MEASURE_COUNT] = {
                                "downward_longwave|longwave_down|longwave_in|lw_down|lw_in|lwd",
                                "", FLUXES, "infrared|longwave|long_wave|_lw_"},
     [QUANTITY_WATER] = {"water_temperature|water_temp|sea_surface_temperature", "", DEGREES, "water_temp"},
+    [QUANTITY_RAIN] = {"rain|rainfall|precipitation|precip|prcp", "", RAINFALLS, ""},
     [MEASURE_DEW_POINT] = {"dew_point|dew_point_temperature|temp_dew|dwpt|dew", "", DEGREES, ""},
     [MEASURE_DIRECT_HORIZONTAL] = {"direct_horizontal", "direct_radiation", FLUXES, ""},
 };
@@ -216,6 +221,12 @@ bool weather_column_set_unit(WeatherColumn *column, const char *stated, Report *
                 stated, known);
 }
 
+// The first two units are rates.
+bool weather_column_is_total(const WeatherColumn *column)
+{
+    return column->measure == QUANTITY_RAIN && (column->unit ? column->unit >= &RAINFALLS[2] : !column->is_own);
+}
+
 bool weather_heading_suggests(const char *heading, Quantity quantity)
 {
     const Word words = respell(heading, "_");
@@ -224,7 +235,7 @@ bool weather_heading_suggests(const char *heading, Quantity quantity)
     const Heading parts = csv_heading(heading);
     Suggestion slip = {.wrong = parts.name};
     suggestion_offer(&slip, quantity_name(quantity));
-    bool is_slip = slip.distance <= 2 && strlen(parts.name) + 2 >= strlen(slip.nearest);
+    bool is_slip = quantity != QUANTITY_RAIN && slip.distance <= 2 && strlen(parts.name) + 2 >= strlen(slip.nearest);
     return is_slip || contains_any(words.text, MEASURES[quantity].telltales) ||
            (quantity == QUANTITY_WIND && find_unit(QUANTITY_WIND, parts.unit));
 }

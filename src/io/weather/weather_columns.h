@@ -33,6 +33,9 @@ WeatherColumn weather_column_of(const char *heading);
 // `stated` is from the heading's brackets or a row of units. "" and "-" state none.
 bool weather_column_set_unit(WeatherColumn *column, const char *stated, Report *report);
 
+// Whether it holds all the rain from one row to the next, and not that of an hour.
+bool weather_column_is_total(const WeatherColumn *column);
+
 // Whether a heading that is not understood plainly speaks of a quantity.
 bool weather_heading_suggests(const char *heading, Quantity quantity);
 

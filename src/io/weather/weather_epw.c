@@ -7,7 +7,16 @@
 #include <string.h>
 
 enum { LATITUDE_CELL = 6, LOCATION_CELLS = 10 };
-enum { YEAR_CELL, MONTH_CELL, DAY_CELL, HOUR_CELL, DEW_POINT_CELL = 7, TOTAL_CLOUD_CELL = 22, MIN_CELLS };
+enum {
+    YEAR_CELL,
+    MONTH_CELL,
+    DAY_CELL,
+    HOUR_CELL,
+    DEW_POINT_CELL = 7,
+    TOTAL_CLOUD_CELL = 22,
+    MIN_CELLS,
+    RAIN_CELL = 33
+};
 
 typedef struct Field {
     size_t cell;
@@ -214,7 +223,11 @@ static bool read_row(Epw *epw, Report *report)
         if (!weather_add_reading(epw->file, quantity, (WeatherReading){time, values[quantity]}, report))
             return false;
     }
-    return true;
+    // The millimetres since the row before. Many files have none, or only for some hours.
+    double rain;
+    return !csv_number(csv, csv_cell(csv, RAIN_CELL), &rain) || rain < 0 || rain >= 999 ||
+           weather_add_reading(epw->file, QUANTITY_RAIN,
+                               (WeatherReading){stamp + epw->sunshine_shift, rain * epw->rows_an_hour}, report);
 }
 
 // Closes up each 29 February that the rows have passed over.

@@ -18,6 +18,7 @@ static const QuantityRule RULES[QUANTITY_COUNT] = {
     [QUANTITY_DIFFUSE] = {"diffuse_horizontal", "W/m²", {-50, 2000}, {0, 2000}},
     [QUANTITY_SKY_INFRARED] = {"sky_infrared", "W/m²", {20, 800}, {20, 800}},
     [QUANTITY_WATER] = {"water_temperature", "°C, unless its heading gives (K) or (°F)", {-95, 100}, {-95, 100}},
+    [QUANTITY_RAIN] = {"rain", "mm an hour", {-1e12, 1e12}, {0, 500}},
 };
 
 const char *quantity_name(Quantity quantity)

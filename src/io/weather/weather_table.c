@@ -87,6 +87,12 @@ static bool offer_column(Table *table, size_t cell, WeatherColumn column, bool w
     return false;
 }
 
+// Files give rain in many ways, and are of use without it.
+static bool is_known_rain(WeatherColumn column)
+{
+    return weather_column_set_unit(&column, csv_heading(column.heading).unit, &(Report){0});
+}
+
 static bool choose_columns(const Csv *csv, Table *table, Report *report)
 {
     *table =
@@ -98,7 +104,9 @@ static bool choose_columns(const Csv *csv, Table *table, Report *report)
         if (i != table->time_cell && text_equal_fold(csv_heading(csv_cell(csv, i)).name, time.name))
             return FAIL(report, BOLO_ERROR_INPUT, "two columns are headed %s", time.name);
         WeatherColumn column = weather_column_of(csv_cell(csv, i));
-        if (column.measure != NO_MEASURE)
+        if (column.measure == QUANTITY_RAIN && !is_known_rain(column))
+            report_warning(report, "passing over '%.100s', whose unit is not mm, inch or mm/h", column.heading);
+        else if (column.measure != NO_MEASURE)
             is_tied[column.measure] = offer_column(table, i, column, is_tied[column.measure]);
     }
     for (int measure = 0; measure < MEASURE_COUNT; measure++) {
@@ -165,7 +173,7 @@ static bool read_cell(const Csv *csv, const Table *table, int measure, double *v
     WeatherColumn column = table->columns[measure];
     const char *cell = column.heading ? csv_cell(csv, table->cells[measure]) : "";
     *value = NAN;
-    if (text_find_name(BLANKS, cell) >= 0)
+    if (text_find_name(BLANKS, cell) >= 0 || (measure == QUANTITY_RAIN && text_equal_fold(cell, "T"))) // a trace
         return true;
     char *percent = measure == QUANTITY_HUMIDITY || measure == QUANTITY_CLOUD ? strchr(cell, '%') : NULL;
     if (percent && percent > cell && !percent[1]) {
@@ -314,6 +322,8 @@ static void take_track(Reader *reader, Quantity quantity)
         track->items[i].time -= period_of(table, column) / 2;
     if (quantity == QUANTITY_WIND)
         weather_lower_wind(track, column->height);
+    for (size_t i = 0; weather_column_is_total(column) && i < track->count; i++)
+        track->items[i].value *= SECONDS_AN_HOUR / table->spacing;
     if (quantity == QUANTITY_AIR)
         reader->step = min_double(table->spacing, SECONDS_AN_HOUR);
     if (quantity == QUANTITY_GLOBAL) {

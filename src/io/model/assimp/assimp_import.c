@@ -274,7 +274,8 @@ static bool copy_material(const Copy *copy, unsigned index, Report *report)
     }
     return copy_name(&to->name, &name, report) &&
            copy_map(copy->from, from, albedo_type(from), &to->texture, &to->look.image, report) &&
-           copy_map(copy->from, from, aiTextureType_OPACITY, &to->alpha_texture, &to->look.alpha_image, report);
+           copy_map(copy->from, from, aiTextureType_OPACITY, &to->alpha_texture, &to->look.alpha_image, report) &&
+           copy_map(copy->from, from, aiTextureType_NORMALS, &to->normal_texture, &to->look.normal_image, report);
 }
 
 // It comes last, for the faces that have colours and no material.

@@ -63,7 +63,8 @@ static bool pass_mesh(Passage *passage, RawMesh *mesh)
 static bool pass_material(Passage *passage, RawMaterial *material)
 {
     return pass_text(passage, &material->name) && pass_text(passage, &material->texture) &&
-           pass_text(passage, &material->alpha_texture) && PASS_VALUE(passage, material->look);
+           pass_text(passage, &material->alpha_texture) && pass_text(passage, &material->normal_texture) &&
+           PASS_VALUE(passage, material->look);
 }
 
 static bool pass_scene(Passage *passage, RawScene *scene)

@@ -1,4 +1,4 @@
-// The part of gltf_scene.h that reads what a material says of albedo and of holes.
+// The part of gltf_scene.h that reads what a material says of albedo, relief and holes.
 #include "io/model/gltf/gltf_scene.h"
 
 #include "io/model/mtl_file.h"
@@ -14,7 +14,7 @@ static bool read_embedded(GltfBuilder *builder, const json_t *json, Bytes *bytes
            bytes_append(bytes, span.bytes, span.size, report);
 }
 
-static bool use_image(GltfBuilder *builder, const json_t *index, RawMaterial *raw, Report *report)
+static bool use_image(GltfBuilder *builder, const json_t *index, char **file, uint32_t *embedded, Report *report)
 {
     RawScene *scene = builder->scene;
     GltfItem image;
@@ -22,14 +22,14 @@ static bool use_image(GltfBuilder *builder, const json_t *index, RawMaterial *ra
         return false;
     const char *uri = gltf_text(image.json, "uri");
     if (!gltf_member(image.json, "bufferView") && !gltf_is_data_uri(uri))
-        return gltf_spend(builder->data, strlen(uri), 1, report) && (raw->texture = memory_copy_text(uri, report));
+        return gltf_spend(builder->data, strlen(uri), 1, report) && (*file = memory_copy_text(uri, report));
     if (!builder->images[image.index]) {
         if (!ARRAY_PUSH(scene->images, (Bytes){0}, report) ||
             !read_embedded(builder, image.json, &scene->images.items[scene->images.count - 1], report))
             return FAIL_AT(report, "image %zu: ", image.index);
         builder->images[image.index] = (uint32_t)scene->images.count;
     }
-    raw->look.image = builder->images[image.index] - 1;
+    *embedded = builder->images[image.index] - 1;
     return true;
 }
 
@@ -59,7 +59,8 @@ static bool read_texture(GltfBuilder *builder, GltfItem texture, RawMaterial *ra
 {
     const json_t *image = choose_image(texture.json);
     if (image)
-        return use_image(builder, image, raw, report) && read_wraps(builder, texture.json, raw, report);
+        return use_image(builder, image, &raw->texture, &raw->look.image, report) &&
+               read_wraps(builder, texture.json, raw, report);
     const char *extension = json_object_iter_key(json_object_iter((json_t *)gltf_member(texture.json, "extensions")));
     if (extension)
         return FAIL(report, BOLO_ERROR_UNSUPPORTED,
@@ -125,6 +126,27 @@ static bool read_material(GltfBuilder *builder, const json_t *json, GltfMaterial
                     (read_texture(builder, texture, raw, report) || FAIL_AT(report, "texture %zu: ", texture.index)));
 }
 
+// A mesh has one set of UVs here, so a normal map that lies otherwise than the albedo map is passed over. So is one
+// that is broken: the model is whole without it.
+static bool read_normal_map(GltfBuilder *builder, const json_t *json, GltfMaterial *material, RawMaterial *raw,
+                            Report *report)
+{
+    const json_t *use = gltf_member(json, "normalTexture");
+    GltfMaterial own = *material;
+    own.uv_set = 0;
+    GltfItem texture;
+    if (!use || !read_mapping(use, &own, &(Report){0}) ||
+        !gltf_find(builder->data->root, GLTF_TEXTURE, gltf_member(use, "index"), &texture, &(Report){0}))
+        return true;
+    if (!raw->texture && raw->look.image == RAW_NONE)
+        *material = own;
+    const json_t *image = choose_image(texture.json);
+    return !image || own.uv_set != material->uv_set || !vec3_equal(own.to_u, material->to_u) ||
+           !vec3_equal(own.to_v, material->to_v) ||
+           use_image(builder, image, &raw->normal_texture, &raw->look.normal_image, report) ||
+           forgive_texture(builder->path, raw->name, report);
+}
+
 const GltfMaterial *gltf_read_material(GltfBuilder *builder, const json_t *index, Report *report)
 {
     RawScene *scene = builder->scene;
@@ -139,7 +161,8 @@ const GltfMaterial *gltf_read_material(GltfBuilder *builder, const json_t *index
         return NULL;
     RawMaterial *raw = &scene->materials.items[material->raw];
     raw->name = memory_copy_text(index ? gltf_text(item.json, "name") : UNNAMED_MATERIAL, report);
-    if (raw->name && (!index || read_material(builder, item.json, material, raw, report)))
+    if (raw->name && (!index || (read_material(builder, item.json, material, raw, report) &&
+                                 read_normal_map(builder, item.json, material, raw, report))))
         return material;
     report_prefix(report, "material %zu: ", item.index);
     return NULL;

@@ -1,0 +1,128 @@
+// What the physical shaders find out about a batch of points, and the steps that find it. Each step has a file.
+#pragma once
+
+#include "shade/mottle_kernel.h"
+#include "shade/shaders_kernel.h"
+#include "thermal/radiance_kernel.h"
+
+enum { NO_INSTANCE = INT32_MAX };
+
+// One finish of those that the points are made of.
+typedef struct Basking {
+    const Balance *balance;
+    const unsigned *lanes; // that it lies in
+    vfloat sun[BATCH];     // kelvin of its beams, after their shadows
+} Basking;
+
+// Room for the steps' own use. Nothing in it outlasts one.
+typedef union Scratch {
+    struct {
+        vfloat3 place[BATCH];
+        vfloat size[BATCH], shown[BATCH];
+        Mottle mottle[2][BATCH];
+        vfloat values[8][BATCH];
+    };
+    struct {
+        Receivers probes;
+        vfloat shade[2][BATCH], distance[2][BATCH], part[BATCH], open[BATCH];
+    };
+    struct Mirroring {
+        vfloat3 origin[BATCH], direction[BATCH];
+        vfloat distance[BATCH], second[BATCH], third[BATCH], seen[BATCH], sum[BATCH], rays[BATCH];
+        vint thing[BATCH], triangle[BATCH], material[BATCH];
+        Batch batch;
+        vfloat shares[2][BATCH], footprint[BATCH];
+        vint triangles[BATCH];
+        union {
+            MeshPoints mesh;
+            GroundPoints ground;
+        };
+    } mirroring;
+} Scratch;
+
+// It lies in Shading.bench, since it is too much for a stack.
+typedef struct Lighting {
+    // The caller gives these:
+    const Shading *shading;
+    const Batch *batch;
+    int count;
+    const unsigned *wanted;
+    int32_t instance;      // that the points lie on, or NO_INSTANCE
+    Receivers *receivers;  // where they are
+    Receivers leaves;      // room for those of foliage
+    const vfloat3 *normal; // NULL for foliage, which faces every way
+    vfloat3 ray[BATCH];    // unit
+    vfloat size[BATCH];    // metres that a pixel blurs over
+    vfloat half_time[BATCH];
+    Basking finishes[COVER_COUNT];
+    int finish_count;
+    Emitter emitter[BATCH];
+    vfloat roughness[BATCH]; // the deviation of the slopes that are too small to see
+    // The steps find these. What has not stood for long counts less for warmth than for reflections:
+    Mottle mottle[BATCH], road_mottle[BATCH];
+    vfloat3 wavy_normal[BATCH];
+    vfloat sun_open[BATCH];                  // now
+    vfloat sky_open[BATCH], sky_seen[BATCH]; // for warmth, and for reflections
+    bool has_glow;                           // whether the next two are set
+    vfloat flux[BATCH], glow[BATCH];         // from hot things: W/m² for warmth, and the radiance that white would get
+    Scratch scratch;
+} Lighting;
+
+_Static_assert(sizeof(Lighting) <= BENCH_BYTES, "it fits the bench");
+
+// sunshade_kernel.c: sets `sun_open`, and each finish's `sun`.
+void per_isa(find_sunshine)(Lighting *lighting);
+
+// cover_kernel.c: multiplies `sky_open` and `sky_seen` by what other things and trees leave of the sky.
+void per_isa(find_sky_cover)(Lighting *lighting);
+
+// glow_kernel.c: sets `has_glow`, `flux` and `glow`.
+void per_isa(find_glow)(Lighting *lighting);
+
+// mirror_kernel.c: puts in `radiance`, which leaves the points, what they mirror in place of plain sky and ground.
+void per_isa(add_mirrored)(Lighting *lighting, vfloat radiance[BATCH]);
+
+// The share of its mirror's view for which a point gets that, from 0 for one that reflects too little to show it.
+SIMD_INLINE vfloat traced_share(const Shading *shading, vfloat mirrored_share)
+{
+    return shading->is_mirrored ? vf_splat(0) : vf_clamp(vf_fma(mirrored_share, vf_splat(50), vf_splat(-1.5F)), 0, 1);
+}
+
+// wear_kernel.c: sets `mottle` and `road_mottle` for the ground, and frays its roads' edges.
+void per_isa(find_wear)(Lighting *lighting, GroundPoints *ground);
+
+// Sets `mottle` to that of the ground below the points.
+void per_isa(find_ground_mottle)(Lighting *lighting);
+
+// open_air_kernel.c: the sky with its clouds, along `ray`.
+void per_isa(find_sky)(Lighting *lighting, vfloat radiance[BATCH]);
+
+// Points `normal` to one with waves, and adds to `roughness` those that are too small. `amount` is 1 on open water.
+void per_isa(add_waves)(Lighting *lighting, const vfloat amount[BATCH]);
+
+// How much of its full effect a thing has had that has stood for so many seconds.
+SIMD_INLINE vfloat settled_share(float stood, vfloat half_time)
+{
+    return stood / (half_time + stood);
+}
+
+// The lanes whose points lie in a box.
+SIMD_INLINE vmask lie_within(const Bounds *bounds, vfloat3 point)
+{
+    const vfloat3 above = vf3_sub(point, vf3_splat(bounds->low)), below = vf3_sub(vf3_splat(bounds->high), point);
+    return vf_less_equal(vf_splat(0),
+                         vf_min(vf_min(vf_min(above.x, below.x), vf_min(above.y, below.y)), vf_min(above.z, below.z)));
+}
+
+// The number of the next item whose box holds any of the points, or -1. Each leaf of the tree has one.
+SIMD_INLINE int32_t next_around(TreeSearch *search, const BoxTree *tree, vfloat3 point)
+{
+    for (const BoxNode *node; (node = search_take(search));) {
+        if (!vm_any(lie_within(&node->bounds, point)))
+            continue;
+        if (node->count)
+            return (int32_t)tree->order.items[node->first];
+        search_open(search, node, false);
+    }
+    return -1;
+}

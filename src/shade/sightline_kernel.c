@@ -1,0 +1,175 @@
+#include "shade/sightline_kernel.h"
+
+SIMD_INLINE Rays carry_rays(const float rows[3][4], const Rays *rays, vfloat entry)
+{
+    return make_rays(vf3_transform_point(rows, rays->origin), vf3_transform_direction(rows, rays->direction), entry);
+}
+
+void with_isa(trace_things)(const Vicinity *vicinity, const Rays *rays, int32_t skipped, bool any, RayHits *hits)
+{
+    const BoxTree *tree = &vicinity->thing_tree;
+    TreeSearch search;
+    search_begin(&search, tree->nodes.items, tree->nodes.count);
+    vfloat entry;
+    for (const BoxNode *leaf; (leaf = next_leaf(&search, rays, hits, &entry));) {
+        const uint32_t number = tree->order.items[leaf->first];
+        const Thing *thing = &vicinity->things.items[number];
+        if ((int32_t)thing->instance == skipped)
+            continue;
+        const Rays own = carry_rays(thing->to_mesh, rays, entry);
+        with_isa(trace_solid)(&thing->solid, (int32_t)number, &own, any, hits);
+    }
+}
+
+// ---- The ground -----------------------------------------------------------------------------------------------------
+
+// Of the triangles at full detail. `at` is in the terrain's frame.
+SIMD_INLINE vfloat height_above_ground(const Terrain *terrain, vfloat3 at)
+{
+    const vfloat x = vf_clamp(at.x * (float)(1 / terrain->cell[0]), 0, (float)(terrain->columns - 1));
+    const vfloat y = vf_clamp(at.y * (float)(1 / terrain->cell[1]), 0, (float)(terrain->rows - 1));
+    const vint column = vi_min(vf_truncate(x), vi_splat(terrain->columns - 2));
+    const vint row = vi_min(vf_truncate(y), vi_splat(terrain->rows - 2));
+    uint32_t samples[LANES];
+    vint words[4];
+    vi_store(samples, row * terrain->columns + column);
+    vi_load_pairs(
+        two_rows(addresses_of(terrain->heights, samples, sizeof(float)), (size_t)terrain->columns * sizeof(float)),
+        words);
+    const vfloat u = x - vi_to_float(column), v = y - vi_to_float(row), first = vf_from_bits(words[0]);
+    const vfloat between = vf_from_bits(vi_select(vf_less(v, u), words[1], words[2]));
+    return at.z - vf_fma(between - first, vf_max(u, v), vf_fma(vf_from_bits(words[3]) - between, vf_min(u, v), first));
+}
+
+// Marches in steps that grow with the distance and the clearance, and so may step over a sharp crest. A mirror hides
+// that.
+static void march_over_ground(const Terrain *terrain, const Rays *rays, RayHits *hits)
+{
+    enum { MOST_STEPS = 96, REFINEMENTS = 3 };
+    const TerrainNode *root = terrain_root(terrain);
+    const Bounds box = {{0, 0, root->low - 1},
+                        {(float)terrain_size(terrain, 0), (float)terrain_size(terrain, 1), root->high + 0.01F}};
+    vfloat near;
+    if (!enter_box(rays, hits, &box, &near))
+        return;
+    const vfloat3 exit = {
+        vf_select(vf_less(rays->inverse.x, vf_splat(0)), vf_splat(0), vf_splat(box.high[0])),
+        vf_select(vf_less(rays->inverse.y, vf_splat(0)), vf_splat(0), vf_splat(box.high[1])),
+        vf_select(vf_less(rays->inverse.z, vf_splat(0)), vf_splat(box.low[2]), vf_splat(box.high[2]))};
+    const vfloat3 left = vf3_sub(exit, rays->origin);
+    const vfloat end = vf_min(vf_min(left.x * rays->inverse.x, left.y * rays->inverse.y),
+                              vf_min(left.z * rays->inverse.z, hits->distance));
+    vmask going = vf_less(near, end), has_crossed = vm_from_bits(0);
+    // A ray may start under the ground, which the camera sees at less detail. It counts from where it comes out.
+    vfloat above = height_above_ground(terrain, vf3_fma(rays->direction, near, rays->origin)), far = near,
+           below = above;
+    for (int step = 0; step < MOST_STEPS && vm_any(going); step++) {
+        const vfloat next = vf_min(near + vf_max(vf_fma(near, vf_splat(0.12F), vf_splat(0.5F)), 1.5F * above), end);
+        const vfloat height = height_above_ground(terrain, vf3_fma(rays->direction, next, rays->origin));
+        const vmask crosses = vm_and(going, vm_and(vf_less(vf_splat(0), above), vf_less_equal(height, vf_splat(0))));
+        has_crossed = vm_or(has_crossed, crosses);
+        far = vf_select(crosses, next, far);
+        below = vf_select(crosses, height, below);
+        going = vm_and(vm_and_not(going, crosses), vf_less(next, end));
+        near = vf_select(going, next, near);
+        above = vf_select(going, height, above);
+    }
+    for (int round = 0; round <= REFINEMENTS && vm_any(has_crossed); round++) {
+        const vfloat middle = vf_mix(near, far, above / (above - below));
+        if (round == REFINEMENTS) {
+            has_crossed = vm_and(has_crossed, vf_less(middle, hits->distance));
+            hits->distance = vf_select(has_crossed, middle, hits->distance);
+            hits->thing = vi_select(has_crossed, vi_splat(THING_GROUND), hits->thing);
+            return;
+        }
+        const vfloat height = height_above_ground(terrain, vf3_fma(rays->direction, middle, rays->origin));
+        const vmask is_over = vf_less(vf_splat(0), height);
+        near = vf_select(is_over, middle, near);
+        above = vf_select(is_over, height, above);
+        far = vf_select(is_over, far, middle);
+        below = vf_select(is_over, below, height);
+    }
+}
+
+static void meet_water(const Terrain *terrain, const Rays *rays, RayHits *hits)
+{
+    if (terrain->water_level <= terrain_root(terrain)->low)
+        return;
+    const float level = (float)terrain->water_level;
+    const Bounds sheet = {{0, 0, level}, {(float)terrain_size(terrain, 0), (float)terrain_size(terrain, 1), level}};
+    vfloat entry;
+    enter_box(rays, hits, &sheet, &entry);
+    const vmask meets = vm_and(vf_less(entry, hits->distance), vf_less(rays->direction.z, vf_splat(0)));
+    hits->distance = vf_select(meets, entry, hits->distance);
+    hits->thing = vi_select(meets, vi_splat(THING_WATER), hits->thing);
+}
+
+// ---- Trees ----------------------------------------------------------------------------------------------------------
+
+typedef struct Wood {
+    const Plants *trees;
+    const BoxTree *stand_ins;
+    RayHits *hits;
+} Wood;
+
+static void meet_tree(const Wood *wood, const Plant *tree, const Rays *rays)
+{
+    const Species *species = &wood->trees->species[tree->species];
+    const Affine to_terrain = plant_to_terrain(species, tree, vec3_from_floats(tree->position), tree->scale);
+    const Affine to_mesh = affine_inverse(&to_terrain);
+    float rows[3][4];
+    affine_to_rows(&to_mesh, rows);
+    const Rays own = carry_rays((const float(*)[4])rows, rays, rays->start);
+    const Solid solid = solid_of(species->stand_in, &wood->stand_ins[tree->species], NULL);
+    with_isa(trace_solid)(&solid, THING_TREES + (int32_t)tree->species, &own, false, wood->hits);
+}
+
+static void meet_group(const Wood *wood, int level, uint32_t index, const Rays *rays) // NOLINT(misc-no-recursion)
+{
+    const BoxGroup *group = &wood->trees->groups.items[wood->trees->level_start[level] + index];
+    struct {
+        vfloat entry;
+        float nearest;
+        uint32_t child;
+    } met[PLANT_GROUP], next;
+    int count = 0;
+    for (uint32_t k = 0; k < group->count; k++) {
+        Bounds box;
+        UNROLL
+        for (int axis = 0; axis < 3; axis++) {
+            box.low[axis] = group->centre[axis][k] - group->extent[axis][k];
+            box.high[axis] = group->centre[axis][k] + group->extent[axis][k];
+        }
+        if (!enter_box(rays, wood->hits, &box, &next.entry))
+            continue;
+        next.nearest = vf_least(next.entry);
+        next.child = index * PLANT_GROUP + k;
+        int place = count++;
+        for (; place > 0 && met[place - 1].nearest > next.nearest; place--)
+            met[place] = met[place - 1];
+        met[place] = next;
+    }
+    Rays inner = *rays;
+    for (int k = 0; k < count; k++) {
+        inner.start = met[k].entry;
+        if (!vm_any(vf_less_equal(inner.start, wood->hits->distance)))
+            continue;
+        if (level > 0)
+            meet_group(wood, level - 1, met[k].child, &inner);
+        else
+            meet_tree(wood, &wood->trees->plants.items[met[k].child], &inner);
+    }
+}
+
+void with_isa(trace_land)(const Shading *shading, const Rays *rays, RayHits *hits)
+{
+    float eye[3];
+    vec3_to_floats(shading->eye_on_terrain, eye);
+    Rays own = *rays;
+    own.origin = vf3_fma(vf3_splat(eye), vf_splat(1), rays->origin);
+    meet_water(shading->terrain, &own, hits);
+    march_over_ground(shading->terrain, &own, hits);
+    const Plants *trees = &shading->world->scene->landscape->trees;
+    if (trees->level_count)
+        meet_group(&(Wood){trees, shading->world->figures.trees, hits}, trees->level_count - 1, 0, &own);
+}

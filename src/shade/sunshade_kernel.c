@@ -1,0 +1,254 @@
+// How much of each spell's sunshine shadows have taken.
+//
+// The maps at a spell's two marks say whether a point was shaded at each end. Where they differ, an edge has crossed
+// the point in between, and halving finds when: a ray toward a slightly different sun passes the caster that much to
+// the side, which the same map can be asked about. So an edge is smeared as far as it has moved, and as the material
+// remembers it.
+#include "shade/lighting_kernel.h"
+
+// The farther apart a rung's marks are, the more their shadows are smeared anyway.
+static const struct {
+    int level_bias;
+    float least_texel; // metres
+} SOFTNESS[SUN_RUNGS] = {{1, 0.04F}, {2, 0.18F}, {2, 0.36F}};
+
+enum { HALVINGS = 3 };
+
+// A leaf is lit if nothing is well above it: its neighbours in the same texel do not count.
+static void look_up(const Lighting *lighting, Receivers *receivers, int map, const unsigned wanted[BATCH],
+                    vfloat open[BATCH])
+{
+    const Shading *shading = lighting->shading;
+    for (int i = 0; i < lighting->count && !lighting->normal; i++)
+        receivers->normal[i] = vf3_splat(shading->shadows->maps[map].to_light[2]);
+    per_isa(find_occlusion)(shading->shadows, shading->shadow_worker, map, receivers, wanted, lighting->count, open);
+}
+
+SIMD_INLINE const vfloat3 *normal_at(const Lighting *lighting, int i)
+{
+    return lighting->normal ? &lighting->normal[i] : NULL;
+}
+
+// How squarely a point faces the sun of a map.
+SIMD_INLINE vfloat facing_map(const Lighting *lighting, int map, int i)
+{
+    return lighting->normal ? vf3_dot(lighting->normal[i], vf3_splat(lighting->shading->shadows->maps[map].to_light[2]))
+                            : vf_splat(1);
+}
+
+// The lanes that face a map's sun and lie in a finish that feels any of `spells`. False if there are none.
+static bool choose_lanes(const Lighting *lighting, uint32_t spells, int map, unsigned wanted[BATCH])
+{
+    unsigned any = 0;
+    memset(wanted, 0, (size_t)lighting->count * sizeof *wanted);
+    for (const Basking *finish = lighting->finishes; finish < lighting->finishes + lighting->finish_count; finish++)
+        for (int i = 0; i < lighting->count && (finish->balance->shaded & spells || spells == UINT32_MAX); i++)
+            wanted[i] |= finish->lanes[i];
+    for (int i = 0; i < lighting->count; i++)
+        any |= wanted[i] &= vm_bits(vf_less(vf_splat(0), facing_map(lighting, map, i)));
+    return any;
+}
+
+// ---- Now ------------------------------------------------------------------------------------------------------------
+
+// A map of the present sun. False if it is not needed.
+static bool look_up_now(Lighting *lighting, int map, uint32_t spells, vfloat open[BATCH])
+{
+    unsigned wanted[BATCH];
+    if (!choose_lanes(lighting, lighting->shading->surroundings->has_sun ? UINT32_MAX : spells, map, wanted))
+        return false;
+    lighting->receivers->level_bias = lighting->shading->is_mirrored ? 2 : 0;
+    lighting->receivers->least_texel = 0;
+    lighting->receivers->distances = NULL;
+    look_up(lighting, lighting->receivers, map, wanted, open);
+    return true;
+}
+
+// Takes from each finish what `open` does not leave of some spells' beams.
+static void shade_spells(Lighting *lighting, uint32_t spells, const vfloat open[BATCH])
+{
+    for (Basking *finish = lighting->finishes; finish < lighting->finishes + lighting->finish_count; finish++) {
+        FOR_EACH_LANE (spell, spells & finish->balance->shaded) {
+            const Beam *beam = &finish->balance->beams[spell];
+            for (int i = 0; i < lighting->count; i++)
+                finish->sun[i] =
+                    vf_fma(beam_on(beam, normal_at(lighting, i)), (open[i] - 1.0F) * beam->felt, finish->sun[i]);
+        }
+    }
+}
+
+// Traffic leaves no shadow on what it passes, but it carries its own along.
+static void shade_by_traffic(Lighting *lighting)
+{
+    const World *world = lighting->shading->world;
+    const bool moves = lighting->instance != NO_INSTANCE &&
+                       world_stood(world, world_instance(world, (size_t)lighting->instance)) < SHORTEST_STAY;
+    vfloat *open = lighting->scratch.open;
+    if (!world->has_traffic || !look_up_now(lighting, MAP_MOVING, moves, open))
+        return;
+    for (int i = 0; i < lighting->count; i++) {
+        lighting->sun_open[i] *= open[i];
+        if (moves)
+            lighting->finishes[0].sun[i] *= open[i];
+    }
+}
+
+// ---- Earlier --------------------------------------------------------------------------------------------------------
+
+static int map_of(const Lighting *lighting, int mark)
+{
+    return MAP_FIRST_MARK + lighting->shading->world->balances.marks[mark].slot;
+}
+
+// Leaves its shade, and the distances to what casts it, in the scratch of its parity. False if there is none.
+static bool look_up_mark(Lighting *lighting, int mark)
+{
+    const int map = map_of(lighting, mark), rung = lighting->shading->world->balances.marks[mark].rung;
+    vfloat *shade = lighting->scratch.shade[mark % 2];
+    unsigned wanted[BATCH];
+    const bool is_needed = choose_lanes(lighting, (3U << mark) & ~1U, map, wanted);
+    lighting->receivers->level_bias = SOFTNESS[rung].level_bias;
+    lighting->receivers->least_texel = SOFTNESS[rung].least_texel;
+    lighting->receivers->distances = lighting->scratch.distance[mark % 2];
+    if (is_needed)
+        look_up(lighting, lighting->receivers, map, wanted, shade);
+    bool any = false;
+    for (int i = 0; i < lighting->count; i++) {
+        shade[i] = is_needed ? 1.0F - shade[i] : vf_splat(0);
+        any |= vm_any(vf_less(vf_splat(0), shade[i]));
+    }
+    return any;
+}
+
+// For the lanes in `wanted`, which `mark` finds more shaded than `other` does: the share of the way from the one to the
+// other for which they stay so.
+static void find_crossing(Lighting *lighting, int mark, int other, const unsigned wanted[BATCH])
+{
+    const ShadowMap *maps = lighting->shading->shadows->maps;
+    const vfloat3 sun = vf3_splat(maps[map_of(lighting, mark)].to_light[2]);
+    const vfloat3 swing = vf3_sub(vf3_splat(maps[map_of(lighting, other)].to_light[2]), sun);
+    const vfloat *distance = lighting->scratch.distance[mark % 2];
+    const Receivers *points = lighting->receivers;
+    Receivers *probes = &lighting->scratch.probes;
+    receivers_init(probes, points->slack_texels, points->slack_metres);
+    probes->level_bias = points->level_bias;
+    probes->least_texel = points->least_texel;
+    vfloat *part = lighting->scratch.part, *open = lighting->scratch.open;
+    const int count = lighting->count;
+    for (int i = 0; i < count; i++) {
+        probes->normal[i] = points->normal[i];
+        part[i] = vf_select(vm_from_bits(wanted[i]), vf_splat(0.5F), part[i]);
+    }
+    for (int halving = 0; halving < HALVINGS; halving++) {
+        // From half way to the caster, or the surface itself might stand in the way.
+        for (int i = 0; i < count; i++)
+            probes->position[i] = wanted[i] ? vf3_fma(vf3_fma(swing, part[i], vf3_scale(sun, vf_splat(0.5F))),
+                                                      distance[i], points->position[i])
+                                            : points->position[i];
+        look_up(lighting, probes, map_of(lighting, mark), wanted, open);
+        // The steps add up to a half, so that what is only just shaded, or not, has all or nothing.
+        const float step = (float)(1 << (HALVINGS - 1 - halving)) / (2 * ((1 << HALVINGS) - 1));
+        for (int i = 0; i < count; i++)
+            part[i] = vf_select(vm_from_bits(wanted[i]),
+                                vf_fma(vf_fma(open[i], vf_splat(-2), vf_splat(1)), vf_splat(step), part[i]), part[i]);
+    }
+}
+
+// The shade at a spell's two ends. A mark that a point turns its back on says nothing, and the other speaks for both.
+typedef struct Ends {
+    vfloat later, earlier;
+} Ends;
+
+SIMD_INLINE Ends shade_at_ends(const Lighting *lighting, int mark, int i)
+{
+    const vfloat later = lighting->scratch.shade[mark % 2][i], earlier = lighting->scratch.shade[(mark + 1) % 2][i];
+    return (Ends){vf_mix(earlier, later, vf_clamp(10.0F * facing_map(lighting, map_of(lighting, mark), i), 0, 1)),
+                  vf_mix(later, earlier, vf_clamp(10.0F * facing_map(lighting, map_of(lighting, mark + 1), i), 0, 1))};
+}
+
+// The spell that runs back from `mark`.
+static void shade_spell(Lighting *lighting, int mark)
+{
+    const int count = lighting->count, spell = 1 + mark;
+    unsigned crossed[2][BATCH], any[2] = {0, 0};
+    bool is_shaded[BATCH];
+    for (int i = 0; i < count; i++) {
+        const Ends ends = shade_at_ends(lighting, mark, i);
+        is_shaded[i] = vm_any(vf_less(vf_splat(0), ends.later + ends.earlier));
+        any[0] |= crossed[0][i] = vm_bits(vf_less(ends.earlier, ends.later));
+        any[1] |= crossed[1][i] = vm_bits(vf_less(ends.later, ends.earlier));
+        lighting->scratch.part[i] = vf_splat(0);
+    }
+    for (int end = 0; end < 2; end++)
+        if (any[end])
+            find_crossing(lighting, mark + end, mark + 1 - end, crossed[end]);
+
+    for (Basking *finish = lighting->finishes; finish < lighting->finishes + lighting->finish_count; finish++) {
+        const Beam *beam = &finish->balance->beams[spell];
+        for (int i = 0; i < count && finish->balance->shaded >> spell & 1; i++) {
+            if (!is_shaded[i] || !finish->lanes[i])
+                continue;
+            const Ends ends = shade_at_ends(lighting, mark, i);
+            const vmask came = vm_from_bits(crossed[0][i]);
+            const vfloat part = lighting->scratch.part[i],
+                         gathered = beam_gathered(beam, vf_select(came, part, 1.0F - part));
+            const vfloat taken = vf_fma(vf_abs(ends.later - ends.earlier), vf_select(came, gathered, 1.0F - gathered),
+                                        vf_min(ends.later, ends.earlier));
+            finish->sun[i] = vf_fma(beam_on(beam, normal_at(lighting, i)), taken * -beam->felt, finish->sun[i]);
+        }
+    }
+}
+
+static void shade_earlier(Lighting *lighting, uint32_t spells)
+{
+    int known = -1; // the mark that was looked up last
+    bool has_shade[2] = {false, false};
+    FOR_EACH_LANE (spell, spells & ~1U) {
+        const int mark = (int)spell - 1;
+        for (known = max_int(known + 1, mark); known <= mark + 1; known++)
+            has_shade[known % 2] = look_up_mark(lighting, known);
+        known--;
+        if (has_shade[0] || has_shade[1])
+            shade_spell(lighting, mark);
+    }
+}
+
+// ---- Both -----------------------------------------------------------------------------------------------------------
+
+static void note_earlier_sun(const Lighting *lighting)
+{
+    for (const Basking *finish = lighting->finishes; finish < lighting->finishes + lighting->finish_count; finish++) {
+        NOTE_ONLY(lighting->shading, finish->lanes);
+        for (int i = 0; i < lighting->count && finish->balance->shaded; i++)
+            NOTE(lighting->shading, TERM_OPEN_EARLIER, i,
+                 (finish->sun[i] + 1e-9F) / (balance_sun(finish->balance, normal_at(lighting, i)) + 1e-9F));
+    }
+    NOTE_ONLY(lighting->shading, lighting->wanted);
+}
+
+void per_isa(find_sunshine)(Lighting *lighting)
+{
+    const Shading *shading = lighting->shading;
+    uint32_t spells = 0;
+    for (Basking *finish = lighting->finishes; finish < lighting->finishes + lighting->finish_count; finish++) {
+        spells |= finish->balance->shaded;
+        for (int i = 0; i < lighting->count; i++)
+            finish->sun[i] = finish->lanes[i] ? balance_sun(finish->balance, normal_at(lighting, i)) : vf_splat(0);
+    }
+    for (int i = 0; i < lighting->count; i++)
+        lighting->sun_open[i] = vf_splat(1);
+    if (!shading->shadows->plan.count)
+        return;
+
+    // In a mirror, the present shadow stands for those of the last minutes too, and no others are looked for.
+    const uint32_t now = shading->is_mirrored && shading->world->balances.weather.direct_normal > 0 ? spells | 1 : 1;
+    if (look_up_now(lighting, MAP_STANDING, 1, lighting->sun_open))
+        shade_spells(lighting, now, lighting->sun_open);
+    if (!shading->is_mirrored)
+        shade_earlier(lighting, spells);
+    shade_by_traffic(lighting);
+    for (int i = 0; i < lighting->count; i++)
+        NOTE(shading, TERM_OPEN_NOW, i, lighting->sun_open[i]);
+    if (TAKES_NOTES(shading))
+        note_earlier_sun(lighting);
+}

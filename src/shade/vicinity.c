@@ -1,0 +1,235 @@
+#include "shade/vicinity.h"
+
+#include "thermal/physics.h"
+
+enum { THINGS, SCREENS, GLOWS };
+
+// What spans fewer pixels than this is left out, with its reach, or in a mirror, where it is farther off still.
+static const double LEAST_PIXELS = 0.5;
+
+// A screen reaches this many times the root of its area. On level ground it hides under 1% of the sky there.
+static const double SCREEN_REACH = 2.5;
+
+// W/m² at which a patch has faded out. They warm asphalt by a hundredth of a kelvin.
+static const double FAINTEST_FLUX = 0.15;
+
+typedef struct Layout {
+    Vicinity *vicinity;
+    const World *world;
+    const View *view;
+    const Planck *planck;
+    double air_flux, air_radiance;
+    Report *report;
+} Layout;
+
+// One instance.
+typedef struct Placed {
+    uint32_t index;
+    const Instance *instance;
+    const Figure *figure;
+    Affine to_eye;
+    float stood;
+} Placed;
+
+static bool is_too_small(const View *view, Vec3 centre, double radius)
+{
+    return !(2 * radius >= LEAST_PIXELS * view_pixel_size(view, vec3_length(centre) - radius));
+}
+
+// Whether any point that the camera sees may lie in a ball. A lens's margin or a small target's window may look a
+// little past the image.
+static bool is_in_view(const View *view, Vec3 centre, double radius)
+{
+    const Vec3 *row = view->to_screen.row;
+    for (int side = 0; side < 4; side++) {
+        double half = 0.5 * (side / 2 ? view->height : view->width) + 32;
+        Vec3 outward = vec3_along(vec3_scale(row[side / 2], side % 2 ? 1 : -1), row[2], view->orthographic ? 0 : -half);
+        if (vec3_dot(outward, centre) - radius * vec3_length(outward) > (view->orthographic ? half : 0))
+            return false;
+    }
+    return !is_too_small(view, centre, radius);
+}
+
+// Lists item `number` for its tree, unless floats cannot hold it.
+static bool add_item(const Layout *layout, int tree, Vec3 low, Vec3 high, size_t number)
+{
+    const double FARTHEST = 1e15;
+    return !(vec3_length(low) + vec3_length(high) < FARTHEST) ||
+           ARRAY_PUSH(layout->vicinity->items[tree], ((BoxItem){bounds_between(low, high), (uint32_t)number}),
+                      layout->report);
+}
+
+// How far a box with these half sides reaches along each row of a map.
+static Vec3 reach_of(const Mat3 *map, Vec3 half)
+{
+    return (Vec3){vec3_dot(vec3_abs(map->row[0]), half), vec3_dot(vec3_abs(map->row[1]), half),
+                  vec3_dot(vec3_abs(map->row[2]), half)};
+}
+
+static bool add_thing(const Layout *layout, const Placed *placed)
+{
+    Vicinity *vicinity = layout->vicinity;
+    const Box *box = &world_model(layout->world, placed->index)->meshlets.box;
+    const Vec3 centre = affine_apply(&placed->to_eye, vec3_from_floats(box->centre));
+    Vec3 half = reach_of(&placed->to_eye.linear, vec3_from_floats(box->extent));
+    if (is_too_small(layout->view, centre, vec3_length(half)))
+        return true;
+    const double rounding = 1e-6 * vec3_length(centre);
+    half = vec3_add(half, (Vec3){rounding, rounding, rounding});
+    Thing thing = {.solid = world_solid(layout->world, placed->index), .instance = placed->index};
+    const Affine to_mesh = affine_inverse(&placed->to_eye);
+    affine_to_rows(&to_mesh, thing.to_mesh);
+    return add_item(layout, THINGS, vec3_sub(centre, half), vec3_add(centre, half), vicinity->things.count) &&
+           ARRAY_PUSH(vicinity->things, thing, layout->report);
+}
+
+// A box that leans is taken as the upright one around it.
+static bool add_screen(const Layout *layout, const Placed *placed, const HullBox *box)
+{
+    const Vec3 size = bounds_size(&box->bounds);
+    const Vec3 centre = affine_apply(&placed->to_eye, vec3_along(vec3_from_floats(box->bounds.low), size, 0.5));
+    const Mat3 sides = mat3_scale_columns(&placed->to_eye.linear, vec3_scale(size, 0.5)),
+               edges = mat3_transpose(&sides);
+    Vec3 along = {0};
+    for (int k = 0; k < 3; k++) {
+        Vec3 level = {edges.row[k].x, edges.row[k].y, 0};
+        along = vec3_length(level) > vec3_length(along) ? level : along;
+    }
+    along = vec3_length(along) > 0 ? vec3_normalize(along) : (Vec3){1, 0, 0};
+    const Mat3 to_own = {{along, {-along.y, along.x, 0}, {0, 0, 1}}}, own_sides = mat3_mul(&to_own, &sides);
+    const Vec3 half = reach_of(&own_sides, (Vec3){1, 1, 1});
+    const double reach = 2 * SCREEN_REACH * sqrt(box->opacity * (half.z * half.x + 0.4 * half.x * half.y));
+    if (!(reach > 0) || !is_in_view(layout->view, centre, vec3_length(half) + reach))
+        return true;
+
+    const Screen screen = {{(float)centre.x, (float)centre.y},
+                           {(float)along.x, (float)along.y},
+                           {(float)half.x, (float)half.y},
+                           (float)(centre.z - half.z),
+                           (float)(centre.z + half.z),
+                           box->opacity,
+                           (float)reach,
+                           placed->stood,
+                           placed->index};
+    const Vec3 around = vec3_add(reach_of(&to_own, half), (Vec3){1.001 * reach, 1.001 * reach, 1.001 * reach});
+    const Vec3 high = {centre.x + around.x, centre.y + around.y, centre.z + half.z};
+    return add_item(layout, SCREENS, vec3_sub(centre, around), high, layout->vicinity->screens.count) &&
+           ARRAY_PUSH(layout->vicinity->screens, screen, layout->report);
+}
+
+// One that is posed has a single box, which follows its limbs.
+static bool add_screens(const Layout *layout, const Placed *placed)
+{
+    const Hull *hull = &placed->figure->body->hull;
+    const Model *model = world_model(layout->world, placed->index);
+    if (model->pose) {
+        const Vec3 centre = vec3_from_floats(model->meshlets.box.centre),
+                   half = vec3_from_floats(model->meshlets.box.extent);
+        return add_screen(
+            layout, placed,
+            &(HullBox){bounds_between(vec3_sub(centre, half), vec3_add(centre, half)), hull->whole_opacity});
+    }
+    for (int i = 0; i < hull->count; i++)
+        if (!add_screen(layout, placed, &hull->boxes[i]))
+            return false;
+    return true;
+}
+
+// Its reach is 0 if it is as warm as the air.
+static GlowPatch place_ember(const Layout *layout, const Placed *placed, const Mat3 *to_areas, const Ember *ember,
+                             double *reach)
+{
+    const Climate *climate = &layout->world->climate;
+    const double celsius =
+        ember->source == FIXED_SOURCE
+            ? ember->level
+            : max_double(climate->air + ember->level * heat_source_rise(climate, placed->instance->heat[ember->source]),
+                         -KELVIN_AT_0_CELSIUS);
+    *reach = 0;
+    if (celsius == climate->air)
+        return (GlowPatch){0};
+    const Vec3 facing = vec3_from_floats(ember->facing), turned = mat3_apply(to_areas, vec3_normalize(facing));
+    const double flatness = min_double(vec3_length(facing), 1), area = ember->area * vec3_length(turned);
+    const double flux = ember->emissivity * (black_body_infrared(celsius) - layout->air_flux);
+    *reach = sqrt(fabs(flux) * area / (PI * FAINTEST_FLUX));
+    GlowPatch patch = {
+        .area = (float)area,
+        .curvature = (float)((1 - flatness * flatness) / 2),
+        .flux = (float)flux,
+        .radiance = (float)(ember->emissivity * (planck_radiance(layout->planck, celsius) - layout->air_radiance)),
+        .per_reach_squared = (float)(1 / max_double(*reach * *reach, 1e-30))};
+    vec3_to_floats(affine_apply(&placed->to_eye, vec3_from_floats(ember->centre)), patch.centre);
+    vec3_to_floats(vec3_scale(vec3_normalize(turned), flatness), patch.facing);
+    return patch;
+}
+
+static bool add_glow(const Layout *layout, const Placed *placed)
+{
+    Vicinity *vicinity = layout->vicinity;
+    const Embers *embers = &placed->figure->embers;
+    if (!embers->count)
+        return true;
+    const double volume = fabs(mat3_determinant(&placed->to_eye.linear));
+    const Mat3 to_normals = mat3_inverse_transpose(&placed->to_eye.linear),
+               to_areas = mat3_scale_columns(&to_normals, (Vec3){volume, volume, volume});
+    Glow glow = {(uint32_t)vicinity->patches.count, 0, placed->stood, placed->index};
+    Vec3 low = {INFINITY, INFINITY, INFINITY}, high = vec3_scale(low, -1);
+    for (const Ember *ember = embers->items; ember < embers->items + embers->count; ember++) {
+        double reach;
+        const GlowPatch patch = place_ember(layout, placed, &to_areas, ember, &reach);
+        const Vec3 centre = vec3_from_floats(patch.centre), around = {1.001 * reach, 1.001 * reach, 1.001 * reach};
+        if (!(reach > 0) || !is_in_view(layout->view, centre, reach))
+            continue;
+        if (!ARRAY_PUSH(vicinity->patches, patch, layout->report))
+            return false;
+        glow.count++;
+        low = vec3_min(low, vec3_sub(centre, around));
+        high = vec3_max(high, vec3_add(centre, around));
+    }
+    return !glow.count || (add_item(layout, GLOWS, low, high, vicinity->glows.count) &&
+                           ARRAY_PUSH(vicinity->glows, glow, layout->report));
+}
+
+static bool add_instance(const Layout *layout, size_t index)
+{
+    const World *world = layout->world;
+    const Instance *instance = world_instance(world, index);
+    if (!instance->visible)
+        return true;
+    Placed placed = {(uint32_t)index, instance, world_figure(world, instance), world_transform(world, index),
+                     (float)min_double(world_stood(world, instance), 1e12)};
+    placed.to_eye.offset = vec3_sub(placed.to_eye.offset, layout->view->eye);
+    return add_thing(layout, &placed) && (!world->climate.environment->shadows || add_screens(layout, &placed)) &&
+           add_glow(layout, &placed);
+}
+
+bool vicinity_lay_out(Vicinity *vicinity, const World *world, const View *view, const Planck *planck, Report *report)
+{
+    const double air = world->climate.air;
+    const Layout layout = {vicinity, world, view, planck, black_body_infrared(air), planck_radiance(planck, air),
+                           report};
+    vicinity->things.count = vicinity->screens.count = vicinity->glows.count = vicinity->patches.count = 0;
+    for (size_t tree = 0; tree < COUNT_OF(vicinity->items); tree++)
+        vicinity->items[tree].count = 0;
+    for (size_t i = 0; i < world->scene->instances.count; i++)
+        if (!add_instance(&layout, i))
+            return false;
+    BoxTree *const trees[] = {[THINGS] = &vicinity->thing_tree, &vicinity->screen_tree, &vicinity->glow_tree};
+    for (size_t tree = 0; tree < COUNT_OF(trees); tree++)
+        if (!box_tree_build(trees[tree], vicinity->items[tree].items, vicinity->items[tree].count, 1, report))
+            return false;
+    return true;
+}
+
+void vicinity_free(Vicinity *vicinity)
+{
+    ARRAY_FREE(vicinity->things);
+    ARRAY_FREE(vicinity->screens);
+    ARRAY_FREE(vicinity->glows);
+    ARRAY_FREE(vicinity->patches);
+    box_tree_free(&vicinity->thing_tree);
+    box_tree_free(&vicinity->screen_tree);
+    box_tree_free(&vicinity->glow_tree);
+    for (size_t tree = 0; tree < COUNT_OF(vicinity->items); tree++)
+        ARRAY_FREE(vicinity->items[tree]);
+}

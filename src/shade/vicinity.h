@@ -1,0 +1,53 @@
+// The things around a camera as the physical shaders search them: what rays can hit, what hides the sky, and what
+// glows. Laid out anew for each frame, in offsets from the eye.
+#pragma once
+
+#include "raster/view.h"
+#include "thermal/planck.h"
+#include "world/world.h"
+
+typedef struct Thing {
+    float to_mesh[3][4];
+    Solid solid;
+    uint32_t instance;
+} Thing;
+
+// An upright box.
+typedef struct Screen {
+    float centre[2], along[2]; // `along` is the unit vector of its first side
+    float half[2], bottom, top;
+    float opacity;
+    float reach; // metres from it, at which it has faded out
+    float stood; // seconds
+    uint32_t instance;
+} Screen;
+
+// An Ember where it is now.
+typedef struct GlowPatch {
+    float centre[3], area;
+    float facing[3];
+    float curvature;      // the variance of its normals' cosine, seen edge on
+    float flux, radiance; // more than a black body as warm as the air: W/m², and over the band
+    float per_reach_squared;
+} GlowPatch;
+
+// The patches of one instance.
+typedef struct Glow {
+    uint32_t first, count;
+    float stood;
+    uint32_t instance;
+} Glow;
+
+// All zero is valid.
+typedef struct Vicinity {
+    ARRAY(Thing) things;
+    ARRAY(Screen) screens;
+    ARRAY(Glow) glows;
+    ARRAY(GlowPatch) patches;
+    BoxTree thing_tree, screen_tree, glow_tree; // the last two over all that their items reach
+    ARRAY(BoxItem) items[3];                    // for building them
+} Vicinity;
+
+// `planck` is prepared for the camera's band.
+bool vicinity_lay_out(Vicinity *vicinity, const World *world, const View *view, const Planck *planck, Report *report);
+void vicinity_free(Vicinity *vicinity);

@@ -1,0 +1,85 @@
+// A binary tree of boxes over any items, for rays and points to search.
+#pragma once
+
+#include "base/linear.h"
+#include "base/memory.h"
+
+#include <stdint.h>
+
+enum { BOX_TREE_DEPTH = 72 }; // at most
+
+typedef struct Bounds {
+    float low[3], high[3];
+} Bounds;
+
+// A child lies within its parent exactly, and comes after it.
+typedef struct BoxNode {
+    Bounds bounds;
+    uint32_t first; // of its two children, or of a leaf's places in `order`
+    uint16_t count; // of a leaf's items, and otherwise 0
+    uint16_t axis;  // along which the first child comes before the second
+} BoxNode;
+
+typedef struct BoxItem {
+    Bounds bounds; // finite
+    uint32_t number;
+} BoxItem;
+
+// All zero is an empty one.
+typedef struct BoxTree {
+    ARRAY(BoxNode) nodes;  // the root first
+    ARRAY(uint32_t) order; // the items' numbers, leaf by leaf
+} BoxTree;
+
+// Shuffles `items`.
+bool box_tree_build(BoxTree *tree, BoxItem *items, size_t count, int leaf_size, Report *report);
+void box_tree_free(BoxTree *tree);
+
+static inline Bounds bounds_between(Vec3 low, Vec3 high)
+{
+    Bounds bounds;
+    vec3_to_floats(low, bounds.low);
+    vec3_to_floats(high, bounds.high);
+    return bounds;
+}
+
+#define NO_BOUNDS ((Bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
+// Passes over NaN.
+static inline void bounds_widen(Bounds *bounds, const float low[3], const float high[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        bounds->low[axis] = low[axis] < bounds->low[axis] ? low[axis] : bounds->low[axis];
+        bounds->high[axis] = high[axis] > bounds->high[axis] ? high[axis] : bounds->high[axis];
+    }
+}
+
+static inline Vec3 bounds_size(const Bounds *bounds)
+{
+    return vec3_sub(vec3_from_floats(bounds->high), vec3_from_floats(bounds->low));
+}
+
+// A search, depth first. The caller takes a node, and opens it if what it seeks may be inside.
+typedef struct TreeSearch {
+    const BoxNode *nodes;
+    int waiting;
+    uint32_t stack[BOX_TREE_DEPTH + 1];
+} TreeSearch;
+
+static inline void search_begin(TreeSearch *search, const BoxNode *nodes, size_t count)
+{
+    search->nodes = nodes;
+    search->waiting = count > 0;
+    search->stack[0] = 0;
+}
+
+static inline const BoxNode *search_take(TreeSearch *search)
+{
+    return search->waiting ? &search->nodes[search->stack[--search->waiting]] : NULL;
+}
+
+static inline void search_open(TreeSearch *search, const BoxNode *node, bool second_first)
+{
+    search->stack[search->waiting++] = node->first + !second_first;
+    search->stack[search->waiting++] = node->first + second_first;
+}

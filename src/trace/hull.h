@@ -1,0 +1,21 @@
+// A few boxes that hide about as much as a model does: what it is to the things around it.
+#pragma once
+
+#include "trace/specks.h"
+
+enum { MOST_HULL_BOXES = 8 };
+
+typedef struct HullBox {
+    Bounds bounds;
+    float opacity; // the share of it that cannot be seen through
+} HullBox;
+
+// In the mesh's space.
+typedef struct Hull {
+    HullBox boxes[MOST_HULL_BOXES];
+    int count;
+    float whole_opacity; // of one box around it all
+} Hull;
+
+// `up` is the axis that is upright, either way. Shuffles the specks.
+Hull hull_fit(Specks *specks, int up, bool is_upside_down);

@@ -1,0 +1,18 @@
+// Points strewn evenly over a model's surface, each of which stands for the same area.
+#pragma once
+
+#include "trace/outlook.h"
+
+typedef struct Speck {
+    Vertex point; // with its face's normal
+    uint32_t material;
+    Outlook outlook; // straight out of each side
+} Speck;
+
+typedef struct Specks {
+    ARRAY(Speck) list; // none lies in a hole
+    double area;       // of each
+} Specks;
+
+// Free the list even after a failure.
+bool specks_strew(Specks *specks, const Solid *solid, size_t drawable_count, Crew crew, Report *report);

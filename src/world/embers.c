@@ -1,0 +1,131 @@
+// Specks are gathered by the axis that they face along and the eighth of the hot part that they lie in.
+#include "world/embers.h"
+
+#include "thermal/classic_kernel.h"
+#include "thermal/physics.h"
+#include "trace/box_tree.h"
+
+enum { FACINGS = 6, OCTANTS = 8 };
+
+// An ember with less than this share of its source's heat is left out.
+static const double LEAST_SHARE = 0.002;
+
+typedef struct Hearth {
+    const Object *object;
+    int source;
+    Affine to_object;
+} Hearth;
+
+static const Finish *finish_at(const Material *material, const Vertex *point)
+{
+    bool is_masked = material->mask && texture_nearest(material->mask, point->u, point->v, 0) > MASK_THRESHOLD;
+    return is_masked ? &material->mask_finish : &material->finish;
+}
+
+static double spot_share(const Hearth *hearth, const Vertex *point)
+{
+    const HeatSpots *spots = hearth->object->merged.spots[hearth->source];
+    const Vec3 place = affine_apply(&hearth->to_object, vec3_from_floats(point->position));
+    double share = !spots;
+    for (size_t i = 0; spots && i < spots->count; i++) {
+        float offset[3];
+        vec3_to_floats(vec3_scale(vec3_sub(place, spots->items[i].centre), 1 / spots->items[i].radius), offset);
+        share = max_double(share, vf_first(classic_spot(vf3_splat(offset))));
+    }
+    return share;
+}
+
+// The source's ratio at a speck, or what a black body of its fixed temperature emits. 0 where it has none.
+static double heat_at(const Hearth *hearth, const Speck *speck)
+{
+    const Material *material = &hearth->object->materials.items[speck->material];
+    const Finish *finish = finish_at(material, &speck->point);
+    if (hearth->source == FIXED_SOURCE)
+        return finish->surface == SURFACE_FIXED ? black_body_infrared(finish->temperature) : 0;
+    if (finish->surface != SURFACE_OBJECT || material->heat_ratio[hearth->source] == 0)
+        return 0;
+    double mapped =
+        material->heat_map ? texture_nearest(material->heat_map, speck->point.u, speck->point.v, hearth->source) : 1;
+    return material->heat_ratio[hearth->source] * mapped * spot_share(hearth, &speck->point);
+}
+
+// Sums over sides of specks. All but `count` are weighted by their heat.
+typedef struct Gathering {
+    Vec3 centre, facing;
+    double count, heat, squared_heat, emissivity;
+} Gathering;
+
+static int facing_of(Vec3 normal)
+{
+    Vec3 size = vec3_abs(normal);
+    int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    return 2 * axis + ((axis == 0 ? normal.x : axis == 1 ? normal.y : normal.z) < 0);
+}
+
+static void gather_speck(const Hearth *hearth, const Speck *speck, const Bounds *hot, Gathering all[OCTANTS][FACINGS])
+{
+    const double heat = heat_at(hearth, speck);
+    int octant = 0;
+    for (int axis = 0; axis < 3; axis++)
+        octant |= (2 * speck->point.position[axis] > hot->low[axis] + hot->high[axis]) << axis;
+    for (int side = 0; side < 2 && heat > 0; side++) {
+        if (!speck->outlook.open[side])
+            continue;
+        Vec3 normal = vec3_scale(vec3_from_floats(speck->point.normal), side ? -1 : 1);
+        Gathering *own = &all[octant][facing_of(normal)];
+        own->centre = vec3_along(own->centre, vec3_from_floats(speck->point.position), heat);
+        own->facing = vec3_along(own->facing, normal, heat);
+        own->count++;
+        own->heat += heat;
+        own->squared_heat += heat * heat;
+        own->emissivity +=
+            heat * finish_at(&hearth->object->materials.items[speck->material], &speck->point)->substance.emissivity;
+    }
+}
+
+// Emission grows faster than temperature, so a hot spot keeps its peak and not its whole area.
+static Ember make_ember(const Gathering *sums, int source, double speck_area)
+{
+    const bool is_fixed = source == FIXED_SOURCE;
+    const double peak = is_fixed ? sums->heat / sums->count : sums->squared_heat / sums->heat;
+    Ember ember = {.area = (float)(speck_area * sums->heat / peak),
+                   .emissivity = (float)(sums->emissivity / sums->heat),
+                   .source = source,
+                   .level = (float)(is_fixed ? sqrt(sqrt(peak / STEFAN_BOLTZMANN)) - KELVIN_AT_0_CELSIUS : peak)};
+    vec3_to_floats(vec3_scale(sums->centre, 1 / sums->heat), ember.centre);
+    vec3_to_floats(vec3_scale(sums->facing, 1 / sums->heat), ember.facing);
+    return ember;
+}
+
+static bool add_embers(Embers *embers, const Hearth *hearth, const Specks *specks, Report *report)
+{
+    const Speck *const end = specks->list.items + specks->list.count;
+    Bounds hot = NO_BOUNDS;
+    double whole = 0;
+    for (const Speck *speck = specks->list.items; speck < end; speck++) {
+        double heat = heat_at(hearth, speck);
+        whole += heat;
+        if (heat > 0)
+            bounds_widen(&hot, speck->point.position, speck->point.position);
+    }
+    Gathering all[OCTANTS][FACINGS] = {0};
+    for (const Speck *speck = specks->list.items; speck < end && whole > 0; speck++)
+        gather_speck(hearth, speck, &hot, all);
+    for (int i = 0; i < OCTANTS * FACINGS; i++) {
+        const Gathering *sums = &all[i / FACINGS][i % FACINGS];
+        bool counts = sums->heat > (hearth->source == FIXED_SOURCE ? 0 : LEAST_SHARE * whole);
+        if (counts && !ARRAY_PUSH(*embers, make_ember(sums, hearth->source, specks->area), report))
+            return false;
+    }
+    return true;
+}
+
+bool embers_find(Embers *embers, const Object *object, const Specks *specks, Report *report)
+{
+    embers->count = 0;
+    Hearth hearth = {object, .to_object = instance_mesh_to_object(&(Instance){(Object *)object, .scale = 1})};
+    for (; hearth.source <= FIXED_SOURCE; hearth.source++)
+        if (!add_embers(embers, &hearth, specks, report))
+            return false;
+    return true;
+}
