@@ -3,6 +3,8 @@
 
 #include "sensor/scale_bar.h"
 
+#include <string.h>
+
 #define LIST_KERNELS(suffix, isa) [isa] = &KERNELS_##suffix,
 static const Kernels *const KERNELS[ISA_COUNT] = {FOR_EACH_BACK_END(LIST_KERNELS)};
 
@@ -22,6 +24,8 @@ void camera_destroy(Camera *camera)
     small_targets_free(&camera->targets);
     id_claims_free(&camera->claims);
     readout_free(&camera->readout);
+    smear_free(&camera->smear);
+    enhancer_free(&camera->enhancer);
     damper_free(&camera->damper);
     for (int layer = 0; layer < LAYER_COUNT; layer++)
         ARRAY_FREE(camera->layers[layer]);
@@ -58,7 +62,10 @@ static bool reserve_images(Camera *camera, Report *report)
     const RenderOptions *options = &frame->shot.options;
     size_t pixels = (size_t)frame->lens.width * (size_t)frame->lens.height;
     bool ids = options->ids || (options->depth && lens_resamples(&frame->lens)); // see id_claims.h
-    const bool wanted[LAYER_COUNT] = {true, options->depth, ids, options->surface_temperature};
+    if (!smear_plan(&camera->smear, frame, report))
+        return false;
+    const bool wanted[LAYER_COUNT] = {true, options->depth || camera->smear.is_on, ids || camera->smear.is_on,
+                                      options->surface_temperature};
     for (int layer = 0; layer < LAYER_COUNT; layer++) {
         if (wanted[layer] && !ARRAY_RESERVE(camera->layers[layer], pixels, report))
             return false;
@@ -66,6 +73,8 @@ static bool reserve_images(Camera *camera, Report *report)
     }
     frame->drawn = camera->images;
     return ARRAY_RESERVE(camera->picture, pixels * (frame->shot.sensor->scientific_mode ? 3 : 1), report) &&
+           (!enhancer_is_on(frame->shot.sensor) ||
+            enhancer_reserve(&camera->enhancer, frame->lens.width, frame->lens.height, report)) &&
            damper_reserve(&camera->damper, frame->shot.sensor, report) &&
            (!frame->wants_radiance || readout_begin(&camera->readout, frame, report));
 }
@@ -90,6 +99,14 @@ static bool draw_small_targets(Camera *camera, Report *report)
     return true;
 }
 
+static void smear_motion(Camera *camera)
+{
+    const Frame *frame = &camera->frame;
+    const size_t width = (size_t)frame->shading.view.width, height = (size_t)frame->shading.view.height;
+    memcpy(camera->smear.sharp.items, frame->drawn.temperature, width * height * sizeof(float));
+    parallel_for(frame->threads, height, camera->kernels->smear_row, camera);
+}
+
 // Leaves temperatures in the results, counted in the workers' histograms.
 static bool read_out(Camera *camera, Exposure exposure, Report *report)
 {
@@ -101,6 +118,8 @@ static bool read_out(Camera *camera, Exposure exposure, Report *report)
     if (!draw_small_targets(camera, report) || !id_claims_gather(&camera->claims, frame, &camera->targets, report) ||
         !detector_prepare(&camera->readout.detector, frame->shot.sensor, &frame->planck, exposure, report))
         return false;
+    if (camera->smear.is_on)
+        smear_motion(camera);
     parallel_for(frame->threads, (size_t)divide_up(exposure.height, BAND_ROWS), camera->kernels->read_band, camera);
     id_claims_serve(&camera->claims, frame, &camera->images);
     profile_stage(frame->profile, STAGE_SENSOR, false);
@@ -133,6 +152,18 @@ static void choose_gain(Camera *camera, Exposure exposure)
     profile_stage(frame->profile, STAGE_GAIN, true);
 }
 
+static void enhance_picture(Camera *camera, uint64_t frame_number)
+{
+    const Frame *frame = &camera->frame;
+    Enhancer *enhancer = &camera->enhancer;
+    enhancer_begin(enhancer, frame->shot.sensor, &camera->display, frame_number);
+    parallel_for(frame->threads, (size_t)enhancer->rows, camera->kernels->survey_cells, camera);
+    profile_stage(frame->profile, STAGE_DISPLAY, false);
+    enhancer_weigh_cells(enhancer);
+    profile_stage(frame->profile, STAGE_DISPLAY, true);
+    parallel_for(frame->threads, (size_t)enhancer->rows, camera->kernels->enhance_cells, camera);
+}
+
 static void display_frame(Camera *camera)
 {
     const Frame *frame = &camera->frame;
@@ -151,7 +182,7 @@ static void display_frame(Camera *camera)
         .channels = display->channels,
         .image = camera->picture.items,
         .temperature = camera->images.temperature,
-        .depth = camera->images.depth,
+        .depth = frame->shot.options.depth ? camera->images.depth : NULL,
         .ids = frame->shot.options.ids ? camera->images.ids : NULL,
         .black = display->black,
         .white = display->white,
@@ -174,6 +205,8 @@ static bool draw_frame(Camera *camera, const Shot *shot, Report *report)
     if (!reserve_images(camera, report) || !draw_tiles(camera, report) || !read_out(camera, exposure, report))
         return false;
     choose_gain(camera, exposure);
+    if (enhancer_is_on(shot->sensor))
+        enhance_picture(camera, exposure.number);
     display_frame(camera);
     return true;
 }

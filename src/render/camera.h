@@ -6,7 +6,8 @@
 
 #include "render/id_claims.h"
 #include "render/readout.h"
-#include "sensor/display.h"
+#include "render/smear.h"
+#include "sensor/enhancer.h"
 
 // Instances are binned in runs of this many, and pixels displayed likewise.
 enum { INSTANCES_PER_JOB = CASTER_GROUP, PIXELS_PER_JOB = 1 << 15 };
@@ -14,7 +15,8 @@ enum { INSTANCES_PER_JOB = CASTER_GROUP, PIXELS_PER_JOB = 1 << 15 };
 // The stages that are vector code, for one instruction set. All but the last take the Camera as their context.
 typedef struct Kernels {
     BinJob *bin_instances;
-    ParallelJob *render_tile, *draw_small_target, *read_band, *count_region_row, *display_pixels, *draw_silhouette;
+    ParallelJob *render_tile, *draw_small_target, *smear_row, *read_band, *count_region_row;
+    ParallelJob *survey_cells, *enhance_cells, *display_pixels, *draw_silhouette;
 } Kernels;
 
 #define DECLARE_KERNELS(suffix, isa) extern const Kernels KERNELS_##suffix;
@@ -25,9 +27,11 @@ typedef struct Camera {
     Frame frame;
     SmallTargets targets;
     IdClaims claims;
+    Smear smear;
     Readout readout;
     Damper damper;
     Display display;
+    Enhancer enhancer;
     // The latest frame:
     ARRAY(uint32_t) layers[LAYER_COUNT];
     Images images; // in those

@@ -128,15 +128,38 @@ static void count_region_row(void *context, size_t row, int worker)
     per_isa(histogram_add)(&frame->workers.items[worker]->histogram, first, (size_t)rect_width(region));
 }
 
+static void survey_cells(void *context, size_t row, int worker)
+{
+    (void)worker;
+    Camera *camera = context;
+    per_isa(enhancer_survey)(&camera->enhancer, camera->images.temperature, (int)row);
+}
+
+static void enhance_cells(void *context, size_t row, int worker)
+{
+    (void)worker;
+    per_isa(enhancer_apply)(&((Camera *)context)->enhancer, (int)row);
+}
+
 static void display_pixels(void *context, size_t job, int worker)
 {
     (void)worker;
     const Camera *camera = context;
     const Lens *lens = &camera->frame.lens;
     size_t first = job * PIXELS_PER_JOB, left = (size_t)lens->width * (size_t)lens->height - first;
-    per_isa(display_map)(&camera->display, camera->images.temperature, first,
+    const bool is_enhanced = enhancer_is_on(camera->frame.shot.sensor);
+    per_isa(display_map)(is_enhanced ? &camera->enhancer.plain : &camera->display,
+                         is_enhanced ? camera->enhancer.enhanced.items : camera->images.temperature, first,
                          left < PIXELS_PER_JOB ? left : PIXELS_PER_JOB, camera->picture.items);
 }
 
-const Kernels per_isa(KERNELS) = {bin_instances,    render_tile,    per_isa(draw_small_target), per_isa(read_band),
-                                  count_region_row, display_pixels, per_isa(draw_silhouette)};
+const Kernels per_isa(KERNELS) = {bin_instances,
+                                  render_tile,
+                                  per_isa(draw_small_target),
+                                  per_isa(smear_row),
+                                  per_isa(read_band),
+                                  count_region_row,
+                                  survey_cells,
+                                  enhance_cells,
+                                  display_pixels,
+                                  per_isa(draw_silhouette)};

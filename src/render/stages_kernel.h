@@ -7,6 +7,9 @@
 // Fills the background and the stamp of one of the chosen small targets.
 void per_isa(draw_small_target)(void *context, size_t index, int worker_index);
 
+// Smears one row of the drawn radiance.
+void per_isa(smear_row)(void *context, size_t row, int worker_index);
+
 // Finishes BAND_ROWS rows of the sensor's images, and counts them in the worker's histogram.
 void per_isa(read_band)(void *context, size_t band_index, int worker_index);
 

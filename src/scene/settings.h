@@ -120,9 +120,11 @@ typedef struct Sensor {
     double band[2]; // µm
     double amplify, contrast, noise;
     double netd, fixed_pattern_noise, row_noise, column_noise; // K
-    double dead_pixels, time_constant;
+    double drift, shutter_period;
+    double dead_pixels, time_constant, exposure;
     GainMode gain;
     double plateau, max_gain, linear_share, tail_rejection, gain_damping;
+    double detail, local_contrast, corner_shading;
     double gain_region[4]; // left, top, right, bottom, as shares of the picture
     uint64_t seed;
 } Sensor;

@@ -3,12 +3,20 @@
 #include "base/hash.h"
 #include "sensor/random_kernel.h"
 
-typedef enum NoiseKind { NOISE_TEMPORAL = 1, NOISE_FIXED, NOISE_ROWS, NOISE_COLUMNS, NOISE_DEAD } NoiseKind;
+typedef enum NoiseKind {
+    NOISE_TEMPORAL = 1,
+    NOISE_FIXED,
+    NOISE_ROWS,
+    NOISE_COLUMNS,
+    NOISE_DEAD,
+    NOISE_DRIFT,
+    NOISE_COLUMN_DRIFT
+} NoiseKind;
 
 bool detector_is_on(const Sensor *sensor)
 {
     return sensor->netd > 0 || sensor->fixed_pattern_noise > 0 || sensor->row_noise > 0 || sensor->column_noise > 0 ||
-           sensor->dead_pixels > 0 || sensor->time_constant > 0;
+           sensor->dead_pixels > 0 || sensor->time_constant > 0 || sensor->drift > 0 || sensor->exposure > 0;
 }
 
 Fading detector_fading(const Sensor *sensor)
@@ -28,6 +36,16 @@ static void prepare_noise(Detector *detector, const Sensor *sensor, uint64_t fra
     detector->fixed = (GaussianNoise){(float)sensor->fixed_pattern_noise, noise_key(sensor, NOISE_FIXED, 0)};
     detector->dead_key = noise_key(sensor, NOISE_DEAD, 0);
     detector->dead_below = (int32_t)(sensor->dead_pixels * 0x1p30);
+}
+
+// It grows evenly from one reset to the next, in a new pattern each time. Half of its variance is the columns'.
+static void prepare_drift(Detector *detector, const Sensor *sensor, double time)
+{
+    const double periods = time / sensor->shutter_period, resets = floor(periods);
+    const float deviation = sensor->drift > 0 ? (float)(sensor->drift * sqrt(0.5) * (periods - resets)) : 0;
+    const uint64_t number = (uint64_t)(int64_t)clamp_double(resets, -0x1p62, 0x1p62);
+    detector->drift = (GaussianNoise){deviation, noise_key(sensor, NOISE_DRIFT, number)};
+    detector->column_drift = (GaussianNoise){deviation, noise_key(sensor, NOISE_COLUMN_DRIFT, number)};
 }
 
 // Every row would otherwise work the same offsets out again.
@@ -75,6 +93,7 @@ bool detector_prepare(Detector *detector, const Sensor *sensor, const struct Pla
     detector->latest = NULL;
     detector->afterimage_count = 0;
     prepare_noise(detector, sensor, exposure.number);
+    prepare_drift(detector, sensor, exposure.time);
     return prepare_columns(detector, sensor, report) && (!lags || prepare_lag(detector, sensor, exposure.time, report));
 }
 

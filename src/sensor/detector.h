@@ -37,7 +37,7 @@ typedef struct Detector {
     int width, height;
     double band[2];
 
-    GaussianNoise temporal, fixed, rows, columns;
+    GaussianNoise temporal, fixed, rows, columns, drift, column_drift;
     ARRAY(float) column_pattern; // for a deviation of 1, as far as it has been needed
     uint64_t dead_key;
     int32_t dead_below; // of 2^30

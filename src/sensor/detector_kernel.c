@@ -83,6 +83,8 @@ static void read_piece(const Detector *detector, Piece *piece)
     if (detector->columns.deviation > 0)
         add_columns(detector, piece);
     add_scatter(detector->fixed, pixel, piece);
+    add_scatter(detector->drift, pixel, piece);
+    add_scatter(detector->column_drift, (uint32_t)piece->x, piece);
     add_scatter(detector->temporal, pixel, piece);
     if (detector->dead_below)
         stick_dead_pixels(detector, pixel, piece);

@@ -1,5 +1,5 @@
 // The loop is compiled once for each channel count and set of effects, so that what is off costs nothing.
-#include "sensor/display.h"
+#include "sensor/display_kernel.h"
 
 #include "sensor/random_kernel.h"
 
@@ -18,14 +18,6 @@ typedef struct Mapping {
     Effects effects;
 } Mapping;
 
-SIMD_INLINE vfloat bend_level(const uint32_t *bend, vfloat straight)
-{
-    vfloat place = straight * (float)BEND_STEPS_PER_LEVEL;
-    vint step = vf_truncate(place), entry = vi_gather(bend, step);
-    vfloat rise = vi_to_float((vint)((vuint)entry >> 16));
-    return vf_fma(place - vi_to_float(step), rise, vi_to_float(entry & 0xffff)) * (1.0F / BEND_UNIT);
-}
-
 SIMD_INLINE vint adjust(vfloat level, vfloat amplify, vfloat offset)
 {
     return vf_round(vf_clamp(vf_fma(level, amplify, offset), 0, 255));
@@ -42,7 +34,7 @@ SIMD_INLINE vint adjust_colour(vint colour, vfloat amplify, vfloat offset)
 
 SIMD_INLINE void map_vector(const Mapping *m, const float *from, size_t first_pixel, uint8_t *to)
 {
-    vfloat level = vf_clamp(vf_fma(vf_load(from) - m->middle, m->gain, m->middle_level), 0, 255);
+    vfloat level = straight_level(vf_load(from), m->middle, m->gain, m->middle_level);
     if (m->bend)
         level = bend_level(m->bend, level);
     vfloat offset = m->contrast;

@@ -119,8 +119,8 @@ static const float FAR_PIXELS[2] = {0.7F, 1.2F};
 
 typedef struct Grove {
     const Plants *trees;
-    float eye[3];  // in the terrain's frame
-    Bounds around; // the points, likewise
+    float eye[3]; // in the terrain's frame
+    Aabb around;  // the points, likewise
     vfloat3 point, normal;
     vfloat per_sky_share, open;
 } Grove;

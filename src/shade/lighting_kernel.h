@@ -107,7 +107,7 @@ SIMD_INLINE vfloat settled_share(float stood, vfloat half_time)
 }
 
 // The lanes whose points lie in a box.
-SIMD_INLINE vmask lie_within(const Bounds *bounds, vfloat3 point)
+SIMD_INLINE vmask lie_within(const Aabb *bounds, vfloat3 point)
 {
     const vfloat3 above = vf3_sub(point, vf3_splat(bounds->low)), below = vf3_sub(vf3_splat(bounds->high), point);
     return vf_less_equal(vf_splat(0),

@@ -47,8 +47,8 @@ static void march_over_ground(const Terrain *terrain, const Rays *rays, RayHits 
 {
     enum { MOST_STEPS = 96, REFINEMENTS = 3 };
     const TerrainNode *root = terrain_root(terrain);
-    const Bounds box = {{0, 0, root->low - 1},
-                        {(float)terrain_size(terrain, 0), (float)terrain_size(terrain, 1), root->high + 0.01F}};
+    const Aabb box = {{0, 0, root->low - 1},
+                      {(float)terrain_size(terrain, 0), (float)terrain_size(terrain, 1), root->high + 0.01F}};
     vfloat near;
     if (!enter_box(rays, hits, &box, &near))
         return;
@@ -96,7 +96,7 @@ static void meet_water(const Terrain *terrain, const Rays *rays, RayHits *hits)
     if (terrain->water_level <= terrain_root(terrain)->low)
         return;
     const float level = (float)terrain->water_level;
-    const Bounds sheet = {{0, 0, level}, {(float)terrain_size(terrain, 0), (float)terrain_size(terrain, 1), level}};
+    const Aabb sheet = {{0, 0, level}, {(float)terrain_size(terrain, 0), (float)terrain_size(terrain, 1), level}};
     vfloat entry;
     enter_box(rays, hits, &sheet, &entry);
     const vmask meets = vm_and(vf_less(entry, hits->distance), vf_less(rays->direction.z, vf_splat(0)));
@@ -134,7 +134,7 @@ static void meet_group(const Wood *wood, int level, uint32_t index, const Rays *
     } met[PLANT_GROUP], next;
     int count = 0;
     for (uint32_t k = 0; k < group->count; k++) {
-        Bounds box;
+        Aabb box;
         UNROLL
         for (int axis = 0; axis < 3; axis++) {
             box.low[axis] = group->centre[axis][k] - group->extent[axis][k];

@@ -55,7 +55,7 @@ static bool add_item(const Layout *layout, int tree, Vec3 low, Vec3 high, size_t
 {
     const double FARTHEST = 1e15;
     return !(vec3_length(low) + vec3_length(high) < FARTHEST) ||
-           ARRAY_PUSH(layout->vicinity->items[tree], ((BoxItem){bounds_between(low, high), (uint32_t)number}),
+           ARRAY_PUSH(layout->vicinity->items[tree], ((BoxItem){aabb_between(low, high), (uint32_t)number}),
                       layout->report);
 }
 
@@ -86,7 +86,7 @@ static bool add_thing(const Layout *layout, const Placed *placed)
 // A box that leans is taken as the upright one around it.
 static bool add_screen(const Layout *layout, const Placed *placed, const HullBox *box)
 {
-    const Vec3 size = bounds_size(&box->bounds);
+    const Vec3 size = aabb_size(&box->bounds);
     const Vec3 centre = affine_apply(&placed->to_eye, vec3_along(vec3_from_floats(box->bounds.low), size, 0.5));
     const Mat3 sides = mat3_scale_columns(&placed->to_eye.linear, vec3_scale(size, 0.5)),
                edges = mat3_transpose(&sides);
@@ -127,7 +127,7 @@ static bool add_screens(const Layout *layout, const Placed *placed)
                    half = vec3_from_floats(model->meshlets.box.extent);
         return add_screen(
             layout, placed,
-            &(HullBox){bounds_between(vec3_sub(centre, half), vec3_add(centre, half)), hull->whole_opacity});
+            &(HullBox){aabb_between(vec3_sub(centre, half), vec3_add(centre, half)), hull->whole_opacity});
     }
     for (int i = 0; i < hull->count; i++)
         if (!add_screen(layout, placed, &hull->boxes[i]))

@@ -13,12 +13,12 @@ static float twice_centre(const BoxItem *item, int axis)
 // Moves the lower items to the front, and returns their number.
 static size_t cut_items(BoxItem *items, size_t count, uint16_t *axis)
 {
-    Bounds centres = NO_BOUNDS;
+    Aabb centres = EMPTY_AABB;
     for (size_t i = 0; i < count; i++) {
         const float centre[3] = {twice_centre(&items[i], 0), twice_centre(&items[i], 1), twice_centre(&items[i], 2)};
-        bounds_widen(&centres, centre, centre);
+        aabb_widen(&centres, centre, centre);
     }
-    Vec3 size = bounds_size(&centres);
+    Vec3 size = aabb_size(&centres);
     *axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
     const float middle = centres.low[*axis] / 2 + centres.high[*axis] / 2;
     size_t lower = 0;
@@ -42,10 +42,10 @@ static void build_node(const Building *building, BoxNode *node, size_t first, si
 {
     BoxTree *tree = building->tree;
     BoxItem *items = building->items + first;
-    *node = (BoxNode){NO_BOUNDS, (uint32_t)first, (uint16_t)count, 0};
+    *node = (BoxNode){EMPTY_AABB, (uint32_t)first, (uint16_t)count, 0};
     if (count <= building->leaf_size) {
         for (size_t i = 0; i < count; i++) {
-            bounds_widen(&node->bounds, items[i].bounds.low, items[i].bounds.high);
+            aabb_widen(&node->bounds, items[i].bounds.low, items[i].bounds.high);
             tree->order.items[first + i] = items[i].number;
         }
         return;
@@ -59,7 +59,7 @@ static void build_node(const Building *building, BoxNode *node, size_t first, si
     build_node(building, &children[0], first, lower, depth + 1);
     build_node(building, &children[1], first + lower, count - lower, depth + 1);
     node->bounds = children[0].bounds;
-    bounds_widen(&node->bounds, children[1].bounds.low, children[1].bounds.high);
+    aabb_widen(&node->bounds, children[1].bounds.low, children[1].bounds.high);
 }
 
 bool box_tree_build(BoxTree *tree, BoxItem *items, size_t count, int leaf_size, Report *report)

@@ -8,20 +8,20 @@
 
 enum { BOX_TREE_DEPTH = 72 }; // at most
 
-typedef struct Bounds {
+typedef struct Aabb {
     float low[3], high[3];
-} Bounds;
+} Aabb;
 
 // A child lies within its parent exactly, and comes after it.
 typedef struct BoxNode {
-    Bounds bounds;
+    Aabb bounds;
     uint32_t first; // of its two children, or of a leaf's places in `order`
     uint16_t count; // of a leaf's items, and otherwise 0
     uint16_t axis;  // along which the first child comes before the second
 } BoxNode;
 
 typedef struct BoxItem {
-    Bounds bounds; // finite
+    Aabb bounds; // finite
     uint32_t number;
 } BoxItem;
 
@@ -35,18 +35,18 @@ typedef struct BoxTree {
 bool box_tree_build(BoxTree *tree, BoxItem *items, size_t count, int leaf_size, Report *report);
 void box_tree_free(BoxTree *tree);
 
-static inline Bounds bounds_between(Vec3 low, Vec3 high)
+static inline Aabb aabb_between(Vec3 low, Vec3 high)
 {
-    Bounds bounds;
+    Aabb bounds;
     vec3_to_floats(low, bounds.low);
     vec3_to_floats(high, bounds.high);
     return bounds;
 }
 
-#define NO_BOUNDS ((Bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+#define EMPTY_AABB ((Aabb){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
 // Passes over NaN.
-static inline void bounds_widen(Bounds *bounds, const float low[3], const float high[3])
+static inline void aabb_widen(Aabb *bounds, const float low[3], const float high[3])
 {
     for (int axis = 0; axis < 3; axis++) {
         bounds->low[axis] = low[axis] < bounds->low[axis] ? low[axis] : bounds->low[axis];
@@ -54,7 +54,7 @@ static inline void bounds_widen(Bounds *bounds, const float low[3], const float 
     }
 }
 
-static inline Vec3 bounds_size(const Bounds *bounds)
+static inline Vec3 aabb_size(const Aabb *bounds)
 {
     return vec3_sub(vec3_from_floats(bounds->high), vec3_from_floats(bounds->low));
 }

@@ -9,24 +9,24 @@ enum { MOST_CELLS = 12, CUTS = 12, FEWEST_SPECKS = 8 };
 typedef struct Piece {
     Speck *specks;
     size_t count;
-    Bounds bounds;
+    Aabb bounds;
     double area, opacity; // of the three sides that can be seen at once
 } Piece;
 
-static Bounds bound_specks(const Speck *specks, size_t count)
+static Aabb bound_specks(const Speck *specks, size_t count)
 {
-    Bounds bounds = NO_BOUNDS;
+    Aabb bounds = EMPTY_AABB;
     for (size_t i = 0; i < count; i++)
-        bounds_widen(&bounds, specks[i].point.position, specks[i].point.position);
+        aabb_widen(&bounds, specks[i].point.position, specks[i].point.position);
     return bounds;
 }
 
-static double side_of(const Bounds *bounds, int axis)
+static double side_of(const Aabb *bounds, int axis)
 {
     return (double)bounds->high[axis % 3] - bounds->low[axis % 3];
 }
 
-static int cell_of(const Bounds *bounds, const Speck *speck, int axis, int cells)
+static int cell_of(const Aabb *bounds, const Speck *speck, int axis, int cells)
 {
     double share = ((double)speck->point.position[axis % 3] - bounds->low[axis % 3]) / side_of(bounds, axis);
     return (int)clamp_double(share * cells, 0, cells - 1);
@@ -62,7 +62,7 @@ static Piece make_piece(Speck *specks, size_t count, double speck_area)
 }
 
 // Its volume, with some thickness for what is flat, times its specks: least for a cut that peels off a wall.
-static double cost_of(const Bounds *bounds, size_t count, double thickness)
+static double cost_of(const Aabb *bounds, size_t count, double thickness)
 {
     return (side_of(bounds, 0) + thickness) * (side_of(bounds, 1) + thickness) * (side_of(bounds, 2) + thickness) *
            (double)count;
@@ -75,21 +75,21 @@ typedef struct Cut {
 
 static void try_cuts(const Piece *piece, int axis, Cut *best)
 {
-    Bounds slices[CUTS];
+    Aabb slices[CUTS];
     size_t counts[CUTS] = {0};
     for (int k = 0; k < CUTS; k++)
-        slices[k] = NO_BOUNDS;
+        slices[k] = EMPTY_AABB;
     for (const Speck *speck = piece->specks; speck < piece->specks + piece->count; speck++) {
         int k = cell_of(&piece->bounds, speck, axis, CUTS);
-        bounds_widen(&slices[k], speck->point.position, speck->point.position);
+        aabb_widen(&slices[k], speck->point.position, speck->point.position);
         counts[k]++;
     }
-    const double thickness = 0.02 * vec3_length(bounds_size(&piece->bounds));
+    const double thickness = 0.02 * vec3_length(aabb_size(&piece->bounds));
     for (int cell = 1; cell < CUTS; cell++) {
-        Bounds parts[2] = {NO_BOUNDS, NO_BOUNDS};
+        Aabb parts[2] = {EMPTY_AABB, EMPTY_AABB};
         size_t sizes[2] = {0, 0};
         for (int k = 0; k < CUTS; k++) {
-            bounds_widen(&parts[k >= cell], slices[k].low, slices[k].high);
+            aabb_widen(&parts[k >= cell], slices[k].low, slices[k].high);
             sizes[k >= cell] += counts[k];
         }
         if (!sizes[0] || !sizes[1])

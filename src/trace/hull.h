@@ -6,7 +6,7 @@
 enum { MOST_HULL_BOXES = 8 };
 
 typedef struct HullBox {
-    Bounds bounds;
+    Aabb bounds;
     float opacity; // the share of it that cannot be seen through
 } HullBox;
 

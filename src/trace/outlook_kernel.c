@@ -48,7 +48,7 @@ void per_isa(look_out)(void *context, size_t job, int worker)
 {
     (void)worker;
     const Lookouts *lookouts = context;
-    const float lift = (float)(5e-5 * vec3_length(bounds_size(&lookouts->solid.nodes->bounds)));
+    const float lift = (float)(5e-5 * vec3_length(aabb_size(&lookouts->solid.nodes->bounds)));
     for (size_t first = job * LOOKOUTS_A_JOB; first < (job + 1) * LOOKOUTS_A_JOB && first < lookouts->count;
          first += LANES) {
         const int count = lookouts->count - first < LANES ? (int)(lookouts->count - first) : LANES;

@@ -46,7 +46,7 @@ SIMD_INLINE vmask rays_hit(const RayHits *hits)
 }
 
 // Where each ray enters a box, or infinity if it does not before its hit. False if none does.
-SIMD_INLINE bool enter_box(const Rays *rays, const RayHits *hits, const Bounds *box, vfloat *entry)
+SIMD_INLINE bool enter_box(const Rays *rays, const RayHits *hits, const Aabb *box, vfloat *entry)
 {
     const vfloat3 low = vf3_sub(vf3_splat(box->low), rays->origin), high = vf3_sub(vf3_splat(box->high), rays->origin);
     const vfloat3 a = {low.x * rays->inverse.x, low.y * rays->inverse.y, low.z * rays->inverse.z};

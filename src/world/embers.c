@@ -62,7 +62,7 @@ static int facing_of(Vec3 normal)
     return 2 * axis + ((axis == 0 ? normal.x : axis == 1 ? normal.y : normal.z) < 0);
 }
 
-static void gather_speck(const Hearth *hearth, const Speck *speck, const Bounds *hot, Gathering all[OCTANTS][FACINGS])
+static void gather_speck(const Hearth *hearth, const Speck *speck, const Aabb *hot, Gathering all[OCTANTS][FACINGS])
 {
     const double heat = heat_at(hearth, speck);
     int octant = 0;
@@ -100,13 +100,13 @@ static Ember make_ember(const Gathering *sums, int source, double speck_area)
 static bool add_embers(Embers *embers, const Hearth *hearth, const Specks *specks, Report *report)
 {
     const Speck *const end = specks->list.items + specks->list.count;
-    Bounds hot = NO_BOUNDS;
+    Aabb hot = EMPTY_AABB;
     double whole = 0;
     for (const Speck *speck = specks->list.items; speck < end; speck++) {
         double heat = heat_at(hearth, speck);
         whole += heat;
         if (heat > 0)
-            bounds_widen(&hot, speck->point.position, speck->point.position);
+            aabb_widen(&hot, speck->point.position, speck->point.position);
     }
     Gathering all[OCTANTS][FACINGS] = {0};
     for (const Speck *speck = specks->list.items; speck < end && whole > 0; speck++)

@@ -22,7 +22,7 @@ static void surround(int band, Weather weather, double sky_temperature, double e
 {
     Environment environment = {.sky_temperature = sky_temperature, .extinction = extinction};
     planck_prepare(&planck, BANDS[band]);
-    surroundings_update(&around, &planck, &environment, &weather, weather.air, has_terrain);
+    surroundings_update(&around, &planck, &environment, &weather, 0, weather.air, has_terrain);
 }
 
 static void use_weather(int band, Weather weather)

@@ -14,43 +14,43 @@ enum { SPEED_SAMPLES = 16 };               // along each side of the picture
 
 // ---- What is in the scene
 
-typedef struct Extent {
+typedef struct Bounds {
     Vec3 low, high;
-} Extent;
+} Bounds;
 
-static Vec3 corner_of(Extent bounds, int corner)
+static Vec3 corner_of(Bounds bounds, int corner)
 {
     return (Vec3){corner & 1 ? bounds.high.x : bounds.low.x, corner & 2 ? bounds.high.y : bounds.low.y,
                   corner & 4 ? bounds.high.z : bounds.low.z};
 }
 
-static Vec3 centre_of(Extent bounds)
+static Vec3 centre_of(Bounds bounds)
 {
     return vec3_scale(vec3_add(bounds.low, bounds.high), 0.5);
 }
 
-static void add_instance(Extent *bounds, const Instance *instance, const Landscape *landscape)
+static void add_instance(Bounds *bounds, const Instance *instance, const Landscape *landscape)
 {
     const Model *model = instance->object->merged.model;
     Affine to_world = instance_to_world(instance, landscape);
     for (int corner = 0; corner < 8; corner++) {
         Vec3 point =
-            affine_apply(&to_world, vec3_sub(corner_of((Extent){model->low, model->high}, corner), model->origin));
-        *bounds = (Extent){vec3_min(bounds->low, point), vec3_max(bounds->high, point)};
+            affine_apply(&to_world, vec3_sub(corner_of((Bounds){model->low, model->high}, corner), model->origin));
+        *bounds = (Bounds){vec3_min(bounds->low, point), vec3_max(bounds->high, point)};
     }
 }
 
-static Extent terrain_bounds(const Terrain *terrain)
+static Bounds terrain_bounds(const Terrain *terrain)
 {
     const TerrainNode *root = terrain->levels[terrain->level_count - 1].nodes;
     Vec3 low = {terrain->corner[0], terrain->corner[1], root->low};
-    return (Extent){low, {low.x + terrain_size(terrain, 0), low.y + terrain_size(terrain, 1), root->high}};
+    return (Bounds){low, {low.x + terrain_size(terrain, 0), low.y + terrain_size(terrain, 1), root->high}};
 }
 
 // Of one object; or for 0 of all that are visible, or else of the terrain. False if there is nothing.
-static bool find_bounds(const Scene *scene, bolo_id id, Extent *bounds)
+static bool find_bounds(const Scene *scene, bolo_id id, Bounds *bounds)
 {
-    *bounds = (Extent){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    *bounds = (Bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (size_t i = 0; i < scene->instances.count; i++) {
         Instance instance = instance_at(scene, &scene->instances.items[i], 0);
         if (id ? instance.id == id : instance.visible)
@@ -66,7 +66,7 @@ static double distance_to_scene(const Session *session, const Stance *stance)
 {
     const Scene *scene = session_renderer(session)->scene;
     Vec3 eye = stance->pose.eye;
-    Extent bounds;
+    Bounds bounds;
     double distance = EMPTY_DISTANCE;
     if (scene->landscape)
         distance = fabs(eye.z - landscape_height(scene->landscape, eye.x, eye.y));
@@ -263,7 +263,7 @@ bool navigation_frame(Navigation *navigation, Session *session, bolo_id id)
 {
     bolo_renderer *renderer = session_renderer(session);
     Stance stance;
-    Extent bounds;
+    Bounds bounds;
     if (!stance_take(session, &stance))
         return false;
     if (!find_bounds(renderer->scene, id, &bounds)) {
