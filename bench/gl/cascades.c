@@ -187,6 +187,7 @@ View cascade_view(const Cascade *cascade, const Mat3 *axes)
         .eye = mat3_apply(&to_world, cascade->centre),
         .to_screen = {{vec3_scale(axes->row[0], scale), vec3_scale(axes->row[1], scale), vec3_scale(axes->row[2], -1)}},
         .orthographic = true,
+        .is_shadow = true,
         .near = (float)(cascade->extent.z - MAX_TEXELS * cascade->texel),
         .far = (float)cascade->extent.z,
         .focal_length = scale, // which picks the casters' detail

@@ -92,11 +92,14 @@ typedef struct PlantWalk {
 static bool add_plant(const PlantWalk *walk, size_t index, Report *report)
 {
     const Plant *plant = &walk->plants->plants.items[index];
-    Affine from_mesh;
-    int detail = plant_detail(&walk->list->view, walk->eye, &walk->plants->species[plant->species], plant, walk->fades,
-                              &from_mesh);
-    size_t prop = walk->first_prop + (size_t)plant->species * MAX_PLANT_DETAILS + (size_t)detail;
-    return detail < 0 || add_copy(walk->list, prop, &from_mesh, NULL, false, report);
+    PlantPiece pieces[MAX_PLANT_PIECES];
+    int count =
+        plant_pieces(&walk->list->view, walk->eye, &walk->plants->species[plant->species], plant, walk->fades, pieces);
+    size_t first = walk->first_prop + (size_t)plant->species * MAX_PLANT_PARTS;
+    for (int k = 0; k < count; k++)
+        if (!add_copy(walk->list, first + (size_t)pieces[k].part, &pieces[k].from_mesh, NULL, false, report))
+            return false;
+    return true;
 }
 
 static bool add_plant_group(const PlantWalk *walk, int level, size_t index, Report *report) // NOLINT(misc-no-recursion)
@@ -187,7 +190,10 @@ static bool add_landscape(DrawList *list, const Landscape *landscape, Report *re
     TerrainView view = terrain_view(landscape->terrain, &list->view, list->for_shadows);
     PlantWalk tufts = {list, list->stage->scenery.tufts.plants, list->stage->first_tuft_prop, view.eye,
                        !list->for_shadows};
-    PlantWalk trees = {list, &landscape->trees, list->stage->first_tree_prop, view.eye, false};
+    const Plants *in_season = list->stage->world.trees;
+    size_t first_species = (size_t)(in_season->species - landscape->trees.species);
+    PlantWalk trees = {list, in_season, list->stage->first_tree_prop + first_species * MAX_PLANT_PARTS, view.eye,
+                       false};
     bool with_tufts = !list->for_shadows || view_gets_tuft_shadows(&list->view);
     NodeMesh mesh;
     node_mesh_init(&mesh);

@@ -159,11 +159,11 @@ static bool add_flora(Stage *stage, FloraKind kind, const Planting *planting, si
 {
     const Flora *flora = stage->scene->landscape->floras[kind];
     *first_prop = stage->props.count;
-    for (int i = 0; flora && i < flora->count * MAX_PLANT_DETAILS; i++) {
-        const Species *species = &flora->species[i / MAX_PLANT_DETAILS];
-        const PlantDetail *detail = &species->details[i % MAX_PLANT_DETAILS];
+    for (int i = 0; flora && i < flora->count * MAX_PLANT_PARTS; i++) {
+        const Species *species = &flora->species[i / MAX_PLANT_PARTS];
+        const PlantDetail *detail = &species->details[i % MAX_PLANT_PARTS];
         Prop *prop = add_prop(stage, report);
-        if (!prop || (i % MAX_PLANT_DETAILS < species->detail_count &&
+        if (!prop || (detail->model &&
                       !fill_prop(stage, prop, stage->scene->plants->owners[kind], detail->model,
                                  planting->materials[detail->is_solid], (Variant){.kind = PROGRAM_MESH}, report)))
             return false;

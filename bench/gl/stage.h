@@ -51,7 +51,7 @@ typedef struct Stage {
     GlMeshes meshes;
     GlImages images;
     ARRAY(Prop) props;
-    size_t first_tree_prop, first_tuft_prop; // MAX_PLANT_DETAILS for each species
+    size_t first_tree_prop, first_tuft_prop; // MAX_PLANT_PARTS for each species
     Ground ground;
     int ground_suns[2];   // of dirt and roads
     ARRAY(double) lags;   // each once

@@ -150,10 +150,10 @@ static bool add_plants(EmbreeWorld *world, const Plants *plants, const View *vie
     for (size_t i = 0; i < plants->plants.count; i++) {
         const Plant *plant = &plants->plants.items[i];
         const Species *species = &plants->species[plant->species];
-        Affine map;
-        int detail = plant_detail(view, eye, species, plant, fades, &map);
-        if (detail >= 0 && !add_copy(world, species->details[detail].model, &map, report))
-            return false;
+        PlantPiece pieces[MAX_PLANT_PIECES];
+        for (int k = plant_pieces(view, eye, species, plant, fades, pieces); k-- > 0;)
+            if (!add_copy(world, species->details[pieces[k].part].model, &pieces[k].from_mesh, report))
+                return false;
     }
     return true;
 }

@@ -1,12 +1,14 @@
 #include "flora/flora.h"
 
 #include "base/hash.h"
-#include "flora/growth.h"
 #include "flora/thinning.h"
 
 // The least height in pixels at which each detail is drawn.
-static const float TREE_PIXELS[MAX_PLANT_DETAILS] = {250, 80, 25, 8, 0};
+static const float TREE_PIXELS[MAX_PLANT_DETAILS] = {260, 84, 25, 8, 0};
 static const float TUFT_PIXELS[GROWN_DETAILS] = {40, 14, 0};
+
+// A generated plant whose sprays are this share of its height has those. Others go by their sprays' size.
+static const double TREE_SPRAY = 0.15;
 
 // The triangles that a user's tree is thinned to, in place of the generated details after the first.
 static const double THINNED_TRIANGLES[GROWN_DETAILS - 1] = {2500, 400};
@@ -104,7 +106,8 @@ static Box measure_trunk(const Species *species, const Tissue *tissues)
 }
 
 // Ends the latest species, a tree, with its trunk and the details that stand for the outline of the detail `measured`.
-static bool add_solids(Flora *flora, int measured, const Tissue *tissues, Report *report)
+static bool add_solids(Flora *flora, int measured, const Tissue *tissues, double pixel_scale, bool is_lacy,
+                       Report *report)
 {
     Species *species = &flora->species[flora->count - 1];
     const Model *model = species->details[measured].model;
@@ -112,50 +115,176 @@ static bool add_solids(Flora *flora, int measured, const Tissue *tissues, Report
     Outline outline;
     outline_measure(&outline, model, tissues, &species->to_plant, species->box);
     species->stand_in = species->details[species->detail_count - 1].model;
-    species->crown = (Crown){1, 1, 0};
-    if (outline.area == 0) {
+    species->crown = outline.area > 0 ? outline_crown(&outline, is_lacy) : (Crown){1, 1, 0};
+    if (outline.area == 0 || is_lacy) {
         species->details[species->detail_count - 1].min_pixels = 0;
         return true;
     }
     species->details[species->detail_count].is_solid = species->details[species->detail_count + 1].is_solid = true;
-    species->crown = outline_crown(&outline);
     Affine to_mesh = affine_inverse(&species->to_plant);
     Sketch sketch = {.report = report};
     outline_sketch_stem(&outline, &sketch);
     outline_sketch_crown(&outline, &sketch, 4, 5);
-    if (!add_detail(species, sketch_finish(&sketch, model->materials, &to_mesh), TREE_PIXELS[GROWN_DETAILS]))
+    if (!add_detail(species, sketch_finish(&sketch, model->materials, &to_mesh),
+                    (float)(TREE_PIXELS[GROWN_DETAILS] * pixel_scale)))
         return false;
     species->stand_in = species->details[species->detail_count - 1].model;
     outline_sketch_crown(&outline, &sketch, 2, 3);
     return add_detail(species, sketch_finish(&sketch, model->materials, &to_mesh), 0);
 }
 
-static bool grow_species(Flora *flora, Growth *grow, int individual, const float *min_pixels, Report *report)
+static void widen_box(Box *box, const Box *other, const Affine *to_box)
 {
-    Species *species = add_species(flora, (Affine){.linear = MAT3_IDENTITY});
-    for (int detail = 0; detail < GROWN_DETAILS; detail++) {
+    Vec3 low = vec3_sub(vec3_from_floats(box->centre), vec3_from_floats(box->extent));
+    Vec3 high = vec3_add(vec3_from_floats(box->centre), vec3_from_floats(box->extent));
+    for (int k = 0; k < 8; k++) {
+        Vec3 signs = {k & 1 ? 1 : -1, k & 2 ? 1 : -1, k & 4 ? 1 : -1};
+        Vec3 corner = affine_apply(
+            to_box, vec3_add(vec3_from_floats(other->centre), vec3_mul(vec3_from_floats(other->extent), signs)));
+        low = vec3_min(low, corner);
+        high = vec3_max(high, corner);
+    }
+    *box = box_around(low, high);
+}
+
+// The individuals of a habit share their sprays' models, which `sibling` has if it is not NULL.
+static bool grow_parts(Flora *flora, const Habit *habit, uint64_t seed, const Species *sibling, Report *report)
+{
+    Species *species = &flora->species[flora->count - 1];
+    for (int part = FIRST_WOOD_PART; part < MAX_PLANT_PARTS; part++) {
+        if (part >= FIRST_SPRAY_PART && sibling) {
+            species->details[part].model = shared_retain(sibling->details[part].model);
+            continue;
+        }
         Sketch sketch = {.report = report};
-        grow(&sketch, hash_mix((uint64_t)individual + 1), detail);
-        if (!add_detail(species, sketch_finish(&sketch, flora->library, NULL), min_pixels[detail]))
+        if (part < FIRST_SPRAY_PART)
+            habit->grow_wood(&sketch, &species->sprays->foliage, seed, part - FIRST_WOOD_PART);
+        else
+            habit->grow_spray(&sketch, (part - FIRST_SPRAY_PART) % SPRAY_SHAPES,
+                              (part - FIRST_SPRAY_PART) / SPRAY_SHAPES);
+        if (!(species->details[part].model = sketch_finish(&sketch, flora->library, NULL)))
             return false;
     }
     return true;
 }
 
-static bool grow_trees(Flora *flora, TreeKind kind, Report *report)
+static void bound_sprays(Species *species, Sprays *sprays)
+{
+    for (int i = 0; i < sprays->foliage.count; i++) {
+        const Spray *spray = &sprays->foliage.sprays[i];
+        Box box = box_around(spray->to_plant.offset, spray->to_plant.offset);
+        for (int level = 0; level < SPRAY_LEVELS; level++)
+            widen_box(&box,
+                      &species->details[FIRST_SPRAY_PART + level * SPRAY_SHAPES + spray->shape].model->meshlets.box,
+                      level < SPRAY_LEVELS - 1 || i % sprays->foliage.merged ? &spray->to_plant : &spray->coarsely);
+        box_group_add(&sprays->groups[i / PLANT_GROUP], box);
+    }
+    for (int i = 0; i * PLANT_GROUP < sprays->foliage.count; i++)
+        box_group_add(&sprays->top, box_group_bounds(&sprays->groups[i]));
+    // Single leaves stand out a little past their coarser levels.
+    for (int axis = 0; axis < 3; axis++)
+        species->box.extent[axis] += (float)(0.1 * sprays->foliage.spray_size);
+}
+
+static Model *grow_whole(const Flora *flora, const Habit *habit, const Foliage *foliage, uint64_t seed, int detail,
+                         Report *report)
+{
+    const bool is_merged = detail == GROWN_DETAILS - 1;
+    Sketch sketch = {.report = report};
+    habit->grow_wood(&sketch, foliage, seed, detail);
+    for (int i = 0; i < foliage->count; i += is_merged ? foliage->merged : 1) {
+        sketch.placing = is_merged ? &foliage->sprays[i].coarsely : &foliage->sprays[i].to_plant;
+        habit->grow_spray(&sketch, foliage->sprays[i].shape, 1 + detail);
+    }
+    return sketch_finish(&sketch, flora->library, NULL);
+}
+
+static bool grow_species(Flora *flora, const Habit *habit, int individual, Report *report)
 {
     static const Tissue TISSUES[] = {[TREE_TRUNK] = {.is_leaves = false}, [TREE_LEAVES] = {.is_leaves = true}};
+    const uint64_t seed = hash_mix((uint64_t)individual + 1);
+    Species *species = add_species(flora, (Affine){.linear = MAT3_IDENTITY});
+    Sprays *sprays = shared_create_block(sizeof *sprays, 0, 1, report);
+    if (!(species->sprays = sprays))
+        return false;
+    habit->plan(&sprays->foliage, seed);
+    double pixel_scale = 1;
+    for (int detail = 0; detail < GROWN_DETAILS; detail++) {
+        if (!add_detail(species, grow_whole(flora, habit, &sprays->foliage, seed, detail, report), 0))
+            return false;
+        pixel_scale = min_double(species->height * TREE_SPRAY / sprays->foliage.spray_size, 1);
+        species->details[detail].min_pixels = (float)(TREE_PIXELS[detail] * pixel_scale);
+    }
+    if (!add_solids(flora, 1, TISSUES, pixel_scale, habit->is_lacy, report) ||
+        !grow_parts(flora, habit, seed, individual ? species - 1 : NULL, report))
+        return false;
+    bound_sprays(species, sprays);
+    if (habit == &BUSH || habit == &HEDGE)
+        species->trunk = species->box;
+    return true;
+}
+
+static bool grow_individuals(Flora *flora, const Habit *habit, int count, Report *report)
+{
+    for (int i = 0; i < count; i++)
+        if (!grow_species(flora, habit, i, report))
+            return false;
+    return true;
+}
+
+static void add_twin(Flora *flora, const Species *species)
+{
+    flora->species[flora->count++] = *species;
+    shared_retain(species->sprays);
+    for (int part = 0; part < MAX_PLANT_PARTS; part++)
+        shared_retain(species->details[part].model);
+}
+
+// The oaks are the last of the trees. Both seasons' plants stand in one tree of boxes.
+static bool add_winter(Flora *flora, Report *report)
+{
+    const int first_oak = flora->tree_count - INDIVIDUALS, count = flora->first_in_winter = flora->count;
+    for (int i = 0; i < count; i++) {
+        if (i < first_oak || i >= flora->tree_count) {
+            add_twin(flora, &flora->species[i]);
+            continue;
+        }
+        if (!grow_species(flora, &BARE_OAK, i - first_oak, report))
+            return false;
+        widen_box(&flora->species[i].box, &flora->species[count + i].box, &flora->species[i].to_plant);
+    }
+    return true;
+}
+
+static bool grow_trees(Flora *flora, TreeKind kind, bool with_bushes, Report *report)
+{
     MaterialSpec *trunk = add_surface(flora->library, "trunk", SURFACE_TRUNK, report);
     if (!trunk)
         return false;
     trunk->given |= MATERIAL_TWO_SIDED;
     trunk->two_sided = false;
-    bool ok = add_surface(flora->library, "leaves", SURFACE_LEAVES, report);
-    for (int i = 0; ok && i < (kind == TREES_MIXED ? 2 : 1) * INDIVIDUALS; i++) {
-        Growth *grow = kind == TREES_BROADLEAF || i >= INDIVIDUALS ? grow_broadleaf : grow_conifer;
-        ok = grow_species(flora, grow, i % INDIVIDUALS, TREE_PIXELS, report) && add_solids(flora, 1, TISSUES, report);
+    const bool has_spruces = kind == TREES_MIXED || kind == TREES_CONIFER,
+               has_oaks = kind == TREES_MIXED || kind == TREES_BROADLEAF;
+    if (!add_surface(flora->library, "leaves", SURFACE_LEAVES, report) ||
+        !grow_individuals(flora, &SPRUCE, has_spruces * INDIVIDUALS, report) ||
+        !grow_individuals(flora, &OAK, has_oaks * INDIVIDUALS, report))
+        return false;
+    flora->tree_count = flora->count;
+    flora->bush_count = with_bushes * BUSH_INDIVIDUALS;
+    return grow_individuals(flora, &BUSH, flora->bush_count, report) &&
+           grow_individuals(flora, &HEDGE, with_bushes, report) && (!has_oaks || add_winter(flora, report));
+}
+
+static bool grow_tufts(Flora *flora, int individual, Report *report)
+{
+    Species *species = add_species(flora, (Affine){.linear = MAT3_IDENTITY});
+    for (int detail = 0; detail < GROWN_DETAILS; detail++) {
+        Sketch sketch = {.report = report};
+        grow_tuft(&sketch, hash_mix((uint64_t)individual + 1), detail);
+        if (!add_detail(species, sketch_finish(&sketch, flora->library, NULL), TUFT_PIXELS[detail]))
+            return false;
     }
-    return ok;
+    return true;
 }
 
 // Bark often comes with an alpha channel that is opaque all over.
@@ -199,6 +328,7 @@ static bool sort_materials(const Flora *flora, const MaterialLibrary *own, Tissu
 
 static bool add_user_details(Flora *flora, const Model *model, const Tissue *tissues, Report *report)
 {
+    flora->tree_count = 1;
     Mat3 upright = model_upright(model->up, AXIS_X);
     Species *species = add_species(flora, (Affine){upright, mat3_apply(&upright, model->origin)});
     bool ok = add_detail(species, shared_retain(model), TREE_PIXELS[0]);
@@ -209,7 +339,7 @@ static bool add_user_details(Flora *flora, const Model *model, const Tissue *tis
         else // too little to gain for the change in its looks
             species->details[species->detail_count - 1].min_pixels = TREE_PIXELS[detail];
     }
-    return ok && add_solids(flora, 0, tissues, report);
+    return ok && add_solids(flora, 0, tissues, 1, false, report);
 }
 
 static bool adopt_tree(Flora *flora, const Model *model, Report *report)
@@ -221,10 +351,11 @@ static bool adopt_tree(Flora *flora, const Model *model, Report *report)
     return ok;
 }
 
-Flora *flora_create_trees(TreeKind kind, const Model *model, Report *report)
+Flora *flora_create_trees(TreeKind kind, const Model *model, bool with_bushes, Report *report)
 {
     Flora *flora = create_flora("trees", report);
-    if (flora && (kind == TREES_MODEL ? adopt_tree(flora, model, report) : grow_trees(flora, kind, report)))
+    if (flora &&
+        (kind == TREES_MODEL ? adopt_tree(flora, model, report) : grow_trees(flora, kind, with_bushes, report)))
         return flora;
     flora_destroy(flora);
     return NULL;
@@ -235,7 +366,7 @@ Flora *flora_create_grass(Report *report)
     Flora *flora = create_flora("grass", report);
     bool ok = flora && add_surface(flora->library, "blades", SURFACE_GRASS, report);
     for (int i = 0; ok && i < INDIVIDUALS; i++)
-        ok = grow_species(flora, grow_tuft, i, TUFT_PIXELS, report);
+        ok = grow_tufts(flora, i, report);
     if (ok)
         return flora;
     flora_destroy(flora);
@@ -246,9 +377,11 @@ void flora_destroy(Flora *flora)
 {
     if (!flora)
         return;
-    for (int i = 0; i < flora->count; i++)
-        for (int k = 0; k < flora->species[i].detail_count; k++)
-            shared_release(flora->species[i].details[k].model);
+    for (int i = 0; i < flora->count; i++) {
+        shared_release(flora->species[i].sprays);
+        for (int part = 0; part < MAX_PLANT_PARTS; part++)
+            shared_release(flora->species[i].details[part].model);
+    }
     shared_release(flora->library);
     memory_free(flora);
 }

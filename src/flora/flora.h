@@ -1,28 +1,48 @@
 // A set of species, each with models at several levels of detail.
 #pragma once
 
+#include "flora/box_group.h"
+#include "flora/growth.h"
 #include "flora/outline.h"
 
-// Each generated kind of plant comes in INDIVIDUALS shapes. Mixed trees list the conifers first.
-enum { INDIVIDUALS = 3, MAX_SPECIES = 2 * INDIVIDUALS, MAX_PLANT_DETAILS = 5 };
+// Each generated kind of plant comes in INDIVIDUALS shapes. Mixed trees list the conifers first, and bushes and then a
+// piece of hedge follow the trees.
+enum { INDIVIDUALS = 3, BUSH_INDIVIDUALS = 2, SEASON_SPECIES = 2 * INDIVIDUALS + BUSH_INDIVIDUALS + 1 };
+enum { MAX_SPECIES = 2 * SEASON_SPECIES };
 
 typedef enum TreeKind { TREES_MIXED, TREES_CONIFER, TREES_BROADLEAF, TREES_NONE, TREES_MODEL } TreeKind;
 
+// A species' models: the whole plant at each detail, its wood alone at those that are grown, and its sprays.
+enum {
+    MAX_PLANT_DETAILS = 5,
+    FIRST_WOOD_PART = MAX_PLANT_DETAILS,
+    FIRST_SPRAY_PART = FIRST_WOOD_PART + GROWN_DETAILS, // level by level
+    MAX_PLANT_PARTS = FIRST_SPRAY_PART + SPRAY_LEVELS * SPRAY_SHAPES,
+};
+
 typedef struct PlantDetail {
-    const Model *model;
-    float min_pixels; // it is drawn where the plant's height is at least this many pixels; 0 in the last one
-    bool is_solid;    // a closed shape that stands for the plant's outline, and has neither holes nor a back
+    const Model *model; // NULL for a part that it lacks
+    float min_pixels;   // it is drawn where the plant's height is at least this many pixels; 0 in the last one
+    bool is_solid;      // a closed shape that stands for the plant's outline, and has neither holes nor a back
 } PlantDetail;
+
+// A generated plant's foliage, under two levels of boxes.
+typedef struct Sprays {
+    Shared shared;
+    Foliage foliage;
+    BoxGroup top, groups[MAX_SPRAYS / PLANT_GROUP];
+} Sprays;
 
 typedef struct Species {
     Affine to_plant; // from its models' mesh positions to metres, z up, with its foot at the origin
-    Box box;         // around all its details, after to_plant
-    Box trunk;       // of a tree: its wood near the ground, carried up to its top
     float height;
-    Crown crown;           // of a tree, like the next
-    const Model *stand_in; // one of its details, for rays
     int detail_count;
-    PlantDetail details[MAX_PLANT_DETAILS]; // finest first
+    const Sprays *sprays;                 // or NULL
+    Box box;                              // around all its parts in all seasons, after to_plant
+    Crown crown;                          // of a tree, like the next two
+    Box trunk;                            // its wood near the ground, carried up to its top; or all of a bush
+    const Model *stand_in;                // one of its details, for rays
+    PlantDetail details[MAX_PLANT_PARTS]; // the finest first
 } Species;
 
 // It owns the models, which all have the same materials.
@@ -31,9 +51,11 @@ typedef struct Flora {
     MaterialLibrary *library; // gives each of those materials its kind of surface
     Species species[MAX_SPECIES];
     int count;
+    int tree_count, bush_count; // the hedge comes next, if there are bushes
+    int first_in_winter;        // from there on all come again as they are in winter; 0 if none changes
 } Flora;
 
-// `kind` is not TREES_NONE. `model` is for TREES_MODEL.
-Flora *flora_create_trees(TreeKind kind, const Model *model, Report *report);
+// `model` is for TREES_MODEL, which has no bushes of its own.
+Flora *flora_create_trees(TreeKind kind, const Model *model, bool with_bushes, Report *report);
 Flora *flora_create_grass(Report *report);
 void flora_destroy(Flora *flora);

@@ -190,12 +190,12 @@ void outline_sketch_crown(const Outline *outline, Sketch *sketch, int rings, int
 }
 
 // The ball is as large as the crown would be without its gaps.
-Crown outline_crown(const Outline *outline)
+Crown outline_crown(const Outline *outline, bool is_lacy)
 {
     const int rows = SIDE - outline->crown_row;
     const Joint mean = mean_of_rows(outline, outline->crown_row, SIDE - 1);
     const double side_area = 2 * mean.radius * rows * outline->row_height;
-    const double area = max_double(max_double(side_area, outline->plan_area), 1e-6) / 0.8;
+    const double area = max_double(max_double(side_area, outline->plan_area), 1e-6) / (is_lacy ? 0.25 : 0.8);
     return (Crown){(float)max_double(mean.centre.z, 0), (float)sqrt(area / PI),
                    (float)((side_area + outline->plan_area) / 2 / area)};
 }

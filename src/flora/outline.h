@@ -37,7 +37,7 @@ static inline float crown_reach(const Crown *crown)
 }
 
 // For an outline with an area.
-Crown outline_crown(const Outline *outline);
+Crown outline_crown(const Outline *outline, bool is_lacy);
 
 // A closed crown of 2 * rings * sides triangles, for an outline with an area. There are 2 to 8 rings.
 void outline_sketch_crown(const Outline *outline, Sketch *sketch, int rings, int sides);

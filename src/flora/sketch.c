@@ -11,6 +11,10 @@ uint32_t sketch_copy_vertex(Sketch *sketch, Vertex vertex)
 
 uint32_t sketch_vertex(Sketch *sketch, Vec3 position, Vec3 normal)
 {
+    if (sketch->placing) {
+        position = affine_apply(sketch->placing, position);
+        normal = mat3_apply(&sketch->placing->linear, normal);
+    }
     Vertex vertex = {.u = (float)(REPEATS_PER_METRE * (position.x + position.y)),
                      .v = (float)(REPEATS_PER_METRE * (position.y - position.z))};
     vec3_to_floats(position, vertex.position);

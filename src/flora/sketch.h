@@ -7,8 +7,9 @@
 typedef struct Sketch {
     ARRAY(Vertex) vertices;
     ARRAY(Triangle) triangles;
-    ARRAY(float) shades; // empty, or one for each vertex
-    uint32_t material;   // of the triangles that are added next
+    ARRAY(float) shades;   // empty, or one for each vertex
+    uint32_t material;     // of the triangles that are added next
+    const Affine *placing; // of the vertices that are added next, or NULL
     bool failed;
     Report *report;
 } Sketch;

@@ -28,14 +28,15 @@ static const double STEEPEST_SLOPE = 0.84;
 // The side in cells of the squares that are skipped at once where the forest map is empty.
 enum { PLOT_CELLS = 32 };
 
-typedef enum Salt { SALT_SITES = 0x7472, SALT_BEND_X, SALT_BEND_Y, SALT_STANDS } Salt;
+typedef enum Salt { SALT_SITES = 0x7472, SALT_BEND_X, SALT_BEND_Y, SALT_STANDS, SALT_BUSHES, SALT_HEDGES } Salt;
 
 typedef struct Sowing {
     Plants *trees;
     const Terrain *terrain;
     const TerrainSpec *spec;
     double cell;
-    double densest; // in the plot that is being sown
+    double densest;     // in the plot that is being sown
+    const Flora *flora; // for bushes and hedges
     bool ok;
     Report *report;
 } Sowing;
@@ -87,11 +88,11 @@ static bool is_near_barren_cover(const Sowing *sowing, double x, double y)
 }
 
 // Sets the foot's height. False where no tree can stand.
-static bool find_footing(const Sowing *sowing, Vec3 *foot)
+static bool find_footing(const Sowing *sowing, double verge, Vec3 *foot)
 {
     const Terrain *terrain = sowing->terrain;
     foot->z = terrain_height(terrain, foot->x, foot->y);
-    if (foot->z < terrain->water_level + BANK || roads_clearance(&terrain->roads, foot->x, foot->y) < VERGE ||
+    if (foot->z < terrain->water_level + BANK || roads_clearance(&terrain->roads, foot->x, foot->y) < verge ||
         is_near_barren_cover(sowing, foot->x, foot->y))
         return false;
     double rise[2];
@@ -112,6 +113,16 @@ static int pick_species(const Sowing *sowing, Vec3 foot, Dice *dice)
     return individual + (stand > stray ? INDIVIDUALS : 0);
 }
 
+static bool add_plant(const Sowing *sowing, Plant plant)
+{
+    if (sowing->trees->plants.count == LIMIT_TREES)
+        return FAIL(sowing->report, BOLO_ERROR_LIMIT,
+                    "the terrain would pass the limit of %d trees; lower its forest, trees_per_hectare, "
+                    "bushes_per_hectare or size",
+                    LIMIT_TREES);
+    return ARRAY_PUSH(sowing->trees->plants, plant, sowing->report);
+}
+
 static bool sow_site(Sowing *sowing, int column, int row)
 {
     Dice dice = dice_at(salted(sowing, SALT_SITES), column, row);
@@ -124,16 +135,12 @@ static bool sow_site(Sowing *sowing, int column, int row)
     double bend_v = noise_value(salted(sowing, SALT_BEND_Y), u / BEND_LENGTH, v / BEND_LENGTH);
     Vec3 foot = {(float)grid_to_metres(sowing, u + BEND * bend_u), (float)grid_to_metres(sowing, v + BEND * bend_v), 0};
     if (!is_on_terrain(sowing->terrain, foot.x, foot.y) || rank >= terrain_forest(sowing->terrain, foot.x, foot.y) ||
-        !find_footing(sowing, &foot))
+        !find_footing(sowing, VERGE, &foot))
         return true;
 
-    if (sowing->trees->plants.count == LIMIT_TREES)
-        return FAIL(sowing->report, BOLO_ERROR_LIMIT,
-                    "the terrain would pass the limit of %d trees; lower its forest, trees_per_hectare or size",
-                    LIMIT_TREES);
     double scale = sowing->spec->tree_scale * dice_roll(&dice, 0.7, 1.2);
     int species = pick_species(sowing, foot, &dice);
-    return ARRAY_PUSH(sowing->trees->plants, plant_at(foot, scale, species, &dice), sowing->report);
+    return add_plant(sowing, plant_at(foot, scale, species, &dice));
 }
 
 static bool sow_square(void *context, int column, int row, int side)
@@ -163,27 +170,127 @@ static bool forest_scatter(Plants *trees, const Terrain *terrain, const TerrainS
     return sowing.ok;
 }
 
+// ---- Bushes and hedges ----------------------------------------------------------------------------------------------
+
+// Metres: between thickets, from a road's edge to its hedge, and the length of a hedge's runs and gaps.
+static const double THICKET_LENGTH = 45, HEDGE_VERGE = 3.2, HEDGE_RUN = 70;
+
+// A user's tree stands in for both, at this height.
+static const double BUSH_HEIGHT = 2.2;
+
+// Sites are this many times as many as bushes, which leaves room for thickets.
+static const double SITES_A_BUSH = 4;
+
+static Plant shrub_at(const Sowing *sowing, Vec3 foot, bool is_hedge, Dice *dice)
+{
+    const Flora *flora = sowing->flora;
+    const double scale = is_hedge ? dice_roll(dice, 0.92, 1.12) : dice_roll(dice, 0.55, 1.5);
+    if (!flora->bush_count)
+        return plant_at(foot, scale * BUSH_HEIGHT / max_double(flora->species->height, 1e-3), 0, dice);
+    const int individual = is_hedge ? flora->bush_count : (int)dice_roll(dice, 0, flora->bush_count);
+    return plant_at(foot, scale, flora->tree_count + individual, dice);
+}
+
+static bool sow_bush(void *context, int column, int row, int side)
+{
+    Sowing *sowing = context;
+    if (side > 1 || !sowing->ok)
+        return sowing->ok;
+    Dice dice = dice_at(salted(sowing, SALT_BUSHES), column, row);
+    Vec3 foot = {(float)((column + dice_roll(&dice, 0, 1)) * sowing->cell), 0, 0};
+    foot.y = (float)((row + dice_roll(&dice, 0, 1)) * sowing->cell);
+    // The square of noise whose deviation is 0.3 has a mean of 0.09, half of which is above 0.
+    const double thicket =
+        max_double(noise_value(salted(sowing, SALT_BUSHES), foot.x / THICKET_LENGTH, foot.y / THICKET_LENGTH), 0);
+    if (dice_roll(&dice, 0, SITES_A_BUSH) < 0.2 + thicket * thicket * (0.8 / 0.04) &&
+        is_on_terrain(sowing->terrain, foot.x, foot.y) && find_footing(sowing, VERGE, &foot))
+        sowing->ok = add_plant(sowing, shrub_at(sowing, foot, false, &dice));
+    return sowing->ok;
+}
+
+static bool scatter_bushes(Sowing *sowing)
+{
+    if (sowing->spec->bushes_per_hectare <= 0)
+        return true;
+    sowing->cell = 100 / sqrt(SITES_A_BUSH * sowing->spec->bushes_per_hectare);
+    const double columns = ceil(terrain_size(sowing->terrain, 0) / sowing->cell),
+                 rows = ceil(terrain_size(sowing->terrain, 1) / sowing->cell);
+    if (columns * rows > SITES_A_BUSH * LIMIT_TREES)
+        return FAIL(sowing->report, BOLO_ERROR_LIMIT,
+                    "the terrain would pass the limit of %d bushes; lower its bushes_per_hectare or size", LIMIT_TREES);
+    hilbert_walk((int)columns, (int)rows, sow_bush, sowing);
+    return sowing->ok;
+}
+
+// `hand` is 1 for its left and -1 for its right. Where another road comes near, there is a gap.
+static bool line_piece(const Sowing *sowing, const RoadPiece *piece, int hand)
+{
+    const double spacing = 0.85 * HEDGE_LENGTH, aside = hand * (piece->half_width + HEDGE_VERGE);
+    const uint64_t seed = hash_combine(salted(sowing, SALT_HEDGES), 2 * (uint64_t)piece->road + (hand > 0));
+    for (int64_t k = (int64_t)ceil(piece->mileage / spacing);
+         (double)k * spacing < (double)piece->mileage + piece->length; k++) {
+        const double mileage = (double)k * spacing, along = mileage - piece->mileage;
+        Dice run = dice_at(seed, (int64_t)(mileage / HEDGE_RUN), 1), dice = dice_at(seed, k, 0);
+        Vec3 foot = {(float)(piece->start[0] + along * piece->direction[0] - aside * piece->direction[1]),
+                     (float)(piece->start[1] + along * piece->direction[1] + aside * piece->direction[0]), 0};
+        if (dice_roll(&run, 0, 1) >= sowing->spec->hedges || !is_on_terrain(sowing->terrain, foot.x, foot.y) ||
+            !find_footing(sowing, 0.9 * HEDGE_VERGE, &foot))
+            continue;
+        Plant plant = shrub_at(sowing, foot, true, &dice);
+        const float way = plant.cos_turn < 0 ? -1 : 1;
+        plant.cos_turn = way * piece->direction[0];
+        plant.sin_turn = way * piece->direction[1];
+        if (!add_plant(sowing, plant))
+            return false;
+    }
+    return true;
+}
+
+static bool plant_hedges(const Sowing *sowing)
+{
+    const Roads *roads = &sowing->terrain->roads;
+    for (size_t i = 0; sowing->spec->hedges > 0 && i < 2 * roads->piece_count; i++)
+        if (!line_piece(sowing, &roads->pieces[i / 2], i % 2 ? 1 : -1))
+            return false;
+    return true;
+}
+
 // ---- The landscape --------------------------------------------------------------------------------------------------
+
+// Summed over the ground, a ball hides as much sky as its cross-section.
+static float canopy_depth(const Species *species, int count, const TerrainSpec *spec)
+{
+    const double HALVINGS = 1.4427; // in an optical depth of 1
+    double area = 0;
+    for (int i = 0; i < count; i++)
+        area += PI * species[i].crown.radius * species[i].crown.radius * species[i].crown.opacity / count;
+    return (float)(HALVINGS * area * spec->tree_scale * spec->tree_scale * spec->trees_per_hectare / 1e4);
+}
 
 static bool add_trees(Landscape *landscape, const TerrainSpec *spec, Report *report)
 {
     Plants *trees = &landscape->trees;
     if (!forest_scatter(trees, landscape->terrain, spec, report))
         return false;
-    if (!trees->plants.count)
+    const bool has_forest = trees->plants.count, has_shrubs = spec->bushes_per_hectare > 0 || spec->hedges > 0;
+    if (!has_forest && !has_shrubs)
         return true;
-    const Flora *flora = landscape->floras[FLORA_TREES] = flora_create_trees(spec->trees, spec->tree_model, report);
-    if (!flora || !plants_reserve(trees, trees->plants.count, report))
+    const Flora *flora = landscape->floras[FLORA_TREES] = flora_create_trees(
+        has_forest || spec->trees == TREES_MODEL ? spec->trees : TREES_NONE, spec->tree_model, has_shrubs, report);
+    Sowing sowing = {trees, landscape->terrain, spec, .flora = flora, .ok = true, .report = report};
+    if (!flora || !scatter_bushes(&sowing) || !plant_hedges(&sowing) ||
+        !plants_reserve(trees, trees->plants.count, report))
         return false;
     trees->species = flora->species;
+    trees->canopy_depth = canopy_depth(trees->species, flora->tree_count, spec);
     plants_build_boxes(trees);
-    // Summed over the ground, a ball hides as much sky as its cross-section. 1.44 turns a depth into halvings.
-    for (int i = 0; i < flora->count; i++) {
-        const Crown *crown = &flora->species[i].crown;
-        double radius = crown->radius * spec->tree_scale;
-        landscape->canopy_depth +=
-            (float)(1.44 * PI * radius * radius * crown->opacity * spec->trees_per_hectare / 1e4 / flora->count);
-    }
+    plants_find_reach(trees);
+
+    Plants *bare = &landscape->winter_trees;
+    *bare = *trees;
+    bare->species += flora->first_in_winter;
+    bare->canopy_depth = canopy_depth(bare->species, flora->tree_count, spec);
+    plants_find_reach(bare);
     return true;
 }
 

@@ -12,7 +12,7 @@ typedef struct Landscape {
     const Terrain *terrain;
     Flora *floras[FLORA_KINDS]; // NULL where none grows
     Plants trees;
-    float canopy_depth; // how often the densest forest halves the sky that the ground sees
+    Plants winter_trees; // borrows their lists
     // The tufts are too many to list. Each eye sows those near it: see meadow.h.
     uint64_t seed;
     double tufts_per_square_metre;

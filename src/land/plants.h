@@ -3,18 +3,13 @@
 
 #include "flora/flora.h"
 
-enum { PLANT_GROUP = 16, MAX_PLANT_LEVELS = 7 };
+enum { MAX_PLANT_LEVELS = 7 };
 
 typedef struct Plant {
     float position[3], scale;
     float cos_turn, sin_turn; // about z
     uint32_t species;
 } Plant;
-
-typedef struct BoxGroup {
-    float centre[3][PLANT_GROUP], extent[3][PLANT_GROUP]; // with a margin for rounding, as a Box has
-    uint32_t count;
-} BoxGroup;
 
 // Box k of group g belongs to plant g * PLANT_GROUP + k in level 0, and in a higher level to that group of the level
 // below. Neighbours in the list are neighbours on the ground. All zero is no plants.
@@ -23,6 +18,7 @@ typedef struct Plants {
     ARRAY(Plant) plants;
     ARRAY(BoxGroup) groups;
     float reach;                            // the farthest that any of their crowns hides the sky
+    float canopy_depth;                     // how often the densest forest halves the sky that the ground sees
     int level_count;                        // the last level has one group; 0 without plants
     uint32_t level_start[MAX_PLANT_LEVELS]; // in `groups`
 } Plants;
@@ -32,6 +28,7 @@ bool plants_reserve(Plants *plants, size_t count, Report *report);
 
 // Builds the tree of boxes over the list, for which there is room.
 void plants_build_boxes(Plants *plants);
+void plants_find_reach(Plants *plants);
 void plants_free(Plants *plants);
 
 // From the positions in one of its species' meshes, if it stands at `foot` and has this scale.

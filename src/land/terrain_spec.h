@@ -96,6 +96,7 @@ typedef struct TerrainSpec {
     const Model *tree_model;
     double trees_per_hectare; // where the forest density is 1
     double tree_scale;
+    double bushes_per_hectare, hedges;
     double tufts_per_square_metre; // where the cover is all grass
 } TerrainSpec;
 

@@ -17,8 +17,8 @@ enum {
 
 typedef struct View {
     Vec3 eye;
-    Mat3 to_screen; // from world offsets to the eye
-    bool orthographic;
+    Mat3 to_screen;               // from world offsets to the eye
+    bool orthographic, is_shadow; // the second for a shadow map
     float near, far;
     double focal_length; // pixels for a metre that is 1 m away, or at any distance in an orthographic view
     int width, height, samples;

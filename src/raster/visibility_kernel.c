@@ -215,25 +215,56 @@ static bool looks_alike_everywhere(const DrawCall *draw)
     return true;
 }
 
-static void draw_plant(const PlantWalk *walk, uint32_t index)
+// `number` is the piece's own among those of all the plants.
+SIMD_INLINE void draw_piece(const PlantWalk *walk, const Plant *plant, const PlantPiece *piece, uint32_t number,
+                            DrawCall *draw)
 {
-    const View *view = walk->tile->view;
-    const Plant *plant = &walk->planting.plants->plants.items[index];
-    const Species *species = &walk->planting.plants->species[plant->species];
-    Affine from_mesh;
-    int level = plant_detail(view, walk->eye, species, plant, walk->fades, &from_mesh);
-    if (level < 0)
-        return;
-    const PlantDetail *detail = &species->details[level];
-    DrawCall draw = {.model = detail->model, .materials = walk->planting.materials[detail->is_solid]};
-    Affine to_screen = affine_mul(&(Affine){.linear = view->to_screen}, &from_mesh);
-    affine_to_rows(&to_screen, draw.to_screen);
+    const PlantDetail *detail = &walk->planting.plants->species[plant->species].details[piece->part];
+    draw->model = detail->model;
+    draw->materials = walk->planting.materials[detail->is_solid];
+    Affine to_screen = affine_mul(&(Affine){.linear = walk->tile->view->to_screen}, &piece->from_mesh);
+    affine_to_rows(&to_screen, draw->to_screen);
     // Draws with one order share their surfaces, which makes a whole wood a few surfaces to shade.
     enum { SHARED_ORDERS = 1 << 12 };
-    draw.order = walk->first_order + (walk->tile->depth_only || looks_alike_everywhere(&draw)
-                                          ? plant->species * MAX_PLANT_DETAILS + (uint32_t)level
-                                          : SHARED_ORDERS + index);
-    per_isa(draw_model)(walk->tile, &draw);
+    draw->order = walk->first_order + (walk->tile->depth_only || looks_alike_everywhere(draw)
+                                           ? plant->species * MAX_PLANT_PARTS + (uint32_t)piece->part
+                                           : SHARED_ORDERS + number);
+    per_isa(draw_model)(walk->tile, draw);
+}
+
+SIMD_APART void draw_sprays(const PlantWalk *walk, const Plant *plant, const PlantSight *sight,
+                            const float to_screen[3][4], uint32_t first_number)
+{
+    const Species *species = &walk->planting.plants->species[plant->species];
+    const BoxGroup *top = &species->sprays->top;
+    Walk groups, sprays;
+    walk_begin(&groups, walk->tile, to_screen, top->centre, top->extent, top->count, ~0U);
+    for (int g; (g = walk_next(&groups, walk->tile)) >= 0;) {
+        const BoxGroup *group = &species->sprays->groups[g];
+        walk_begin(&sprays, walk->tile, to_screen, group->centre, group->extent, group->count, ~0U);
+        for (int k; (k = walk_next(&sprays, walk->tile)) >= 0;) {
+            const int index = g * PLANT_GROUP + k;
+            PlantPiece pieces[2];
+            DrawCall draw;
+            for (int i = spray_pieces(walk->tile->view, species, sight, index, pieces); i-- > 0;)
+                draw_piece(walk, plant, &pieces[i], first_number + (uint32_t)(2 * index + i), &draw);
+        }
+    }
+}
+
+static void draw_plant(const PlantWalk *walk, uint32_t index)
+{
+    const Plant *plant = &walk->planting.plants->plants.items[index];
+    const Species *species = &walk->planting.plants->species[plant->species];
+    PlantSight sight;
+    if (!plant_sight(walk->tile->view, walk->eye, species, plant, walk->fades, &sight))
+        return;
+    const PlantPiece whole = plant_main_piece(&sight);
+    const uint32_t number = species->sprays ? index * MAX_PLANT_PIECES : index;
+    DrawCall draw;
+    draw_piece(walk, plant, &whole, number, &draw);
+    if (sight.is_in_pieces)
+        draw_sprays(walk, plant, &sight, ((const DrawCall *)&draw)->to_screen, number + 1);
 }
 
 static void draw_group(const PlantWalk *walk, int level, uint32_t index) // NOLINT(misc-no-recursion)

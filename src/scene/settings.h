@@ -72,7 +72,10 @@ static inline bool camera_moves(const CameraSpec *camera)
 
 typedef enum ThermalModel { MODEL_CLASSIC, MODEL_PHYSICAL } ThermalModel;
 
+typedef enum Season { SEASON_BY_DATE, SEASON_SUMMER, SEASON_WINTER } Season;
+
 typedef struct Environment {
+    Season season;
     ThermalModel model;
     SunSource sun_source;
     double sun_azimuth, sun_elevation;

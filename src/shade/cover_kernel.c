@@ -172,8 +172,8 @@ static void visit_group(Grove *grove, int level, uint32_t index) // NOLINT(misc-
 static vfloat open_among_trees(const Lighting *lighting, int i, vmask near, vfloat3 normal, vfloat sky_share)
 {
     const Shading *shading = lighting->shading;
-    Grove grove = {&shading->world->scene->landscape->trees, .point = lighting->receivers->position[i],
-                   .normal = normal, .per_sky_share = 1.0F / sky_share, .open = vf_splat(1)};
+    Grove grove = {shading->world->trees, .point = lighting->receivers->position[i], .normal = normal,
+                   .per_sky_share = 1.0F / sky_share, .open = vf_splat(1)};
     vec3_to_floats(shading->eye_on_terrain, grove.eye);
     for (int axis = 0; axis < 2; axis++) {
         const vfloat place = (axis ? grove.point.y : grove.point.x) + grove.eye[axis];
@@ -194,7 +194,7 @@ static void find_far_cover(Lighting *lighting, vfloat open[BATCH])
     if (lighting->normal && terrain->forest.texture)
         per_isa(sample_terrain_map)(shading, DOUBT_MAP_0, &terrain->forest, lighting->receivers->position,
                                     lighting->size, lighting->count, density);
-    const float depth = shading->world->scene->landscape->canopy_depth;
+    const float depth = shading->world->trees->canopy_depth;
     for (int i = 0; i < lighting->count; i++)
         open[i] =
             !lighting->normal ? vf_splat(0.55F)
@@ -218,7 +218,7 @@ void per_isa(find_sky_cover)(Lighting *lighting)
     const Shading *shading = lighting->shading;
     if (!shading->shadows->plan.count)
         return;
-    const bool has_trees = shading->terrain && shading->world->scene->landscape->trees.level_count;
+    const bool has_trees = shading->terrain && shading->world->trees->level_count;
     const bool has_screens = shading->vicinity->screen_tree.nodes.count && !shading->is_mirrored;
     vfloat *far_open = lighting->scratch.values[0];
     bool knows_far = false;

@@ -79,10 +79,9 @@ static vint find_materials(const Shading *shading, const RayHits *hits)
     FOR_EACH_LANE (lane, vm_bits(rays_hit(hits))) {
         if (things[lane] == THING_GROUND || things[lane] == THING_WATER)
             continue;
-        const Mesh *mesh =
-            things[lane] < THING_GROUND
-                ? shading->vicinity->things.items[things[lane]].solid.mesh
-                : &shading->world->scene->landscape->trees.species[things[lane] - THING_TREES].stand_in->mesh;
+        const Mesh *mesh = things[lane] < THING_GROUND
+                               ? shading->vicinity->things.items[things[lane]].solid.mesh
+                               : &shading->world->trees->species[things[lane] - THING_TREES].stand_in->mesh;
         materials[lane] = (int32_t)mesh->triangles[triangles[lane]].material;
     }
     return vi_load(materials);

@@ -169,7 +169,11 @@ void with_isa(trace_land)(const Shading *shading, const Rays *rays, RayHits *hit
     own.origin = vf3_fma(vf3_splat(eye), vf_splat(1), rays->origin);
     meet_water(shading->terrain, &own, hits);
     march_over_ground(shading->terrain, &own, hits);
-    const Plants *trees = &shading->world->scene->landscape->trees;
+    const Plants *trees = shading->world->trees;
     if (trees->level_count)
-        meet_group(&(Wood){trees, shading->world->figures.trees, hits}, trees->level_count - 1, 0, &own);
+        meet_group(
+            &(Wood){trees,
+                    shading->world->figures.trees + (trees->species - shading->world->scene->landscape->trees.species),
+                    hits},
+            trees->level_count - 1, 0, &own);
 }

@@ -199,9 +199,11 @@ bool shadows_begin_frame(Shadows *shadows, const World *world, const Scenery *sc
 
     Vec3 steps = vec3_scale(view->eye, 1.0 / ANCHOR_STEP);
     Vec3 anchor = vec3_scale((Vec3){rint(steps.x), rint(steps.y), 0}, ANCHOR_STEP);
-    bool holds = shadows->scene_revision == scene->revision && vec3_equal(anchor, shadows->anchor) &&
-                 plan->count == shadows->plan.count;
+    bool is_winter = scene->landscape && world->trees != &scene->landscape->trees;
+    bool holds = shadows->scene_revision == scene->revision && shadows->was_winter == is_winter &&
+                 vec3_equal(anchor, shadows->anchor) && plan->count == shadows->plan.count;
     shadows->scene_revision = scene->revision;
+    shadows->was_winter = is_winter;
     shadows->anchor = anchor;
     shadows->plan = *plan;
     uint64_t stale_grids = holds ? 0 : UINT64_MAX;
@@ -310,6 +312,7 @@ View shadows_page_view(const Shadows *shadows, const PageKey *key)
         .eye = vec3_add(shadows->anchor, page_centre(grid, key)),
         .to_screen = {{vec3_scale(row[0], 1 / size), vec3_scale(row[1], 1 / size), vec3_scale(row[2], -1 / size)}},
         .orthographic = true,
+        .is_shadow = true,
         .near = -1e30F,
         .far = 1e30F,
         .focal_length = 1 / size,

@@ -77,6 +77,7 @@ typedef struct Shadows {
     ARRAY(CasterBalls) groups;  // the items of `casters`
 
     uint64_t scene_revision; // that the kept pages were drawn from
+    bool was_winter;         // likewise
     uint64_t pass;
     pthread_mutex_t lock;     // for the members below, while workers run
     ARRAY(Page) pages;        // `count` is how many there is room for

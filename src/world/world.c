@@ -1,5 +1,7 @@
 #include "world/world.h"
 
+#include "base/calendar.h"
+
 static bool move_copies(World *world, const Object *object, Report *report)
 {
     const Scene *scene = world->scene;
@@ -46,6 +48,17 @@ static bool balance_heat(World *world, double seconds, Report *report)
     return true;
 }
 
+// Outside the subtropics, leaves are off for five months around the end of January, or of July in the south.
+static bool is_winter(const Environment *environment, double seconds)
+{
+    const double YEAR = 365.2425 * SECONDS_A_DAY, MIDWINTER = 0.08, LENGTH = 5.0 / 12, SUBTROPICS = 30;
+    if (environment->season != SEASON_BY_DATE)
+        return environment->season == SEASON_WINTER;
+    const double years = (environment->time + seconds) / YEAR - MIDWINTER - (environment->latitude < 0 ? 0.5 : 0);
+    return environment->sun_source == SUN_FROM_TIME && fabs(environment->latitude) > SUBTROPICS &&
+           fabs(years - rint(years)) < LENGTH / 2;
+}
+
 static bool find_figures(World *world, Crew crew, Report *report)
 {
     const Scene *scene = world->scene;
@@ -84,6 +97,9 @@ bool world_step(World *world, const Scene *scene, double time, Crew crew, Report
     if (!move_objects(world, report) || !weather_check_time(&scene->settings.environment, seconds, report) ||
         !poses_update(&world->poses, scene, time, crew.threads, report))
         return false;
+    world->trees = !scene->landscape                                  ? NULL
+                   : is_winter(&scene->settings.environment, seconds) ? &scene->landscape->winter_trees
+                                                                      : &scene->landscape->trees;
     world->climate = climate_at(&scene->settings, seconds);
     return world_is_physical(world)
                ? balance_heat(world, seconds, report) && find_figures(world, crew, report)
@@ -115,7 +131,7 @@ bool world_scenery(const World *world, Meadow *meadow, Vec3 eye, int threads, Sc
     if (!meadow_follow(meadow, landscape, eye, threads, report))
         return false;
     *scenery = (Scenery){landscape->terrain,
-                         {&landscape->trees, {plant_materials(scene, FLORA_TREES), scene->plants->solid.items}},
+                         {world->trees, {plant_materials(scene, FLORA_TREES), scene->plants->solid.items}},
                          {&meadow->tufts, {plant_materials(scene, FLORA_GRASS)}},
                          meadow->window};
     return true;

@@ -16,6 +16,7 @@ typedef struct World {
     ARRAY(Instance) moved;  // the instances that are on a path, as they are now
     ARRAY(uint32_t) places; // for each such instance of the scene, its place in `moved`
     Poses poses;
+    const Plants *trees; // in this season; NULL without terrain
     Climate climate;
     ShadowPlan shadows;
     Suns suns; // for the classic model alone

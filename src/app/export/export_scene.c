@@ -381,22 +381,22 @@ static void export_object(Exporter *exporter, const Object *object)
         export_copies(exporter, object, first, first + step);
 }
 
-// One draw for each species and level of detail in use.
+// One draw for each species and part of it in use.
 static void export_plants(Exporter *exporter, const Planting *planting, bool is_grass)
 {
     const Plants *plants = planting->plants;
     const double *corner = exporter->scenery.terrain->corner;
     Vec3 eye = vec3_sub(exporter->view.eye, (Vec3){corner[0], corner[1], 0});
-    Bytes matrices[2 * INDIVIDUALS][MAX_PLANT_DETAILS] = {0};
+    Bytes matrices[SEASON_SPECIES][MAX_PLANT_PARTS] = {0};
     for (size_t i = 0; i < plants->plants.count; i++) {
         const Plant *plant = &plants->plants.items[i];
-        Affine to_eye;
-        int level = plant_detail(&exporter->view, eye, &plants->species[plant->species], plant, is_grass, &to_eye);
-        if (level >= 0)
-            add_matrix(exporter, &matrices[plant->species][level], &to_eye);
+        PlantPiece pieces[MAX_PLANT_PIECES];
+        int count = plant_pieces(&exporter->view, eye, &plants->species[plant->species], plant, is_grass, pieces);
+        for (int k = 0; k < count; k++)
+            add_matrix(exporter, &matrices[plant->species][pieces[k].part], &pieces[k].from_mesh);
     }
     for (size_t species = 0; species < COUNT_OF(matrices); species++) {
-        for (int level = 0; level < MAX_PLANT_DETAILS; level++) {
+        for (int level = 0; level < MAX_PLANT_PARTS; level++) {
             if (!matrices[species][level].count)
                 continue;
             const PlantDetail *detail = &plants->species[species].details[level];

@@ -312,6 +312,7 @@ static const char *const CLIP_Y_NAMES[] = {"up", "down", NULL};
 static const char *const CLIP_DEPTH_NAMES[] = {"-1..1", "0..1", "1..0", "1..-1", NULL};
 static const char *const GROUND_NAMES[] = {"false", "true", "tilt", NULL};
 static const char *const MODEL_NAMES[] = {"classic", "physical", NULL};
+static const char *const SEASON_NAMES[] = {"auto", "summer", "winter", NULL};
 static const char *const PALETTE_NAMES[] = {"iron", "rainbow", "uniform", NULL};
 static const char *const GAIN_NAMES[] = {"linear", "plateau", NULL};
 static const char *const ORIGIN_NAMES[] = {"centre", "file", NULL};
@@ -409,6 +410,8 @@ static const Key ENVIRONMENT_KEYS[] = {
      CELSIUS, PHYSICAL},
     {ENVIRONMENT(extinction), VALUE_NUMBER_OR_AUTO, "auto", "Physical model: the air's per km, not the weather's",
      .range = {0, 10000}, PHYSICAL},
+    {ENVIRONMENT(season), VALUE_CHOICE, "auto", "Broadleaf trees are bare in `winter`. Else [by the date](terrain.md#trees-and-grass)",
+     .choices = SEASON_NAMES},
     {ENVIRONMENT(shadows), VALUE_SWITCH, "true", "Whether hills, plants and objects block the sun", .fields = 0},
 };
 
@@ -515,6 +518,8 @@ static const Key TERRAIN_KEYS[] = {
      .range = {0, 10000}, .fields = TERRAIN_TREES_PER_HECTARE},
     {TERRAIN(tree_scale), VALUE_NUMBER, "1", "Multiplies the size of every tree",
      .range = {0.0001, 1000}, .fields = TERRAIN_TREE_SCALE},
+    {TERRAIN(bushes_per_hectare), VALUE_NUMBER, "0", "In the mean. They stand in thickets", .range = {0, 10000}},
+    {TERRAIN(hedges), VALUE_NUMBER, "0", "The share of the roadsides that hedges line", FRACTION},
     {TERRAIN(tufts_per_square_metre), VALUE_NUMBER, "4", "Of grass near the camera, where the cover is all grass",
      .range = {0, 100}, .fields = TERRAIN_TUFTS},
 };
