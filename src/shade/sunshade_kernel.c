@@ -110,6 +110,7 @@ static bool look_up_mark(Lighting *lighting, int mark)
     lighting->receivers->level_bias = SOFTNESS[rung].level_bias;
     lighting->receivers->least_texel = SOFTNESS[rung].least_texel;
     lighting->receivers->distances = lighting->scratch.distance[mark % 2];
+    memset(lighting->receivers->distances, 0, (size_t)lighting->count * sizeof(vfloat));
     if (is_needed)
         look_up(lighting, lighting->receivers, map, wanted, shade);
     bool any = false;

@@ -354,8 +354,10 @@ static void read_grid(Shadows *shadows, ShadowWorker *worker, int grid, const Re
                       : vf_splat(1);
     for (int i = 0; receivers->distances && i < count; i++) {
         vfloat texel = vf_from_bits((127 + FINEST_TEXEL_LOG2 + levels[i]) * (1 << 23));
-        bool is_shaded = vm_any(vf_less(occlusion[i], vf_splat(1)));
-        receivers->distances[i] = is_shaded ? caster_distance(shadows->texels.items, &taps[i]) * texel : vf_splat(0);
+        vmask is_shaded = vf_less(occlusion[i], vf_splat(1));
+        if (vm_any(is_shaded))
+            receivers->distances[i] =
+                vf_select(is_shaded, caster_distance(shadows->texels.items, &taps[i]) * texel, receivers->distances[i]);
     }
     for (int i = 0; INSPECT && receivers->sees_gaps && i < count; i++)
         if (wanted[i])

@@ -14,7 +14,7 @@ typedef struct Receivers {
     // For a soft shadow, and otherwise 0: read a map that is so many levels coarser, with texels of at least this size.
     int level_bias;
     float least_texel;
-    vfloat *distances; // NULL, or gets the metres toward the sun to what shades each point that is shaded
+    vfloat *distances; // NULL, or gets the metres toward the sun to what shades a point. The others keep theirs
     // For find_shadow_edges alone: let light through where two casters meet, or read a map in which even the thinnest
     // caster fills a texel.
     bool sees_gaps, sees_slivers;
