@@ -19,16 +19,15 @@ SIMD_INLINE void add_patch(const GlowPatch *patch, vfloat3 point, const vfloat3 
     const vfloat squared = vf3_dot(offset, offset), used = squared * patch->per_reach_squared;
     if (!vm_any(vf_less(used, vf_splat(1))))
         return;
-    const vfloat inverse = 1.0F / vf_sqrt(vf_max(squared, vf_splat(1e-12F)));
-    // A curved patch shows some of itself even edge on.
-    const vfloat facing = -vf3_dot(vf3_splat(patch->facing), offset) * inverse;
+    // The next three are each times the distance. A curved patch shows some of itself even edge on.
+    const vfloat facing = -vf3_dot(vf3_splat(patch->facing), offset);
     const vfloat area =
-        (facing + vf_sqrt(vf_fma(facing, facing, vf_splat(0.5F * patch->curvature)))) * (0.5F * patch->area);
-    const vfloat cosine = normal ? vf_max(vf3_dot(*normal, offset) * inverse, vf_splat(0)) : vf_splat(0.25F);
-    const vfloat factor = vf_select(vf_less(used, vf_splat(1)),
-                                    area * cosine * vf_fma(-used, used, vf_splat(1)) /
-                                        vf_fma(squared, vf_splat((float)PI), area + 1e-12F),
-                                    vf_splat(0));
+        (facing + vf_sqrt(vf_fma(facing, facing, squared * (0.5F * patch->curvature)))) * (0.5F * patch->area);
+    const vfloat cosine = normal ? vf_max(vf3_dot(*normal, offset), vf_splat(0)) : 0.25F * vf_sqrt(squared);
+    const vfloat spread =
+        vf_fma(squared, vf_fma(squared, vf_splat((float)PI), vf_splat(patch->area)), vf_splat(1e-24F));
+    const vfloat factor =
+        vf_select(vf_less(used, vf_splat(1)), area * cosine * vf_fma(-used, used, vf_splat(1)) / spread, vf_splat(0));
     const vfloat strength = factor * fabsf(patch->flux);
     shine->flux = vf_fma(factor, vf_splat(patch->flux), shine->flux);
     shine->radiance = vf_fma(factor, vf_splat(patch->radiance), shine->radiance);

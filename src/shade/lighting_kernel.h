@@ -24,7 +24,7 @@ typedef union Scratch {
     };
     struct {
         Receivers probes;
-        vfloat shade[2][BATCH], distance[2][BATCH], part[BATCH], open[BATCH];
+        vfloat shade[2][BATCH], distance[2][BATCH], part[BATCH], worth[BATCH], open[BATCH];
     };
     struct Mirroring {
         vfloat3 origin[BATCH], direction[BATCH];
@@ -51,6 +51,7 @@ typedef struct Lighting {
     Receivers *receivers;  // where they are
     Receivers leaves;      // room for those of foliage
     const vfloat3 *normal; // NULL for foliage, which faces every way
+    const vint *samples;   // as in MeshPoints; NULL if each point stands for a whole pixel
     vfloat3 ray[BATCH];    // unit
     vfloat size[BATCH];    // metres that a pixel blurs over
     vfloat half_time[BATCH];
@@ -122,7 +123,7 @@ SIMD_INLINE int32_t next_around(TreeSearch *search, const BoxTree *tree, vfloat3
             continue;
         if (node->count)
             return (int32_t)tree->order.items[node->first];
-        search_open(search, node, false);
+        search_open(search, node);
     }
     return -1;
 }

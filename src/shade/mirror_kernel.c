@@ -7,7 +7,7 @@
 
 typedef struct Mirroring Mirroring;
 
-enum { ROUGH_RAYS = 4, METAL_RAYS = 8, THING_SKY = THING_GROUND - 1, THING_DONE = -1 };
+enum { THING_SKY = THING_GROUND - 1, THING_DONE = -1 };
 
 // ---- Sending rays ---------------------------------------------------------------------------------------------------
 
@@ -18,15 +18,25 @@ SIMD_INLINE vfloat mirrored_share(const Lighting *lighting, int i)
            emitter.specular;
 }
 
-// 0 for a point that shows too little.
+SIMD_INLINE vmask is_rough(const Lighting *lighting, int i)
+{
+    return vf_less(vf_splat(0.002F), lighting->roughness[i]);
+}
+
+// The more a point mirrors, the more their noise would show. The triangles in one pixel share its rays out. 0 for a
+// point that shows too little.
 SIMD_INLINE vfloat ray_count(const Lighting *lighting, int i)
 {
-    const vmask is_wanted = vm_and(vm_from_bits(lighting->wanted[i]),
-                                   vf_less(vf_splat(0), traced_share(lighting->shading, mirrored_share(lighting, i))));
-    const vfloat rough =
-        vf_select(vf_less(lighting->emitter[i].emissivity, vf_splat(0.7F)), vf_splat(METAL_RAYS), vf_splat(ROUGH_RAYS));
-    return vf_select(is_wanted, vf_select(vf_less(lighting->roughness[i], vf_splat(0.002F)), vf_splat(1), rough),
-                     vf_splat(0));
+    const vfloat share = mirrored_share(lighting, i);
+    const vmask is_wanted =
+        vm_and(vm_from_bits(lighting->wanted[i]), vf_less(vf_splat(0), traced_share(lighting->shading, share)));
+    vint quarters = vi_splat(MAX_SAMPLES);
+    if (lighting->samples) {
+        const vint pairs = (lighting->samples[i] & 5) + (lighting->samples[i] >> 1 & 5);
+        quarters = (pairs & 3) + (pairs >> 2);
+    }
+    const vint rough = vi_select(vf_less(share, vf_splat(0.2F)), (quarters + 1) >> 1, quarters);
+    return vf_select(is_wanted, vf_select(is_rough(lighting, i), vi_to_float(rough), vf_splat(1)), vf_splat(0));
 }
 
 SIMD_INLINE vfloat fraction_of(vfloat x)
@@ -43,14 +53,14 @@ SIMD_INLINE void choose_leans(const Lighting *lighting, int i, int k, vfloat ray
     affine_to_rows(&(Affine){.linear = view->to_screen}, to_screen);
     const vfloat3 screen = vf3_transform_direction((const float(*)[4])to_screen, lighting->receivers->position[i]);
     const vfloat scale = view->orthographic ? vf_splat(1) : 1.0F / screen.z;
-    const vfloat x = vf_floor(vf_fma(screen.x, scale, vf_splat(0.25F))),
-                 y = vf_floor(vf_fma(screen.y, scale, vf_splat(0.25F)));
+    const vfloat own = lighting->samples ? vi_to_float(lighting->samples[i]) * 7.0F : vf_splat(0);
+    const vfloat x = vf_floor(vf_fma(screen.x, scale, vf_splat(0.25F))) + own;
+    const vfloat y = vf_floor(vf_fma(screen.y, scale, vf_splat(0.25F)));
     const vfloat first = fraction_of(vf_fma(x, vf_splat(0.7548777F), y * 0.5698403F));
     const vfloat second =
         fraction_of(vf_fma(x, vf_splat(0.381966F), vf_fma(y, vf_splat(0.7236068F), vf_splat((float)k * 0.618034F))));
-    const vmask is_rough = vf_less(vf_splat(1), rays);
-    leans[0] = vf_select(is_rough, (first + (float)k) / rays - 0.5F, vf_splat(0));
-    leans[1] = vf_select(is_rough, second - 0.5F, vf_splat(0));
+    leans[0] = vf_select(is_rough(lighting, i), (first + (float)k) / rays - 0.5F, vf_splat(0));
+    leans[1] = vf_select(is_rough(lighting, i), second - 0.5F, vf_splat(0));
 }
 
 SIMD_INLINE vfloat3 unit(vfloat3 v)
@@ -110,7 +120,7 @@ static bool send_rays(Lighting *lighting, int k)
         RayHits hits = no_hits(wanted, vf_splat(1e9F));
         with_isa(trace_things)(shading->vicinity, &rays, NO_INSTANCE, false, &hits);
         if (shading->terrain)
-            with_isa(trace_land)(shading, &rays, &hits);
+            with_isa(trace_land)(shading, &rays, lighting->roughness[i], &hits);
         room->material[i] = find_materials(shading, &hits);
         room->thing[i] = vi_select(
             wanted, vi_select(rays_hit(&hits), vi_min(hits.thing, vi_splat(THING_TREES)), vi_splat(THING_SKY)),

@@ -16,6 +16,7 @@ static Lighting *start_lighting(const Shading *shading, const Batch *batch, cons
     lighting->wanted = wanted;
     lighting->instance = NO_INSTANCE;
     lighting->normal = NULL;
+    lighting->samples = NULL;
     lighting->finish_count = 0;
     lighting->has_glow = false;
     for (int i = 0, count = batch->count; i < count; i++) {
@@ -345,7 +346,9 @@ static Coat make_coat(const MeshShader *shader, const Finish *finish)
                                  .receivers = true,
                                  .grooves = is_mottled && material->groove_map,
                                  .own_sky = has_own_sky,
-                                 .position = is_mottled && shader->instance};
+                                 .position = is_mottled && shader->instance,
+                                 .samples = finish->substance.specular > 0.2 && shading->view.samples > 1 &&
+                                            !shading->is_mirrored};
     coat.needs.sight = SIGHT_RANGES;
     return coat;
 }
@@ -450,6 +453,7 @@ static void shade_solid(const MeshShader *shader, const Coat *coat, MeshPoints *
     const int count = lighting->count;
     lighting->receivers = &points->receivers;
     lighting->normal = points->normal;
+    lighting->samples = coat->needs.samples ? points->samples : NULL;
     find_sizes(lighting);
     if (balance->is_uneven && !shader->shading->is_mirrored) {
         mottle_mesh(shader, points, lighting);

@@ -217,6 +217,16 @@ static void find_sight(const Shading *shading, Sight sight, TileBatch *samples)
     }
 }
 
+// The lanes whose fragment is also seen by this sample of their pixel.
+SIMD_INLINE vmask is_seen_by(const TileBatch *samples, int vector, int sample)
+{
+    const Tile *tile = samples->tile;
+    return same_fragments((Fragments){read_plane(samples, vector, tile->surface, OWN_SAMPLES),
+                                      read_plane(samples, vector, tile->triangle, OWN_SAMPLES)},
+                          (Fragments){read_plane(samples, vector, tile->surface, sample),
+                                      read_plane(samples, vector, tile->triangle, sample)});
+}
+
 // With four samples, the middle of those that see this fragment: the pixel's centre, if all do.
 SIMD_INLINE vfloat centre_of_samples(const TileBatch *samples, int vector, PixelCentres *pixels)
 {
@@ -224,12 +234,10 @@ SIMD_INLINE vfloat centre_of_samples(const TileBatch *samples, int vector, Pixel
     if (tile->view->samples == 1)
         return vf_from_bits(read_plane(samples, vector, tile->nearness, OWN_SAMPLES));
 
-    const Fragments seen = {read_plane(samples, vector, tile->surface, OWN_SAMPLES),
-                            read_plane(samples, vector, tile->triangle, OWN_SAMPLES)};
     vfloat count = vf_splat(0), nearness = count, x = count, y = count;
+    UNROLL
     for (int sample = 0; sample < MAX_SAMPLES; sample++) {
-        vmask same = same_fragments(seen, (Fragments){read_plane(samples, vector, tile->surface, sample),
-                                                      read_plane(samples, vector, tile->triangle, sample)});
+        vmask same = is_seen_by(samples, vector, sample);
         count = vf_select(same, count + 1.0F, count);
         nearness =
             vf_select(same, nearness + vf_from_bits(read_plane(samples, vector, tile->nearness, sample)), nearness);
@@ -307,6 +315,17 @@ SIMD_INLINE void list_batch_triangles(const TileBatch *samples, TriangleTable *t
     list_triangles(triangles, samples->plain, count, table);
 }
 
+SIMD_APART void find_samples(const TileBatch *samples, vint bits[BATCH])
+{
+    for (int i = 0; i < samples->batch.count; i++) {
+        vint seen = vi_splat(0);
+        UNROLL
+        for (int sample = 0; sample < MAX_SAMPLES; sample++)
+            seen = vi_select(is_seen_by(samples, i, sample), seen | 1 << sample, seen);
+        bits[i] = seen;
+    }
+}
+
 static void shade_triangles(const Shading *shading, ShadedTile *shaded, size_t index)
 {
     const Surface *surface = &shaded->tile.surfaces.items[index];
@@ -326,6 +345,8 @@ static void shade_triangles(const Shading *shading, ShadedTile *shaded, size_t i
         }
         if (needs->ray_end)
             find_positions(shading, samples, points->ray_end, spread);
+        if (needs->samples)
+            find_samples(samples, points->samples);
         find_sight(shading, needs->sight, samples);
         per_isa(shade_mesh)(&shader, points, &samples->batch);
         store_results(shading, samples, shaded->values.items);

@@ -14,6 +14,7 @@ static void find_needs(MeshShader *shader)
                        .own_sky = a->own_sky || b->own_sky,
                        .position = a->position || b->position,
                        .ray_end = a->ray_end || b->ray_end,
+                       .samples = a->samples || b->samples,
                        .sight = a->sight > b->sight ? a->sight : b->sight};
     shader->reads_heat_map = needs.luminance && heat_map_has_luminance(material);
     for (int source = 0; needs.heat && source < BOLO_HEAT_SOURCES; source++) {

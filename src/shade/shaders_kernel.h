@@ -11,11 +11,11 @@ typedef struct MeshNeeds {
     bool receivers;
     bool grooves, own_sky;
     bool uv, position, shade;
-    bool ray_end; // implies nothing
-    Sight sight;  // likewise
+    bool ray_end, samples; // these imply nothing
+    Sight sight;
 } MeshNeeds;
 
-// The caller gives what the shader needs of the first seven.
+// The caller gives what the shader needs of the first eight.
 typedef struct MeshPoints {
     vfloat3 normal[BATCH];   // unit, in the world
     vfloat3 position[BATCH]; // in the mesh's space and its rest pose, so that a heat spot stays on a part that moves
@@ -24,6 +24,7 @@ typedef struct MeshPoints {
     vfloat own_sky[BATCH]; // the share of the sky that the mesh itself leaves
     Receivers receivers;
     vfloat3 ray_end[BATCH]; // from the eye, for a surface that has no triangles to go by
+    vint samples[BATCH];    // of four in its pixel, a bit for each that sees this triangle
     vfloat heat_map[BOLO_HEAT_SOURCES][BATCH];
     vfloat luminance[1][BATCH], mask[1][BATCH], grooves[1][BATCH];
 } MeshPoints;

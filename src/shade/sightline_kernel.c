@@ -8,16 +8,17 @@ SIMD_INLINE Rays carry_rays(const float rows[3][4], const Rays *rays, vfloat ent
 void with_isa(trace_things)(const Vicinity *vicinity, const Rays *rays, int32_t skipped, bool any, RayHits *hits)
 {
     const BoxTree *tree = &vicinity->thing_tree;
-    TreeSearch search;
-    search_begin(&search, tree->nodes.items, tree->nodes.count);
-    vfloat entry;
-    for (const BoxNode *leaf; (leaf = next_leaf(&search, rays, hits, &entry));) {
-        const uint32_t number = tree->order.items[leaf->first];
-        const Thing *thing = &vicinity->things.items[number];
-        if ((int32_t)thing->instance == skipped)
-            continue;
-        const Rays own = carry_rays(thing->to_mesh, rays, entry);
-        with_isa(trace_solid)(&thing->solid, (int32_t)number, &own, any, hits);
+    RayWalk walk;
+    walk_begin(&walk, tree->nodes.items, tree->nodes.count);
+    for (int found; (found = next_leaves(&walk, rays, hits));) {
+        for (int i = 0; i < found; i++) {
+            const uint32_t number = tree->order.items[walk.leaves[i]->first];
+            const Thing *thing = &vicinity->things.items[number];
+            if ((int32_t)thing->instance == skipped)
+                continue;
+            const Rays own = carry_rays(thing->to_mesh, rays, walk.entries[i]);
+            with_isa(trace_solid)(&thing->solid, (int32_t)number, &own, any, hits);
+        }
     }
 }
 
@@ -41,9 +42,9 @@ SIMD_INLINE vfloat height_above_ground(const Terrain *terrain, vfloat3 at)
     return at.z - vf_fma(between - first, vf_max(u, v), vf_fma(vf_from_bits(words[3]) - between, vf_min(u, v), first));
 }
 
-// Marches in steps that grow with the distance and the clearance, and so may step over a sharp crest. A mirror hides
-// that.
-static void march_over_ground(const Terrain *terrain, const Rays *rays, RayHits *hits)
+// Marches in steps that grow with the distance, the clearance and the blur, and so may step over a sharp crest. A
+// mirror hides that.
+static void march_over_ground(const Terrain *terrain, const Rays *rays, vfloat blur, RayHits *hits)
 {
     enum { MOST_STEPS = 96, REFINEMENTS = 3 };
     const TerrainNode *root = terrain_root(terrain);
@@ -63,8 +64,9 @@ static void march_over_ground(const Terrain *terrain, const Rays *rays, RayHits 
     // A ray may start under the ground, which the camera sees at less detail. It counts from where it comes out.
     vfloat above = height_above_ground(terrain, vf3_fma(rays->direction, near, rays->origin)), far = near,
            below = above;
+    const vfloat growth = vf_fma(vf_min(blur, vf_splat(0.1F)), vf_splat(6), vf_splat(0.12F));
     for (int step = 0; step < MOST_STEPS && vm_any(going); step++) {
-        const vfloat next = vf_min(near + vf_max(vf_fma(near, vf_splat(0.12F), vf_splat(0.5F)), 1.5F * above), end);
+        const vfloat next = vf_min(near + vf_max((near + 4.0F) * growth, 1.5F * above), end);
         const vfloat height = height_above_ground(terrain, vf3_fma(rays->direction, next, rays->origin));
         const vmask crosses = vm_and(going, vm_and(vf_less(vf_splat(0), above), vf_less_equal(height, vf_splat(0))));
         has_crossed = vm_or(has_crossed, crosses);
@@ -127,12 +129,8 @@ static void meet_tree(const Wood *wood, const Plant *tree, const Rays *rays)
 static void meet_group(const Wood *wood, int level, uint32_t index, const Rays *rays) // NOLINT(misc-no-recursion)
 {
     const BoxGroup *group = &wood->trees->groups.items[wood->trees->level_start[level] + index];
-    struct {
-        vfloat entry;
-        float nearest;
-        uint32_t child;
-    } met[PLANT_GROUP], next;
-    int count = 0;
+    vfloat entries[PLANT_GROUP];
+    unsigned met = 0;
     for (uint32_t k = 0; k < group->count; k++) {
         Aabb box;
         UNROLL
@@ -140,40 +138,41 @@ static void meet_group(const Wood *wood, int level, uint32_t index, const Rays *
             box.low[axis] = group->centre[axis][k] - group->extent[axis][k];
             box.high[axis] = group->centre[axis][k] + group->extent[axis][k];
         }
-        if (!enter_box(rays, wood->hits, &box, &next.entry))
-            continue;
-        next.nearest = vf_least(next.entry);
-        next.child = index * PLANT_GROUP + k;
-        int place = count++;
-        for (; place > 0 && met[place - 1].nearest > next.nearest; place--)
-            met[place] = met[place - 1];
-        met[place] = next;
+        met |= (unsigned)enter_box(rays, wood->hits, &box, &entries[k]) << k;
     }
     Rays inner = *rays;
-    for (int k = 0; k < count; k++) {
-        inner.start = met[k].entry;
+    while (met) { // the nearest first
+        unsigned k = (unsigned)__builtin_ctz(met);
+        FOR_EACH_LANE (other, met & (met - 1))
+            k = vm_count(vf_less(entries[other], entries[k])) > vm_count(vf_less(entries[k], entries[other])) ? other
+                                                                                                              : k;
+        met &= ~(1U << k);
+        inner.start = entries[k];
         if (!vm_any(vf_less_equal(inner.start, wood->hits->distance)))
             continue;
         if (level > 0)
-            meet_group(wood, level - 1, met[k].child, &inner);
+            meet_group(wood, level - 1, index * PLANT_GROUP + k, &inner);
         else
-            meet_tree(wood, &wood->trees->plants.items[met[k].child], &inner);
+            meet_tree(wood, &wood->trees->plants.items[index * PLANT_GROUP + k], &inner);
     }
 }
 
-void with_isa(trace_land)(const Shading *shading, const Rays *rays, RayHits *hits)
+void with_isa(trace_land)(const Shading *shading, const Rays *rays, vfloat blur, RayHits *hits)
 {
     float eye[3];
     vec3_to_floats(shading->eye_on_terrain, eye);
     Rays own = *rays;
     own.origin = vf3_fma(vf3_splat(eye), vf_splat(1), rays->origin);
     meet_water(shading->terrain, &own, hits);
-    march_over_ground(shading->terrain, &own, hits);
+    march_over_ground(shading->terrain, &own, blur, hits);
     const Plants *trees = shading->world->trees;
-    if (trees->level_count)
-        meet_group(
-            &(Wood){trees,
-                    shading->world->figures.trees + (trees->species - shading->world->scene->landscape->trees.species),
-                    hits},
-            trees->level_count - 1, 0, &own);
+    if (!trees->level_count)
+        return;
+    // Farther off than this, a tree spans less than its blur.
+    const float TREE_SIZE = 3;
+    const vfloat beyond = hits->distance, reach = vf_min(beyond, TREE_SIZE / (blur + 1e-9F));
+    const size_t first_species = (size_t)(trees->species - shading->world->scene->landscape->trees.species);
+    hits->distance = reach;
+    meet_group(&(Wood){trees, shading->world->figures.trees + first_species, hits}, trees->level_count - 1, 0, &own);
+    hits->distance = vf_select(vf_less(hits->distance, reach), hits->distance, beyond);
 }

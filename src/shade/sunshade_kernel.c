@@ -12,7 +12,9 @@ static const struct {
     float least_texel; // metres
 } SOFTNESS[SUN_RUNGS] = {{1, 0.04F}, {2, 0.18F}, {2, 0.36F}};
 
+// A halving is left out if the step that it would smooth is under these kelvin, or is a texel wide.
 enum { HALVINGS = 3 };
+static const float FAINTEST_STEP = 0.22F;
 
 // A leaf is lit if nothing is well above it: its neighbours in the same texel do not count.
 static void look_up(const Lighting *lighting, Receivers *receivers, int map, const unsigned wanted[BATCH],
@@ -121,11 +123,13 @@ static bool look_up_mark(Lighting *lighting, int mark)
     return any;
 }
 
-// For the lanes in `wanted`, which `mark` finds more shaded than `other` does: the share of the way from the one to the
-// other for which they stay so.
-static void find_crossing(Lighting *lighting, int mark, int other, const unsigned wanted[BATCH])
+// For the lanes in `crossed`, which `mark` finds more shaded than `other` does: the share of the way from the one to
+// the other for which they stay so. Without a look it is a half.
+static void find_crossing(Lighting *lighting, int mark, int other, const unsigned crossed[BATCH])
 {
     const ShadowMap *maps = lighting->shading->shadows->maps;
+    const Vec3 from = vec3_from_floats(maps[map_of(lighting, mark)].to_light[2]);
+    const float swept = (float)vec3_length(vec3_sub(vec3_from_floats(maps[map_of(lighting, other)].to_light[2]), from));
     const vfloat3 sun = vf3_splat(maps[map_of(lighting, mark)].to_light[2]);
     const vfloat3 swing = vf3_sub(vf3_splat(maps[map_of(lighting, other)].to_light[2]), sun);
     const vfloat *distance = lighting->scratch.distance[mark % 2];
@@ -134,24 +138,35 @@ static void find_crossing(Lighting *lighting, int mark, int other, const unsigne
     receivers_init(probes, points->slack_texels, points->slack_metres);
     probes->level_bias = points->level_bias;
     probes->least_texel = points->least_texel;
-    vfloat *part = lighting->scratch.part, *open = lighting->scratch.open;
+    vfloat *part = lighting->scratch.part, *open = lighting->scratch.open, *worth = lighting->scratch.worth;
     const int count = lighting->count;
     for (int i = 0; i < count; i++) {
+        const vfloat texel =
+            vf_max(pixel_sizes(&lighting->shading->view, points->position[i]) * (float)(1 << points->level_bias),
+                   vf_splat(points->least_texel));
+        worth[i] =
+            vf_select(vm_from_bits(crossed[i]), vf_min(worth[i], distance[i] * swept / (1.5F * texel)), worth[i]);
         probes->normal[i] = points->normal[i];
-        part[i] = vf_select(vm_from_bits(wanted[i]), vf_splat(0.5F), part[i]);
     }
     for (int halving = 0; halving < HALVINGS; halving++) {
-        // From half way to the caster, or the surface itself might stand in the way.
-        for (int i = 0; i < count; i++)
-            probes->position[i] = wanted[i] ? vf3_fma(vf3_fma(swing, part[i], vf3_scale(sun, vf_splat(0.5F))),
-                                                      distance[i], points->position[i])
-                                            : points->position[i];
+        const float least_worth = (float)(1 << halving);
+        unsigned wanted[BATCH], any = 0;
+        for (int i = 0; i < count; i++) {
+            any |= wanted[i] = crossed[i] & vm_bits(vf_less(vf_splat(least_worth), worth[i]));
+            // From half way to the caster, or the surface itself might stand in the way.
+            probes->position[i] =
+                vf3_fma(vf3_fma(swing, part[i], vf3_scale(sun, vf_splat(0.5F))), distance[i], points->position[i]);
+        }
+        if (!any)
+            return;
         look_up(lighting, probes, map_of(lighting, mark), wanted, open);
         // The steps add up to a half, so that what is only just shaded, or not, has all or nothing.
         const float step = (float)(1 << (HALVINGS - 1 - halving)) / (2 * ((1 << HALVINGS) - 1));
-        for (int i = 0; i < count; i++)
+        for (int i = 0; i < count; i++) {
+            const vfloat taken = vf_clamp(vf_fma(worth[i], vf_splat(2 / least_worth), vf_splat(-2)), 0, 1) * step;
             part[i] = vf_select(vm_from_bits(wanted[i]),
-                                vf_fma(vf_fma(open[i], vf_splat(-2), vf_splat(1)), vf_splat(step), part[i]), part[i]);
+                                vf_fma(vf_fma(open[i], vf_splat(-2), vf_splat(1)), taken, part[i]), part[i]);
+        }
     }
 }
 
@@ -167,6 +182,19 @@ SIMD_INLINE Ends shade_at_ends(const Lighting *lighting, int mark, int i)
                   vf_mix(later, earlier, vf_clamp(10.0F * facing_map(lighting, map_of(lighting, mark + 1), i), 0, 1))};
 }
 
+// The most kelvin that a spell's shadow takes from any of a point's finishes.
+SIMD_INLINE vfloat strongest_beam(const Lighting *lighting, int spell, int i)
+{
+    vfloat most = vf_splat(0);
+    for (const Basking *finish = lighting->finishes; finish < lighting->finishes + lighting->finish_count; finish++) {
+        const Beam *beam = &finish->balance->beams[spell];
+        if (finish->lanes[i])
+            most = vf_select(vm_from_bits(finish->lanes[i]),
+                             vf_max(most, beam_on(beam, normal_at(lighting, i)) * beam->felt), most);
+    }
+    return most;
+}
+
 // The spell that runs back from `mark`.
 static void shade_spell(Lighting *lighting, int mark)
 {
@@ -178,7 +206,10 @@ static void shade_spell(Lighting *lighting, int mark)
         is_shaded[i] = vm_any(vf_less(vf_splat(0), ends.later + ends.earlier));
         any[0] |= crossed[0][i] = vm_bits(vf_less(ends.earlier, ends.later));
         any[1] |= crossed[1][i] = vm_bits(vf_less(ends.later, ends.earlier));
-        lighting->scratch.part[i] = vf_splat(0);
+        lighting->scratch.part[i] = vf_splat(0.5F);
+        lighting->scratch.worth[i] =
+            is_shaded[i] ? vf_abs(ends.later - ends.earlier) * strongest_beam(lighting, spell, i) * (1 / FAINTEST_STEP)
+                         : vf_splat(0);
     }
     for (int end = 0; end < 2; end++)
         if (any[end])

@@ -293,35 +293,24 @@ SIMD_INLINE vfloat tap_is_lit(vfloat caster, vfloat nearness, vfloat plane_rise)
     return vf_select(vf_less_equal(caster, nearness + vf_max(plane_rise, vf_splat(0))), vf_splat(1), vf_splat(0));
 }
 
-SIMD_INLINE vfloat filter_taps(const float *texels, const Taps *taps)
+// `distance`, unless it is NULL, gets the mean of the texels toward the sun to those casters that shade the point.
+SIMD_INLINE vfloat filter_taps(const float *texels, const Taps *taps, vfloat *distance)
 {
-    vfloat rise = -vf_fma(taps->slope_x, taps->weight_x, taps->slope_y * taps->weight_y), casters[4], lit[2];
+    vfloat rise = -vf_fma(taps->slope_x, taps->weight_x, taps->slope_y * taps->weight_y), casters[4], lit[2], gaps[2];
     load_casters(texels, taps, casters);
     UNROLL
     for (size_t row = 0; row < 2; row++) {
-        lit[row] = vf_mix(tap_is_lit(casters[2 * row], taps->nearness, rise),
-                          tap_is_lit(casters[2 * row + 1], taps->nearness, rise + taps->slope_x), taps->weight_x);
+        const vfloat left = tap_is_lit(casters[2 * row], taps->nearness, rise);
+        const vfloat right = tap_is_lit(casters[2 * row + 1], taps->nearness, rise + taps->slope_x);
+        lit[row] = vf_mix(left, right, taps->weight_x);
+        gaps[row] = vf_mix((1.0F - left) * vf_clamp(casters[2 * row] - taps->nearness, 0, 1e9F),
+                           (1.0F - right) * vf_clamp(casters[2 * row + 1] - taps->nearness, 0, 1e9F), taps->weight_x);
         rise += taps->slope_y;
     }
-    return vf_mix(lit[0], lit[1], taps->weight_y);
-}
-
-// Of those that shade the point, in texels: their mean distance toward the sun, or 0.
-SIMD_INLINE vfloat caster_distance(const float *texels, const Taps *taps)
-{
-    vfloat rise = -vf_fma(taps->slope_x, taps->weight_x, taps->slope_y * taps->weight_y), casters[4];
-    vfloat sum = vf_splat(0), shade = vf_splat(1e-12F);
-    load_casters(texels, taps, casters);
-    UNROLL
-    for (int k = 0; k < 4; k++) {
-        vfloat plane_rise = (k / 2 ? rise + taps->slope_y : rise) + (k % 2 ? taps->slope_x : vf_splat(0));
-        vfloat weight = (k % 2 ? taps->weight_x : 1.0F - taps->weight_x) *
-                        (k / 2 ? taps->weight_y : 1.0F - taps->weight_y) *
-                        (1.0F - tap_is_lit(casters[k], taps->nearness, plane_rise));
-        sum = vf_fma(weight, vf_clamp(casters[k] - taps->nearness, 0, 1e9F), sum);
-        shade += weight;
-    }
-    return sum / shade;
+    const vfloat open = vf_mix(lit[0], lit[1], taps->weight_y);
+    if (distance)
+        *distance = vf_mix(gaps[0], gaps[1], taps->weight_y) / vf_max(1.0F - open, vf_splat(1e-3F));
+    return open;
 }
 
 SIMD_INLINE vmask casters_meet(const float *texels, const Taps *taps)
@@ -348,16 +337,17 @@ static void read_grid(Shadows *shadows, ShadowWorker *worker, int grid, const Re
     for (int i = 0; i < count; i++)
         if (wanted[i])
             enter_pages(shadows, worker, grid, wanted[i], &taps[i]);
-    for (int i = 0; i < count; i++)
-        occlusion[i] =
-            wanted[i] ? vf_select(vm_from_bits(wanted[i]), filter_taps(shadows->texels.items, &taps[i]), vf_splat(1))
-                      : vf_splat(1);
-    for (int i = 0; receivers->distances && i < count; i++) {
-        vfloat texel = vf_from_bits((127 + FINEST_TEXEL_LOG2 + levels[i]) * (1 << 23));
-        vmask is_shaded = vf_less(occlusion[i], vf_splat(1));
-        if (vm_any(is_shaded))
-            receivers->distances[i] =
-                vf_select(is_shaded, caster_distance(shadows->texels.items, &taps[i]) * texel, receivers->distances[i]);
+    for (int i = 0; i < count && !receivers->distances; i++)
+        occlusion[i] = wanted[i] ? vf_select(vm_from_bits(wanted[i]),
+                                             filter_taps(shadows->texels.items, &taps[i], NULL), vf_splat(1))
+                                 : vf_splat(1);
+    for (int i = 0; i < count && receivers->distances; i++) {
+        vfloat texels = vf_splat(0), texel = vf_from_bits((127 + FINEST_TEXEL_LOG2 + levels[i]) * (1 << 23));
+        occlusion[i] = wanted[i] ? vf_select(vm_from_bits(wanted[i]),
+                                             filter_taps(shadows->texels.items, &taps[i], &texels), vf_splat(1))
+                                 : vf_splat(1);
+        receivers->distances[i] =
+            vf_select(vf_less(occlusion[i], vf_splat(1)), texels * texel, receivers->distances[i]);
     }
     for (int i = 0; INSPECT && receivers->sees_gaps && i < count; i++)
         if (wanted[i])

@@ -11,7 +11,7 @@ static float twice_centre(const BoxItem *item, int axis)
 }
 
 // Moves the lower items to the front, and returns their number.
-static size_t cut_items(BoxItem *items, size_t count, uint16_t *axis)
+static size_t cut_items(BoxItem *items, size_t count)
 {
     Aabb centres = EMPTY_AABB;
     for (size_t i = 0; i < count; i++) {
@@ -19,14 +19,14 @@ static size_t cut_items(BoxItem *items, size_t count, uint16_t *axis)
         aabb_widen(&centres, centre, centre);
     }
     Vec3 size = aabb_size(&centres);
-    *axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-    const float middle = centres.low[*axis] / 2 + centres.high[*axis] / 2;
+    const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    const float middle = centres.low[axis] / 2 + centres.high[axis] / 2;
     size_t lower = 0;
     for (size_t i = 0; i < count; i++) { // without a branch, which would be mispredicted half of the time
         BoxItem item = items[i];
         items[i] = items[lower];
         items[lower] = item;
-        lower += twice_centre(&item, *axis) < middle;
+        lower += twice_centre(&item, axis) < middle;
     }
     return lower;
 }
@@ -42,7 +42,7 @@ static void build_node(const Building *building, BoxNode *node, size_t first, si
 {
     BoxTree *tree = building->tree;
     BoxItem *items = building->items + first;
-    *node = (BoxNode){EMPTY_AABB, (uint32_t)first, (uint16_t)count, 0};
+    *node = (BoxNode){EMPTY_AABB, (uint32_t)first, (uint32_t)count};
     if (count <= building->leaf_size) {
         for (size_t i = 0; i < count; i++) {
             aabb_widen(&node->bounds, items[i].bounds.low, items[i].bounds.high);
@@ -50,7 +50,7 @@ static void build_node(const Building *building, BoxNode *node, size_t first, si
         }
         return;
     }
-    size_t lower = depth < FREE_DEPTH ? cut_items(items, count, &node->axis) : 0;
+    size_t lower = depth < FREE_DEPTH ? cut_items(items, count) : 0;
     lower = lower > 0 && lower < count ? lower : count / 2;
     node->first = (uint32_t)tree->nodes.count;
     node->count = 0;

@@ -16,8 +16,7 @@ typedef struct Aabb {
 typedef struct BoxNode {
     Aabb bounds;
     uint32_t first; // of its two children, or of a leaf's places in `order`
-    uint16_t count; // of a leaf's items, and otherwise 0
-    uint16_t axis;  // along which the first child comes before the second
+    uint32_t count; // of a leaf's items, and otherwise 0
 } BoxNode;
 
 typedef struct BoxItem {
@@ -78,8 +77,8 @@ static inline const BoxNode *search_take(TreeSearch *search)
     return search->waiting ? &search->nodes[search->stack[--search->waiting]] : NULL;
 }
 
-static inline void search_open(TreeSearch *search, const BoxNode *node, bool second_first)
+static inline void search_open(TreeSearch *search, const BoxNode *node)
 {
-    search->stack[search->waiting++] = node->first + !second_first;
-    search->stack[search->waiting++] = node->first + second_first;
+    search->stack[search->waiting++] = node->first + 1;
+    search->stack[search->waiting++] = node->first;
 }

@@ -59,11 +59,11 @@ void with_isa(trace_solid)(const Solid *solid, int32_t thing, const Rays *rays, 
 {
     const Rays own = *rays;
     RayHits best = *hits;
-    TreeSearch search;
-    search_begin(&search, solid->nodes, 1);
-    vfloat entry;
-    for (const BoxNode *leaf; (leaf = next_leaf(&search, &own, &best, &entry));)
-        for (uint32_t k = 0; k < leaf->count; k++)
-            meet_triangle(solid, thing, solid->order[leaf->first + k], &own, entry, any, &best);
+    RayWalk walk;
+    walk_begin(&walk, solid->nodes, 1);
+    for (int found; (found = next_leaves(&walk, &own, &best));)
+        for (int i = 0; i < found; i++)
+            for (uint32_t k = 0; k < walk.leaves[i]->count; k++)
+                meet_triangle(solid, thing, solid->order[walk.leaves[i]->first + k], &own, walk.entries[i], any, &best);
     *hits = best;
 }

@@ -58,20 +58,49 @@ SIMD_INLINE bool enter_box(const Rays *rays, const RayHits *hits, const Aabb *bo
     return vm_any(enters);
 }
 
-// The next leaf that any ray enters, or NULL. The nearer ones tend to come first.
-SIMD_INLINE const BoxNode *next_leaf(TreeSearch *search, const Rays *rays, const RayHits *hits, vfloat *entry)
+// Rays' way through a tree. Whether they enter a box cannot be predicted, so boxes are tested a round at a time,
+// without a branch. The deepest that wait go first, which finds hits early and bounds the list.
+enum { ROUND_NODES = 8 };
+
+typedef struct RayWalk {
+    const BoxNode *nodes;
+    int waiting;
+    uint32_t list[ROUND_NODES * (BOX_TREE_DEPTH + 2)];
+    // What the last round found:
+    const BoxNode *leaves[ROUND_NODES];
+    vfloat entries[ROUND_NODES];
+} RayWalk;
+
+SIMD_INLINE void walk_begin(RayWalk *walk, const BoxNode *nodes, size_t count)
 {
-    const unsigned falling = (unsigned)(vf_first(rays->direction.x) < 0) |
-                             (unsigned)(vf_first(rays->direction.y) < 0) << 1 |
-                             (unsigned)(vf_first(rays->direction.z) < 0) << 2;
-    for (const BoxNode *node; (node = search_take(search));) {
-        if (!enter_box(rays, hits, &node->bounds, entry))
-            continue;
-        if (node->count)
-            return node;
-        search_open(search, node, falling >> node->axis & 1);
+    walk->nodes = nodes;
+    walk->waiting = count > 0;
+    walk->list[0] = 0;
+}
+
+// Returns the number of leaves that any ray enters, which is 0 once there are no more.
+SIMD_INLINE int next_leaves(RayWalk *walk, const Rays *rays, const RayHits *hits)
+{
+    int found = 0, waiting = walk->waiting;
+    while (waiting && !found) {
+        const int taken = min_int(waiting, ROUND_NODES);
+        uint32_t round[ROUND_NODES];
+        waiting -= taken;
+        UNROLL
+        for (int k = 0; k < ROUND_NODES; k++) // one by one, since a wide load would wait for the stores
+            round[k] = ((volatile uint32_t *)walk->list)[waiting + k];
+        for (int k = 0; k < taken; k++) {
+            const BoxNode *node = walk->leaves[found] = &walk->nodes[round[k]];
+            const int is_entered = enter_box(rays, hits, &node->bounds, &walk->entries[found]),
+                      is_leaf = node->count > 0;
+            walk->list[waiting] = node->first;
+            walk->list[waiting + 1] = node->first + 1;
+            waiting += 2 * (is_entered & !is_leaf);
+            found += is_entered & is_leaf;
+        }
     }
-    return NULL;
+    walk->waiting = waiting;
+    return found;
 }
 
 // Looks for nearer hits on both sides of a solid, which is `thing`. With `any`, a lane is done at its first.
