@@ -115,7 +115,7 @@ static void hide_by_screens(Lighting *lighting, int i, vfloat3 normal, vfloat sk
 // ---- Crowns ---------------------------------------------------------------------------------------------------------
 
 // Where a pixel spans more metres than the first of these, single trees give way to the forest's mean.
-static const float FAR_PIXELS[2] = {0.7F, 1.2F};
+static const float FAR_PIXELS[2] = {0.45F, 0.75F};
 
 typedef struct Grove {
     const Plants *trees;
@@ -205,10 +205,9 @@ static void find_far_cover(Lighting *lighting, vfloat open[BATCH])
 
 SIMD_INLINE vfloat farness(const Lighting *lighting, int i)
 {
-    const vfloat size = pixel_sizes(&lighting->shading->view, lighting->receivers->position[i]);
     return lighting->shading->is_mirrored
                ? vf_splat(1)
-               : vf_clamp((size - FAR_PIXELS[0]) * (1 / (FAR_PIXELS[1] - FAR_PIXELS[0])), 0, 1);
+               : vf_clamp((lighting->pixel[i] - FAR_PIXELS[0]) * (1 / (FAR_PIXELS[1] - FAR_PIXELS[0])), 0, 1);
 }
 
 // ---- Both -----------------------------------------------------------------------------------------------------------

@@ -24,7 +24,8 @@ typedef union Scratch {
     };
     struct {
         Receivers probes;
-        vfloat shade[2][BATCH], distance[2][BATCH], part[BATCH], worth[BATCH], open[BATCH];
+        vfloat shade[2][BATCH], distance[2][BATCH], open[BATCH];
+ vfloat throughout[BATCH], change[BATCH], part[BATCH], worth[BATCH];
     };
     struct Mirroring {
         vfloat3 origin[BATCH], direction[BATCH];
@@ -53,6 +54,7 @@ typedef struct Lighting {
     const vfloat3 *normal; // NULL for foliage, which faces every way
     const vint *samples;   // as in MeshPoints; NULL if each point stands for a whole pixel
     vfloat3 ray[BATCH];    // unit
+    vfloat pixel[BATCH]; // metres that one spans
     vfloat size[BATCH];    // metres that a pixel blurs over
     vfloat half_time[BATCH];
     Basking finishes[COVER_COUNT];

@@ -31,9 +31,9 @@ static Lighting *start_lighting(const Shading *shading, const Batch *batch, cons
 static void find_sizes(Lighting *lighting)
 {
     for (int i = 0; i < lighting->count; i++) {
-        const vfloat size = pixel_sizes(&lighting->shading->view, lighting->receivers->position[i]);
+        lighting->pixel[i] = pixel_sizes(&lighting->shading->view, lighting->receivers->position[i]);
         const vfloat cosine = lighting->normal ? vf_abs(vf3_dot(lighting->normal[i], lighting->ray[i])) : vf_splat(1);
-        lighting->size[i] = size * vf_max(0.35F / (cosine + 1e-3F), vf_splat(1));
+        lighting->size[i] = lighting->pixel[i] * vf_max(0.35F / (cosine + 1e-3F), vf_splat(1));
     }
 }
 
@@ -56,7 +56,7 @@ static void find_surroundings(Lighting *lighting)
     per_isa(find_sunshine)(lighting);
     per_isa(find_sky_cover)(lighting);
     per_isa(find_glow)(lighting);
-    for (int i = 0; i < lighting->count && lighting->finishes[0].balance->is_uneven; i++) {
+    for (int i = 0; i < lighting->count && (lighting->instance == NO_INSTANCE || lighting->finishes[0].balance->is_uneven); i++) {
         NOTE(lighting->shading, TERM_DARK, i, lighting->mottle[i].dark);
         NOTE(lighting->shading, TERM_DENSE, i, lighting->mottle[i].dense);
     }
@@ -234,18 +234,22 @@ static void shade_ground(const Shading *shading, GroundPoints *ground, Batch *ba
         batch->result[i] = lighting->half_time[i] = vf_splat(0);
         lighting->emitter[i] = (Emitter){vf_splat(0), vf_splat(0)};
     }
+    int covers[COVER_COUNT]; // of each finish
     for (int cover = 0; cover < COVER_COUNT; cover++) {
         const Balance *balance = shading->world->covers[COVERS[cover].surface];
-        add_finish(lighting, balance, lying[cover]);
+        unsigned any = 0;
         for (int i = 0; i < count; i++) {
-            lying[cover][i] = vm_bits(vf_less(vf_splat(0), ground->weights[cover][i]));
+            any |= lying[cover][i] = vm_bits(vf_less(vf_splat(0), ground->weights[cover][i]));
             lighting->half_time[i] =
                 vf_fma(ground->weights[cover][i], vf_splat(balance->half_time), lighting->half_time[i]);
         }
+        covers[lighting->finish_count] = cover;
+        if (any)
+            add_finish(lighting, balance, lying[cover]);
     }
     find_surroundings(lighting);
-    for (int cover = 0; cover < COVER_COUNT; cover++)
-        add_cover(lighting, cover, &lighting->finishes[cover], ground, batch->result);
+    for (int k = 0; k < lighting->finish_count; k++)
+        add_cover(lighting, covers[k], &lighting->finishes[k], ground, batch->result);
     for (int i = 0; i < count; i++) {
         water |= lying[COVER_CHANNEL_WATER][i];
         ground->weights[COVER_CHANNEL_WATER][i] *= (float)cover_substance(shading->world, SURFACE_WATER)->unevenness;

@@ -128,8 +128,6 @@ static bool look_up_mark(Lighting *lighting, int mark)
 static void find_crossing(Lighting *lighting, int mark, int other, const unsigned crossed[BATCH])
 {
     const ShadowMap *maps = lighting->shading->shadows->maps;
-    const Vec3 from = vec3_from_floats(maps[map_of(lighting, mark)].to_light[2]);
-    const float swept = (float)vec3_length(vec3_sub(vec3_from_floats(maps[map_of(lighting, other)].to_light[2]), from));
     const vfloat3 sun = vf3_splat(maps[map_of(lighting, mark)].to_light[2]);
     const vfloat3 swing = vf3_sub(vf3_splat(maps[map_of(lighting, other)].to_light[2]), sun);
     const vfloat *distance = lighting->scratch.distance[mark % 2];
@@ -138,16 +136,10 @@ static void find_crossing(Lighting *lighting, int mark, int other, const unsigne
     receivers_init(probes, points->slack_texels, points->slack_metres);
     probes->level_bias = points->level_bias;
     probes->least_texel = points->least_texel;
-    vfloat *part = lighting->scratch.part, *open = lighting->scratch.open, *worth = lighting->scratch.worth;
+    vfloat *part = lighting->scratch.part, *open = lighting->scratch.open;
+    const vfloat *worth = lighting->scratch.worth;
     const int count = lighting->count;
-    for (int i = 0; i < count; i++) {
-        const vfloat texel =
-            vf_max(pixel_sizes(&lighting->shading->view, points->position[i]) * (float)(1 << points->level_bias),
-                   vf_splat(points->least_texel));
-        worth[i] =
-            vf_select(vm_from_bits(crossed[i]), vf_min(worth[i], distance[i] * swept / (1.5F * texel)), worth[i]);
-        probes->normal[i] = points->normal[i];
-    }
+    memcpy(probes->normal, points->normal, (size_t)count * sizeof *points->normal);
     for (int halving = 0; halving < HALVINGS; halving++) {
         const float least_worth = (float)(1 << halving);
         unsigned wanted[BATCH], any = 0;
@@ -188,28 +180,38 @@ SIMD_INLINE vfloat strongest_beam(const Lighting *lighting, int spell, int i)
     vfloat most = vf_splat(0);
     for (const Basking *finish = lighting->finishes; finish < lighting->finishes + lighting->finish_count; finish++) {
         const Beam *beam = &finish->balance->beams[spell];
-        if (finish->lanes[i])
-            most = vf_select(vm_from_bits(finish->lanes[i]),
+        most = vf_select(vm_from_bits(finish->lanes[i]),
                              vf_max(most, beam_on(beam, normal_at(lighting, i)) * beam->felt), most);
     }
     return most;
 }
 
+// In how many steps an edge's passing over a point would show: those that are deep enough, and a texel apart.
+SIMD_INLINE vfloat steps_worth_finding(const Lighting *lighting, int mark, float swept, vfloat change, int i)
+{
+    const Receivers *points = lighting->receivers;
+    const vfloat texel = vf_max(lighting->pixel[i] * (float)(1 << points->level_bias), vf_splat(points->least_texel));
+    const vfloat distance = vf_select(vf_less(vf_splat(0), change), lighting->scratch.distance[mark % 2][i], lighting->scratch.distance[(mark + 1) % 2][i]);
+    return vf_min(vf_abs(change) * strongest_beam(lighting, 1 + mark, i) * (1 / FAINTEST_STEP), distance * (swept / 1.5F) / texel);
+}
+
 // The spell that runs back from `mark`.
 static void shade_spell(Lighting *lighting, int mark)
 {
+    const ShadowMap *maps = lighting->shading->shadows->maps;
+    const float swept = (float)vec3_length(vec3_sub(vec3_from_floats(maps[map_of(lighting, mark)].to_light[2]), vec3_from_floats(maps[map_of(lighting, mark + 1)].to_light[2])));
     const int count = lighting->count, spell = 1 + mark;
+    Scratch *scratch = &lighting->scratch;
     unsigned crossed[2][BATCH], any[2] = {0, 0};
-    bool is_shaded[BATCH];
     for (int i = 0; i < count; i++) {
         const Ends ends = shade_at_ends(lighting, mark, i);
-        is_shaded[i] = vm_any(vf_less(vf_splat(0), ends.later + ends.earlier));
-        any[0] |= crossed[0][i] = vm_bits(vf_less(ends.earlier, ends.later));
-        any[1] |= crossed[1][i] = vm_bits(vf_less(ends.later, ends.earlier));
-        lighting->scratch.part[i] = vf_splat(0.5F);
-        lighting->scratch.worth[i] =
-            is_shaded[i] ? vf_abs(ends.later - ends.earlier) * strongest_beam(lighting, spell, i) * (1 / FAINTEST_STEP)
-                         : vf_splat(0);
+        const vfloat change = scratch->change[i] = ends.later - ends.earlier;
+        scratch->throughout[i] = vf_min(ends.later, ends.earlier);
+        scratch->part[i] = vf_splat(0.5F);
+        scratch->worth[i] = steps_worth_finding(lighting, mark, swept, change, i);
+        const unsigned shows = vm_bits(vf_less(vf_splat(1), scratch->worth[i])), came = vm_bits(vf_less(vf_splat(0), change));
+        any[0] |= crossed[0][i] = shows & came;
+        any[1] |= crossed[1][i] = shows & ~came;
     }
     for (int end = 0; end < 2; end++)
         if (any[end])
@@ -218,14 +220,10 @@ static void shade_spell(Lighting *lighting, int mark)
     for (Basking *finish = lighting->finishes; finish < lighting->finishes + lighting->finish_count; finish++) {
         const Beam *beam = &finish->balance->beams[spell];
         for (int i = 0; i < count && finish->balance->shaded >> spell & 1; i++) {
-            if (!is_shaded[i] || !finish->lanes[i])
-                continue;
-            const Ends ends = shade_at_ends(lighting, mark, i);
-            const vmask came = vm_from_bits(crossed[0][i]);
-            const vfloat part = lighting->scratch.part[i],
-                         gathered = beam_gathered(beam, vf_select(came, part, 1.0F - part));
-            const vfloat taken = vf_fma(vf_abs(ends.later - ends.earlier), vf_select(came, gathered, 1.0F - gathered),
-                                        vf_min(ends.later, ends.earlier));
+            const vfloat change = scratch->change[i], part = scratch->part[i];
+            const vmask came = vf_less(vf_splat(0), change);
+            const vfloat gathered = beam_gathered(beam, vf_select(came, part, 1.0F - part));
+            const vfloat taken = vf_fma(change, vf_select(came, gathered, gathered - 1.0F), scratch->throughout[i]);
             finish->sun[i] = vf_fma(beam_on(beam, normal_at(lighting, i)), taken * -beam->felt, finish->sun[i]);
         }
     }
@@ -278,6 +276,9 @@ void per_isa(find_sunshine)(Lighting *lighting)
         shade_spells(lighting, now, lighting->sun_open);
     if (!shading->is_mirrored)
         shade_earlier(lighting, spells);
+    for (Basking *finish = lighting->finishes; finish < lighting->finishes + lighting->finish_count; finish++)
+        for (int i = 0; i < lighting->count; i++)
+            finish->sun[i] = vf_max(finish->sun[i], vf_splat(0));
     shade_by_traffic(lighting);
     for (int i = 0; i < lighting->count; i++)
         NOTE(shading, TERM_OPEN_NOW, i, lighting->sun_open[i]);

@@ -57,9 +57,6 @@ static Sums weigh_past(const BalanceInputs *inputs, const SlabHistory *history)
     return sums;
 }
 
-// A look-up is dear, so a spell's shadow fades out as its effect falls from the second of these kelvins to the first.
-static const double FAINTEST_SHADOW[2] = {0.08, 0.16};
-
 static void set_beam(Beam *beam, Vec3 toward, const double parts[SPELL_PARTS], const Finish *finish)
 {
     double kelvin = vec3_length(toward), whole = 0, later = 0;
@@ -69,8 +66,6 @@ static void set_beam(Beam *beam, Vec3 toward, const double parts[SPELL_PARTS], c
     beam->on_crown =
         (float)(finish->surface == SURFACE_GRASS ? toward.z
                                                  : (kelvin + (finish->surface == SURFACE_TRUNK ? 0 : toward.z)) / 4);
-    double darkest = max_double(finish->substance.absorptivity_black, finish->substance.absorptivity_white);
-    beam->felt = (float)smooth_step(FAINTEST_SHADOW[0], FAINTEST_SHADOW[1], darkest * kelvin);
     for (int part = 0; part < SPELL_PARTS; part++)
         whole += parts[part];
     for (int part = 0; part < SPELL_PARTS; part++) {
@@ -78,6 +73,34 @@ static void set_beam(Beam *beam, Vec3 toward, const double parts[SPELL_PARTS], c
         float share = whole > 0 ? (float)(later / whole) : 0;
         memcpy(&beam->gathered[part + 1], &share, sizeof share);
     }
+}
+
+// About the most kelvin that its shadow can take. The ground is never steep.
+static double shadow_depth(const Beam *beam, const Finish *finish)
+{
+    const Vec3 toward = vec3_from_floats(beam->toward);
+    const bool is_ground = finish->surface == SURFACE_GRASS || finish->surface == SURFACE_DIRT || finish->surface == SURFACE_ROAD;
+    return max_double(finish->substance.absorptivity_black, finish->substance.absorptivity_white) *
+           (is_ground ? 0.85 * toward.z + 0.15 * vec3_length(toward) : vec3_length(toward));
+}
+
+// A look-up is dear, so a spell's shadow fades out as its depth falls from twice the faintest to that. The others are
+// deepened for it, or lasting shade would get some sun.
+static void choose_shadows(Balance *balance, const Finish *finish)
+{
+    const double FAINTEST_KELVIN = 0.08, FAINTEST_SHARE = 0.025;
+    double whole = 0, felt = 0;
+    for (int spell = 0; spell < SPELLS; spell++)
+        whole += shadow_depth(&balance->beams[spell], finish);
+    const double faintest = max_double(FAINTEST_KELVIN, FAINTEST_SHARE * whole);
+    for (int spell = 0; spell < SPELLS; spell++) {
+        Beam *beam = &balance->beams[spell];
+        beam->felt = (float)smooth_step(faintest, 2 * faintest, shadow_depth(beam, finish));
+        balance->shaded |= (uint32_t)(beam->felt > 0) << spell;
+        felt += beam->felt * shadow_depth(beam, finish);
+    }
+    for (int spell = 0; spell < SPELLS && felt > 0; spell++)
+        balance->beams[spell].felt *= (float)min_double(whole / felt, 1.5);
 }
 
 static void set_beams(Balance *balance, const BalanceInputs *inputs, const SlabHistory *history, const Finish *finish)
@@ -95,9 +118,9 @@ static void set_beams(Balance *balance, const BalanceInputs *inputs, const SlabH
             continue;
         set_beam(&balance->beams[spell], toward[spell], parts[spell], finish);
         balance->lit |= 1U << spell;
-        balance->shaded |= (uint32_t)(balance->beams[spell].felt > 0) << spell;
         balance->level_sun += (float)toward[spell].z;
     }
+    choose_shadows(balance, finish);
     balance->crown_up = finish->surface == SURFACE_GRASS ? 1 : finish->surface == SURFACE_TRUNK ? 0 : 0.5F;
 }
 

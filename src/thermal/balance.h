@@ -16,7 +16,7 @@ typedef struct Warmth {
 typedef struct Beam {
     float toward[3]; // as long as the kelvin that it gives face on
     float on_crown;  // its mean over foliage
-    float felt;      // how much of it a shadow takes: 0 where that would be too little to look up, and otherwise 1
+    float felt;      // how much of it a shadow takes: 0 where that would be too little to look up, else about 1
     int32_t gathered[SPELL_PARTS + 1]; // the share of it that is later than each part. These are the bits of floats
 } Beam;
 

@@ -7,8 +7,8 @@
 
 enum { FACINGS = 6, OCTANTS = 8 };
 
-// An ember with less than this share of its source's heat is left out.
-static const double LEAST_SHARE = 0.002;
+// An ember with less than this share of its source's heat is left out, and the others grow for it.
+static const double LEAST_SHARE = 0.012;
 
 typedef struct Hearth {
     const Object *object;
@@ -111,10 +111,15 @@ static bool add_embers(Embers *embers, const Hearth *hearth, const Specks *speck
     Gathering all[OCTANTS][FACINGS] = {0};
     for (const Speck *speck = specks->list.items; speck < end && whole > 0; speck++)
         gather_speck(hearth, speck, &hot, all);
+    double outward = 0, kept = 0;
+    for (int i = 0; i < OCTANTS * FACINGS; i++)
+        outward += all[i / FACINGS][i % FACINGS].heat;
+    const double least = hearth->source == FIXED_SOURCE ? 0 : LEAST_SHARE * outward;
+    for (int i = 0; i < OCTANTS * FACINGS; i++)
+        kept += all[i / FACINGS][i % FACINGS].heat > least ? all[i / FACINGS][i % FACINGS].heat : 0;
     for (int i = 0; i < OCTANTS * FACINGS; i++) {
         const Gathering *sums = &all[i / FACINGS][i % FACINGS];
-        bool counts = sums->heat > (hearth->source == FIXED_SOURCE ? 0 : LEAST_SHARE * whole);
-        if (counts && !ARRAY_PUSH(*embers, make_ember(sums, hearth->source, specks->area), report))
+        if (sums->heat > least && !ARRAY_PUSH(*embers, make_ember(sums, hearth->source, specks->area * outward / kept), report))
             return false;
     }
     return true;
