@@ -56,7 +56,8 @@ static void find_surroundings(Lighting *lighting)
     per_isa(find_sunshine)(lighting);
     per_isa(find_sky_cover)(lighting);
     per_isa(find_glow)(lighting);
-    for (int i = 0; i < lighting->count && (lighting->instance == NO_INSTANCE || lighting->finishes[0].balance->is_uneven); i++) {
+    for (int i = 0;
+         i < lighting->count && (lighting->instance == NO_INSTANCE || lighting->finishes[0].balance->is_uneven); i++) {
         NOTE(lighting->shading, TERM_DARK, i, lighting->mottle[i].dark);
         NOTE(lighting->shading, TERM_DENSE, i, lighting->mottle[i].dense);
     }
@@ -372,13 +373,12 @@ static void shade_crown(const MeshShader *shader, const Coat *coat, MeshPoints *
         leaves->position[i] =
             coat->needs.ray_end ? points->ray_end[i] : vf3_scale(lighting->ray[i], lighting->batch->range[i]);
     find_sizes(lighting);
-    Mottle *lie = lighting->road_mottle;
-    const Grain grain = shading->is_mirrored || !balance->is_uneven ? (Grain){0} : LEAF_GRAIN;
-    per_isa(find_mottle)(&grain, shading->view.eye, leaves->position, lighting->size, count, lie, NULL);
-    if (coat->finish->surface == SURFACE_GRASS && grain.octaves)
+    const Mottle *lie = lighting->mottle;
+    if (balance->is_uneven && !shading->is_mirrored && coat->finish->surface == SURFACE_GRASS)
         per_isa(find_ground_mottle)(lighting);
-    else
-        memcpy(lighting->mottle, lie, (size_t)count * sizeof *lie);
+    else if (balance->is_uneven && !shading->is_mirrored)
+        per_isa(find_mottle)(&LEAF_GRAIN, shading->view.eye, leaves->position, lighting->size, count, lighting->mottle,
+                             NULL);
     find_surroundings(lighting);
 
     const float spread = coat->finish->surface == SURFACE_LEAVES ? 0.4F : 0.08F;

@@ -42,7 +42,7 @@ SIMD_INLINE vfloat height_above_ground(const Terrain *terrain, vfloat3 at)
     return at.z - vf_fma(between - first, vf_max(u, v), vf_fma(vf_from_bits(words[3]) - between, vf_min(u, v), first));
 }
 
-// Marches in steps that grow with the distance, the clearance and the blur, and so may step over a sharp crest. A
+// Marches in steps that grow with the distance and the blur, and so may step over a sharp crest. A
 // mirror hides that.
 static void march_over_ground(const Terrain *terrain, const Rays *rays, vfloat blur, RayHits *hits)
 {
@@ -64,9 +64,10 @@ static void march_over_ground(const Terrain *terrain, const Rays *rays, vfloat b
     // A ray may start under the ground, which the camera sees at less detail. It counts from where it comes out.
     vfloat above = height_above_ground(terrain, vf3_fma(rays->direction, near, rays->origin)), far = near,
            below = above;
-    const vfloat growth = vf_fma(vf_min(blur, vf_splat(0.1F)), vf_splat(6), vf_splat(0.12F));
+    const vfloat growth = vf_fma(vf_min(blur, vf_splat(0.1F)), vf_splat(10), vf_splat(0.15F));
+    vfloat next = near; // it does not wait for the heights, so that the steps overlap
     for (int step = 0; step < MOST_STEPS && vm_any(going); step++) {
-        const vfloat next = vf_min(near + vf_max((near + 4.0F) * growth, 1.5F * above), end);
+        next = vf_min(vf_fma(next + 4.0F, growth, next), end);
         const vfloat height = height_above_ground(terrain, vf3_fma(rays->direction, next, rays->origin));
         const vmask crosses = vm_and(going, vm_and(vf_less(vf_splat(0), above), vf_less_equal(height, vf_splat(0))));
         has_crossed = vm_or(has_crossed, crosses);

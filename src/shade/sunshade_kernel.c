@@ -14,7 +14,7 @@ static const struct {
 
 // A halving is left out if the step that it would smooth is under these kelvin, or is a texel wide.
 enum { HALVINGS = 3 };
-static const float FAINTEST_STEP = 0.22F;
+static const float FAINTEST_STEP = 0.3F;
 
 // A leaf is lit if nothing is well above it: its neighbours in the same texel do not count.
 static void look_up(const Lighting *lighting, Receivers *receivers, int map, const unsigned wanted[BATCH],
@@ -181,7 +181,7 @@ SIMD_INLINE vfloat strongest_beam(const Lighting *lighting, int spell, int i)
     for (const Basking *finish = lighting->finishes; finish < lighting->finishes + lighting->finish_count; finish++) {
         const Beam *beam = &finish->balance->beams[spell];
         most = vf_select(vm_from_bits(finish->lanes[i]),
-                             vf_max(most, beam_on(beam, normal_at(lighting, i)) * beam->felt), most);
+                         vf_max(most, beam_on(beam, normal_at(lighting, i)) * beam->felt), most);
     }
     return most;
 }
@@ -191,15 +191,18 @@ SIMD_INLINE vfloat steps_worth_finding(const Lighting *lighting, int mark, float
 {
     const Receivers *points = lighting->receivers;
     const vfloat texel = vf_max(lighting->pixel[i] * (float)(1 << points->level_bias), vf_splat(points->least_texel));
-    const vfloat distance = vf_select(vf_less(vf_splat(0), change), lighting->scratch.distance[mark % 2][i], lighting->scratch.distance[(mark + 1) % 2][i]);
-    return vf_min(vf_abs(change) * strongest_beam(lighting, 1 + mark, i) * (1 / FAINTEST_STEP), distance * (swept / 1.5F) / texel);
+    const vfloat distance = vf_select(vf_less(vf_splat(0), change), lighting->scratch.distance[mark % 2][i],
+                                      lighting->scratch.distance[(mark + 1) % 2][i]);
+    return vf_min(vf_abs(change) * strongest_beam(lighting, 1 + mark, i) * (1 / FAINTEST_STEP),
+                  distance * (swept / 1.5F) / texel);
 }
 
 // The spell that runs back from `mark`.
 static void shade_spell(Lighting *lighting, int mark)
 {
     const ShadowMap *maps = lighting->shading->shadows->maps;
-    const float swept = (float)vec3_length(vec3_sub(vec3_from_floats(maps[map_of(lighting, mark)].to_light[2]), vec3_from_floats(maps[map_of(lighting, mark + 1)].to_light[2])));
+    const float swept = (float)vec3_length(vec3_sub(vec3_from_floats(maps[map_of(lighting, mark)].to_light[2]),
+                                                    vec3_from_floats(maps[map_of(lighting, mark + 1)].to_light[2])));
     const int count = lighting->count, spell = 1 + mark;
     Scratch *scratch = &lighting->scratch;
     unsigned crossed[2][BATCH], any[2] = {0, 0};
@@ -209,7 +212,8 @@ static void shade_spell(Lighting *lighting, int mark)
         scratch->throughout[i] = vf_min(ends.later, ends.earlier);
         scratch->part[i] = vf_splat(0.5F);
         scratch->worth[i] = steps_worth_finding(lighting, mark, swept, change, i);
-        const unsigned shows = vm_bits(vf_less(vf_splat(1), scratch->worth[i])), came = vm_bits(vf_less(vf_splat(0), change));
+        const unsigned shows = vm_bits(vf_less(vf_splat(1), scratch->worth[i])),
+                       came = vm_bits(vf_less(vf_splat(0), change));
         any[0] |= crossed[0][i] = shows & came;
         any[1] |= crossed[1][i] = shows & ~came;
     }

@@ -10,8 +10,8 @@ static const double LEAST_PIXELS = 0.5;
 // A screen reaches this many times the root of its area. On level ground it hides under 1% of the sky there.
 static const double SCREEN_REACH = 2.5;
 
-// W/m² at which a patch has faded out. They warm asphalt by a hundredth of a kelvin.
-static const double FAINTEST_FLUX = 0.15;
+// W/m² at which a patch has faded out. They warm asphalt by a fortieth of a kelvin.
+static const double FAINTEST_FLUX = 0.4;
 
 typedef struct Layout {
     Vicinity *vicinity;
