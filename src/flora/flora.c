@@ -4,7 +4,7 @@
 #include "flora/thinning.h"
 
 // The least height in pixels at which each detail is drawn.
-static const float TREE_PIXELS[MAX_PLANT_DETAILS] = {260, 84, 25, 8, 0};
+static const float TREE_PIXELS[MAX_PLANT_DETAILS] = {300, 110, 30, 9, 0};
 static const float TUFT_PIXELS[GROWN_DETAILS] = {40, 14, 0};
 
 // A generated plant whose sprays are this share of its height has those. Others go by their sprays' size.
