@@ -46,11 +46,14 @@ void plants_build_boxes(Plants *plants)
 
 void plants_find_reach(Plants *plants)
 {
-    plants->reach = 0;
+    plants->reach = plants->reach_per_extent = 0;
     for (size_t i = 0; i < plants->plants.count; i++) {
         const Plant *plant = &plants->plants.items[i];
-        plants->reach =
-            (float)max_double(plants->reach, crown_reach(&plants->species[plant->species].crown) * plant->scale);
+        const Species *species = &plants->species[plant->species];
+        const double reach = 1.001 * crown_reach(&species->crown);
+        plants->reach = (float)max_double(plants->reach, reach * plant->scale);
+        plants->reach_per_extent =
+            (float)max_double(plants->reach_per_extent, reach / max_double(species->box.extent[2], 1e-6));
     }
 }
 

@@ -18,6 +18,7 @@ typedef struct Plants {
     ARRAY(Plant) plants;
     ARRAY(BoxGroup) groups;
     float reach;                            // the farthest that any of their crowns hides the sky
+    float reach_per_extent;                 // likewise, over half the height of its box
     float canopy_depth;                     // how often the densest forest halves the sky that the ground sees
     int level_count;                        // the last level has one group; 0 without plants
     uint32_t level_start[MAX_PLANT_LEVELS]; // in `groups`

@@ -158,8 +158,9 @@ static void visit_group(Grove *grove, int level, uint32_t index) // NOLINT(misc-
             gap[axis] = vf_max(vf_max(grove->around.low[axis] - centre, centre - grove->around.high[axis]) - extent,
                                vf_splat(0));
         }
-        near |= vm_bits(vf_less(vf_fma(gap[0], gap[0], gap[1] * gap[1]), vf_splat(trees->reach * trees->reach)))
-                << first;
+        const vfloat reach =
+            vf_min(vf_load(group->extent[2] + first) * trees->reach_per_extent, vf_splat(trees->reach));
+        near |= vm_bits(vf_less(vf_fma(gap[0], gap[0], gap[1] * gap[1]), reach * reach)) << first;
     }
     FOR_EACH_LANE (k, near & ((1U << group->count) - 1)) {
         if (level > 0)
