@@ -35,7 +35,7 @@ SIMD_INLINE vfloat ray_count(const Lighting *lighting, int i)
         const vint pairs = (lighting->samples[i] & 5) + (lighting->samples[i] >> 1 & 5);
         quarters = (pairs & 3) + (pairs >> 2);
     }
-    const vint rough = vi_select(vf_less(share, vf_splat(0.2F)), (quarters + 1) >> 1, quarters);
+    const vint rough = vi_select(vf_less(share, vf_splat(0.12F)), (quarters + 1) >> 1, quarters);
     return vf_select(is_wanted, vf_select(is_rough(lighting, i), vi_to_float(rough), vf_splat(1)), vf_splat(0));
 }
 

@@ -12,7 +12,7 @@ static const Grain CLOUD_GRAIN = {1900, 7, 0.74F, 0.67F, .seed = 3}; // a deviat
 static const float CLOUD_EDGE = 0.3F;
 
 // An overcast's base is higher and colder in some places, by this share of what it lacks of the air's warmth.
-static const float BASE_SPREAD = 0.2F;
+static const float BASE_SPREAD = 0.09F;
 
 void per_isa(find_sky)(Lighting *lighting, vfloat radiance[BATCH])
 {

@@ -393,6 +393,12 @@ static void shade_crown(const MeshShader *shader, const Coat *coat, MeshPoints *
             with_glow(lighting, balance, i, balance_temperature(balance, exposed, absorptivity, lighting->mottle[i]));
         lighting->emitter[i] = emitter_of(&coat->finish->substance);
     }
+    if (coat->finish->surface != SURFACE_GRASS)
+        return;
+    // Blades radiate as the sward that they are part of, or each would stand out from it.
+    for (int i = 0; i < count; i++)
+        leaves->normal[i] = vf3_splat((float[]){0, 0, 1});
+    lighting->normal = leaves->normal;
 }
 
 // Metres. An object has no mottle coarser than itself, which would shift its mean.

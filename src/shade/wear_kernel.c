@@ -99,7 +99,8 @@ SIMD_INLINE vfloat still_shows(vfloat half_pixel, float size)
 }
 
 // Each lane is laid in stretches of different age, and mended in rectangles. Tar seals the joints.
-SIMD_INLINE void add_repairs(const OnRoad *on, vfloat lane, vfloat in_lane, vfloat lane_width, Mottle *mottle)
+SIMD_INLINE void add_repairs(const OnRoad *on, vfloat lane, vfloat in_lane, vfloat lane_width, Mottle grit,
+                             Mottle *mottle)
 {
     const float STRETCH = 61, PLOT = 13;
     const Stint age = find_stint(on, lane, STRETCH, 1), plot = find_stint(on, lane, PLOT, 2);
@@ -109,15 +110,16 @@ SIMD_INLINE void add_repairs(const OnRoad *on, vfloat lane, vfloat in_lane, vflo
 
     const vfloat half_length = vf_fma(plot.draws[1], vf_splat(3), vf_splat(2));
     const vfloat half_width = lane_width * vf_fma(plot.draws[2], vf_splat(0.22F), vf_splat(0.23F));
-    const vfloat aside = vf_abs(in_lane - plot.draws[3] * (lane_width - 2.0F * half_width));
-    const vfloat along = vf_abs(plot.along - 4.0F * plot.draws[2]);
+    const vfloat aside =
+        vf_abs(vf_fma(grit.dark, vf_splat(0.04F), in_lane) - plot.draws[3] * (lane_width - 2.0F * half_width));
+    const vfloat along = vf_abs(vf_fma(grit.dense, vf_splat(0.08F), plot.along) - 4.0F * plot.draws[2]);
     const vfloat patch =
         band_coverage(along, half_length, on->half_pixel[0]) * band_coverage(aside, half_width, on->half_pixel[1]);
     const vfloat sealed = band_coverage(along, half_length + 0.05F, on->half_pixel[0]) *
                           band_coverage(aside, half_width + 0.05F, on->half_pixel[1]);
     const vfloat is_mended = vf_select(vf_less(plot.draws[0], vf_splat(-0.2F)), vf_splat(1), vf_splat(0));
     add_mark(mottle, patch * is_mended * vf_fma(plot.draws[3], vf_splat(3), vf_splat(0.6F)), 1.6F, 1.2F);
-    add_mark(mottle, (sealed - patch) * is_mended, 2.5F, 2.5F);
+    add_mark(mottle, (sealed - patch) * is_mended * vf_clamp(grit.dark + 0.6F, 0, 1), 2, 2);
 }
 
 // Dashes between the lanes, and lines along the edges of a road that has several.
@@ -152,7 +154,7 @@ SIMD_INLINE Mottle mottle_of_road(const OnRoad *on, Mottle grit, Mottle streak, 
                  vf_fma(crack.dense, vf_splat(0.3F), vf_splat(1)),
              1.5F, 1.3F);
 
-    add_repairs(on, lane, in_lane, lane_width, &mottle);
+    add_repairs(on, lane, in_lane, lane_width, grit, &mottle);
     const vfloat seam = vf_abs(vf_fma(grit.dense, vf_splat(0.02F), from_divide - 0.22F));
     add_mark(&mottle, band_coverage(seam, vf_splat(0.025F), on->half_pixel[1]), 3, 3);
     // Cracks run where one field is 0, in the places that the other picks. Its slope is about a quarter for a metre.
@@ -161,8 +163,8 @@ SIMD_INLINE Mottle mottle_of_road(const OnRoad *on, Mottle grit, Mottle streak, 
     add_mark(&mottle,
              band_coverage(to_crack, vf_splat(0.025F), crack_pixel) * vf_clamp(3.0F * crack.dense - 0.3F, 0, 1), 3,
              3.5F);
-    const vfloat unworn = vf_clamp(vf_fma(grit.dense + streak.dense, vf_splat(0.16F), vf_splat(0.75F)), 0, 1);
-    add_mark(&mottle, paint_coverage(on, vf_abs(from_divide)) * unworn, -9, -1.5F);
+    const vfloat unworn = vf_clamp(vf_fma(grit.dense + streak.dense, vf_splat(0.22F), vf_splat(0.6F)), 0, 1);
+    add_mark(&mottle, paint_coverage(on, vf_abs(from_divide)) * unworn, -7, -1);
     return mottle;
 }
 
