@@ -25,7 +25,7 @@ typedef union Scratch {
     struct {
         Receivers probes;
         vfloat shade[2][BATCH], distance[2][BATCH], open[BATCH];
- vfloat throughout[BATCH], change[BATCH], part[BATCH], worth[BATCH];
+        vfloat throughout[BATCH], change[BATCH], part[BATCH], worth[BATCH];
     };
     struct Mirroring {
         vfloat3 origin[BATCH], direction[BATCH];
@@ -53,8 +53,9 @@ typedef struct Lighting {
     Receivers leaves;      // room for those of foliage
     const vfloat3 *normal; // NULL for foliage, which faces every way
     const vint *samples;   // as in MeshPoints; NULL if each point stands for a whole pixel
+    const vfloat *waves;   // how high they are, from 1 on open water; NULL where there is none
     vfloat3 ray[BATCH];    // unit
-    vfloat pixel[BATCH]; // metres that one spans
+    vfloat pixel[BATCH];   // metres that one spans
     vfloat size[BATCH];    // metres that a pixel blurs over
     vfloat half_time[BATCH];
     Basking finishes[COVER_COUNT];
@@ -100,8 +101,8 @@ void per_isa(find_ground_mottle)(Lighting *lighting);
 // open_air_kernel.c: the sky with its clouds, along `ray`.
 void per_isa(find_sky)(Lighting *lighting, vfloat radiance[BATCH]);
 
-// Points `normal` to one with waves, and adds to `roughness` those that are too small. `amount` is 1 on open water.
-void per_isa(add_waves)(Lighting *lighting, const vfloat amount[BATCH]);
+// Points `normal` to one with waves, and adds to `roughness` those that are too small.
+void per_isa(add_waves)(Lighting *lighting);
 
 // How much of its full effect a thing has had that has stood for so many seconds.
 SIMD_INLINE vfloat settled_share(float stood, vfloat half_time)

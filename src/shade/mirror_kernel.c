@@ -45,7 +45,8 @@ SIMD_INLINE vfloat fraction_of(vfloat x)
 }
 
 // The leans of a point's facet number `k` of `rays`, from -0.5 to 0.5. Neighbouring pixels take leans that lie between
-// each other's, by Roberts's sequence, so that the lens's blur averages them out.
+// each other's, by Roberts's sequence, so that the lens's blur averages them out. Waves do as much, and without a
+// pattern.
 SIMD_INLINE void choose_leans(const Lighting *lighting, int i, int k, vfloat rays, vfloat leans[2])
 {
     const View *view = &lighting->shading->view;
@@ -56,9 +57,11 @@ SIMD_INLINE void choose_leans(const Lighting *lighting, int i, int k, vfloat ray
     const vfloat own = lighting->samples ? vi_to_float(lighting->samples[i]) * 7.0F : vf_splat(0);
     const vfloat x = vf_floor(vf_fma(screen.x, scale, vf_splat(0.25F))) + own;
     const vfloat y = vf_floor(vf_fma(screen.y, scale, vf_splat(0.25F)));
-    const vfloat first = fraction_of(vf_fma(x, vf_splat(0.7548777F), y * 0.5698403F));
-    const vfloat second =
-        fraction_of(vf_fma(x, vf_splat(0.381966F), vf_fma(y, vf_splat(0.7236068F), vf_splat((float)k * 0.618034F))));
+    const vfloat spread =
+        lighting->waves ? vf_select(vf_less(vf_splat(0), lighting->waves[i]), vf_splat(0), vf_splat(1)) : vf_splat(1);
+    const vfloat first = fraction_of(vf_fma(vf_fma(x, vf_splat(0.7548777F), y * 0.5698403F), spread, vf_splat(0.5F)));
+    const vfloat second = fraction_of(
+        vf_fma(vf_fma(x, vf_splat(0.381966F), y * 0.7236068F), spread, vf_splat((float)k * 0.618034F + 0.07F)));
     leans[0] = vf_select(is_rough(lighting, i), (first + (float)k) / rays - 0.5F, vf_splat(0));
     leans[1] = vf_select(is_rough(lighting, i), second - 0.5F, vf_splat(0));
 }
@@ -119,15 +122,15 @@ static bool send_rays(Lighting *lighting, int k)
         const Rays rays = make_rays(room->origin[i], room->direction[i], vf_splat(0));
         RayHits hits = no_hits(wanted, vf_splat(1e9F));
         with_isa(trace_things)(shading->vicinity, &rays, NO_INSTANCE, false, &hits);
-        if (shading->terrain)
-            with_isa(trace_land)(shading, &rays, lighting->roughness[i], &hits);
+        const vfloat skyline =
+            shading->terrain ? with_isa(trace_land)(shading, &rays, lighting->roughness[i], &hits) : vf_splat(0);
         room->material[i] = find_materials(shading, &hits);
         room->thing[i] = vi_select(
             wanted, vi_select(rays_hit(&hits), vi_min(hits.thing, vi_splat(THING_TREES)), vi_splat(THING_SKY)),
             room->thing[i]);
         room->distance[i] = hits.distance;
         room->triangle[i] = hits.triangle;
-        room->second[i] = hits.second;
+        room->second[i] = vf_select(rays_hit(&hits), hits.second, skyline);
         room->third[i] = hits.third;
     }
     return any;
@@ -223,6 +226,9 @@ static void shade_batch(const Lighting *lighting, const Shading *beyond, Mirrori
     Batch *batch = &room->batch;
     if (thing == THING_SKY) {
         shaders->sky(beyond, batch);
+        for (int i = 0; i < batch->count; i++)
+            batch->result[i] =
+                vf_mix(batch->result[i], vf_splat(beyond->surroundings->ground), pick(room->second, batch, i));
     } else if (thing == THING_TREES) {
         shade_tree(lighting, beyond, room, material);
     } else if (thing < THING_SKY) {

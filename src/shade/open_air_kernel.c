@@ -55,7 +55,7 @@ void per_isa(find_sky)(Lighting *lighting, vfloat radiance[BATCH])
 enum { WAVE_OCTAVES = 5 };
 
 // The two fields are the slopes east and north, and time runs along their third axis.
-void per_isa(add_waves)(Lighting *lighting, const vfloat amount[BATCH])
+void per_isa(add_waves)(Lighting *lighting)
 {
     const Shading *shading = lighting->shading;
     const Surroundings *around = shading->surroundings;
@@ -72,7 +72,7 @@ void per_isa(add_waves)(Lighting *lighting, const vfloat amount[BATCH])
 
     for (int i = 0; i < count; i++) {
         const vfloat3 flat = lighting->normal[i], ray = lighting->ray[i];
-        const vfloat slope = amount[i] * around->wave_slope * vf_max(flat.z, vf_splat(0));
+        const vfloat slope = lighting->waves[i] * around->wave_slope * vf_max(flat.z, vf_splat(0));
         // From low down, the waves' near sides hide their far ones. So the sea mirrors sky from well above the
         // horizon, and stands out against it.
         const vfloat rise = vf_abs(vf3_dot(flat, ray)),

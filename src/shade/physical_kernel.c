@@ -117,8 +117,9 @@ static void radiate(Lighting *lighting, const vfloat waves[BATCH], vfloat result
         result[i] = radiance_of(shading->planck, result[i]);
         lighting->roughness[i] = roughness_of(lighting->emitter[i]);
     }
+    lighting->waves = waves;
     if (waves && lighting->normal)
-        per_isa(add_waves)(lighting, waves);
+        per_isa(add_waves)(lighting);
     for (int i = 0; i < count; i++) {
         const Emitter emitter = lighting->emitter[i];
         const vfloat sun_open = lighting->sun_open[i], sky_seen = lighting->sky_seen[i];

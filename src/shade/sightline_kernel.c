@@ -43,8 +43,8 @@ SIMD_INLINE vfloat height_above_ground(const Terrain *terrain, vfloat3 at)
 }
 
 // Marches in steps that grow with the distance and the blur, and so may step over a sharp crest. A
-// mirror hides that.
-static void march_over_ground(const Terrain *terrain, const Rays *rays, vfloat blur, RayHits *hits)
+// mirror hides that. Returns how nearly each ray that clears the ground grazes it.
+static vfloat march_over_ground(const Terrain *terrain, const Rays *rays, vfloat blur, RayHits *hits)
 {
     enum { MOST_STEPS = 96, REFINEMENTS = 3 };
     const TerrainNode *root = terrain_root(terrain);
@@ -52,7 +52,7 @@ static void march_over_ground(const Terrain *terrain, const Rays *rays, vfloat b
                       {(float)terrain_size(terrain, 0), (float)terrain_size(terrain, 1), root->high + 0.01F}};
     vfloat near;
     if (!enter_box(rays, hits, &box, &near))
-        return;
+        return vf_splat(0);
     const vfloat3 exit = {
         vf_select(vf_less(rays->inverse.x, vf_splat(0)), vf_splat(0), vf_splat(box.high[0])),
         vf_select(vf_less(rays->inverse.y, vf_splat(0)), vf_splat(0), vf_splat(box.high[1])),
@@ -65,11 +65,13 @@ static void march_over_ground(const Terrain *terrain, const Rays *rays, vfloat b
     vfloat above = height_above_ground(terrain, vf3_fma(rays->direction, near, rays->origin)), far = near,
            below = above;
     const vfloat growth = vf_fma(vf_min(blur, vf_splat(0.1F)), vf_splat(10), vf_splat(0.15F));
-    vfloat next = near; // it does not wait for the heights, so that the steps overlap
+    vfloat next = near;             // it does not wait for the heights, so that the steps overlap
+    vfloat clearance = vf_splat(1); // radians
     for (int step = 0; step < MOST_STEPS && vm_any(going); step++) {
         next = vf_min(vf_fma(next + 4.0F, growth, next), end);
         const vfloat height = height_above_ground(terrain, vf3_fma(rays->direction, next, rays->origin));
         const vmask crosses = vm_and(going, vm_and(vf_less(vf_splat(0), above), vf_less_equal(height, vf_splat(0))));
+        clearance = vf_select(vm_and(going, vf_less(vf_splat(10), next)), vf_min(clearance, height / next), clearance);
         has_crossed = vm_or(has_crossed, crosses);
         far = vf_select(crosses, next, far);
         below = vf_select(crosses, height, below);
@@ -83,7 +85,7 @@ static void march_over_ground(const Terrain *terrain, const Rays *rays, vfloat b
             has_crossed = vm_and(has_crossed, vf_less(middle, hits->distance));
             hits->distance = vf_select(has_crossed, middle, hits->distance);
             hits->thing = vi_select(has_crossed, vi_splat(THING_GROUND), hits->thing);
-            return;
+            break;
         }
         const vfloat height = height_above_ground(terrain, vf3_fma(rays->direction, middle, rays->origin));
         const vmask is_over = vf_less(vf_splat(0), height);
@@ -92,6 +94,7 @@ static void march_over_ground(const Terrain *terrain, const Rays *rays, vfloat b
         far = vf_select(is_over, far, middle);
         below = vf_select(is_over, below, height);
     }
+    return vf_clamp(1.0F - clearance / vf_fma(blur, vf_splat(2.5F), vf_splat(1e-6F)), 0, 1);
 }
 
 static void meet_water(const Terrain *terrain, const Rays *rays, RayHits *hits)
@@ -158,17 +161,17 @@ static void meet_group(const Wood *wood, int level, uint32_t index, const Rays *
     }
 }
 
-void with_isa(trace_land)(const Shading *shading, const Rays *rays, vfloat blur, RayHits *hits)
+vfloat with_isa(trace_land)(const Shading *shading, const Rays *rays, vfloat blur, RayHits *hits)
 {
     float eye[3];
     vec3_to_floats(shading->eye_on_terrain, eye);
     Rays own = *rays;
     own.origin = vf3_fma(vf3_splat(eye), vf_splat(1), rays->origin);
     meet_water(shading->terrain, &own, hits);
-    march_over_ground(shading->terrain, &own, blur, hits);
+    const vfloat grazing = march_over_ground(shading->terrain, &own, blur, hits);
     const Plants *trees = shading->world->trees;
     if (!trees->level_count)
-        return;
+        return grazing;
     // Farther off than this, a tree spans less than its blur.
     const float TREE_SIZE = 3;
     const vfloat beyond = hits->distance, reach = vf_min(beyond, TREE_SIZE / (blur + 1e-9F));
@@ -176,4 +179,5 @@ void with_isa(trace_land)(const Shading *shading, const Rays *rays, vfloat blur,
     hits->distance = reach;
     meet_group(&(Wood){trees, shading->world->figures.trees + first_species, hits}, trees->level_count - 1, 0, &own);
     hits->distance = vf_select(vf_less(hits->distance, reach), hits->distance, beyond);
+    return grazing;
 }

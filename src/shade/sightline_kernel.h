@@ -11,5 +11,6 @@ enum { THING_GROUND = 1 << 30, THING_WATER, THING_TREES };
 void with_isa(trace_things)(const Vicinity *vicinity, const Rays *rays, int32_t skipped, bool any, RayHits *hits);
 
 // The terrain, its water and its trees, for rays of unit length. `blur` is the roughness that they come off: what it
-// would smear out is looked for less closely.
-void with_isa(trace_land)(const Shading *shading, const Rays *rays, vfloat blur, RayHits *hits);
+// would smear out is looked for less closely. For a ray that hits nothing, it returns the share of its blur that
+// the skyline takes.
+vfloat with_isa(trace_land)(const Shading *shading, const Rays *rays, vfloat blur, RayHits *hits);

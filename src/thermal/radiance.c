@@ -227,7 +227,7 @@ static void set_drift(Clouds *clouds, const Environment *environment, double sec
 // Cox and Munk's mean square slope (1954), for the wind at 12.5 m, but glassy in a calm. The length is an estimate.
 static void set_waves(Surroundings *around, double wind)
 {
-    around->wave_slope = (float)sqrt((0.003 * min_double(wind, 1) + 0.00512 * 1.38 * wind) / 2);
+    around->wave_slope = (float)(smooth_step(0, 2, wind) * sqrt((0.003 + 0.00512 * 1.38 * wind) / 2));
     around->wave_length = (float)min_double(0.5 + 0.5 * wind * wind, 80);
 }
 
