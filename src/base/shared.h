@@ -27,6 +27,12 @@ void *shared_create_block(size_t header_size, size_t count, size_t item_size, Re
 void *shared_retain(const void *self);
 void shared_release(const void *self);
 
+// Then nobody else can come by it again.
+static inline bool shared_has_one_owner(const void *self)
+{
+    return atomic_load_explicit(&((Shared *)self)->owners, memory_order_relaxed) == 1;
+}
+
 // A number above 0 and above all that came before, in the whole process. It tells one state of a thing from any other,
 // where an address could be used again.
 uint64_t next_revision(void);

@@ -25,12 +25,13 @@ static void destroy_kept(KeptBody *kept)
 }
 
 // A figure that has lain idle as long forgets its body.
-static void drop_idle_bodies(Figures *figures)
+void figures_age(Figures *figures)
 {
+    figures->step++;
     size_t count = 0;
     for (size_t i = 0; i < figures->bodies.count; i++) {
         KeptBody *kept = figures->bodies.items[i];
-        if (kept->step + IDLE_STEPS >= figures->step) {
+        if (kept->step + IDLE_STEPS >= figures->step && !shared_has_one_owner(kept->body->model)) {
             figures->bodies.items[count++] = kept;
         } else {
             name_map_remove(&figures->bodies_by_name, kept->name);
@@ -55,8 +56,6 @@ static bool prepare_trees(Figures *figures, const Landscape *landscape, Report *
 
 bool figures_begin(Figures *figures, const Scene *scene, Report *report)
 {
-    figures->step++;
-    drop_idle_bodies(figures);
     return (scene->objects.count <= figures->list.count || ARRAY_RESIZE(figures->list, scene->objects.count, report)) &&
            prepare_trees(figures, scene->landscape, report);
 }

@@ -27,7 +27,10 @@ typedef struct Figures {
     BoxTree trees[MAX_SPECIES]; // of its trees' stand-ins
 } Figures;
 
-// Starts a step with a prepared scene.
+// Starts every step, under either model, and lets go of what is no longer wanted.
+void figures_age(Figures *figures);
+
+// Makes room for those of a prepared scene.
 bool figures_begin(Figures *figures, const Scene *scene, Report *report);
 
 // Brings the figure of a visible instance's object up to date. `instance` is as it is now.

@@ -50,6 +50,7 @@ void poses_free(Poses *poses)
     ARRAY_FREE(poses->models);
     ARRAY_FREE(poses->all);
     ARRAY_FREE(poses->stale);
+    ARRAY_FREE(poses->unfitted);
     ARRAY_FREE(poses->slots);
     poses->bytes = 0;
 }
@@ -269,9 +270,9 @@ static void skin_stale(const Poses *poses, int threads)
 
 bool poses_update(Poses *poses, const Scene *scene, double time, int threads, Report *report)
 {
-    for (size_t i = 0; i < poses->stale.count; i++) // a step may have failed before it fitted their trees
-        poses->stale.items[i]->rest_tree = NULL;
-    poses->stale.count = 0;
+    for (size_t i = 0; i < poses->unfitted.count; i++) // a step may have failed before it fitted their trees
+        poses->unfitted.items[i]->rest_tree = NULL;
+    poses->stale.count = poses->unfitted.count = 0;
     // Poses that still serve are claimed first, so that none of them is overwritten.
     bool is_posed = scene->is_animated && ARRAY_RESIZE(poses->models, scene->instances.count, report) &&
                     fill_slots(poses, put_to_rest(poses, scene), report) &&
@@ -280,7 +281,6 @@ bool poses_update(Poses *poses, const Scene *scene, double time, int threads, Re
         skin_stale(poses, parallel_thread_count(threads));
     else
         poses_free(poses);
-    poses->stale.count = 0;
     return is_posed || !scene->is_animated;
 }
 
@@ -296,7 +296,7 @@ bool poses_want_tree(Poses *poses, const Model *posed, const BoxTree *rest_tree,
     PosedModel *pose = pose_of(posed);
     if (pose->nodes.count || pose->rest_tree)
         return true;
-    if (!ARRAY_RESERVE(pose->nodes, rest_tree->nodes.count, report) || !ARRAY_PUSH(poses->stale, pose, report))
+    if (!ARRAY_RESERVE(pose->nodes, rest_tree->nodes.count, report) || !ARRAY_PUSH(poses->unfitted, pose, report))
         return false;
     pose->rest_tree = rest_tree;
     return true;
@@ -305,15 +305,15 @@ bool poses_want_tree(Poses *poses, const Model *posed, const BoxTree *rest_tree,
 static void fit_tree(void *context, size_t index, int worker)
 {
     (void)worker;
-    PosedModel *pose = ((Poses *)context)->stale.items[index];
+    PosedModel *pose = ((Poses *)context)->unfitted.items[index];
     triangle_tree_refit(pose->rest_tree, &pose->model.mesh, pose->nodes.items);
     pose->nodes.count = pose->rest_tree->nodes.count;
 }
 
 void poses_fit_trees(Poses *poses, int threads)
 {
-    if (poses->stale.count)
-        parallel_for(parallel_thread_count(threads), poses->stale.count, fit_tree, poses);
+    if (poses->unfitted.count)
+        parallel_for(parallel_thread_count(threads), poses->unfitted.count, fit_tree, poses);
 }
 
 const BoxNode *posed_nodes(const Model *posed)

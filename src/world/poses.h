@@ -9,9 +9,10 @@
 typedef struct Poses {
     ARRAY(const Model *) models; // for each instance, NULL in the rest pose. Empty if nothing is animated
     ARRAY(struct PosedModel *) all;
-    ARRAY(struct PosedModel *) stale; // those that this step has to skin, and then those whose trees it has to fit
-    ARRAY(uint32_t) slots;            // a hash table of places in `all`, plus one
-    size_t bytes;                     // that `all` hold
+    ARRAY(struct PosedModel *) stale;    // those that this step has to skin, and then those whose trees it has to fit
+    ARRAY(struct PosedModel *) unfitted; // those whose trees for rays this step must fit
+    ARRAY(uint32_t) slots;               // a hash table of places in `all`, plus one
+    size_t bytes;                        // that `all` hold
 } Poses;
 
 // Poses the visible instances of a prepared scene for `time` seconds.

@@ -93,6 +93,7 @@ bool world_step(World *world, const Scene *scene, double time, Crew crew, Report
 {
     world->scene = scene;
     world->time = time;
+    figures_age(&world->figures);
     double seconds = environment_seconds(&scene->settings.environment, time);
     if (!move_objects(world, report) || !weather_check_time(&scene->settings.environment, seconds, report) ||
         !poses_update(&world->poses, scene, time, crew.threads, report))

@@ -34,7 +34,7 @@ static Flora *prepared(Flora *flora, const char *pattern, const MaterialSpec *ru
 static Flora *trees_of(TreeKind kind, const Model *model)
 {
     Report report = {0};
-    Flora *flora = flora_create_trees(kind, model, &report);
+    Flora *flora = flora_create_trees(kind, model, false, &report);
     ASSERT_OK(flora, report);
     return prepared(flora, NULL, NULL);
 }
@@ -98,10 +98,10 @@ static void assert_details_agree(const Species *species, double tolerance)
 
 START_TEST(generated_trees_hide_as_much_at_every_detail)
 {
-    static const size_t MOST_TRIANGLES[] = {5000, 1500, 300, 50, 12};
+    static const size_t MOST_TRIANGLES[] = {9000, 3000, 500, 50, 12};
     Flora *flora = trees_of(TREES_MIXED, NULL);
-    ck_assert_int_eq(flora->count, 6);
-    for (const Species *species = flora->species; species < flora->species + flora->count; species++) {
+    ck_assert_int_eq(flora->tree_count, 6);
+    for (const Species *species = flora->species; species < flora->species + flora->tree_count; species++) {
         ck_assert_int_eq(species->detail_count, 5);
         ck_assert(species->height > 12 && species->height < 22);
         assert_details_agree(species, 0.2);
@@ -110,6 +110,22 @@ START_TEST(generated_trees_hide_as_much_at_every_detail)
         ck_assert_double_lt(species->details[3].model->low.z, -0.5);
         ck_assert_uint_eq(species->details[4].model->meshlets.clusters.count, 1);
         ck_assert_double_gt(model_volume(species->details[4].model), 0);
+    }
+    flora_destroy(flora);
+}
+
+START_TEST(bushes_and_bare_trees_do_too)
+{
+    Flora *flora = prepared(flora_create_trees(TREES_BROADLEAF, NULL, true, &(Report){0}), NULL, NULL);
+    ck_assert_int_eq(flora->first_in_winter, INDIVIDUALS + BUSH_INDIVIDUALS + 1);
+    for (int i = INDIVIDUALS; i < flora->first_in_winter; i++) {
+        ck_assert(flora->species[i].height > 1.3F && flora->species[i].height < 3);
+        assert_details_agree(&flora->species[i], 0.25);
+    }
+    for (int i = 0; i < INDIVIDUALS; i++) {
+        const Species *bare = &flora->species[flora->first_in_winter + i];
+        ck_assert_double_lt(hidden_area(bare, 0), 0.5 * hidden_area(&flora->species[i], 0));
+        assert_details_agree(bare, 0.35);
     }
     flora_destroy(flora);
 }
@@ -137,7 +153,7 @@ START_TEST(generated_trees_have_the_same_bits_everywhere)
             hash = hash_bytes(hash, mesh->vertices, mesh->vertex_count * sizeof(Vertex));
         }
     }
-    ck_assert_uint_eq(hash, 3520931680445784702U);
+    ck_assert_uint_eq(hash, 10663272298913370778U);
     flora_destroy(flora);
 }
 
@@ -211,8 +227,9 @@ START_TEST(a_users_materials_are_sorted_into_leaves_and_trunk)
 START_TEST(a_heavy_model_is_thinned)
 {
     Flora *grown = trees_of(TREES_BROADLEAF, NULL), *flora = trees_of(TREES_MODEL, grown->species[0].details[0].model);
-    ck_assert_int_eq(flora->species[0].detail_count, 4);
-    ck_assert_uint_lt(flora->species[0].details[1].model->mesh.triangle_count, 600);
+    ck_assert_int_eq(flora->species[0].detail_count, 5);
+    ck_assert_uint_lt(flora->species[0].details[1].model->mesh.triangle_count, 2800);
+    ck_assert_uint_lt(flora->species[0].details[2].model->mesh.triangle_count, 600);
     assert_details_agree(flora->species, 0.25);
     flora_destroy(flora);
     flora_destroy(grown);
@@ -247,6 +264,7 @@ START_TEST(real_trees_have_cut_out_leaves)
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, generated_trees_hide_as_much_at_every_detail);
+    tcase_add_test(tests, bushes_and_bare_trees_do_too);
     tcase_add_test(tests, a_tuft_is_one_meshlet_of_grass);
     tcase_add_test(tests, generated_trees_have_the_same_bits_everywhere);
     tcase_add_test(tests, rules_reach_every_detail);

@@ -1,3 +1,4 @@
+#include "land/road_course.h"
 #include "land/terrain_build.h"
 #include "land/terrains.h"
 
@@ -123,6 +124,39 @@ START_TEST(bends_and_junctions_have_no_steps)
     shared_release(terrain);
 }
 
+typedef struct Walked {
+    Vec3 end, heading;
+    double sharpest, nearest; // degrees between two parts, and metres from the corner
+} Walked;
+
+static bool walk_part(void *context, Vec3 from, Vec3 to)
+{
+    Walked *walked = context;
+    const Vec3 heading = vec3_normalize(vec3_sub(to, from));
+    ck_assert(vec3_equal(from, walked->end));
+    walked->sharpest = fmax(walked->sharpest, acos(fmin(vec3_dot(heading, walked->heading), 1)) * 180 / PI);
+    walked->nearest =
+        fmin(walked->nearest, distance_to_line((double[]){from.x, from.y}, (double[]){to.x, to.y}, 100, 0));
+    walked->end = to;
+    walked->heading = heading;
+    return true;
+}
+
+START_TEST(a_bend_is_round_and_its_point_stays_on_the_road)
+{
+    for (int round = 0; round < 50; round++) {
+        const double width = random_between(2, 12);
+        const Vec3 end = vec3_along((Vec3){100, 0, 0}, level_direction(random_between(-100, 100)), 80);
+        RoadSpec road = make_road(width, 3, (double[]){0, 0, 100, 0, end.x, end.y});
+        Walked walked = {.heading = {1, 0, 0}, .nearest = INFINITY};
+        ck_assert(road_walk_course(&road, walk_part, &walked));
+        ck_assert(vec3_equal(walked.end, end));
+        ck_assert_double_lt(walked.sharpest, 9);
+        ck_assert_double_lt(walked.nearest, width / 2);
+        road_spec_free(&road);
+    }
+}
+
 START_TEST(a_road_crosses_water_on_a_causeway)
 {
     TerrainSpec spec = terrain_spec_defaults();
@@ -147,5 +181,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_road_is_level_across_whatever_the_cells, 0, COUNT_OF(CELLS));
     tcase_add_test(tests, a_road_smooths_the_bumps_along_it);
     tcase_add_test(tests, bends_and_junctions_have_no_steps);
+    tcase_add_test(tests, a_bend_is_round_and_its_point_stays_on_the_road);
     tcase_add_loop_test(tests, a_road_crosses_water_on_a_causeway, 0, 2);
 }

@@ -73,7 +73,9 @@ static void render_takes(Take takes[CAMERAS], bool at_once)
 
 static uint64_t hash_scene(const Scene *scene)
 {
-    uint64_t hash = hash_bytes(hash_bytes(0, scene, sizeof *scene), scene->landscape, sizeof *scene->landscape);
+    const Shared *owners = &scene->landscape->shared; // to which a world adds itself
+    uint64_t hash =
+        hash_bytes(hash_bytes(0, scene, sizeof *scene), owners + 1, sizeof *scene->landscape - sizeof *owners);
     return hash_bytes(hash, scene->instances.items, scene->instances.count * sizeof(Instance));
 }
 

@@ -254,9 +254,13 @@ START_TEST(no_preset_betrays_a_target_by_its_gain)
 {
     static const char *const PRESETS[] = {"boson640", "boson320", "lepton3", "tau2"};
     bolo_renderer *renderer = two_walls();
-    set_key(renderer, "sensor.preset", "%s", PRESETS[_i / 2]);
+    set_key(renderer, "sensor.preset", "%s", PRESETS[_i / 2 % 4]);
     look_at_pixels(renderer, 120, 100);
     set_key(renderer, "material patch.temperature", _i % 2 ? "-10" : "60");
+    const bool is_enhanced = _i >= 8; // which rounds off the last levels at each end
+    set_key(renderer, "sensor.corner_shading", "0");
+    set_key(renderer, "sensor.detail", "%d", is_enhanced);
+    set_key(renderer, "sensor.local_contrast", "%g", 0.7 * is_enhanced);
     for (int n = 0; n < 12; n++) {
         set_key(renderer, "object patch.position", "%d -60 1", 132 - n);
         const bolo_frame *frame = frame_at(renderer, n / 30.0);
@@ -264,7 +268,7 @@ START_TEST(no_preset_betrays_a_target_by_its_gain)
         for (size_t y = 0; y < 100; y++)
             sum += frame->image[y * 120 + y];
         ck_assert_double_eq_tol(sum / 100, 127.5, 2);
-        ck_assert(n < 11 || abs(frame->image[60 * 120 + 118] - 128) > 120);
+        ck_assert(n < 11 || abs(frame->image[60 * 120 + 118] - 128) > (is_enhanced ? 110 : 120));
     }
     bolo_destroy(renderer);
 }
@@ -302,6 +306,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_curve_is_true_to_the_picture);
     tcase_add_test(tests, black_hot_is_the_negative);
     tcase_add_loop_test(tests, autogain_looks_at_the_region_alone, 0, 4);
-    tcase_add_loop_test(tests, no_preset_betrays_a_target_by_its_gain, 0, 8);
+    tcase_add_loop_test(tests, no_preset_betrays_a_target_by_its_gain, 0, 16);
     tcase_add_loop_test(tests, damping_follows_a_step_with_its_time_constant, 0, 2);
 }

@@ -1,31 +1,19 @@
 // The physical model's shaders, through rendered pixels: shade, shelter, heat sources, and what frames keep.
 #include "api/renderer.h"
 #include "inspect/inspect.h"
+#include "support/physical.h"
 #include "support/rendering.h"
 
 #include <math.h>
 #include <stdio.h>
 
-#define PHYSICAL "[environment]\nmodel = physical\nlatitude = 45\nlongitude = 0\n"
-#define NOON PHYSICAL "time = 2024-06-21T12:00Z\n"
-#define NIGHT PHYSICAL "time = 2024-06-21T23:30Z\n"
-#define ROAD "[terrain]\ncover = road\n"
 // From beneath the roof, looking down at the middle of its shade and at open ground 30 m to the east.
 #define ROOF "[object roof]\nmodel = plane\nscale = 20 30 1\nposition = 0 0 3\n"
 #define UNDER_ROOF "[camera]\nposition = 0 0 2\nlook_at = 0 0 0\nwidth = 9\nheight = 9\n"
 
-static const bolo_frame *render_all(bolo_renderer *renderer)
-{
-    bolo_frame_def def = bolo_default_frame_def();
-    def.surface_temperature = def.depth = def.ids = true;
-    const bolo_frame *frame;
-    ASSERT_CALL(renderer, bolo_render(renderer, &def, &frame));
-    return frame;
-}
-
 static float true_centre(bolo_renderer *renderer)
 {
-    const bolo_frame *frame = render_all(renderer);
+    const bolo_frame *frame = render_after(renderer, 0);
     return frame->surface_temperature[frame->height / 2 * frame->width + frame->width / 2];
 }
 
@@ -52,11 +40,11 @@ static void gains_of_tile(const char *scene, float *apparent, float *true_gain)
 {
     bolo_renderer *renderer = renderer_from(scene);
     const int centre = 4 * 9 + 4;
-    const bolo_frame *frame = render_all(renderer);
+    const bolo_frame *frame = render_after(renderer, 0);
     *apparent = frame->temperature[centre];
     *true_gain = frame->surface_temperature[centre];
     set_key(renderer, "object roof.visible", "false");
-    frame = render_all(renderer);
+    frame = render_after(renderer, 0);
     *apparent -= frame->temperature[centre];
     *true_gain -= frame->surface_temperature[centre];
     bolo_destroy(renderer);
@@ -82,9 +70,9 @@ END_TEST
 
 START_TEST(a_mesh_of_road_is_as_warm_as_the_terrain)
 {
-    bolo_renderer *terrain = renderer_from(NOON ROAD UNDER_ROOF);
+    bolo_renderer *terrain = renderer_from(NOON ROAD UNDER_ROOF EVEN);
     bolo_renderer *mesh =
-        renderer_from(NOON UNDER_ROOF "[object slab]\nmodel = plane\n[material slab]\nthermal = road");
+        renderer_from(NOON UNDER_ROOF "[object slab]\nmodel = plane\n[material slab]\nthermal = road\nunevenness = 0");
     ck_assert_double_eq_tol(true_centre(mesh), true_centre(terrain), 1e-3);
     bolo_destroy(terrain);
     bolo_destroy(mesh);
@@ -123,8 +111,8 @@ static const struct {
     {TWO_SOURCES "[material box]\nheat_ratio = 1 0 0.5 0\n", (25 + 34) / 2.0},
     {TWO_SOURCES "[material box]\nheat_ratio = 2 0 1 0\n", -15 + 2 * 40},
     {TWO_SOURCES "heat_flow.1 = 100\nheat_flow.3 = 50\n", 34 + 15},
-    {TWO_SOURCES "[material box]\nthermal = skin\ninterior_temperature = 30\n", 34},
-    {TWO_SOURCES "[material box]\nthermal = brick\n", 34},
+    {TWO_SOURCES "[material box]\nthermal = skin\ninterior_temperature = 30\nunevenness = 0\n", 34},
+    {TWO_SOURCES "[material box]\nthermal = brick\nunevenness = 0\n", 34},
     {FROST "internal_temperature.0 = -40\n", -40},
 };
 
@@ -144,14 +132,6 @@ START_TEST(the_classic_model_keeps_its_sum)
     bolo_destroy(renderer);
 }
 END_TEST
-
-static double term_of(const bolo_fragment *fragment, const char *name)
-{
-    for (size_t i = 0; i < fragment->term_count; i++)
-        if (strcmp(fragment->terms[i].name, name) == 0)
-            return fragment->terms[i].value;
-    ck_abort_msg("no term is called %s", name);
-}
 
 START_TEST(no_mix_of_temperatures_passes_the_hottest_and_the_probes_terms_add_up)
 {
@@ -242,7 +222,7 @@ START_TEST(samples_average_radiance_and_the_true_temperature_degrees)
     set_key(renderer, "material *.surface", "fixed");
     set_key(renderer, "material cold.temperature", "0");
     set_key(renderer, "material hot.temperature", "300");
-    const bolo_frame *frame = render_all(renderer);
+    const bolo_frame *frame = render_after(renderer, 0);
     ck_assert_double_eq_tol(frame->surface_temperature[5], 150, 1e-3);
     ck_assert_double_eq_tol(band_radiance(frame->temperature[5]) / (band_radiance(0) + band_radiance(300)), 0.5, 1e-4);
 
@@ -279,7 +259,7 @@ START_TEST(a_frame_does_not_depend_on_those_before_it_and_the_probe_agrees)
         bolo_renderer *fresh = renderer_from(NOON VALLEY);
         set_key(used, "environment.time", "2024-06-21T%sZ", TIMES[i]);
         set_key(fresh, "environment.time", "2024-06-21T%sZ", TIMES[i]);
-        const bolo_frame *frame = render_all(used);
+        const bolo_frame *frame = render_after(used, 0);
         ck_assert_uint_eq(bolo_hash_frame(frame), bolo_hash_frame(render_frame(fresh)));
         for (int k = 0; k < 6; k++) {
             int x = (int)(random_bits() % 48), y = (int)(random_bits() % 40);
@@ -294,9 +274,9 @@ START_TEST(a_frame_does_not_depend_on_those_before_it_and_the_probe_agrees)
 }
 END_TEST
 
-START_TEST(the_map_of_the_sky_is_kept_while_the_sun_moves)
+START_TEST(the_shadows_of_the_day_are_kept_through_the_night)
 {
-    bolo_renderer *renderer = renderer_from(NIGHT "sun_strength = 0\n" VALLEY);
+    bolo_renderer *renderer = renderer_from(NIGHT VALLEY);
     render_frame(renderer);
     ck_assert_uint_gt(renderer->camera->frame.shadows.pages_drawn, 0);
     set_key(renderer, "environment.time", "2024-06-21T23:59Z");
@@ -307,31 +287,31 @@ START_TEST(the_map_of_the_sky_is_kept_while_the_sun_moves)
 END_TEST
 
 // Means over the pixels of the demo that show one thing, which probes tell apart.
-typedef enum Thing { OPEN_ROAD, SHELTERED_ROAD, OPEN_GRASS, TYRE, WINDSCREEN, THING_COUNT } Thing;
+typedef enum Motif { OPEN_ROAD, SHELTERED_ROAD, OPEN_GRASS, TYRE, WINDSCREEN, MOTIF_COUNT } Motif;
 
 typedef struct Means {
-    double sum[THING_COUNT], count[THING_COUNT];
+    double sum[MOTIF_COUNT], count[MOTIF_COUNT];
 } Means;
 
 static void add_to_means(void *user, const Fragment *fragment)
 {
     const float *terms = fragment->terms;
     bool on_truck = fragment->instance && fragment->instance->id == 1, is_near = fragment->depth < 25;
-    bool is[THING_COUNT] = {
-        [OPEN_ROAD] = is_near && terms[TERM_ROAD_WEIGHT] == 1 && !(terms[TERM_OPEN_SKY] < 1),
-        [SHELTERED_ROAD] = is_near && terms[TERM_ROAD_WEIGHT] == 1 && terms[TERM_OPEN_SKY] == 0,
-        [OPEN_GRASS] =
-            is_near && terms[TERM_GRASS_WEIGHT] > 0.5 && isnan(terms[TERM_ROAD_WEIGHT]) && !(terms[TERM_OPEN_SKY] < 1),
+    bool is[MOTIF_COUNT] = {
+        [OPEN_ROAD] = is_near && terms[TERM_ROAD_WEIGHT] == 1 && !(terms[TERM_OPEN_SKY] < 0.9),
+        [SHELTERED_ROAD] = is_near && terms[TERM_ROAD_WEIGHT] == 1 && terms[TERM_OPEN_SKY] < 0.3,
+        [OPEN_GRASS] = is_near && terms[TERM_GRASS_WEIGHT] > 0.5 && isnan(terms[TERM_ROAD_WEIGHT]) &&
+                       !(terms[TERM_OPEN_SKY] < 0.9),
         [TYRE] = on_truck && strcmp(fragment->material->name, "tyre") == 0,
         [WINDSCREEN] = on_truck && strcmp(fragment->material->name, "window") == 0 && terms[TERM_NORMAL_Z] > 0.2,
     };
-    for (Thing thing = 0; thing < THING_COUNT; thing++) {
-        ((Means *)user)->sum[thing] += is[thing] ? terms[TERM_TEMPERATURE] : 0;
-        ((Means *)user)->count[thing] += is[thing];
+    for (Motif motif = 0; motif < MOTIF_COUNT; motif++) {
+        ((Means *)user)->sum[motif] += is[motif] ? terms[TERM_TEMPERATURE] : 0;
+        ((Means *)user)->count[motif] += is[motif];
     }
 }
 
-static void read_demo(bolo_renderer *renderer, const char *hour, double mean[THING_COUNT])
+static void read_demo(bolo_renderer *renderer, const char *hour, double mean[MOTIF_COUNT])
 {
     set_key(renderer, "environment.time", "2024-08-10T%s+02:00", hour);
     Means means = {{0}, {0}};
@@ -340,8 +320,8 @@ static void read_demo(bolo_renderer *renderer, const char *hour, double mean[THI
     shot.options.threads = 1;
     ASSERT_OK(inspect_fragments(renderer->camera, &shot, (Rect){0, 0, 80, 64}, add_to_means, &means, &renderer->report),
               renderer->report);
-    for (Thing thing = 0; thing < THING_COUNT; thing++)
-        mean[thing] = means.sum[thing] / means.count[thing];
+    for (Motif motif = 0; motif < MOTIF_COUNT; motif++)
+        mean[motif] = means.sum[motif] / means.count[motif];
 }
 
 START_TEST(the_demo_shows_what_cameras_do_on_a_clear_night)
@@ -350,7 +330,7 @@ START_TEST(the_demo_shows_what_cameras_do_on_a_clear_night)
                                        "camera.samples=1"};
     bolo_renderer *renderer = bolo_create();
     ASSERT_CALL(renderer, bolo_load_scene(renderer, "data/demo.ini", KEYS, 4));
-    double night[THING_COUNT], morning[THING_COUNT], noon[THING_COUNT];
+    double night[MOTIF_COUNT], morning[MOTIF_COUNT], noon[MOTIF_COUNT];
     read_demo(renderer, "23:00", night);
     ck_assert_double_gt(night[OPEN_ROAD], night[OPEN_GRASS] + 3);
     ck_assert_double_gt(night[SHELTERED_ROAD], night[OPEN_ROAD] + 1);
@@ -380,6 +360,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, samples_average_radiance_and_the_true_temperature_degrees);
     tcase_add_test(tests, the_classic_surface_temperature_is_before_the_view_factor);
     tcase_add_test(tests, a_frame_does_not_depend_on_those_before_it_and_the_probe_agrees);
-    tcase_add_test(tests, the_map_of_the_sky_is_kept_while_the_sun_moves);
+    tcase_add_test(tests, the_shadows_of_the_day_are_kept_through_the_night);
     tcase_add_test(tests, the_demo_shows_what_cameras_do_on_a_clear_night);
 }

@@ -1,5 +1,6 @@
 #include "support/rendering.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -73,4 +74,40 @@ bool use_isa(bolo_renderer *renderer, Isa isa)
         return false;
     ASSERT_CALL(renderer, bolo_set_isa(renderer, ISA_NAMES[isa]));
     return true;
+}
+
+double term_of(const bolo_fragment *fragment, const char *name)
+{
+    for (size_t i = 0; i < fragment->term_count; i++)
+        if (strcmp(fragment->terms[i].name, name) == 0)
+            return fragment->terms[i].value;
+    ck_abort_msg("no term is called %s", name);
+}
+
+double probed_term(bolo_renderer *renderer, int x, int y, const char *name)
+{
+    const bolo_pixel *pixel;
+    ASSERT_CALL(renderer, bolo_probe(renderer, NULL, x, y, &pixel));
+    return term_of(pixel->fragments[0], name);
+}
+
+const bolo_frame *render_after(bolo_renderer *renderer, double seconds)
+{
+    bolo_frame_def def = bolo_default_frame_def();
+    def.surface_temperature = def.depth = def.ids = true;
+    def.time = seconds;
+    const bolo_frame *frame;
+    ASSERT_CALL(renderer, bolo_render(renderer, &def, &frame));
+    return frame;
+}
+
+Spread spread_of(const bolo_frame *frame, const float *values)
+{
+    const int count = frame->width * frame->height;
+    double mean = 0, variance = 0;
+    for (int i = 0; i < count; i++)
+        mean += (double)values[i] / count;
+    for (int i = 0; i < count; i++)
+        variance += (values[i] - mean) * (values[i] - mean) / count;
+    return (Spread){mean, sqrt(variance)};
 }

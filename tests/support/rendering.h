@@ -26,6 +26,22 @@ void add_image(bolo_renderer *renderer, const char *name, int width, int height,
 // With depth and ids.
 const bolo_frame *render_frame(bolo_renderer *renderer);
 
+// One of a probe's terms, which must be there.
+double term_of(const bolo_fragment *fragment, const char *name);
+
+// That of a pixel's first fragment.
+double probed_term(bolo_renderer *renderer, int x, int y, const char *name);
+
+// With the true temperatures too, so many seconds into a sequence.
+const bolo_frame *render_after(bolo_renderer *renderer, double seconds);
+
+typedef struct Spread {
+    double mean, deviation;
+} Spread;
+
+// Of one of a frame's planes.
+Spread spread_of(const bolo_frame *frame, const float *values);
+
 // Switches to `isa`, or says that the test is skipped.
 bool use_isa(bolo_renderer *renderer, Isa isa);
 

@@ -106,15 +106,17 @@ static Balance balance_at(Finish finish, double hours)
 
 static const Vec3 UP = {0, 0, 1};
 
-// `shaded` has a bit for each Shade.
-static double shade(const Balance *balance, Vec3 normal, double luminance, unsigned shaded)
+enum { NO_SUN = 1, NO_SKY = 2 };
+
+static double shade(const Balance *balance, Vec3 normal, double luminance, unsigned lacks)
 {
     float xyz[3];
     vec3_to_floats(normal, xyz);
-    vfloat open[SHADE_COUNT];
-    for (int i = 0; i < SHADE_COUNT; i++)
-        open[i] = vf_splat(shaded >> i & 1 ? 0 : 1);
-    return vf_first(balance_temperature(balance, vf3_splat(xyz), vf_splat((float)luminance), open, true));
+    const vfloat3 facing = vf3_splat(xyz);
+    const Exposed exposed = {facing.z, lacks & NO_SUN ? vf_splat(0) : balance_sun(balance, &facing),
+                             vf_splat(lacks & NO_SKY ? 0 : 1)};
+    return vf_first(balance_temperature(balance, exposed,
+                                        balance_absorptivity(balance, vf_splat((float)luminance), true), (Mottle){0}));
 }
 
 static Vec3 random_normal(void)
@@ -191,23 +193,40 @@ START_TEST(on_a_clear_night_thin_things_fall_below_the_air_and_cover_keeps_the_r
     Balance roof = balance_at(finish_named("paint"), 2), road = balance_at(finish_named("road"), 2);
     ck_assert_double_lt(roof.level, balances.weather.air - 3);
     ck_assert_double_gt(shade(&roof, (Vec3){1, 0, 0}, 0.5, 0), roof.level + 1);
-    ck_assert_double_gt(shade(&road, UP, 0.5, 1 << SHADE_SKY), road.level + 2);
-    ck_assert_double_lt(shade(&road, UP, 0.5, 1 << SHADE_EARLIER), road.level - 1);
-    ck_assert(roof.shade_effect[SHADE_NOW] == 0 && roof.shade_effect[SHADE_EARLIER] == 0);
-    ck_assert_double_lt(balances.shade_direction[SHADE_EARLIER].x, -0.3); // the afternoon's, in the west
+    ck_assert_double_gt(shade(&road, UP, 0.5, NO_SKY), road.level + 2);
+    ck_assert_double_lt(shade(&road, UP, 0.5, NO_SUN), road.level - 1);
+    ck_assert_uint_eq(roof.shaded, 0);
+    ck_assert_uint_ne(road.shaded, 0);
 }
 
-START_TEST(the_afternoon_s_shadows_stay_put_through_the_night)
+// Or each frame of a sequence would draw all their maps again.
+START_TEST(marks_keep_their_sun_while_they_age)
 {
-    settings.environment.time += 100 * DAY; // when nights are long
     Finish road = finish_named("road");
+    Vec3 suns[SUN_MARKS] = {{0}};
     int moves = 0;
-    for (int minute = 20 * 60; minute < 28 * 60; minute += 3) {
-        Vec3 before = balances.shade_direction[SHADE_EARLIER];
-        balance_at(road, minute / 60.0);
-        moves += minute > 20 * 60 && vec3_length(vec3_sub(balances.shade_direction[SHADE_EARLIER], before)) > 0;
+    for (int minute = -3; minute < 6 * 60; minute += 3) {
+        balance_at(road, 12 + minute / 60.0);
+        for (const SunMark *mark = balances.marks; mark < balances.marks + SUN_MARKS; mark++) {
+            moves += minute >= 0 && vec3_length(vec3_sub(mark->sun, suns[mark->slot])) > 0;
+            suns[mark->slot] = mark->sun;
+        }
     }
-    ck_assert_int_le(moves, 1);
+    ck_assert_int_eq(moves, 6 * 60 / 15 + 6 * 60 / 45 + 6 * 60 / 120);
+}
+
+START_TEST(rain_wets_and_cools_the_ground)
+{
+    const Finish road = finish_named("road");
+    settings.environment.relative_humidity = 60;
+    const Balance dry = balance_at(road, 14);
+    settings.environment.rain = 2;
+    const Balance wet = balance_at(road, 14);
+    ck_assert_float_eq(dry.wet, 0);
+    ck_assert_float_gt(wet.wet, 0.9F);
+    ck_assert_float_lt(wet.level, dry.level - 10);
+    // Evaporation cannot take it below the wet bulb, which at this humidity is some 5 K under the air.
+    ck_assert_double_gt(wet.level, balances.weather.air - 6);
 }
 
 START_TEST(a_west_wall_remembers_the_evening)
@@ -273,7 +292,8 @@ START_TEST(the_ends_of_every_range_give_a_possible_temperature)
                                        one_of(0, 10000),
                                        one_of(NAN, one_of(-273, 3000)),
                                        one_of(0, 1),
-                                       one_of(0.1, 100)};
+                                       one_of(0.1, 100),
+                                       one_of(0, 10)};
         settings.environment.wind_speed = one_of(0, 50);
         settings.environment.air_temperature = one_of(-80, 60);
         Balance balance = balance_at(finish, random_between(0, 24));
@@ -292,7 +312,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_time_lapse_does_not_flicker, 0, 3);
     tcase_add_test(tests, the_result_does_not_depend_on_what_came_before);
     tcase_add_test(tests, on_a_clear_night_thin_things_fall_below_the_air_and_cover_keeps_the_road_warm);
-    tcase_add_test(tests, the_afternoon_s_shadows_stay_put_through_the_night);
+    tcase_add_test(tests, marks_keep_their_sun_while_they_age);
+    tcase_add_test(tests, rain_wets_and_cools_the_ground);
     tcase_add_test(tests, a_west_wall_remembers_the_evening);
     tcase_add_test(tests, plants_are_cooled_by_evaporation_only_by_day);
     tcase_add_test(tests, soil_dries_out_in_dry_weather_but_what_is_wet_stays_wet);

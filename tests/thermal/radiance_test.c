@@ -20,7 +20,7 @@ static Surroundings around;
 // The ground is as warm as the air.
 static void surround(int band, Weather weather, double sky_temperature, double extinction, bool has_terrain)
 {
-    Environment environment = {.sky_temperature = sky_temperature, .extinction = extinction};
+    Environment environment = {.sky_temperature = sky_temperature, .extinction = extinction, .visibility = NAN};
     planck_prepare(&planck, BANDS[band]);
     surroundings_update(&around, &planck, &environment, &weather, 0, weather.air, has_terrain);
 }

@@ -45,7 +45,7 @@ static bool changes_the_frame(const char *model, const Section *section, const K
     if (key->type == VALUE_INTERVAL)
         set_key(renderer, path, "3 5");
     else
-        set_key(renderer, path, "%g", key->range.high == 1 ? 0.23 : max_double(key->range.low, 33));
+        set_key(renderer, path, "%g", key->range.high == 1 ? 0.23 : clamp_double(33, key->range.low, key->range.high));
     bool changes = bolo_hash_frame(render_frame(renderer)) != before;
     *is_called_idle = key->idle && key->idle(renderer->scene);
     bolo_destroy(renderer);

@@ -563,7 +563,7 @@ static const Key MATERIAL_KEYS[] = {
      FRACTION, .fields = MATERIAL_EVAPORATION, PHYSICAL},
     {SUBSTANCE(convection), VALUE_NUMBER, NULL, "How much heat the air takes from it, against a smooth plate",
      .range = {0.1, 100}, .fields = MATERIAL_CONVECTION, PHYSICAL},
-    {SUBSTANCE(unevenness), VALUE_NUMBER, NULL, "How much those vary from place to place: 0 not at all, and 1 as on asphalt",
+    {SUBSTANCE(unevenness), VALUE_NUMBER, NULL, "How much those vary from place to place: 0 not at all, and 1 as on concrete",
      .range = {0, 10}, .fields = MATERIAL_UNEVENNESS, PHYSICAL},
     {MATERIAL(thermal_map), VALUE_IMAGE, NULL, "Red, green, blue and alpha scale heat sources 0 to 3",
      .fields = MATERIAL_THERMAL_MAP},

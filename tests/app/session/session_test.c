@@ -29,13 +29,13 @@ static double source_temperature(Session *session, bolo_id id)
     return celsius;
 }
 
-typedef struct Step {
+typedef struct Move {
     const char *key, *value; // without a key, a call for the object `id`
     bolo_id id;
     double number;
-} Step;
+} Move;
 
-static Step random_step(void)
+static Move random_step(void)
 {
     static const char *const KEYS[][4] = {
         {"camera.position", "0 -7 3", "2 -9 6", "bad"},
@@ -60,24 +60,24 @@ static Step random_step(void)
         {"road r.width", "2", "4", "1"},
     };
     if (random_bits() % 3 == 0)
-        return (Step){.id = (bolo_id)(1 + random_bits() % 2), .number = random_between(-50, 90)};
+        return (Move){.id = (bolo_id)(1 + random_bits() % 2), .number = random_between(-50, 90)};
     const char *const *row = KEYS[random_bits() % COUNT_OF(KEYS)];
-    return (Step){.key = row[0], .value = row[1 + random_bits() % 3]};
+    return (Move){.key = row[0], .value = row[1 + random_bits() % 3]};
 }
 
-static bool take_step(Session *session, Step step)
+static bool take_step(Session *session, Move step)
 {
     return step.key          ? session_set(session, step.key, step.value)
            : step.number < 0 ? session_enable_external_heating(session, step.id, step.number < -25)
                              : session_set_internal_temperature(session, step.id, 0, step.number);
 }
 
-static uint64_t fresh_hash(const Step *steps, size_t count)
+static uint64_t fresh_hash(const Move *steps, size_t count)
 {
     bolo_renderer *renderer = bolo_create();
     ASSERT_CALL(renderer, bolo_set_threads(renderer, 1));
     ASSERT_CALL(renderer, bolo_load_scene(renderer, scratch_path("scene.ini"), NULL, 0));
-    for (const Step *step = steps; step < steps + count; step++)
+    for (const Move *step = steps; step < steps + count; step++)
         ASSERT_CALL(renderer, step->key          ? bolo_set(renderer, step->key, step->value)
                               : step->number < 0 ? bolo_enable_external_heating(renderer, step->id, step->number < -25)
                                                  : bolo_set_internal_temperature(renderer, step->id, 0, step->number));
@@ -92,7 +92,7 @@ START_TEST(any_history_gives_a_fresh_renderers_frame)
     enum { ROUNDS = 80, MOST_STEPS = 3 };
     scratch_image("holes.png", 40, false);
     Session *session = start(VIEW BOX BALLS WOOD);
-    Step kept[ROUNDS * MOST_STEPS];
+    Move kept[ROUNDS * MOST_STEPS];
     size_t count = 0;
     for (int round = 0; round < ROUNDS; round++) {
         size_t before = count;
@@ -194,7 +194,7 @@ END_TEST
 START_TEST(the_camera_alone_can_be_forgotten)
 {
     Session *session = start(VIEW BOX);
-    const Step hotter = {.key = "environment.air_temperature", .value = "30"};
+    const Move hotter = {.key = "environment.air_temperature", .value = "30"};
     ASSERT_DONE(session, session_set(session, "camera.fov", "70") && take_step(session, hotter));
     session_forget_camera(session);
     ck_assert(frame_hash(session) == fresh_hash(&hotter, 1));

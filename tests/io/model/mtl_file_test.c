@@ -87,8 +87,7 @@ START_TEST(only_map_d_cuts_holes)
 
 START_TEST(a_missing_albedo_map_and_a_misspelt_key_warn)
 {
-    ck_assert_uint_eq(read_mtl("newmtl a\nmap_Kd gone.png\nKd 0 0 0\nsun_lagg 1\nmap_bump b.png\nsharpness 1")->given,
-                      0);
+    ck_assert_uint_eq(read_mtl("newmtl a\nmap_Kd gone.png\nKd 0 0 0\nsun_lagg 1\nmap_Ks b.png\nsharpness 1")->given, 0);
     ASSERT_CONTAINS(collected_warnings(), "car.mtl:2: material 'a'");
     ASSERT_CONTAINS(collected_warnings(), "gone.png");
     ASSERT_CONTAINS(collected_warnings(), "car.mtl:4: ignoring 'sun_lagg'; did you mean 'sun_lag'");
