@@ -1,7 +1,7 @@
 # make                the program and both libraries, in $(BUILD)
 # make install        installs them under $(DESTDIR)$(PREFIX); `make uninstall` removes them
 # make deb            a Debian package, in $(BUILD)
-# make demo           renders a valley to $(BUILD)/demo.png and $(BUILD)/demo-scientific.png
+# make demo           renders a valley to $(BUILD)/demo*.png, under both models
 # make test           runs the test suites and the examples
 # make test-arm       the same on NEON, under qemu
 # make test-avx512    the same on emulated AVX-512

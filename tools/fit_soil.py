@@ -36,6 +36,7 @@ model = plane
 scale = 100
 [material ground]
 thermal = dry_soil
+unevenness = 0
 """
 FIRST_GUESS = {"conductivity": 0.2, "convection": 1.2, "evaporation": 0.3}
 # A radiometer's reading lies between these two, by how far it was corrected for emissivity, so both are fitted.

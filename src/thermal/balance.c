@@ -79,7 +79,8 @@ static void set_beam(Beam *beam, Vec3 toward, const double parts[SPELL_PARTS], c
 static double shadow_depth(const Beam *beam, const Finish *finish)
 {
     const Vec3 toward = vec3_from_floats(beam->toward);
-    const bool is_ground = finish->surface == SURFACE_GRASS || finish->surface == SURFACE_DIRT || finish->surface == SURFACE_ROAD;
+    const bool is_ground =
+        finish->surface == SURFACE_GRASS || finish->surface == SURFACE_DIRT || finish->surface == SURFACE_ROAD;
     return max_double(finish->substance.absorptivity_black, finish->substance.absorptivity_white) *
            (is_ground ? 0.85 * toward.z + 0.15 * vec3_length(toward) : vec3_length(toward));
 }

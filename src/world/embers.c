@@ -119,7 +119,8 @@ static bool add_embers(Embers *embers, const Hearth *hearth, const Specks *speck
         kept += all[i / FACINGS][i % FACINGS].heat > least ? all[i / FACINGS][i % FACINGS].heat : 0;
     for (int i = 0; i < OCTANTS * FACINGS; i++) {
         const Gathering *sums = &all[i / FACINGS][i % FACINGS];
-        if (sums->heat > least && !ARRAY_PUSH(*embers, make_ember(sums, hearth->source, specks->area * outward / kept), report))
+        if (sums->heat > least &&
+            !ARRAY_PUSH(*embers, make_ember(sums, hearth->source, specks->area * outward / kept), report))
             return false;
     }
     return true;

@@ -5,7 +5,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#define FROM_ABOVE "[camera]\nposition = 0 0 2\nwidth = 1\nheight = 1\n"
+// Without perspective, over 100 m square.
+#define FROM_ABOVE "[camera]\nposition = 0 0 2\nwidth = 8\nheight = 8\n" "projection_matrix = 0.02 0 0 0  0 0.02 0 0  0 0 -0.01 0  0 0 -1 1\n"
 #define SHEET FROM_ABOVE "[object sheet]\nmodel = plane\nscale = 100\n"
 #define CLEAR_JUNE "[environment]\nmodel = physical\ntime = 2024-06-15T00:00Z\nlatitude = 45\nlongitude = 0\n"
 
@@ -15,12 +16,8 @@ typedef struct WeatherReading {
 
 static WeatherReading read_at(bolo_renderer *renderer, double hours)
 {
-    bolo_frame_def def = bolo_default_frame_def();
-    def.time = hours * 3600;
-    def.surface_temperature = true;
-    const bolo_frame *frame;
-    ASSERT_CALL(renderer, bolo_render(renderer, &def, &frame));
-    return (WeatherReading){frame->temperature[0], frame->surface_temperature[0]};
+    const bolo_frame *frame = render_after(renderer, hours * 3600);
+    return (WeatherReading){spread_of(frame, frame->temperature).mean, spread_of(frame, frame->surface_temperature).mean};
 }
 
 typedef struct Score {
@@ -118,7 +115,7 @@ static double surface_at_one(const char *scene)
     return celsius;
 }
 
-#define ROAD CLEAR_JUNE FROM_ABOVE "[terrain]\nsize = 50\nrelief = 0\ncover = road\n"
+#define ROAD CLEAR_JUNE FROM_ABOVE "[terrain]\nsize = 100\nrelief = 0\ncover = road\n"
 
 START_TEST(only_a_pattern_that_names_the_terrain_changes_it)
 {
