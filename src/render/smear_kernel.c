@@ -73,9 +73,15 @@ static vfloat smear_vector(const Camera *camera, const Passage *passage, int y, 
         Flow place = along(view, passage->x, y, passage->still, smear->ages[k]);
         if (vm_any(vi_not_negative(passage->mover))) {
             const Flow ahead = along(view, passage->x, y, passage->moving, smear->ages[k]);
-            const vint id = vi_gather(camera->frame.drawn.ids, vf_round(ahead.y) * view->width + vf_round(ahead.x));
-            const vmask was_over = vm_or(is_mover, vi_equal(id, passage->mover));
-            place = (Flow){vf_select(was_over, ahead.x, place.x), vf_select(was_over, ahead.y, place.y)};
+            const vint pixel = vf_round(ahead.y) * view->width + vf_round(ahead.x);
+            const vmask is_on_mover = vi_equal(vi_gather(camera->frame.drawn.ids, pixel), passage->mover);
+            const vmask is_nearer =
+                vf_less(vf_from_bits(vi_gather((const uint32_t *)camera->frame.drawn.depth, pixel)), passage->depth);
+            // What stands in front of a mover is not passed over, and does not trail along it either.
+            const vmask is_hidden = vm_and(is_mover, vm_and_not(is_nearer, is_on_mover));
+            const vmask was_over = vm_or(is_mover, vm_and(is_on_mover, is_nearer));
+            place = (Flow){vf_select(was_over, vf_select(is_hidden, passage->x, ahead.x), place.x),
+                           vf_select(was_over, vf_select(is_hidden, vf_splat((float)y), ahead.y), place.y)};
         }
         sum += sample_at(smear->sharp.items, view->width, place) - sharp;
     }

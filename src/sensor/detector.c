@@ -10,7 +10,8 @@ typedef enum NoiseKind {
     NOISE_COLUMNS,
     NOISE_DEAD,
     NOISE_DRIFT,
-    NOISE_COLUMN_DRIFT
+    NOISE_COLUMN_DRIFT,
+    NOISE_SHUTTER,
 } NoiseKind;
 
 bool detector_is_on(const Sensor *sensor)
@@ -38,10 +39,12 @@ static void prepare_noise(Detector *detector, const Sensor *sensor, uint64_t fra
     detector->dead_below = (int32_t)(sensor->dead_pixels * 0x1p30);
 }
 
-// It grows evenly from one reset to the next, in a new pattern each time. Half of its variance is the columns'.
+// It grows evenly from one reset to the next, in a new pattern each time. Half of its variance is the columns'. The
+// seed says how far it has come at time 0, where every still is taken.
 static void prepare_drift(Detector *detector, const Sensor *sensor, double time)
 {
-    const double periods = time / sensor->shutter_period, resets = floor(periods);
+    const double head_start = (double)(noise_key(sensor, NOISE_SHUTTER, 0) >> 11) * 0x1p-53;
+    const double periods = time / sensor->shutter_period + head_start, resets = floor(periods);
     const float deviation = sensor->drift > 0 ? (float)(sensor->drift * sqrt(0.5) * (periods - resets)) : 0;
     const uint64_t number = (uint64_t)(int64_t)clamp_double(resets, -0x1p62, 0x1p62);
     detector->drift = (GaussianNoise){deviation, noise_key(sensor, NOISE_DRIFT, number)};

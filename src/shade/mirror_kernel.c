@@ -45,8 +45,8 @@ SIMD_INLINE vfloat fraction_of(vfloat x)
 }
 
 // The leans of a point's facet number `k` of `rays`, from -0.5 to 0.5. Neighbouring pixels take leans that lie between
-// each other's, by Roberts's sequence, so that the lens's blur averages them out. Waves do as much, and without a
-// pattern.
+// each other's, by Roberts's sequence, so that the lens's blur averages them out. On water only rows differ, which then
+// pass for ripples.
 SIMD_INLINE void choose_leans(const Lighting *lighting, int i, int k, vfloat rays, vfloat leans[2])
 {
     const View *view = &lighting->shading->view;
@@ -57,11 +57,10 @@ SIMD_INLINE void choose_leans(const Lighting *lighting, int i, int k, vfloat ray
     const vfloat own = lighting->samples ? vi_to_float(lighting->samples[i]) * 7.0F : vf_splat(0);
     const vfloat x = vf_floor(vf_fma(screen.x, scale, vf_splat(0.25F))) + own;
     const vfloat y = vf_floor(vf_fma(screen.y, scale, vf_splat(0.25F)));
-    const vfloat spread =
-        lighting->waves ? vf_select(vf_less(vf_splat(0), lighting->waves[i]), vf_splat(0), vf_splat(1)) : vf_splat(1);
-    const vfloat first = fraction_of(vf_fma(vf_fma(x, vf_splat(0.7548777F), y * 0.5698403F), spread, vf_splat(0.5F)));
+    const vfloat across = lighting->waves ? vf_select(vf_less(vf_splat(0), lighting->waves[i]), vf_splat(0), x) : x;
+    const vfloat first = fraction_of(vf_fma(across, vf_splat(0.7548777F), y * 0.5698403F));
     const vfloat second = fraction_of(
-        vf_fma(vf_fma(x, vf_splat(0.381966F), y * 0.7236068F), spread, vf_splat((float)k * 0.618034F + 0.07F)));
+        vf_fma(across, vf_splat(0.381966F), vf_fma(y, vf_splat(0.7236068F), vf_splat((float)k * 0.618034F))));
     leans[0] = vf_select(is_rough(lighting, i), (first + (float)k) / rays - 0.5F, vf_splat(0));
     leans[1] = vf_select(is_rough(lighting, i), second - 0.5F, vf_splat(0));
 }

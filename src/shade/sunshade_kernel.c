@@ -110,20 +110,30 @@ static void shade_spells(Lighting *lighting, uint32_t spells, const vfloat open[
     }
 }
 
-// Traffic leaves no shadow on what it passes, but it carries its own along.
-static void shade_by_traffic(Lighting *lighting)
+// Traffic leaves no shadow on what it passes, but it carries its own along. And it has felt the shade that it is in for
+// a moment only, until it has settled there.
+static void shade_newcomers(Lighting *lighting)
 {
+    const float MOMENT = 10; // seconds
     const World *world = lighting->shading->world;
-    const bool moves = lighting->instance != NO_INSTANCE &&
-                       world_stood(world, world_instance(world, (size_t)lighting->instance)) < SHORTEST_STAY;
+    const double stood = lighting->instance == NO_INSTANCE
+                             ? INFINITY
+                             : world_stood(world, world_instance(world, (size_t)lighting->instance));
     vfloat *open = lighting->scratch.open;
-    if (!world->has_traffic || !look_up_now(lighting, MAP_MOVING, moves, open))
+    if (!world->has_newcomers)
         return;
-    for (int i = 0; i < lighting->count; i++) {
-        lighting->sun_open[i] *= open[i];
-        if (moves)
-            lighting->finishes[0].sun[i] *= open[i];
+    const bool is_shaded = look_up_now(lighting, MAP_NEWCOMERS, isfinite(stood), open);
+    for (int i = 0; i < lighting->count && isfinite(stood); i++) {
+        Basking *finish = lighting->finishes;
+        const vfloat passing =
+            vf_mix(vf_splat(1), lighting->sun_open[i], settled_share(MOMENT, lighting->half_time[i]));
+        const vfloat arriving =
+            balance_sun(finish->balance, normal_at(lighting, i)) * (is_shaded ? passing * open[i] : passing);
+        finish->sun[i] = vf_mix(arriving, finish->sun[i],
+                                settled_share((float)max_double(stood - SHORTEST_STAY, 0), lighting->half_time[i]));
     }
+    for (int i = 0; i < lighting->count && is_shaded; i++)
+        lighting->sun_open[i] = vf_min(lighting->sun_open[i], open[i]);
 }
 
 // ---- Earlier --------------------------------------------------------------------------------------------------------
@@ -314,7 +324,7 @@ void per_isa(find_sunshine)(Lighting *lighting)
     for (Basking *finish = lighting->finishes; finish < lighting->finishes + lighting->finish_count; finish++)
         for (int i = 0; i < lighting->count; i++)
             finish->sun[i] = vf_max(finish->sun[i], vf_splat(0));
-    shade_by_traffic(lighting);
+    shade_newcomers(lighting);
     for (int i = 0; i < lighting->count; i++)
         NOTE(shading, TERM_OPEN_NOW, i, lighting->sun_open[i]);
     if (TAKES_NOTES(shading))

@@ -83,7 +83,12 @@ static bool add_thing(const Layout *layout, const Placed *placed)
            ARRAY_PUSH(vicinity->things, thing, layout->report);
 }
 
-// A box that leans is taken as the upright one around it.
+static double half_area(Vec3 size)
+{
+    return size.x * size.y + size.y * size.z + size.z * size.x;
+}
+
+// A box that leans is taken as the upright one around it, shrunk to its own area.
 static bool add_screen(const Layout *layout, const Placed *placed, const HullBox *box)
 {
     const Vec3 size = aabb_size(&box->bounds);
@@ -97,7 +102,9 @@ static bool add_screen(const Layout *layout, const Placed *placed, const HullBox
     }
     along = vec3_length(along) > 0 ? vec3_normalize(along) : (Vec3){1, 0, 0};
     const Mat3 to_own = {{along, {-along.y, along.x, 0}, {0, 0, 1}}}, own_sides = mat3_mul(&to_own, &sides);
-    const Vec3 half = reach_of(&own_sides, (Vec3){1, 1, 1});
+    const Vec3 outer = reach_of(&own_sides, (Vec3){1, 1, 1});
+    const Vec3 own = {vec3_length(edges.row[0]), vec3_length(edges.row[1]), vec3_length(edges.row[2])};
+    const Vec3 half = vec3_scale(outer, sqrt(min_double(half_area(own) / max_double(half_area(outer), 1e-300), 1)));
     const double reach = 2 * SCREEN_REACH * sqrt(box->opacity * (half.z * half.x + 0.4 * half.x * half.y));
     if (!(reach > 0) || !is_in_view(layout->view, centre, vec3_length(half) + reach))
         return true;

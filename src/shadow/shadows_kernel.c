@@ -39,7 +39,7 @@ static uint64_t visit_caster(const Shadows *shadows, size_t index, const View *v
     const Instance *instance = world_instance(shadows->world, index);
     const Casting *casting = &shadows->plan.castings[map];
     const double stood = world_stood(shadows->world, instance);
-    if (stood < casting->least_stay || (casting->only_traffic && stood >= SHORTEST_STAY))
+    if (stood < casting->least_stay || (casting->only_newcomers && isinf(stood)))
         return signature;
     const Object *object = instance->object;
     DrawCall draw = {.model = world_model(shadows->world, index), .materials = object->materials.items};
@@ -121,7 +121,7 @@ static void update_page(Shadows *shadows, ShadowWorker *worker, Page *page, floa
     tile->depth_only = true;
     tile->nearness = worker->plane;
     per_isa(tile_clear)(tile);
-    if (shadows->scenery->terrain && !shadows->plan.castings[page->key.grid / 2].only_traffic)
+    if (shadows->scenery->terrain && !shadows->plan.castings[page->key.grid / 2].only_newcomers)
         lay_landscape(shadows, tile, page);
     page->signature = page_signature(shadows, &view, visit_casters(shadows, page, &view, tile));
     per_isa(finish_patches)(tile);

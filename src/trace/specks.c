@@ -1,6 +1,6 @@
 #include "trace/specks.h"
 
-enum { FEWEST_SPECKS = 768, MOST_SPECKS = 2048 };
+enum { SPECKS = 2048 };
 
 static double area_of(const Solid *solid, size_t place)
 {
@@ -44,7 +44,7 @@ static bool look_out_from(Specks *specks, const Solid *solid, Crew crew, Report 
 
 bool specks_strew(Specks *specks, const Solid *solid, size_t drawable_count, Crew crew, Report *report)
 {
-    const size_t count = (size_t)clamp_double((double)drawable_count, FEWEST_SPECKS, MOST_SPECKS);
+    const size_t count = SPECKS;
     double whole = 0, covered = 0;
     for (size_t i = 0; i < drawable_count; i++)
         whole += area_of(solid, i);

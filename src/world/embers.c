@@ -1,14 +1,17 @@
-// Specks are gathered by the axis that they face along and the eighth of the hot part that they lie in.
+// Specks are gathered by the axis that they face along and the cell of the hot part that they lie in.
 #include "world/embers.h"
 
 #include "thermal/classic_kernel.h"
 #include "thermal/physics.h"
 #include "trace/box_tree.h"
 
-enum { FACINGS = 6, OCTANTS = 8 };
+enum { FACINGS = 6, FEWEST_CELLS = 8, MOST_CELLS = 32 };
 
-// An ember with less than this share of its source's heat is left out, and the others grow for it.
-static const double LEAST_SHARE = 0.012;
+// Metres. A longer cell would warm the ground beside it in a blob.
+static const double LONGEST_CELL = 1.5;
+
+// An ember with less than this share of the mean one's heat is left out, and the others grow for it.
+static const double LEAST_SHARE = 0.3;
 
 typedef struct Hearth {
     const Object *object;
@@ -62,17 +65,50 @@ static int facing_of(Vec3 normal)
     return 2 * axis + ((axis == 0 ? normal.x : axis == 1 ? normal.y : normal.z) < 0);
 }
 
-static void gather_speck(const Hearth *hearth, const Speck *speck, const Aabb *hot, Gathering all[OCTANTS][FACINGS])
+typedef struct Cells {
+    Aabb hot;
+    int counts[3];
+} Cells;
+
+static Cells cut_into_cells(const Hearth *hearth, const Aabb *hot)
+{
+    Cells cells = {*hot, {1, 1, 1}};
+    const Mat3 sides = mat3_scale_columns(&hearth->to_object.linear, aabb_size(hot)), edges = mat3_transpose(&sides);
+    for (int count = 1;;) {
+        int axis = 0;
+        double lengths[3];
+        for (int k = 0; k < 3; k++) {
+            lengths[k] = vec3_length(edges.row[k]) / cells.counts[k];
+            axis = lengths[k] > lengths[axis] ? k : axis;
+        }
+        const int more = count + count / cells.counts[axis];
+        if (more > MOST_CELLS || (count >= FEWEST_CELLS && lengths[axis] <= LONGEST_CELL))
+            return cells;
+        cells.counts[axis]++;
+        count = more;
+    }
+}
+
+static int cell_of(const Cells *cells, const float position[3])
+{
+    int cell = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double low = cells->hot.low[axis],
+                     share = (position[axis] - low) / max_double(cells->hot.high[axis] - low, 1e-30);
+        cell = cell * cells->counts[axis] + (int)clamp_double(share * cells->counts[axis], 0, cells->counts[axis] - 1);
+    }
+    return cell;
+}
+
+static void gather_speck(const Hearth *hearth, const Speck *speck, const Cells *cells,
+                         Gathering all[MOST_CELLS * FACINGS])
 {
     const double heat = heat_at(hearth, speck);
-    int octant = 0;
-    for (int axis = 0; axis < 3; axis++)
-        octant |= (2 * speck->point.position[axis] > hot->low[axis] + hot->high[axis]) << axis;
     for (int side = 0; side < 2 && heat > 0; side++) {
         if (!speck->outlook.open[side])
             continue;
         Vec3 normal = vec3_scale(vec3_from_floats(speck->point.normal), side ? -1 : 1);
-        Gathering *own = &all[octant][facing_of(normal)];
+        Gathering *own = &all[cell_of(cells, speck->point.position) * FACINGS + facing_of(normal)];
         own->centre = vec3_along(own->centre, vec3_from_floats(speck->point.position), heat);
         own->facing = vec3_along(own->facing, normal, heat);
         own->count++;
@@ -108,21 +144,24 @@ static bool add_embers(Embers *embers, const Hearth *hearth, const Specks *speck
         if (heat > 0)
             aabb_widen(&hot, speck->point.position, speck->point.position);
     }
-    Gathering all[OCTANTS][FACINGS] = {0};
-    for (const Speck *speck = specks->list.items; speck < end && whole > 0; speck++)
-        gather_speck(hearth, speck, &hot, all);
-    double outward = 0, kept = 0;
-    for (int i = 0; i < OCTANTS * FACINGS; i++)
-        outward += all[i / FACINGS][i % FACINGS].heat;
-    const double least = hearth->source == FIXED_SOURCE ? 0 : LEAST_SHARE * outward;
-    for (int i = 0; i < OCTANTS * FACINGS; i++)
-        kept += all[i / FACINGS][i % FACINGS].heat > least ? all[i / FACINGS][i % FACINGS].heat : 0;
-    for (int i = 0; i < OCTANTS * FACINGS; i++) {
-        const Gathering *sums = &all[i / FACINGS][i % FACINGS];
-        if (sums->heat > least &&
-            !ARRAY_PUSH(*embers, make_ember(sums, hearth->source, specks->area * outward / kept), report))
-            return false;
+    if (whole <= 0)
+        return true;
+    const Cells cells = cut_into_cells(hearth, &hot);
+    Gathering all[MOST_CELLS * FACINGS] = {0};
+    for (const Speck *speck = specks->list.items; speck < end; speck++)
+        gather_speck(hearth, speck, &cells, all);
+    double outward = 0, count = 0, kept = 0;
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        outward += all[i].heat;
+        count += all[i].heat > 0;
     }
+    const double least = hearth->source == FIXED_SOURCE ? 0 : LEAST_SHARE * outward / max_double(count, 1);
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        kept += all[i].heat > least ? all[i].heat : 0;
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i].heat > least &&
+            !ARRAY_PUSH(*embers, make_ember(&all[i], hearth->source, specks->area * outward / kept), report))
+            return false;
     return true;
 }
 

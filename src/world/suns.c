@@ -6,19 +6,20 @@
 #include <stdlib.h>
 
 // A texel is in shade or it is not, so a map that followed the sun would flip them one by one. Maps are drawn for
-// moments this many seconds apart instead, counted from the scene's time, and a frame between two blends them.
-static const double SUN_STEP = 10;
+// moments this many seconds apart instead, counted from the scene's time, and a frame between two blends them. The
+// physical model's present sun stands for two minutes of it.
+static const double CLASSIC_STEP = 10, PHYSICAL_STEP = 120;
 
 // Steps in a second of a sequence. Any faster, and each frame would draw two maps where the sun outruns a texel anyway.
 static const double MOST_STEPS = 6;
 
-static SunStep step_of_sun(const Environment *environment, double seconds)
+static SunStep step_of_sun(const Environment *environment, double seconds, double step)
 {
-    double from = SUN_STEP * floor(seconds / SUN_STEP);
-    if (from >= seconds || environment->time_rate > MOST_STEPS * SUN_STEP)
+    double from = step * floor(seconds / step);
+    if (from >= seconds || environment->time_rate > MOST_STEPS * step)
         return (SunStep){sun_direction(environment, seconds), sun_direction(environment, seconds), 0};
-    return (SunStep){sun_direction(environment, from), sun_direction(environment, from + SUN_STEP),
-                     (seconds - from) / SUN_STEP};
+    return (SunStep){sun_direction(environment, from), sun_direction(environment, from + step),
+                     (seconds - from) / step};
 }
 
 static int compare_lags(const void *a, const void *b)
@@ -111,7 +112,7 @@ bool plan_classic_shadows(Suns *suns, const Scene *scene, const Climate *climate
     const Environment *environment = climate->environment;
     *plan = (ShadowPlan){.count = environment->shadows ? choose_owners(suns, owners) : 0};
     share_maps(suns, owners, plan->count, report);
-    SunStep sun = step_of_sun(environment, seconds);
+    SunStep sun = step_of_sun(environment, seconds, CLASSIC_STEP);
     for (int i = 0; i < plan->count; i++) {
         ASSERT(owners[i]);
         plan->suns[i] = (SunStep){sun_lagged(sun.from, environment->latitude, owners[i]->light.lag),
@@ -123,9 +124,9 @@ bool plan_classic_shadows(Suns *suns, const Scene *scene, const Climate *climate
 ShadowPlan plan_physical_shadows(const Balances *balances, const Environment *environment, double seconds)
 {
     ShadowPlan plan = {.count = environment->shadows ? MAX_SHADOW_MAPS : 0};
-    plan.suns[MAP_STANDING] = plan.suns[MAP_MOVING] = step_of_sun(environment, seconds);
+    plan.suns[MAP_STANDING] = plan.suns[MAP_NEWCOMERS] = step_of_sun(environment, seconds, PHYSICAL_STEP);
     plan.castings[MAP_STANDING].least_stay = SHORTEST_STAY;
-    plan.castings[MAP_MOVING].only_traffic = true;
+    plan.castings[MAP_NEWCOMERS].only_newcomers = true;
     for (const SunMark *mark = balances->marks; mark < balances->marks + SUN_MARKS; mark++) {
         plan.suns[MAP_FIRST_MARK + mark->slot] = (SunStep){mark->sun, mark->sun, 0};
         plan.castings[MAP_FIRST_MARK + mark->slot] = (Casting){mark->stay, .only_wide = mark->rung > 0};

@@ -5,8 +5,9 @@
 #include "thermal/balance.h"
 #include "thermal/classic.h"
 
-// The physical model's maps: of the sun now, for what stands and for what moves, and one for each slot of a SunMark.
-enum { MAP_STANDING, MAP_MOVING, MAP_FIRST_MARK, MAX_SHADOW_MAPS = MAP_FIRST_MARK + SUN_MARKS };
+// The physical model's maps: of the sun now, for what stands and for what has not always stood there, and one for each
+// slot of a SunMark.
+enum { MAP_STANDING, MAP_NEWCOMERS, MAP_FIRST_MARK, MAX_SHADOW_MAPS = MAP_FIRST_MARK + SUN_MARKS };
 enum { MAX_LAGGED_MAPS = 8, NO_SHADOW_MAP = -1 }; // the classic model's
 
 // A sun on its way from one unit direction to another. Its shadows are a blend of those two's.
@@ -17,9 +18,9 @@ typedef struct SunStep {
 
 // Which things cast into a map. All zero is everything.
 typedef struct Casting {
-    double least_stay; // seconds that they have stood
-    bool only_traffic; // then no land either
-    bool only_wide;    // for a map so coarse that people and posts would be hit or missed by luck
+    double least_stay;   // seconds that they have stood
+    bool only_newcomers; // then no land either
+    bool only_wide;      // for a map so coarse that people and posts would be hit or missed by luck
 } Casting;
 
 // The shadow maps that a camera is to keep.

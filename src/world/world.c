@@ -62,7 +62,7 @@ static bool is_winter(const Environment *environment, double seconds)
 static bool find_figures(World *world, Crew crew, Report *report)
 {
     const Scene *scene = world->scene;
-    world->has_traffic = false;
+    world->has_newcomers = false;
     if (!figures_begin(&world->figures, scene, report))
         return false;
     for (size_t i = 0; i < scene->instances.count; i++) {
@@ -73,7 +73,7 @@ static bool find_figures(World *world, Crew crew, Report *report)
         const Model *model = world_model(world, i);
         if (!figure || (model->pose && !poses_want_tree(&world->poses, model, &figure->body->tree, report)))
             return false;
-        world->has_traffic |= world_stood(world, instance) < SHORTEST_STAY;
+        world->has_newcomers |= isfinite(world_stood(world, instance));
     }
     poses_fit_trees(&world->poses, crew.threads);
     return true;

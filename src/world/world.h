@@ -23,7 +23,7 @@ typedef struct World {
     // For the physical model alone:
     Balances balances;
     Figures figures;
-    bool has_traffic;                         // whether anything has stood for less than SHORTEST_STAY
+    bool has_newcomers;                       // whether anything has not stood for ever
     const Balance *covers[SURFACE_WATER + 1]; // the terrain's, by kind of surface
     double ground_all_around;                 // °C, as reflections show it
 } World;

@@ -85,11 +85,17 @@ START_TEST(noise_drifts_until_the_shutter_resets_it)
     bolo_renderer *renderer = striped_wall(20);
     set_key(renderer, "sensor.drift", "0.2");
     set_key(renderer, "sensor.shutter_period", "100");
-    static const double TIMES[][2] = {{0, 0}, {25, 0.05}, {99.9, 0.2}, {100, 0}, {150, 0.1}};
-    for (size_t i = 0; i < COUNT_OF(TIMES); i++) {
-        const bolo_frame *frame = render_after(renderer, TIMES[i][0]);
-        ck_assert_double_eq_tol(spread_of(frame, frame->temperature).deviation, TIMES[i][1], 0.1 * TIMES[i][1] + 1e-3);
+    double last = NAN, most = 0;
+    int resets = 0;
+    for (int seconds = 0; seconds <= 200; seconds += 10) {
+        const bolo_frame *frame = render_after(renderer, seconds);
+        const double deviation = spread_of(frame, frame->temperature).deviation;
+        resets += deviation < last;
+        ck_assert(isnan(last) || (deviation < last ? deviation < 0.022 : fabs(deviation - last - 0.02) < 0.002));
+        most = fmax(most, last = deviation);
     }
+    ck_assert_int_eq(resets, 2);
+    ck_assert_double_eq_tol(most, 0.19, 0.025);
     bolo_destroy(renderer);
 }
 
@@ -112,6 +118,20 @@ START_TEST(what_moves_is_smeared_over_its_way)
         ck_assert_double_eq_tol((exact_radiance(BAND, temperature_at(frame, x, HEIGHT / 2)) - cold) / (hot - cold),
                                 fmax(covered, 0), 0.07);
     }
+    bolo_destroy(renderer);
+}
+
+START_TEST(what_stands_in_front_of_it_stays_sharp)
+{
+    bolo_renderer *renderer = striped_wall(60);
+    add_triangles(renderer, "pole", (float[]){78, 500, 2, 78, -1e4F, 2, 82, 500, 2}, NULL, 1);
+    set_key(renderer, "material pole.temperature", "0");
+    set_key(renderer, "sensor.exposure", "0.02");
+    set_key(renderer, "object stripe.path", "%s", scratch_text("p.csv", "time,x,y,z,yaw\n0,-320,0,1,0\n2,480,0,1,0\n"));
+    const bolo_frame *frame = render_after(renderer, 1);
+    for (int x = 64; x < 90; x++) // an edge pixel blends with its neighbour
+        ck_assert_double_eq_tol(temperature_at(frame, x, HEIGHT / 2), x >= 78 && x < 82 ? 0 : 60,
+                                x >= 70 && x < 78 ? 2 : 0.01);
     bolo_destroy(renderer);
 }
 
@@ -143,5 +163,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_corners_are_shaded_by_so_many_kelvin);
     tcase_add_test(tests, noise_drifts_until_the_shutter_resets_it);
     tcase_add_loop_test(tests, what_moves_is_smeared_over_its_way, 0, 2);
+    tcase_add_test(tests, what_stands_in_front_of_it_stays_sharp);
     tcase_add_loop_test(tests, a_preset_has_no_stair_steps, 0, 4);
 }

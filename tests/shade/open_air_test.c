@@ -119,12 +119,45 @@ static double road_with_rain(const char *heading, double in_shower, const char *
 // It rains from 10:00 to 11:30.
 START_TEST(a_shower_in_the_weather_file_cools_the_road_until_it_dries)
 {
-    const double wet = road_with_rain("rain", 2.54, "11:45");
-    ck_assert_double_eq(road_with_rain("rain", 2.54, "08:00"), road_with_rain("rain", 0, "08:00"));
-    ck_assert_double_lt(wet, road_with_rain("rain", 0, "11:45") - 6);
-    ck_assert_double_eq_tol(road_with_rain("rain", 2.54, "18:00"), road_with_rain("rain", 0, "18:00"), 1.5);
-    ck_assert_double_eq_tol(road_with_rain("Rainfall (in/h)", 0.1, "11:45"), wet, 0.01);
-    ck_assert_double_eq_tol(road_with_rain("precipitation (mm)", 1.27, "11:45"), wet, 2); // half an hour's, just past
+    const double wet = road_with_rain("rain_rate", 2.54, "11:45");
+    ck_assert_double_eq(road_with_rain("rain_rate", 2.54, "08:00"), road_with_rain("rain_rate", 0, "08:00"));
+    ck_assert_double_lt(wet, road_with_rain("rain_rate", 0, "11:45") - 6);
+    ck_assert_double_eq_tol(road_with_rain("rain_rate", 2.54, "18:00"), road_with_rain("rain_rate", 0, "18:00"), 1.5);
+    ck_assert_double_eq_tol(road_with_rain("Rain Rate (in/h)", 0.1, "11:45"), wet, 0.01);
+    ck_assert_double_eq_tol(road_with_rain("precipitation", 1.27, "11:45"), wet, 0.01);
+}
+
+#define HEAD "time,air_temperature,global_horizontal,"
+#define HOUR(clock, rain) "2024-06-21T" clock "Z,20,500," rain "\n"
+#define SHOWERS(dry, wet) \
+    HOUR("08:00", wet)    \
+    HOUR("09:00", dry) HOUR("10:00", dry) HOUR("11:00", dry) HOUR("12:00", dry) HOUR("13:00", wet) HOUR("14:00", dry)
+
+static double road_under(const char *table)
+{
+    bolo_renderer *renderer = renderer_from(NOON RAINY_ROAD);
+    set_key(renderer, "environment.weather", "%s", scratch_text("w.csv", table));
+    const double celsius = render_after(renderer, 0)->surface_temperature[0];
+    bolo_destroy(renderer);
+    return celsius;
+}
+
+START_TEST(rain_reads_the_same_however_it_was_saved)
+{
+    static const char *const TABLES[] = {
+        HEAD "rain\n" SHOWERS("", "0.8"),
+        HEAD "rain\n" SHOWERS("T", "0.8"),
+        HEAD "Precip. Amount (cm)\n" SHOWERS("M", "0.08"),
+        HEAD "rain (mm),precipitation (mm)\n" SHOWERS("0,0", "0,0.8"),
+        HEAD "rain (mm),rain (in)\n" SHOWERS("0,0", "0.8,0.03"),
+        HEAD "rain\n" SHOWERS("0", "0.8") HOUR("14:01", "0"),
+    };
+    const double clean = road_under(HEAD "rain\n" SHOWERS("0", "0.8")),
+                 dry = road_under(HEAD "rain\n" SHOWERS("0", "0"));
+    ck_assert_double_lt(clean, dry - 1);
+    for (size_t i = 0; i < COUNT_OF(TABLES); i++)
+        ck_assert_msg(fabs(road_under(TABLES[i]) - clean) < 0.5, "table %zu", i);
+    ck_assert_double_eq(road_under(HEAD "rain\nUTC,°C,W/m²,mm/day\n" SHOWERS("0", "0.8")), dry);
 }
 
 #define SEA                                                                                                           \
@@ -160,5 +193,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, fog_takes_contrast_by_its_visibility);
     tcase_add_test(tests, a_wet_road_mirrors);
     tcase_add_test(tests, a_shower_in_the_weather_file_cools_the_road_until_it_dries);
+    tcase_add_test(tests, rain_reads_the_same_however_it_was_saved);
     tcase_add_test(tests, waves_grow_with_the_wind_and_leave_a_horizon);
 }

@@ -141,6 +141,18 @@ START_TEST(a_patch_grows_with_the_time_that_a_car_has_stood)
     bolo_destroy(renderer);
 }
 
+START_TEST(a_car_that_comes_to_stand_changes_by_degrees)
+{
+    bolo_renderer *renderer =
+        renderer_from(NOON YARD "[object car]\nmodel = box\nscale = 4 5 1\nposition = 0 5 0.5\nstood = 50\n");
+    float before[48 * 48];
+    memcpy(before, render_after(renderer, 9.5)->temperature, sizeof before);
+    const bolo_frame *after = render_after(renderer, 10.5);
+    for (size_t i = 0; i < COUNT_OF(before); i++)
+        ck_assert(after->ids[i] != 2 || fabsf(after->temperature[i] - before[i]) < 2);
+    bolo_destroy(renderer);
+}
+
 // ---- Heat -----------------------------------------------------------------------------------------------------------
 
 #define FIRE NIGHT ROAD EVEN SPOT "[object fire]\nmodel = sphere\nposition = 0 0 2\n[material fire]\nthermal = fire\n"
@@ -159,6 +171,20 @@ START_TEST(a_hot_sphere_warms_the_ground_by_its_view_factor)
     const double warmed = celsius_at_spot(renderer, 2, 0), absorbed = 0.95 * term_at_spot(renderer, 2, "glow");
     const double radiated = 0.95 * 5.670374e-8 * (pow(warmed + 273.15, 4) - pow(open + 273.15, 4));
     ck_assert_double_eq_tol((absorbed - radiated) / (warmed - open), 12, 7);
+    bolo_destroy(renderer);
+}
+
+// A long cylinder of radius r whose axis is h over a plane has the view factor r h / d².
+START_TEST(a_long_pipe_warms_it_evenly)
+{
+    bolo_renderer *renderer =
+        renderer_from(NIGHT ROAD SPOT "[object pipe]\nmodel = cylinder\nscale = 0.3 0.3 30\nrotation = 90 0 "
+                                      "0\nposition = 0 0 1\n[material pipe]\nsurface = fixed\ntemperature = 200\n");
+    const double emitted = 5.670374e-8 * (pow(200 + 273.15, 4) - pow(term_at_spot(renderer, 0, "air") + 273.15, 4));
+    for (int y = -11; y <= 11; y++) {
+        look_at_spot(renderer, 1, y);
+        ck_assert_double_eq_tol(probed_term(renderer, 0, 0, "glow") / (emitted * 0.15 / 2), 1, 0.2);
+    }
     bolo_destroy(renderer);
 }
 
@@ -260,6 +286,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_time_lapse_has_no_steps);
     tcase_add_loop_test(tests, a_patch_grows_with_the_time_that_a_car_has_stood, 0, 2);
     tcase_add_test(tests, a_hot_sphere_warms_the_ground_by_its_view_factor);
+    tcase_add_test(tests, a_long_pipe_warms_it_evenly);
+    tcase_add_test(tests, a_car_that_comes_to_stand_changes_by_degrees);
     tcase_add_test(tests, a_wall_keeps_its_heat_off);
     tcase_add_test(tests, a_mirror_shows_what_is_behind_the_camera);
     tcase_add_test(tests, a_rough_one_spreads_the_image_and_keeps_its_power);

@@ -301,8 +301,9 @@ START_TEST(a_sequence_keeps_its_pages_and_can_start_anywhere)
     bolo_renderer *used = tower_at(4000, 4000, sky);
     for (size_t i = 0; i < COUNT_OF(TIMES); i++) {
         bolo_renderer *renderer = tower_at(4000, 4000, sky);
-        count_changes(fresh, temperatures_at(renderer, TIMES[i]), 0);
-        ck_assert_int_eq(count_changes(fresh, temperatures_at(used, TIMES[i]), 0), 0);
+        const double time = TIMES[i] * (_i ? 12 : 1); // its maps are that much farther apart
+        count_changes(fresh, temperatures_at(renderer, time), 0);
+        ck_assert_int_eq(count_changes(fresh, temperatures_at(used, time), 0), 0);
         ck_assert((used->camera->frame.shadows.pages_drawn == 0) == (TIMES[i] == 9.9 || TIMES[i] == 10));
         bolo_destroy(renderer);
     }

@@ -6,7 +6,9 @@
 #include <stdio.h>
 
 // Without perspective, over 100 m square.
-#define FROM_ABOVE "[camera]\nposition = 0 0 2\nwidth = 8\nheight = 8\n" "projection_matrix = 0.02 0 0 0  0 0.02 0 0  0 0 -0.01 0  0 0 -1 1\n"
+#define FROM_ABOVE                                        \
+    "[camera]\nposition = 0 0 2\nwidth = 8\nheight = 8\n" \
+    "projection_matrix = 0.02 0 0 0  0 0.02 0 0  0 0 -0.01 0  0 0 -1 1\n"
 #define SHEET FROM_ABOVE "[object sheet]\nmodel = plane\nscale = 100\n"
 #define CLEAR_JUNE "[environment]\nmodel = physical\ntime = 2024-06-15T00:00Z\nlatitude = 45\nlongitude = 0\n"
 
@@ -17,7 +19,8 @@ typedef struct WeatherReading {
 static WeatherReading read_at(bolo_renderer *renderer, double hours)
 {
     const bolo_frame *frame = render_after(renderer, hours * 3600);
-    return (WeatherReading){spread_of(frame, frame->temperature).mean, spread_of(frame, frame->surface_temperature).mean};
+    return (WeatherReading){spread_of(frame, frame->temperature).mean,
+                            spread_of(frame, frame->surface_temperature).mean};
 }
 
 typedef struct Score {

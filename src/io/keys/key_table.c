@@ -458,7 +458,7 @@ static const Key SENSOR_KEYS[] = {
     {SENSOR(row_noise), VALUE_NUMBER, "0", "Each row's offset, new in every frame, likewise", NOISE},
     {SENSOR(column_noise), VALUE_NUMBER, "0", "Each column's offset, the same in every frame, likewise", NOISE},
     {SENSOR(drift), VALUE_NUMBER, "0", "What pixels and columns have drifted by when the shutter resets them, likewise", NOISE},
-    {SENSOR(shutter_period), VALUE_NUMBER, "180", "Seconds between those resets, the first at time 0", .range = {0.001, 1e9}},
+    {SENSOR(shutter_period), VALUE_NUMBER, "180", "Seconds between those resets. `seed` says when the first is", .range = {0.001, 1e9}},
     {SENSOR(dead_pixels), VALUE_NUMBER, "0", "The share of pixels that are stuck cold or hot", FRACTION},
     {SENSOR(time_constant), VALUE_NUMBER, "0", "The detector's lag in a sequence, in seconds", .range = {0, 1}},
     {SENSOR(exposure), VALUE_NUMBER, "0", "Seconds over which what moves on a path is smeared", .range = {0, 1}},

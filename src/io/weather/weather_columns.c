@@ -123,7 +123,9 @@ static const Measure MEASURES[MEASURE_COUNT] = {
                                "downward_longwave|longwave_down|longwave_in|lw_down|lw_in|lwd",
                                "", FLUXES, "infrared|longwave|long_wave|_lw_"},
     [QUANTITY_WATER] = {"water_temperature|water_temp|sea_surface_temperature", "", DEGREES, "water_temp"},
-    [QUANTITY_RAIN] = {"rain|rainfall|precipitation|precip|prcp", "", RAINFALLS, ""},
+    [QUANTITY_RAIN] = {"precipitation|total_precipitation|precip|precip_amount|prcp|rain|rainfall|rain_1h|"
+                       "precipitation_rate|precip_rate|rain_rate",
+                       "", RAINFALLS, ""},
     [MEASURE_DEW_POINT] = {"dew_point|dew_point_temperature|temp_dew|dwpt|dew", "", DEGREES, ""},
     [MEASURE_DIRECT_HORIZONTAL] = {"direct_horizontal", "direct_radiation", FLUXES, ""},
 };
@@ -224,7 +226,8 @@ bool weather_column_set_unit(WeatherColumn *column, const char *stated, Report *
 // The first two units are rates.
 bool weather_column_is_total(const WeatherColumn *column)
 {
-    return column->measure == QUANTITY_RAIN && (column->unit ? column->unit >= &RAINFALLS[2] : !column->is_own);
+    return column->measure == QUANTITY_RAIN &&
+           (column->unit ? column->unit >= &RAINFALLS[2] : !strstr(respell(column->heading, "_").text, "rate"));
 }
 
 bool weather_heading_suggests(const char *heading, Quantity quantity)

@@ -87,10 +87,16 @@ static bool offer_column(Table *table, size_t cell, WeatherColumn column, bool w
     return false;
 }
 
-// Files give rain in many ways, and are of use without it.
-static bool is_known_rain(WeatherColumn column)
+// Files give rain in many ways, and are of use without it. So nothing about it is an error.
+static bool set_column_unit(WeatherColumn *column, const char *stated, Report *report)
 {
-    return weather_column_set_unit(&column, csv_heading(column.heading).unit, &(Report){0});
+    if (column->measure != QUANTITY_RAIN)
+        return weather_column_set_unit(column, stated, report);
+    if (!weather_column_set_unit(column, stated, &(Report){0})) {
+        report_warning(report, "passing over '%.100s', whose unit is not mm, inch or mm/h", column->heading);
+        column->heading = NULL;
+    }
+    return true;
 }
 
 static bool choose_columns(const Csv *csv, Table *table, Report *report)
@@ -104,16 +110,14 @@ static bool choose_columns(const Csv *csv, Table *table, Report *report)
         if (i != table->time_cell && text_equal_fold(csv_heading(csv_cell(csv, i)).name, time.name))
             return FAIL(report, BOLO_ERROR_INPUT, "two columns are headed %s", time.name);
         WeatherColumn column = weather_column_of(csv_cell(csv, i));
-        if (column.measure == QUANTITY_RAIN && !is_known_rain(column))
-            report_warning(report, "passing over '%.100s', whose unit is not mm, inch or mm/h", column.heading);
-        else if (column.measure != NO_MEASURE)
+        if (column.measure != NO_MEASURE)
             is_tied[column.measure] = offer_column(table, i, column, is_tied[column.measure]);
     }
     for (int measure = 0; measure < MEASURE_COUNT; measure++) {
         WeatherColumn *column = &table->columns[measure];
-        if (is_tied[measure])
+        if (is_tied[measure] && measure != QUANTITY_RAIN)
             return FAIL(report, BOLO_ERROR_INPUT, "two columns are headed %s", csv_heading(column->heading).name);
-        if (column->heading && !weather_column_set_unit(column, csv_heading(column->heading).unit, report))
+        if (column->heading && !set_column_unit(column, csv_heading(column->heading).unit, report))
             return false;
     }
     return true;
@@ -147,8 +151,7 @@ static bool read_unit_row(const Csv *csv, Table *table, Report *report)
     table->is_utc |= text_equal_fold(csv_unit(csv_cell(csv, table->time_cell)).unit, "UTC");
     for (int measure = 0; measure < MEASURE_COUNT; measure++)
         if (table->columns[measure].heading &&
-            !weather_column_set_unit(&table->columns[measure], csv_unit(csv_cell(csv, table->cells[measure])).unit,
-                                     report))
+            !set_column_unit(&table->columns[measure], csv_unit(csv_cell(csv, table->cells[measure])).unit, report))
             return false;
     return true;
 }
@@ -173,7 +176,13 @@ static bool read_cell(const Csv *csv, const Table *table, int measure, double *v
     WeatherColumn column = table->columns[measure];
     const char *cell = column.heading ? csv_cell(csv, table->cells[measure]) : "";
     *value = NAN;
-    if (text_find_name(BLANKS, cell) >= 0 || (measure == QUANTITY_RAIN && text_equal_fold(cell, "T"))) // a trace
+    double number;
+    if (measure == QUANTITY_RAIN && column.heading) { // a gap would be bridged, and two showers become a long rain
+        const bool has_fallen = csv_number(csv, cell, &number) && number > 0 && number < 999;
+        *value = has_fallen ? number * (column.unit ? column.unit->scale : 1) : 0;
+        return true;
+    }
+    if (text_find_name(BLANKS, cell) >= 0)
         return true;
     char *percent = measure == QUANTITY_HUMIDITY || measure == QUANTITY_CLOUD ? strchr(cell, '%') : NULL;
     if (percent && percent > cell && !percent[1]) {
@@ -181,7 +190,6 @@ static bool read_cell(const Csv *csv, const Table *table, int measure, double *v
         column.unit = NULL;
         weather_column_set_unit(&column, "%", report);
     }
-    double number;
     if (!csv_read_number(csv, cell, &number, report))
         return FAIL_AT(report, "%s: ", csv_heading(column.heading).name);
     if (number == -999 || number == -9999)
@@ -310,6 +318,16 @@ static bool is_better(const Track *track, const Track *rival)
     return fabs(more) > LONGEST_BRIDGE ? more > 0 : track->count > rival->count;
 }
 
+// A rate runs straight from row to row, so each stands for half of the time between its neighbours.
+static void totals_to_rates(Track *track)
+{
+    for (size_t i = 0; i < track->count && track->count > 1; i++) {
+        const size_t before = i - (i > 0), after = i + (i + 1 < track->count);
+        track->items[i].value *=
+            SECONDS_AN_HOUR * (double)(after - before) / (track->items[after].time - track->items[before].time);
+    }
+}
+
 static void take_track(Reader *reader, Quantity quantity)
 {
     Table *table = &reader->table;
@@ -322,8 +340,8 @@ static void take_track(Reader *reader, Quantity quantity)
         track->items[i].time -= period_of(table, column) / 2;
     if (quantity == QUANTITY_WIND)
         weather_lower_wind(track, column->height);
-    for (size_t i = 0; weather_column_is_total(column) && i < track->count; i++)
-        track->items[i].value *= SECONDS_AN_HOUR / table->spacing;
+    if (weather_column_is_total(column))
+        totals_to_rates(track);
     if (quantity == QUANTITY_AIR)
         reader->step = min_double(table->spacing, SECONDS_AN_HOUR);
     if (quantity == QUANTITY_GLOBAL) {
