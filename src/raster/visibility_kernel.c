@@ -274,6 +274,7 @@ static void draw_group(const PlantWalk *walk, int level, uint32_t index) // NOLI
     Walk boxes;
     walk_begin(&boxes, walk->tile, walk->to_screen, group->centre, group->extent, group->count, ~0U);
     for (int k = 0; k < boxes.count; k++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): as in walk_next
         size_t child = (size_t)index * PLANT_GROUP + boxes.order[k];
         if (level > 0)
             prefetch(&plants->groups.items[plants->level_start[level - 1] + child], sizeof(BoxGroup));

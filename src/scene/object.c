@@ -42,6 +42,22 @@ ObjectSpec object_spec_defaults(void)
                         .stood = NAN};
 }
 
+static void apply_motion(ObjectSpec *spec, const ObjectSpec *layer)
+{
+    Fields given = layer->given;
+    if (given & OBJECT_ANIMATION)
+        SHARED_ASSIGN(spec->animation, layer->animation);
+    if (given & OBJECT_ANIMATION_PHASE)
+        spec->animation_phase = layer->animation_phase;
+    if (given & OBJECT_ANIMATION_SPEED)
+        spec->animation_speed = layer->animation_speed;
+    if (given & OBJECT_STOOD)
+        spec->stood = layer->stood;
+    if (given & OBJECT_PATH)
+        SHARED_ASSIGN(spec->path, layer->path);
+    spec->off_path = given & OBJECT_PATH ? layer->off_path : spec->off_path | given;
+}
+
 void object_spec_apply(ObjectSpec *spec, const ObjectSpec *layer)
 {
     Fields given = layer->given;
@@ -75,23 +91,13 @@ void object_spec_apply(ObjectSpec *spec, const ObjectSpec *layer)
         spec->label_min_area = layer->label_min_area;
     if (given & OBJECT_INSTANCES)
         SHARED_ASSIGN(spec->instances, layer->instances);
-    if (given & OBJECT_ANIMATION)
-        SHARED_ASSIGN(spec->animation, layer->animation);
-    if (given & OBJECT_ANIMATION_PHASE)
-        spec->animation_phase = layer->animation_phase;
-    if (given & OBJECT_ANIMATION_SPEED)
-        spec->animation_speed = layer->animation_speed;
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
         if (given >> source & OBJECT_HEAT_0)
             spec->heat[source] = layer->heat[source];
         if (given >> source & OBJECT_SPOTS_0)
             SHARED_ASSIGN(spec->spots[source], layer->spots[source]);
     }
-    if (given & OBJECT_STOOD)
-        spec->stood = layer->stood;
-    if (given & OBJECT_PATH)
-        SHARED_ASSIGN(spec->path, layer->path);
-    spec->off_path = given & OBJECT_PATH ? layer->off_path : spec->off_path | given;
+    apply_motion(spec, layer);
     spec->given |= given;
 }
 

@@ -66,7 +66,7 @@ void per_isa(add_waves)(Lighting *lighting)
     for (int i = 0; i < count; i++) // crests lie across the westerly wind
         scratch->place[i] =
             (vfloat3){lighting->receivers->position[i].x, 0.5F * lighting->receivers->position[i].y, vf_splat(0)};
-    const double travelled = 0.25 * sqrt(around->wave_length) * shading->world->time;
+    const double travelled = 0.25 * sqrt((double)around->wave_length) * shading->world->time;
     const Vec3 origin = {shading->view.eye.x - travelled, 0.5 * shading->view.eye.y, travelled};
     per_isa(find_mottle)(&grain, origin, scratch->place, lighting->size, count, scratch->mottle[0], scratch->shown);
 

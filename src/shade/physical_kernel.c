@@ -470,7 +470,7 @@ static void shade_solid(const MeshShader *shader, const Coat *coat, MeshPoints *
         mottle_mesh(shader, points, lighting);
         add_albedo_trace(material, points, lighting);
     }
-    if (coat->needs.own_sky)
+    if (shader->instance && coat->needs.own_sky)
         hide_own_sky(shader, points, lighting);
     find_surroundings(lighting);
 
@@ -492,7 +492,7 @@ static void shade_solid(const MeshShader *shader, const Coat *coat, MeshPoints *
         NOTE(shader->shading, TERM_BALANCE, i, temperature[i]);
         temperature[i] = with_glow(lighting, balance, i, temperature[i]);
     }
-    if (coat->finish->surface == SURFACE_OBJECT && shader->is_heated)
+    if (coat->finish->surface == SURFACE_OBJECT && shader->instance && shader->is_heated)
         add_heat(shader, balance, points, count, temperature);
 }
 

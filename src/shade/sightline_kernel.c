@@ -9,7 +9,7 @@ void with_isa(trace_things)(const Vicinity *vicinity, const Rays *rays, int32_t 
 {
     const BoxTree *tree = &vicinity->thing_tree;
     RayWalk walk;
-    walk_begin(&walk, tree->nodes.items, tree->nodes.count);
+    ray_walk_begin(&walk, tree->nodes.items, tree->nodes.count);
     for (int found; (found = next_leaves(&walk, rays, hits));) {
         for (int i = 0; i < found; i++) {
             const uint32_t number = tree->order.items[walk.leaves[i]->first];

@@ -166,7 +166,7 @@ static bool look_up_mark(Lighting *lighting, int mark)
 
 // For the lanes in `crossed`, which `mark` finds more shaded than `other` does: the share of the way from the one to
 // the other for which they stay so. Without a look it is a half.
-static void find_crossing(Lighting *lighting, int mark, int other, const unsigned crossed[BATCH])
+static void find_crossing(Lighting *lighting, int mark, int other, int count, const unsigned crossed[BATCH])
 {
     const ShadowMap *maps = lighting->shading->shadows->maps;
     const vfloat3 sun = vf3_splat(maps[map_of(lighting, mark)].to_light[2]);
@@ -179,7 +179,6 @@ static void find_crossing(Lighting *lighting, int mark, int other, const unsigne
     probes->least_texel = points->least_texel;
     vfloat *part = lighting->scratch.part, *open = lighting->scratch.open;
     const vfloat *worth = lighting->scratch.worth;
-    const int count = lighting->count;
     memcpy(probes->normal, points->normal, (size_t)count * sizeof *points->normal);
     for (int halving = 0; halving < HALVINGS; halving++) {
         const float least_worth = (float)(1 << halving);
@@ -260,7 +259,7 @@ static void shade_spell(Lighting *lighting, int mark)
     }
     for (int end = 0; end < 2; end++)
         if (any[end])
-            find_crossing(lighting, mark + end, mark + 1 - end, crossed[end]);
+            find_crossing(lighting, mark + end, mark + 1 - end, count, crossed[end]);
 
     for (Basking *finish = lighting->finishes; finish < lighting->finishes + lighting->finish_count; finish++) {
         const Beam *beam = &finish->balance->beams[spell];

@@ -222,7 +222,7 @@ bool vicinity_lay_out(Vicinity *vicinity, const World *world, const View *view, 
         if (!add_instance(&layout, i))
             return false;
     BoxTree *const trees[] = {[THINGS] = &vicinity->thing_tree, &vicinity->screen_tree, &vicinity->glow_tree};
-    for (size_t tree = 0; tree < COUNT_OF(trees); tree++)
+    for (size_t tree = 0; tree < COUNT_OF(vicinity->items); tree++)
         if (!box_tree_build(trees[tree], vicinity->items[tree].items, vicinity->items[tree].count, 1, report))
             return false;
     return true;

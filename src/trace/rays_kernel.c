@@ -60,7 +60,7 @@ void with_isa(trace_solid)(const Solid *solid, int32_t thing, const Rays *rays, 
     const Rays own = *rays;
     RayHits best = *hits;
     RayWalk walk;
-    walk_begin(&walk, solid->nodes, 1);
+    ray_walk_begin(&walk, solid->nodes, 1);
     for (int found; (found = next_leaves(&walk, &own, &best));)
         for (int i = 0; i < found; i++)
             for (uint32_t k = 0; k < walk.leaves[i]->count; k++)

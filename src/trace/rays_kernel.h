@@ -71,7 +71,7 @@ typedef struct RayWalk {
     vfloat entries[ROUND_NODES];
 } RayWalk;
 
-SIMD_INLINE void walk_begin(RayWalk *walk, const BoxNode *nodes, size_t count)
+SIMD_INLINE void ray_walk_begin(RayWalk *walk, const BoxNode *nodes, size_t count)
 {
     walk->nodes = nodes;
     walk->waiting = count > 0;
@@ -87,8 +87,8 @@ SIMD_INLINE int next_leaves(RayWalk *walk, const Rays *rays, const RayHits *hits
         uint32_t round[ROUND_NODES];
         waiting -= taken;
         UNROLL
-        for (int k = 0; k < ROUND_NODES; k++) // one by one, since a wide load would wait for the stores
-            round[k] = ((volatile uint32_t *)walk->list)[waiting + k];
+        for (int k = 0; k < ROUND_NODES; k++)
+            round[k] = walk->list[waiting + min_int(k, taken - 1)];
         for (int k = 0; k < taken; k++) {
             const BoxNode *node = walk->leaves[found] = &walk->nodes[round[k]];
             const int is_entered = enter_box(rays, hits, &node->bounds, &walk->entries[found]),
