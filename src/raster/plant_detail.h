@@ -15,7 +15,7 @@
 #define LEAF_BAND 1.4
 
 // A shadow shows no more of a plant than a blurred outline, so it has the detail of one this many times smaller.
-#define SHADOW_COARSENESS 1.4
+#define SHADOW_COARSENESS 2.0
 
 typedef struct PlantSight {
     Affine from_mesh;     // to offsets from the eye

@@ -95,7 +95,7 @@ SIMD_INLINE vfloat traced_share(const Shading *shading, vfloat mirrored_share)
 // wear_kernel.c: sets `mottle` and `road_mottle` for the ground, and frays its roads' edges.
 void per_isa(find_wear)(Lighting *lighting, GroundPoints *ground);
 
-// Sets `mottle` to that of the ground below the points.
+// Sets both for the ground below the points, without what traffic adds.
 void per_isa(find_ground_mottle)(Lighting *lighting);
 
 // open_air_kernel.c: the sky with its clouds, along `ray`.

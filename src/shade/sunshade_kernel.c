@@ -55,27 +55,33 @@ static bool choose_lanes(const Lighting *lighting, uint32_t spells, int map, uns
 
 // The sun is half a degree wide, so from close by a far caster's edge is several texels soft. Such a point reads a map
 // with these texels, more and more as its caster's distance goes from the first of these to the second. Metres.
-static const float PENUMBRA_TEXEL = 0.18F, PENUMBRA_ONSET[2] = {6, 18};
+static const float PENUMBRA_TEXEL = 0.18F, PENUMBRA_ONSET[2] = {4, 14};
 
-// Gives `soft` from that map and `share` of it, and takes from `wanted` the lanes that need no other.
-static void look_up_penumbra(Lighting *lighting, int map, unsigned wanted[BATCH], vfloat soft[BATCH],
-                             vfloat share[BATCH])
+SIMD_INLINE vfloat penumbra_share(const Lighting *lighting, int i, vfloat distance)
 {
+    return vf_clamp(vf_fma(lighting->pixel[i], vf_splat(-4 / PENUMBRA_TEXEL), vf_splat(2)), 0, 1) *
+           vf_clamp((distance - PENUMBRA_ONSET[0]) * (1 / (PENUMBRA_ONSET[1] - PENUMBRA_ONSET[0])), 0, 1);
+}
+
+// The sharp map may yet find a far caster that is too thin for the soft one.
+static void look_up_with_penumbra(Lighting *lighting, int map, unsigned wanted[BATCH], vfloat open[BATCH])
+{
+    Receivers *receivers = lighting->receivers;
+    vfloat *soft = lighting->scratch.shade[0], *distance = receivers->distances = lighting->scratch.distance[0];
     unsigned near[BATCH];
-    vfloat *distance = lighting->receivers->distances = lighting->scratch.distance[0];
     ASSUME(lighting->count > 0);
     for (int i = 0; i < lighting->count; i++) {
-        share[i] = vf_clamp(vf_fma(lighting->pixel[i], vf_splat(-4 / PENUMBRA_TEXEL), vf_splat(2)), 0, 1);
-        near[i] = wanted[i] & vm_bits(vf_less(vf_splat(0), share[i]));
+        near[i] = wanted[i] & vm_bits(vf_less(vf_splat(0), penumbra_share(lighting, i, vf_splat(PENUMBRA_ONSET[1]))));
         distance[i] = vf_splat(0);
     }
-    lighting->receivers->level_bias = 0;
-    lighting->receivers->least_texel = PENUMBRA_TEXEL;
-    look_up(lighting, lighting->receivers, map, near, soft);
-    for (int i = 0; i < lighting->count; i++) {
-        share[i] *= vf_clamp((distance[i] - PENUMBRA_ONSET[0]) * (1 / (PENUMBRA_ONSET[1] - PENUMBRA_ONSET[0])), 0, 1);
-        wanted[i] &= vm_bits(vf_less(share[i], vf_splat(1)));
-    }
+    receivers->least_texel = PENUMBRA_TEXEL;
+    look_up(lighting, receivers, map, near, soft);
+    for (int i = 0; i < lighting->count; i++)
+        wanted[i] &= vm_bits(vf_less(penumbra_share(lighting, i, distance[i]), vf_splat(1)));
+    receivers->least_texel = 0;
+    look_up(lighting, receivers, map, wanted, open);
+    for (int i = 0; i < lighting->count; i++)
+        open[i] = weigh_radiance(penumbra_share(lighting, i, distance[i]), soft[i], open[i]);
 }
 
 // A map of the present sun. False if it is not needed.
@@ -84,16 +90,13 @@ static bool look_up_now(Lighting *lighting, int map, uint32_t spells, vfloat ope
     unsigned wanted[BATCH];
     if (!choose_lanes(lighting, lighting->shading->surroundings->has_sun ? UINT32_MAX : spells, map, wanted))
         return false;
-    const bool has_penumbra = map == MAP_STANDING && !lighting->shading->is_mirrored;
-    vfloat *soft = lighting->scratch.shade[0], *share = lighting->scratch.part;
-    if (has_penumbra)
-        look_up_penumbra(lighting, map, wanted, soft, share);
     lighting->receivers->level_bias = lighting->shading->is_mirrored ? 2 : 0;
     lighting->receivers->least_texel = 0;
     lighting->receivers->distances = NULL;
-    look_up(lighting, lighting->receivers, map, wanted, open);
-    for (int i = 0; i < lighting->count && has_penumbra; i++)
-        open[i] = weigh_radiance(share[i], soft[i], open[i]);
+    if (map == MAP_STANDING && !lighting->shading->is_mirrored)
+        look_up_with_penumbra(lighting, map, wanted, open);
+    else
+        look_up(lighting, lighting->receivers, map, wanted, open);
     return true;
 }
 

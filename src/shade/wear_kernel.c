@@ -3,18 +3,36 @@
 #include "land/road_course.h"
 #include "shade/lighting_kernel.h"
 
-// From 230 m down to 1.5 cm, with as much at each scale.
-static const Grain GROUND_GRAIN = {230, 12, 0.36F, 1, .seed = 1};
+// From 230 m down to 7 m, and from there to 1.5 cm, with as much at each scale.
+static const Grain FIELD_GRAIN = {230, 5, 0.36F, 1, .seed = 7}, SOD_GRAIN = {2.9, 7, 0.33F, 1, .seed = 1};
 
 // Along a road, all is drawn out this many times.
 static const float STREAK_STRETCH = 26;
 static const Grain STREAK_GRAIN = {1.1, 4, 0.55F, 0.85F, .seed = 2};
 static const Grain CRACK_GRAIN = {7, 3, 1, 0.3F, .seed = 4};
 
+// Soil and sward change in patches with edges, as well as by degrees, and some patches are far more even than others.
+SIMD_INLINE Mottle with_patches(Mottle field, Mottle sod)
+{
+    const vfloat side = vf_clamp(vf_fma(field.dense, vf_splat(25), 1.2F * sod.dark), -1, 1);
+    const vfloat rank = vf_clamp(vf_fma(field.dark, vf_splat(16), 1.2F * sod.dense), -1, 1);
+    const vfloat roughness = vf_clamp(vf_fma(field.dark + field.dense, vf_splat(0.5F), vf_splat(0.75F)), 0.3F, 1.4F);
+    return (Mottle){vf_fma(sod.dark, roughness, vf_fma(side, vf_splat(0.55F), 0.6F * field.dark)),
+                    vf_fma(sod.dense, roughness, vf_fma(rank, vf_splat(0.55F), 0.6F * field.dense))};
+}
+
 void per_isa(find_ground_mottle)(Lighting *lighting)
 {
-    per_isa(find_mottle)(&GROUND_GRAIN, lighting->shading->view.eye, lighting->receivers->position, lighting->size,
-                         lighting->count, lighting->mottle, NULL);
+    const Vec3 eye = lighting->shading->view.eye;
+    const vfloat3 *place = lighting->receivers->position;
+    Mottle *field = lighting->mottle, *sod = lighting->road_mottle;
+    per_isa(find_mottle)(&FIELD_GRAIN, eye, place, lighting->size, lighting->count, field, NULL);
+    per_isa(find_mottle)(&SOD_GRAIN, eye, place, lighting->size, lighting->count, sod, NULL);
+    for (int i = 0; i < lighting->count; i++) {
+        const Mottle plain = {field[i].dark + sod[i].dark, field[i].dense + sod[i].dense};
+        lighting->mottle[i] = with_patches(field[i], sod[i]);
+        lighting->road_mottle[i] = plain;
+    }
 }
 
 // ---- Where on a road ------------------------------------------------------------------------------------------------
@@ -188,15 +206,6 @@ SIMD_INLINE void fray_edge(const OnRoad *on, Mottle grit, Mottle streak, GroundP
     weights[COVER_CHANNEL_DIRT][i] += lost + bared;
 }
 
-// Soil and sward change in patches with edges, as well as by degrees.
-SIMD_INLINE Mottle with_patches(Mottle smooth)
-{
-    return (Mottle){
-        vf_fma(vf_clamp(3.5F * smooth.dense - 1.5F, -1, 1) + vf_clamp(3.5F * smooth.dense + 3.5F, -1, 1) - 0.27F,
-               vf_splat(0.3F), 0.8F * smooth.dark),
-        vf_fma(vf_clamp(4.0F * smooth.dark, -1, 1), vf_splat(0.35F), 0.8F * smooth.dense)};
-}
-
 static void wear_roads(Lighting *lighting, GroundPoints *ground)
 {
     Scratch *scratch = &lighting->scratch;
@@ -223,7 +232,7 @@ static void wear_roads(Lighting *lighting, GroundPoints *ground)
     for (int i = 0; i < count; i++) {
         if (!is_near[i])
             continue;
-        const Mottle grit = lighting->mottle[i],
+        const Mottle grit = lighting->road_mottle[i],
                      worn = mottle_of_road(&on[i], grit, scratch->mottle[0][i], scratch->mottle[1][i]);
         const vmask is_on = vf_less(vf_splat(-2), on[i].within);
         lighting->road_mottle[i] =
@@ -235,9 +244,6 @@ static void wear_roads(Lighting *lighting, GroundPoints *ground)
 void per_isa(find_wear)(Lighting *lighting, GroundPoints *ground)
 {
     per_isa(find_ground_mottle)(lighting);
-    memcpy(lighting->road_mottle, lighting->mottle, (size_t)lighting->count * sizeof *lighting->mottle);
     if (lighting->shading->terrain->roads.piece_count && lighting->shading->world->covers[SURFACE_ROAD]->is_uneven)
         wear_roads(lighting, ground);
-    for (int i = 0; i < lighting->count; i++)
-        lighting->mottle[i] = with_patches(lighting->mottle[i]);
 }
