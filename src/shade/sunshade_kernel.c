@@ -125,7 +125,7 @@ static void shade_newcomers(Lighting *lighting)
     vfloat *open = lighting->scratch.open;
     if (!world->has_newcomers)
         return;
-    const bool is_shaded = look_up_now(lighting, MAP_NEWCOMERS, isfinite(stood), open);
+    const bool is_shaded = look_up_now(lighting, MAP_NEWCOMERS, isfinite(stood) ? 1U : 0U, open);
     for (int i = 0; i < lighting->count && isfinite(stood); i++) {
         Basking *finish = lighting->finishes;
         const vfloat passing =
