@@ -321,7 +321,7 @@ SIMD_APART void find_samples(const TileBatch *samples, vint bits[BATCH])
         vint seen = vi_splat(0);
         UNROLL
         for (int sample = 0; sample < MAX_SAMPLES; sample++)
-            seen = vi_select(is_seen_by(samples, i, sample), seen | 1 << sample, seen);
+            seen = vi_select(is_seen_by(samples, i, sample), seen | vi_splat(1 << sample), seen);
         bits[i] = seen;
     }
 }
