@@ -19,8 +19,9 @@ FEATURES := $(if $(NO_WINDOW),-DBOLO_NO_WINDOW) $(if $(NO_AVX512),-DBOLO_NO_AVX5
             $(if $(filter 1,$(ASSERTIONS)),-DASSERTIONS=1)
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla $(if $(WERROR),-Werror)
-# These come after CFLAGS, since the same bits everywhere depend on them.
-EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
+# These come after CFLAGS, since the same bits everywhere depend on them. Where gcc 12 packs scalar code into vectors,
+# it can drop the rounding of a double to a float and back.
+EXACT := -fno-fast-math -ffp-contract=off -fno-tree-slp-vectorize -fno-math-errno
 INCLUDES := -Iinclude -Isrc -Itests $(patsubst -I%,-isystem %,$(call pkg_config,--cflags $(MODULES)))
 LANGUAGE := -std=c17 -D_GNU_SOURCE -fopenmp $(FEATURES)
 ANY_LANGUAGE = $(CPPFLAGS) $(CFLAGS) $(EXACT) -fPIC -fvisibility=hidden -MMD -MP
