@@ -142,7 +142,11 @@ START_TEST(no_hash_has_lost_its_scene)
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, NULL);
-    tcase_add_loop_test(tests, each_back_end_gives_the_hashes, 0, ISA_COUNT);
-    tcase_add_loop_test(tests, threads_and_float_modes_change_nothing, 1, COUNT_OF(HOSTS));
+    if (getenv("BOLO_ONE_PASS")) { // for an emulator, where each takes a minute
+        tcase_add_loop_test(tests, threads_and_float_modes_change_nothing, 2, 3);
+    } else {
+        tcase_add_loop_test(tests, each_back_end_gives_the_hashes, 0, ISA_COUNT);
+        tcase_add_loop_test(tests, threads_and_float_modes_change_nothing, 1, COUNT_OF(HOSTS));
+    }
     tcase_add_test(tests, no_hash_has_lost_its_scene);
 }
