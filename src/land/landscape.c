@@ -225,7 +225,7 @@ static bool scatter_bushes(Sowing *sowing)
 // `hand` is 1 for its left and -1 for its right. Where another road comes near, there is a gap.
 static bool line_piece(const Sowing *sowing, const RoadPiece *piece, int hand)
 {
-    const double spacing = 0.85 * HEDGE_LENGTH, aside = hand * (piece->half_width + HEDGE_VERGE);
+    const double spacing = 0.85 * HEDGE_LENGTH, aside = hand * (road_piece_half_span(piece) + HEDGE_VERGE);
     const uint64_t seed = hash_combine(salted(sowing, SALT_HEDGES), 2 * (uint64_t)piece->road + (hand > 0));
     for (int64_t k = (int64_t)ceil(piece->mileage / spacing);
          (double)k * spacing < (double)piece->mileage + piece->length; k++) {

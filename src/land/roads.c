@@ -27,11 +27,11 @@ static RoadSpan clip_span(RoadSpan span, double start, double direction, double 
 // One road on its way into pieces.
 typedef struct Paving {
     Pieces *pieces;
-    const RoadLayout *layout;
-    double half_width;
-    double paved; // metres of it so far
+    const RoadBounds *bounds;
+    const RoadSpec *spec;
     uint32_t road;
-    bool has_length;
+    double length;        // of the whole
+    double walked, paved; // metres so far: of the whole, and of what is within bounds
     Report *report;
 } Paving;
 
@@ -39,21 +39,23 @@ typedef struct Paving {
 static bool add_line(void *context, Vec3 from, Vec3 to)
 {
     Paving *paving = context;
-    const RoadLayout *layout = paving->layout;
-    paving->has_length = true;
+    const RoadBounds *bounds = paving->bounds;
     double x = to.x - from.x, y = to.y - from.y, length = sqrt(x * x + y * y);
     double direction[2] = {length > 0 ? x / length : 1, length > 0 ? y / length : 0};
-    double start[2] = {from.x - layout->corner[0], from.y - layout->corner[1]};
-    double margin = paving->half_width + layout->reach;
+    double start[2] = {from.x - bounds->corner[0], from.y - bounds->corner[1]};
+    const RoadSpec *spec = paving->spec;
+    double margin = spec->width / 2 + spec->pavement + bounds->reach, before = paving->walked;
+    paving->walked += length;
     RoadSpan span = {0, length};
     for (int axis = 0; axis < 2; axis++)
-        span = clip_span(span, start[axis], direction[axis], -margin, layout->size[axis] + margin);
+        span = clip_span(span, start[axis], direction[axis], -margin, bounds->size[axis] + margin);
     if (span.from > span.to)
         return true;
 
     Pieces *pieces = paving->pieces;
-    size_t count = (size_t)((span.to - span.from) / layout->longest_piece) + 1;
+    size_t count = (size_t)((span.to - span.from) / bounds->longest_piece) + 1;
     double step = (span.to - span.from) / (double)count;
+    double overrun = spec->layout == ROAD_LANES ? INFINITY : 0;
     if (!ARRAY_RESERVE(*pieces, pieces->count + count, paving->report))
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -62,8 +64,11 @@ static bool add_line(void *context, Vec3 from, Vec3 to)
             .start = {(float)(start[0] + direction[0] * along), (float)(start[1] + direction[1] * along)},
             .direction = {(float)direction[0], (float)direction[1]},
             .length = (float)step,
-            .half_width = (float)paving->half_width,
+            .half_width = (float)(spec->width / 2),
+            .pavement = (float)spec->pavement,
             .mileage = (float)paving->paved,
+            .ends = {(float)(-before - along - overrun), (float)(paving->length - before - along + overrun)},
+            .layout = spec->layout,
             .road = paving->road,
         };
         paving->paved += step;
@@ -71,8 +76,15 @@ static bool add_line(void *context, Vec3 from, Vec3 to)
     return true;
 }
 
-static bool add_road(Paving *paving, const RoadSpec *road, Report *report)
+static bool measure_line(void *length, Vec3 from, Vec3 to)
 {
+    *(double *)length += vec3_length(vec3_sub(to, from));
+    return true;
+}
+
+static bool add_road(Paving *paving, Report *report)
+{
+    const RoadSpec *road = paving->spec;
     const Polyline *line = road->points;
     if (!(road->width > 0 && road->width <= LIMIT_TERRAIN_SIZE))
         return FAIL(report, BOLO_ERROR_LIMIT, "road '%s': its width must be above 0 and within the limit of %d m",
@@ -82,7 +94,8 @@ static bool add_road(Paving *paving, const RoadSpec *road, Report *report)
             return FAIL(report, BOLO_ERROR_LIMIT, "road '%s': point %zu is past the limit of %d m from the origin",
                         road->name, i + 1, LIMIT_ROAD_EXTENT);
     Vec3 first = {line->points[0][0], line->points[0][1], 0};
-    return road_walk_course(road, add_line, paving) && (paving->has_length || add_line(paving, first, first));
+    road_walk_course(road, measure_line, &paving->length);
+    return road_walk_course(road, add_line, paving) && (paving->length > 0 || add_line(paving, first, first));
 }
 
 static int cell_at(const Roads *roads, double coordinate, int count)
@@ -94,7 +107,7 @@ static int cell_at(const Roads *roads, double coordinate, int count)
 static size_t enter_piece(Roads *roads, size_t index, double reach)
 {
     const RoadPiece *piece = &roads->pieces[index];
-    double margin = piece->half_width + reach;
+    double margin = road_piece_half_span(piece) + reach;
     double start_y = piece->start[1], end_y = start_y + (double)piece->direction[1] * piece->length;
     int last_row = cell_at(roads, max_double(start_y, end_y) + margin, roads->rows);
     size_t entries = 0;
@@ -120,11 +133,11 @@ static size_t enter_piece(Roads *roads, size_t index, double reach)
 }
 
 // Chooses the cells, and leaves in `first` how many pieces each will list.
-static bool size_grid(Roads *roads, const RoadLayout *layout, Report *report)
+static bool size_grid(Roads *roads, const RoadBounds *bounds, Report *report)
 {
     size_t most = MAX_LISTED + MAX_LISTED_PER_PIECE * roads->piece_count, entries = SIZE_MAX;
-    for (double cell = ceil(layout->reach); entries > most; cell *= 2) { // NOLINT(cert-flp30-c): whole numbers
-        double columns = floor(layout->size[0] / cell) + 1, rows = floor(layout->size[1] / cell) + 1;
+    for (double cell = ceil(bounds->reach); entries > most; cell *= 2) { // NOLINT(cert-flp30-c): whole numbers
+        double columns = floor(bounds->size[0] / cell) + 1, rows = floor(bounds->size[1] / cell) + 1;
         if (columns * rows > MAX_CELLS)
             continue;
         roads->cell = (float)cell;
@@ -135,14 +148,14 @@ static bool size_grid(Roads *roads, const RoadLayout *layout, Report *report)
             return false;
         entries = 0;
         for (size_t i = 0; i < roads->piece_count && entries <= most; i++)
-            entries += enter_piece(roads, i, layout->reach);
+            entries += enter_piece(roads, i, bounds->reach);
     }
     return entries <= UINT32_MAX || FAIL(report, BOLO_ERROR_LIMIT, "the roads are too many to index");
 }
 
-static bool build_grid(Roads *roads, const RoadLayout *layout, Report *report)
+static bool build_grid(Roads *roads, const RoadBounds *bounds, Report *report)
 {
-    if (!size_grid(roads, layout, report))
+    if (!size_grid(roads, bounds, report))
         return false;
     int cell_count = roads->columns * roads->rows;
     for (int cell = 0; cell < cell_count; cell++)
@@ -150,20 +163,19 @@ static bool build_grid(Roads *roads, const RoadLayout *layout, Report *report)
     if (!(roads->listed = memory_alloc(roads->first[cell_count], sizeof *roads->listed, report)))
         return false;
     for (size_t i = roads->piece_count; i-- > 0;)
-        enter_piece(roads, i, layout->reach);
+        enter_piece(roads, i, bounds->reach);
     return true;
 }
 
-bool roads_create(Roads *roads, const RoadSpec *specs, size_t count, const RoadLayout *layout, Report *report)
+bool roads_create(Roads *roads, const RoadSpec *specs, size_t count, const RoadBounds *bounds, Report *report)
 {
     Pieces pieces = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        ok = add_road(&(Paving){&pieces, layout, specs[i].width / 2, .road = (uint32_t)i, .report = report}, &specs[i],
-                      report);
+        ok = add_road(&(Paving){&pieces, bounds, &specs[i], (uint32_t)i, .report = report}, report);
     roads->pieces = pieces.items;
     roads->piece_count = pieces.count;
-    return ok && (pieces.count == 0 || build_grid(roads, layout, report));
+    return ok && (pieces.count == 0 || build_grid(roads, bounds, report));
 }
 
 void roads_free(Roads *roads)
@@ -193,13 +205,21 @@ double road_piece_distance(const RoadPiece *piece, double x, double y)
     return sqrt(x * x + y * y);
 }
 
+// Metres from a point to a piece's kerb or edge: negative within it.
+static double past_kerb(const RoadPiece *piece, double x, double y)
+{
+    double along = (x - piece->start[0]) * piece->direction[0] + (y - piece->start[1]) * piece->direction[1];
+    double past_ends = max_double(piece->ends[0] - along, along - piece->ends[1]);
+    return max_double(road_piece_distance(piece, x, y) - piece->half_width, past_ends);
+}
+
 double roads_clearance(const Roads *roads, double x, double y)
 {
     RoadList near = roads_near(roads, x, y);
     double clearance = ROAD_REACH;
     for (size_t i = 0; i < near.count; i++) {
         const RoadPiece *piece = &roads->pieces[near.items[i]];
-        clearance = min_double(clearance, road_piece_distance(piece, x, y) - piece->half_width);
+        clearance = min_double(clearance, past_kerb(piece, x, y) - piece->pavement);
     }
     return clearance;
 }

@@ -8,10 +8,19 @@
 
 typedef struct RoadPiece {
     float start[2], direction[2]; // the direction is a unit vector
-    float length, half_width;
-    float mileage; // metres of its road before it
+    float length, half_width;     // to the kerb
+    float pavement;
+    float mileage; // metres of its road before it, on the terrain
+    float ends[2]; // where its road's square ends are, in metres on from `start`; infinite for round ones
+    RoadLayout layout;
     uint32_t road; // its number
 } RoadPiece;
+
+// From the centre line to where the paving ends.
+static inline float road_piece_half_span(const RoadPiece *piece)
+{
+    return piece->half_width + piece->pavement;
+}
 
 // All zero is no roads.
 typedef struct Roads {
@@ -23,20 +32,20 @@ typedef struct Roads {
     size_t piece_count;
 } Roads;
 
-// Metres from a point to the nearest road's edge: negative on a road, and at most ROAD_REACH.
+// Metres from a point to the nearest paving's edge: negative on a road or its pavement, and at most ROAD_REACH.
 double roads_clearance(const Roads *roads, double x, double y);
 
 // For building and searching.
 
 // Where roads matter, and how they are cut into pieces.
-typedef struct RoadLayout {
+typedef struct RoadBounds {
     double corner[2], size[2]; // of the terrain, in the world
     double reach;              // ROAD_REACH, unless the roads are for other work than drawing
     double longest_piece;
-} RoadLayout;
+} RoadBounds;
 
 // Leaves out what is beyond reach of the terrain. `roads` starts as all zero, and needs freeing even after a failure.
-bool roads_create(Roads *roads, const RoadSpec *specs, size_t count, const RoadLayout *layout, Report *report);
+bool roads_create(Roads *roads, const RoadSpec *specs, size_t count, const RoadBounds *bounds, Report *report);
 void roads_free(Roads *roads);
 
 // Indices of pieces, in rising order.

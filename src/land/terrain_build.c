@@ -318,8 +318,8 @@ static bool find_heights(Terrain *terrain, const TerrainSpec *spec, const RoadSp
 
 static bool lay_roads(Terrain *terrain, const RoadSpec *roads, size_t road_count, Report *report)
 {
-    RoadLayout layout = terrain_road_layout(terrain, ROAD_REACH, INFINITY);
-    return roads_create(&terrain->roads, roads, road_count, &layout, report);
+    RoadBounds bounds = terrain_road_bounds(terrain, ROAD_REACH, INFINITY);
+    return roads_create(&terrain->roads, roads, road_count, &bounds, report);
 }
 
 static void destroy_terrain(void *self)

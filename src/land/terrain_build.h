@@ -31,9 +31,9 @@ static inline void for_each_row(const Terrain *terrain, int rows, ParallelJob *j
     parallel_for(terrain->build_threads, (size_t)rows, job, context);
 }
 
-static inline RoadLayout terrain_road_layout(const Terrain *terrain, double reach, double longest_piece)
+static inline RoadBounds terrain_road_bounds(const Terrain *terrain, double reach, double longest_piece)
 {
-    return (RoadLayout){{terrain->corner[0], terrain->corner[1]},
+    return (RoadBounds){{terrain->corner[0], terrain->corner[1]},
                         {terrain_size(terrain, 0), terrain_size(terrain, 1)},
                         reach,
                         longest_piece};

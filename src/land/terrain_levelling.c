@@ -77,7 +77,7 @@ static double levelled_height(const Levelling *levelling, double x, double y, do
         const RoadPiece *piece = &levelling->roads.pieces[near.items[i]];
         double distance = road_piece_distance(piece, x, y);
         to_centre = min_double(to_centre, distance);
-        to_edge = min_double(to_edge, distance - piece->half_width);
+        to_edge = min_double(to_edge, distance - road_piece_half_span(piece));
     }
     double beyond = max_double(to_edge - levelling->verge, 0);
     if (beyond >= levelling->shoulder)
@@ -103,7 +103,7 @@ bool terrain_level_roads(const Terrain *terrain, float *heights, const RoadSpec 
 {
     double diagonal = sqrt(terrain->cell[0] * terrain->cell[0] + terrain->cell[1] * terrain->cell[1]), half_width = 0;
     for (size_t i = 0; i < count; i++)
-        half_width = max_double(half_width, roads[i].width / 2);
+        half_width = max_double(half_width, roads[i].width / 2 + roads[i].pavement);
     Levelling levelling = {
         .terrain = terrain,
         .verge = diagonal,
@@ -116,9 +116,9 @@ bool terrain_level_roads(const Terrain *terrain, float *heights, const RoadSpec 
     double across = half_width + levelling.verge + levelling.shoulder;
     double along = levelling.blending + BLEND_GROWTH * levelling.shoulder;
     double reach = max_double(sqrt(across * across + along * along), levelling.smoothing);
-    RoadLayout layout = terrain_road_layout(terrain, reach, levelling.blending / 3);
+    RoadBounds bounds = terrain_road_bounds(terrain, reach, levelling.blending / 3);
 
-    bool ok = roads_create(&levelling.roads, roads, count, &layout, report) &&
+    bool ok = roads_create(&levelling.roads, roads, count, &bounds, report) &&
               (levelling.stations = memory_alloc(levelling.roads.piece_count, sizeof(Station), report));
     if (ok) {
         survey_stations(&levelling);

@@ -91,6 +91,11 @@ Polyline *polyline_create(size_t count, Report *report)
     return line;
 }
 
+RoadSpec road_spec_unnamed(const RoadSpec *road)
+{
+    return (RoadSpec){NULL, shared_retain(road->points), road->width, road->pavement, road->layout};
+}
+
 void road_spec_free(RoadSpec *road)
 {
     memory_free(road->name);

@@ -57,12 +57,22 @@ Polyline *polyline_create(size_t count, Report *report);
 
 #define DEFAULT_ROAD_WIDTH 7.0
 
+typedef enum RoadLayout { ROAD_LANES, ROAD_BAYS, ROAD_COURT, ROAD_PLAIN } RoadLayout;
+
+// Metres. A car park's bays lie side by side along both edges, from its first point on.
+#define BAY_WIDTH 2.5F
+#define BAY_DEPTH 5.0F
+
 typedef struct RoadSpec {
     char *name;
     const Polyline *points; // in the world
-    double width;
+    double width;           // between the kerbs
+    double pavement;        // beyond each
+    RoadLayout layout;      // all but lanes have square ends
 } RoadSpec;
 
+// A copy without the name, which shares the points.
+RoadSpec road_spec_unnamed(const RoadSpec *road);
 void road_spec_free(RoadSpec *road);
 
 // The keys that others can leave without effect, and those that say the same thing.

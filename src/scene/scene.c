@@ -117,16 +117,18 @@ static void remove_road(Scene *scene, RoadSpec *road, Report *report)
     }
 }
 
-bool scene_change_road(Scene *scene, const char *name, const Polyline *points, double width, Report *report)
+bool scene_change_road(Scene *scene, const char *name, const RoadSpec *spec, Report *report)
 {
     RoadSpec *road = scene_find_road(scene, name);
     if (!road)
         road = add_road(scene, name, report);
     if (!road)
         return false;
-    SHARED_ASSIGN(road->points, points);
-    road->width = width;
-    if (!points)
+    RoadSpec changed = road_spec_unnamed(spec);
+    changed.name = road->name;
+    shared_release(road->points);
+    *road = changed;
+    if (!road->points)
         remove_road(scene, road, report);
     outdate_landscape(scene);
     return true;
@@ -162,7 +164,7 @@ static bool copy_classes_and_roads(Scene *copy, const Scene *scene, Report *repo
             return false;
     for (size_t i = 0; i < scene->roads.count; i++) {
         const RoadSpec *road = &scene->roads.items[i];
-        if (!scene_change_road(copy, road->name, road->points, road->width, report))
+        if (!scene_change_road(copy, road->name, road, report))
             return false;
     }
     return true;

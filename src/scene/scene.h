@@ -86,7 +86,7 @@ bool scene_change_material(Scene *scene, const char *pattern, const MaterialSpec
 
 // These give the scene terrain if it has none. A road that is new is added, and one without `points` is taken away.
 void scene_change_terrain(Scene *scene, const TerrainSpec *terrain);
-bool scene_change_road(Scene *scene, const char *name, const Polyline *points, double width, Report *report);
+bool scene_change_road(Scene *scene, const char *name, const RoadSpec *spec, Report *report);
 
 // NULL if there is none. An instance's address lasts until objects are next added, changed or prepared; its pose,
 // heat sources and switches may be written directly.

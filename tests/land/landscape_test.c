@@ -174,7 +174,7 @@ START_TEST(nothing_grows_on_roads_or_water_in_the_cover)
     TerrainSpec spec = woodland(200);
     spec.cover = COVER_IMAGE;
     spec.cover_image = halves(3, (uint8_t[]){_i ? 255 : 0, 0, _i ? 0 : 255}, (uint8_t[]){0, 255, 0});
-    Landscape *landscape = create(&spec, &(RoadSpec){"lane", line, 6});
+    Landscape *landscape = create(&spec, &(RoadSpec){"lane", line, .width = 6});
     const Plants *lists[] = {&landscape->trees, tufts_around(&meadows[0], landscape, (Vec3){0, 0, 2}, 1)};
     for (int k = 0; k < 2; k++) {
         ck_assert_uint_gt(lists[k]->plants.count, 600);

@@ -43,7 +43,7 @@ static inline RoadSpec make_road(double width, size_t count, const double coordi
     Polyline *line = polyline_create(count, &report);
     ASSERT_OK(line, report);
     memcpy(line->points, coordinates, count * sizeof *line->points);
-    return (RoadSpec){memory_copy_text("main", &report), line, width};
+    return (RoadSpec){memory_copy_text("main", &report), line, .width = width};
 }
 
 static inline double incline(double x, double y)

@@ -317,6 +317,7 @@ static const char *const PALETTE_NAMES[] = {"iron", "rainbow", "uniform", NULL};
 static const char *const GAIN_NAMES[] = {"linear", "plateau", NULL};
 static const char *const ORIGIN_NAMES[] = {"centre", "file", NULL};
 static const char *const COVER_NAMES[] = {"dirt", "grass", "road", "mixed", NULL};
+static const char *const ROAD_LAYOUT_NAMES[] = {"lanes", "bays", "court", "plain", NULL};
 static const char *const TREE_NAMES[] = {"mixed", "conifer", "broadleaf", "none", NULL};
 
 static const Key SCENE_KEYS[] = {
@@ -526,7 +527,11 @@ static const Key TERRAIN_KEYS[] = {
 
 static const Key ROAD_KEYS[] = {
     {ROAD(points), VALUE_POINTS, NULL, "Its centre line, through two points or more", METRES},
-    {ROAD(width), VALUE_NUMBER, "7", "From edge to edge", .range = {0.01, 1000}},
+    {ROAD(width), VALUE_NUMBER, "7", "From edge to edge, or from kerb to kerb", .range = {0.01, 1000}},
+    {ROAD(pavement), VALUE_NUMBER, "0", "The width of a [footway](terrain.md#streets) on each side, beyond `width`",
+     .range = {0, 100}},
+    {ROAD(layout), VALUE_CHOICE, "lanes", "A road, a car park, a sports court, or paving without marks",
+     .choices = ROAD_LAYOUT_NAMES},
 };
 
 static const Key MATERIAL_KEYS[] = {

@@ -84,8 +84,8 @@ static bool build_road(const Builder *builder, const Block *block, Report *repor
         return FAIL_IN(builder->document, block->origin, report);
     }
     RoadSpec road = {.width = DEFAULT_ROAD_WIDTH};
-    bool ok = set_entries(builder, block, &road, report) &&
-              scene_change_road(builder->scene, block->name, road.points, road.width, report);
+    bool ok =
+        set_entries(builder, block, &road, report) && scene_change_road(builder->scene, block->name, &road, report);
     road_spec_free(&road);
     return ok;
 }

@@ -47,10 +47,10 @@ static bool set_road_key(Scene *scene, KeyUse use, const char *name, const char 
                          Report *report)
 {
     const RoadSpec *old = scene_find_road(scene, name);
-    RoadSpec road = {.points = old ? shared_retain(old->points) : NULL, .width = old ? old->width : DEFAULT_ROAD_WIDTH};
+    RoadSpec road = old ? road_spec_unnamed(old) : (RoadSpec){.width = DEFAULT_ROAD_WIDTH};
     bool ok = key_set(use, &road, value, context, report) &&
               (old || road.points || refuse_unknown_road(scene, name, report)) &&
-              scene_change_road(scene, name, road.points, road.width, report);
+              scene_change_road(scene, name, &road, report);
     road_spec_free(&road);
     return ok;
 }
