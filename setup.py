@@ -1,4 +1,4 @@
-"""Builds libbolo.so with make and puts it in the package. The rest is in pyproject.toml."""
+"""Builds libbolo.so with make and puts it in the package, with the data. The rest is in pyproject.toml."""
 import os
 import shutil
 import subprocess
@@ -31,6 +31,7 @@ class BuildLibrary(build_ext):
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory() as temporary:
             shutil.copy(make_library(Path(os.environ.get("BOLO_BUILD") or temporary).resolve()), target)
+        shutil.copytree(ROOT / "data", target.parent / "share/bolo/data", dirs_exist_ok=True)
 
 
 setup(ext_modules=[Extension("bolo.libbolo", sources=[])], cmdclass={"build_ext": BuildLibrary})

@@ -10,6 +10,11 @@ SONAME := libbolo.so.$(firstword $(subst ., ,$(VERSION)))
 # So that the object of a deleted source leaves the libraries.
 $(eval $(call remember,$(BUILD)/objects.txt,SOURCES))
 
+# So that the program and the libraries find the data as installed ones do: see src/io/os/shipped.c.
+$(BUILD)/internal.a $(BUILD)/bolo.o: | $(BUILD)/share/bolo/data
+$(BUILD)/share/bolo/data:
+	$(call step,symlink) ln -sfnr data $@
+
 # Every internal symbol, for the program and the tests.
 $(BUILD)/internal.a: $(LIBRARY_OBJECTS) $(BUILD)/objects.txt
 	$(call step,archive) rm -f $@ && $(AR) qcs $@ $(LIBRARY_OBJECTS)

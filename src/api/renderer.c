@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "io/keys/defaults.h"
 #include "io/os/cgroup.h"
+#include "io/os/shipped.h"
 #include "io/scene/scene_file.h"
 #include "io/text/path.h"
 #include "io/text/text.h"
@@ -146,7 +147,9 @@ void renderer_note_lasting_file(bolo_renderer *renderer, const char *path)
 
 bool renderer_adopt_scene(bolo_renderer *renderer, Scene *scene, const char *path)
 {
-    char *folder = path_folder(path, &renderer->report);
+    char *file = shipped_resolve(path, &renderer->report);
+    char *folder = file ? path_folder(file, &renderer->report) : NULL;
+    memory_free(file);
     if (!folder) {
         scene_destroy(scene);
         return false;

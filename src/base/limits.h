@@ -18,6 +18,7 @@ enum {
     LIMIT_TUFTS_PER_SQUARE_METRE = 400,
     LIMIT_DEFINITIONS = 10000, // templates, presets or classes in one file, each found by a search
     LIMIT_DRAW_SECTIONS = 1000,
+    LIMIT_BASE_DEPTH = 16, // scene files under one
     LIMIT_PRESET_DEPTH = 1000,
     LIMIT_LINE_BYTES = 1 << 20,
     LIMIT_NESTING = 64,

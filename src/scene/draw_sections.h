@@ -10,12 +10,21 @@ typedef struct DrawLine {
     char *key, *value;
     char *place; // to start a message with
     bool is_override;
+    int depth;                           // 1 in the scene's base, 2 in that one's, and so on
+    char *folder;                        // where its paths count from, if it is a base's; else NULL
     const char *section_name, *key_name; // in [vary], those of the scene's key
 } DrawLine;
+
+// Whether it takes the place of an earlier line that says the same, which is otherwise an error.
+static inline bool draw_line_replaces(const DrawLine *line, const DrawLine *earlier)
+{
+    return line->is_override || line->depth < earlier->depth;
+}
 
 typedef struct DrawSection {
     char *name; // of a [scatter]; "" for [vary]
     char *place;
+    bool is_inherited; // from a base, and not yet continued
     ARRAY(DrawLine) lines;
 } DrawSection;
 

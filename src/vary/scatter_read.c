@@ -49,7 +49,7 @@ static bool sort_lines(Scatter *scatter, Report *report)
             return FAIL_AT(report, "%s", line->place);
         if (key >= SCATTER_HEAT_0)
             scatter->heat[heat.source] = heat;
-        if (scatter->lines[key] && !line->is_override)
+        if (scatter->lines[key] && !draw_line_replaces(line, scatter->lines[key]))
             return FAIL(report, BOLO_ERROR_INPUT, "%s%s sets the same thing as %s above; keep one", line->place,
                         line->key, scatter->lines[key]->key);
         scatter->lines[key] = line;

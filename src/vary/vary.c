@@ -129,6 +129,7 @@ bool vary_set(const VariedKey *key, const Drawn *drawn, Scene *scene, const KeyC
         return set_time(&scene->settings, key->distribution.unit, drawn, report);
     KeyContext own = *context;
     own.or_current_folder = key->line->is_override;
+    own.folder = key->line->folder ? key->line->folder : context->folder;
     char *numbers = drawn->text ? NULL : text_from_numbers(drawn->numbers, drawn->count, report);
     bool ok = (drawn->text || numbers) &&
               scene_set_key(scene, key->use, key->name, numbers ? text_trim(numbers) : drawn->text, &own, report);
@@ -482,7 +483,7 @@ typedef struct Reading {
     size_t *earlier;      // for each key, the one before it in its chain or NO_INDEX
 } Reading;
 
-// The key at `index` takes the place of those that say the same, if it is an override. They lose their line.
+// The key at `index` takes the place of those that say the same, if it overrides them. They lose their line.
 static bool drop_repeats(Reading *reading, size_t index, Report *report)
 {
     const VariedKey *last = &reading->keys->items[index];
@@ -493,7 +494,7 @@ static bool drop_repeats(Reading *reading, size_t index, Report *report)
             link = &reading->earlier[*link];
             continue;
         }
-        if (!last->line->is_override)
+        if (!draw_line_replaces(last->line, key->line))
             return FAIL(report, BOLO_ERROR_INPUT, "%s sets the same thing as %s above; keep one", last->full_name,
                         key->full_name);
         key->line = NULL;

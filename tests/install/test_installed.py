@@ -33,7 +33,7 @@ def check_installation(run, root, environment, tmp_path):
         def flags(*arguments):
             return shlex.split(run("pkg-config", *arguments, "bolo", **options))
 
-        demo = prefix / "share/bolo/data/demo.ini"
+        demo = "bolo://demo.ini"
         frame_hash = run(prefix / "bin/bolo", "render", demo, "-o", "demo.png", "--hash", *SMALL, **options)
         with bolo.Scene(root / "data/demo.ini", overrides={"camera.width": 160, "camera.height": 128}) as scene:
             assert scene.render().hash() in frame_hash

@@ -502,7 +502,7 @@ static json_t *export_roads(Exporter *exporter, const Roads *roads)
         return json_null();
     Bytes table = {0};
     for (size_t i = 0; i < roads->piece_count; i++)
-        export_bytes(exporter, &table, &roads->pieces[i], offsetof(RoadPiece, mileage));
+        export_bytes(exporter, &table, &roads->pieces[i], offsetof(RoadPiece, pavement));
     json_t *saved = export_table(exporter, "roads", "<f4", 6, table.items, table.count);
     ARRAY_FREE(table);
     return saved;

@@ -123,6 +123,7 @@ static void free_line(const DrawLine *line)
     memory_free(line->key);
     memory_free(line->value);
     memory_free(line->place);
+    memory_free(line->folder);
 }
 
 static void destroy(void *self)
@@ -170,6 +171,10 @@ static DrawSection *open_section(DrawSections **all, char *heading, bool may_exi
     bool is_scatter = kind_of(heading, &length) == SECTION_SCATTER;
     const char *name = text_unquote(heading + length + (heading[length] != 0));
     DrawSection *section = find_section(*all, name);
+    if (section && section->is_inherited) {
+        section->is_inherited = false;
+        return section;
+    }
     if (is_scatter && !*name)
         report_error(report, BOLO_ERROR_INPUT, "[scatter] needs a name, as in 'scatter cars'");
     else if (!is_scatter && *name)
@@ -214,6 +219,20 @@ bool draw_section_add_line(DrawSection *section, const char *key, const char *va
         return true;
     free_line(&line);
     return false;
+}
+
+bool draw_sections_inherit(DrawSections *all, const char *folder, Report *report)
+{
+    for (size_t i = 0; all && i < all->sections.count; i++) {
+        DrawSection *section = &all->sections.items[i];
+        section->is_inherited = true;
+        for (size_t k = 0; k < section->lines.count; k++) {
+            DrawLine *line = &section->lines.items[k];
+            if (line->depth++ == 0 && !(line->folder = memory_copy_text(folder, report)))
+                return false;
+        }
+    }
+    return true;
 }
 
 bool draw_sections_override(DrawSections **all, char *path, const char *value, const char *place, Report *report)

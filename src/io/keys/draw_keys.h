@@ -57,5 +57,8 @@ bool is_draw_section(const char *text);
 DrawSection *draw_section_begin(DrawSections **all, char *heading, const char *place, Report *report);
 bool draw_section_add_line(DrawSection *section, const char *key, const char *value, const char *place, Report *report);
 
+// Makes all that has been read a base's, which lies in `folder`. What follows may continue and replace it.
+bool draw_sections_inherit(DrawSections *all, const char *folder, Report *report);
+
 // `path` is "vary.KEY" or "scatter NAME.KEY", and is cut in place.
 bool draw_sections_override(DrawSections **all, char *path, const char *value, const char *place, Report *report);

@@ -322,6 +322,7 @@ static const char *const TREE_NAMES[] = {"mixed", "conifer", "broadleaf", "none"
 
 static const Key SCENE_KEYS[] = {
     {"format", 0, VALUE_FORMAT, "1", "The version of this file format", .range = {SCENE_FORMAT, SCENE_FORMAT}},
+    {"base", 0, VALUE_BASE, NULL, "Another scene, which this one adds to and overrides", .fields = 0},
 };
 
 static const Key MATRICES_KEYS[] = {

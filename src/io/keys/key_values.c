@@ -326,6 +326,12 @@ static bool read_format(const Assignment *to, Report *report)
            FAIL(report, BOLO_ERROR_UNSUPPORTED, "this version reads format %d, not '%.200s'", SCENE_FORMAT, to->text);
 }
 
+static bool refuse_base(const Assignment *to, Report *report)
+{
+    (void)to;
+    return FAIL(report, BOLO_ERROR_INPUT, "only a scene file can have one, before its other sections");
+}
+
 static bool read_doubles(const Assignment *to, size_t count, Report *report)
 {
     double numbers[BOLO_HEAT_SOURCES];
@@ -514,6 +520,7 @@ static KeyReader *const READERS[] = {
     [VALUE_FOREST] = key_read_forest,
     [VALUE_TREES] = key_read_trees,
     [VALUE_FORMAT] = read_format,
+    [VALUE_BASE] = refuse_base,
 };
 
 bool key_set(KeyUse use, void *target, const char *value, const KeyContext *context, Report *report)

@@ -50,6 +50,7 @@ typedef enum ValueType {
     VALUE_FOREST,             // a number, or an image
     VALUE_TREES,              // one of `choices`, or a model
     VALUE_FORMAT,             // only checked
+    VALUE_BASE,               // none: the reader of scene files deals with it
 } ValueType;
 
 // Refuses what a range cannot, and updates the members that follow from the one that was set.

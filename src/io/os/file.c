@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "io/os/file_log.h"
+#include "io/os/shipped.h"
 #include "io/text/text.h"
 
 #include <dirent.h>
@@ -211,8 +212,23 @@ static bool decode_percents(char *text)
     return text != from;
 }
 
+static char *find_shipped(const char *name, Report *report)
+{
+    char *path = shipped_resolve(name, report);
+    if (!path)
+        return NULL;
+    file_log_note(report->files, path);
+    if (file_exists(path))
+        return path;
+    report_error(report, BOLO_ERROR_FILE, "cannot find the file '%s' (looked for '%s')", name, path);
+    memory_free(path);
+    return NULL;
+}
+
 char *file_find_asset(const char *folder, const char *name, Report *report)
 {
+    if (is_shipped_name(name))
+        return find_shipped(name, report);
     Search search = {.folder = folder ? folder : "", .log = report->files};
     char tidy[PATH_MAX];
     bool found = try_path(&search, "", name);

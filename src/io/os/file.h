@@ -17,7 +17,8 @@ bool file_exists(const char *path);
 
 // The path of the file that a model or scene in `folder` (NULL or "" for the current one) calls `name`. Forgives
 // backslashes, letter case, %20, file:// and model:// URIs, absolute paths from another computer, and files that sit
-// in a textures or materials/textures folder nearby. Fails with BOLO_ERROR_FILE and a message that has `name` in it.
+// in a textures or materials/textures folder nearby. A bolo:// name is taken as it stands: see shipped.h. Fails with
+// BOLO_ERROR_FILE and a message that has `name` in it.
 char *file_find_asset(const char *folder, const char *name, Report *report);
 
 // Whether both paths lead to one file that is there.

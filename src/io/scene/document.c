@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "io/keys/draw_keys.h"
+#include "io/os/file.h"
 #include "io/text/text.h"
 
 #include <ini.h>
@@ -28,13 +29,33 @@ void document_free(Document *document)
     shared_release(document->draw_sections);
 }
 
+// `text` is NULL after a failure, which is passed on.
+static char *take_over(Document *document, char *text, Report *report)
+{
+    if (text && ARRAY_PUSH(document->texts, text, report))
+        return text;
+    memory_free(text);
+    return NULL;
+}
+
 char *document_keep(Document *document, const char *text, Report *report)
 {
-    char *copy = memory_copy_text(text, report);
-    if (copy && ARRAY_PUSH(document->texts, copy, report))
-        return copy;
-    memory_free(copy);
-    return NULL;
+    return take_over(document, memory_copy_text(text, report), report);
+}
+
+bool document_add_source(Document *document, char *path, Report *report)
+{
+    if (!take_over(document, path, report))
+        return false;
+    for (int i = 0; i < document->source_count; i++)
+        if (file_is_same(path, document->sources[i].path))
+            return FAIL(report, BOLO_ERROR_INPUT, "%s would be its own base", path);
+    if (document->source_count > LIMIT_BASE_DEPTH)
+        return FAIL(report, BOLO_ERROR_LIMIT, "past the limit of %d bases under one scene", LIMIT_BASE_DEPTH);
+    const char *folder = take_over(document, path_folder(path, report), report);
+    if (folder)
+        document->sources[document->source_count++] = (SceneSource){path, folder};
+    return folder != NULL;
 }
 
 static NameMap *blocks_of(Document *document, const Section *section)
@@ -80,11 +101,16 @@ Block *document_begin_block(Document *document, const Section *section, const ch
         return NULL;
     }
     if (!block)
-        return add_block(document, (Block){.section = section, .name = name, .origin = origin}, report);
-    if ((section->target != TARGET_OBJECT && section->target != TARGET_ROAD) || origin.override)
+        return add_block(document, (Block){.section = section, .name = name, .origin = origin, .latest = origin},
+                         report);
+    if (origin.override)
         return block;
+    if ((section->target != TARGET_OBJECT && section->target != TARGET_ROAD) || origin.depth != block->latest.depth) {
+        block->latest = origin;
+        return block;
+    }
     report_error(report, BOLO_ERROR_INPUT, "[%s %s] is given twice, on line %zu and line %zu", section->name, name,
-                 block->origin.line, origin.line);
+                 block->latest.line, origin.line);
     return NULL;
 }
 
@@ -93,10 +119,26 @@ static bool is_same_key(KeyUse a, KeyUse b)
     return a.key == b.key && a.source == b.source;
 }
 
+static bool replace_entries(Block *block, Entry entry, Report *report)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < block->entries.count; i++) {
+        KeyUse earlier = block->entries.items[i].use;
+        bool covered = key_fields(earlier) && !(key_fields(earlier) & ~key_fields(entry.use));
+        bool outranks = block->entries.items[i].origin.depth < entry.origin.depth; // as a [scene] above its `base`
+        if (outranks || (!covered && !is_same_key(earlier, entry.use)))
+            block->entries.items[kept++] = block->entries.items[i];
+    }
+    block->entries.count = kept;
+    return ARRAY_PUSH(block->entries, entry, report);
+}
+
 bool document_add_entry(Block *block, Entry entry, Report *report)
 {
     for (size_t i = 0; i < block->entries.count; i++) {
         const Entry *earlier = &block->entries.items[i];
+        if (earlier->origin.depth != entry.origin.depth)
+            continue;
         if (is_same_key(earlier->use, entry.use))
             return FAIL(report, BOLO_ERROR_INPUT, "%s is given twice, on line %zu and line %zu",
                         key_name(entry.use).text, earlier->origin.line, entry.origin.line);
@@ -104,20 +146,7 @@ bool document_add_entry(Block *block, Entry entry, Report *report)
             return FAIL(report, BOLO_ERROR_INPUT, "%s on line %zu and %s on line %zu set the same thing; keep one",
                         key_name(earlier->use).text, earlier->origin.line, key_name(entry.use).text, entry.origin.line);
     }
-    return ARRAY_PUSH(block->entries, entry, report);
-}
-
-static bool replace_entries(Block *block, Entry entry, Report *report)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < block->entries.count; i++) {
-        KeyUse earlier = block->entries.items[i].use;
-        bool covered = key_fields(earlier) && !(key_fields(earlier) & ~key_fields(entry.use));
-        if (!covered && !is_same_key(earlier, entry.use))
-            block->entries.items[kept++] = block->entries.items[i];
-    }
-    block->entries.count = kept;
-    return ARRAY_PUSH(block->entries, entry, report);
+    return replace_entries(block, entry, report);
 }
 
 static bool apply_override(Document *document, Origin origin, Report *report)
@@ -165,7 +194,7 @@ Place document_place(const Document *document, Origin origin)
     if (origin.override)
         snprintf(place.text, sizeof place.text, "override '%.200s': ", origin.override);
     else if (origin.line)
-        snprintf(place.text, sizeof place.text, "%.480s:%zu: ", document->path, origin.line);
+        snprintf(place.text, sizeof place.text, "%.480s:%zu: ", document->sources[origin.depth].path, origin.line);
     return place;
 }
 
@@ -178,17 +207,18 @@ Place document_place(const Document *document, Origin origin)
 typedef struct IniReader {
     Document *document;
     Report *report;
-    bool failed;
+    bool failed, base_failed; // a base's errors have their place already
+    bool is_past_base;        // where one could be named
     char *cursor, *line;
     const char *inih_line; // inih's copy of the start of `line`
-    size_t line_number;
+    Origin origin;         // of `line`
     Block *block;
     DrawSection *draw_section; // in place of the block
 } IniReader;
 
 static Place place_of_line(const IniReader *reader)
 {
-    return document_place(reader->document, (Origin){.line = reader->line_number});
+    return document_place(reader->document, reader->origin);
 }
 
 static bool is_blank(char c)
@@ -228,14 +258,16 @@ static bool read_heading(IniReader *reader)
     *end = '\0';
     reader->draw_section = NULL;
     if (is_draw_section(reader->line + 1)) {
+        reader->is_past_base = true;
         reader->draw_section = draw_section_begin(&reader->document->draw_sections, reader->line + 1,
                                                   place_of_line(reader).text, reader->report);
         return reader->draw_section != NULL;
     }
     const char *name;
     const Section *section = section_parse_heading(reader->line + 1, &name, reader->report);
-    Origin origin = {.line = reader->line_number};
-    reader->block = section ? document_begin_block(reader->document, section, name, origin, reader->report) : NULL;
+    reader->is_past_base |= section && strcmp(section->name, "scene") != 0;
+    reader->block =
+        section ? document_begin_block(reader->document, section, name, reader->origin, reader->report) : NULL;
     return reader->block != NULL;
 }
 
@@ -246,7 +278,7 @@ static char *next_line(char *buffer, int size, void *user)
     char *line = reader->failed ? NULL : text_next_line(&reader->cursor);
     if (!line)
         return NULL;
-    reader->line_number++;
+    reader->origin.line++;
     line = reader->line = text_trim(line);
     if (*line == '[')
         reader->failed = !read_heading(reader);
@@ -258,17 +290,37 @@ static char *next_line(char *buffer, int size, void *user)
     return buffer;
 }
 
+// It is read on the spot, so that all else in the file follows it.
+static bool read_base(IniReader *reader, const char *name)
+{
+    Document *document = reader->document;
+    Report *report = reader->report;
+    if (reader->is_past_base)
+        return FAIL(report, BOLO_ERROR_INPUT, "base: give it once, before any section but [scene]");
+    reader->is_past_base = true;
+    if (!*name)
+        return FAIL(report, BOLO_ERROR_INPUT, "base: the value is missing");
+    const int depth = reader->origin.depth;
+    if (!document_add_source(document, file_find_asset(document->sources[depth].folder, name, report), report))
+        return FAIL_AT(report, "base: ");
+    reader->base_failed = !ini_read(document, report);
+    return !reader->base_failed &&
+           draw_sections_inherit(document->draw_sections, document->sources[depth + 1].folder, report);
+}
+
 static bool read_entry(IniReader *reader, const char *key, const char *value)
 {
     if (!reader->block && !reader->draw_section)
         return FAIL(reader->report, BOLO_ERROR_INPUT, "'%s' stands before any [section] heading", key);
     Entry entry = {.value = value ? text_unquote(reader->line + (value - reader->inih_line)) : "",
-                   .origin.line = reader->line_number};
+                   .origin = reader->origin};
     if (reader->draw_section)
         return draw_section_add_line(reader->draw_section, key, entry.value, place_of_line(reader).text,
                                      reader->report);
-    return key_find(reader->block->section, key, &entry.use, reader->report) &&
-           document_add_entry(reader->block, entry, reader->report);
+    if (!key_find(reader->block->section, key, &entry.use, reader->report))
+        return false;
+    return entry.use.key->type == VALUE_BASE ? read_base(reader, entry.value)
+                                             : document_add_entry(reader->block, entry, reader->report);
 }
 
 static int handle_entry(void *user, const char *section, const char *key, const char *value)
@@ -300,20 +352,20 @@ static bool check_object_count(const char *text, const char *path, Report *repor
 
 bool ini_read(Document *document, Report *report)
 {
-    char *text = text_read(document->path, report);
-    if (!text || !ARRAY_PUSH(document->texts, text, report)) {
-        memory_free(text);
+    const int depth = document->source_count - 1;
+    const char *path = document->sources[depth].path;
+    char *text = take_over(document, text_read(path, report), report);
+    if (!text)
         return false;
-    }
     if (!*text)
-        report_warning(report, "%s is empty", document->path);
-    if (!check_object_count(text, document->path, report))
+        report_warning(report, "%s is empty", path);
+    if (!check_object_count(text, path, report))
         return false;
-    IniReader reader = {.document = document, .report = report, .cursor = text};
+    IniReader reader = {.document = document, .report = report, .cursor = text, .origin.depth = depth};
     int bad_line = ini_parse_stream(next_line, &reader, handle_entry, &reader);
     if (bad_line < 0)
-        return FAIL(report, BOLO_ERROR_MEMORY, "out of memory reading %s", document->path);
+        return FAIL(report, BOLO_ERROR_MEMORY, "out of memory reading %s", path);
     if (bad_line)
-        return FAIL(report, BOLO_ERROR_INPUT, "%s:%d: expected '[section]' or 'key = value'", document->path, bad_line);
-    return !reader.failed || FAIL_IN(document, (Origin){.line = reader.line_number}, report);
+        return FAIL(report, BOLO_ERROR_INPUT, "%s:%d: expected '[section]' or 'key = value'", path, bad_line);
+    return !reader.failed || (!reader.base_failed && FAIL_IN(document, reader.origin, report));
 }

@@ -1,11 +1,13 @@
-// What a scene file and its overrides say, with sections and keys looked up but values still as text.
+// What a scene file, its bases and its overrides say, with sections and keys looked up but values still as text.
 #pragma once
 
+#include "base/limits.h"
 #include "io/keys/keys.h"
 
-// Where something was said: on a line of the file, or in an override.
+// Where something was said: on a line of a file, or in an override.
 typedef struct Origin {
     size_t line;
+    int depth; // of the file: 0 for the scene's own, 1 for its base, and so on
     const char *override;
 } Origin;
 
@@ -19,13 +21,19 @@ typedef struct Entry {
 typedef struct Block {
     const Section *section;
     const char *name;
-    Origin origin;
+    Origin origin, latest; // its first heading, and its last in a file
     ARRAY(Entry) entries;
 } Block;
+
+typedef struct SceneSource {
+    const char *path, *folder;
+} SceneSource;
 
 // Start from {.path = PATH}.
 typedef struct Document {
     const char *path;
+    SceneSource sources[LIMIT_BASE_DEPTH + 1]; // by depth
+    int source_count;
     bool is_whole;         // no objects will be added to its scene, so an override that reaches none is a mistake
     bool is_physical;      // by the file alone, whatever model an override chooses
     ARRAY(char *) texts;   // what the blocks' names and values point into
@@ -40,11 +48,15 @@ void document_free(Document *document);
 // A copy of `text` that lasts as long as the document.
 char *document_keep(Document *document, const char *text, Report *report);
 
-// The block that a heading continues, or else a new one. A second [object] or [road] of one name is an error.
+// Notes the scene's own file, or the base of the last. The document takes over `path`, even on failure.
+bool document_add_source(Document *document, char *path, Report *report);
+
+// The block that a heading continues, or else a new one. A file's second [object] or [road] of one name is an error.
 Block *document_begin_block(Document *document, const Section *section, const char *name, Origin origin,
                             Report *report);
 
-// An entry that repeats what another in the block says is an error.
+// An entry takes the place of those of its file's bases that say no more than it does. To repeat what its own file says
+// is an error.
 bool document_add_entry(Block *block, Entry entry, Report *report);
 
 // `override` is "SECTION.KEY=VALUE", and must outlast the document. It takes the place of entries that say no more
@@ -65,5 +77,5 @@ Place document_place(const Document *document, Origin origin);
 // For `return FAIL_IN(...)`, after a callee left its message.
 #define FAIL_IN(document, origin, report) FAIL_AT(report, "%s", document_place(document, origin).text)
 
-// Reads the file at the document's path into it.
+// Reads the document's last source into it, with any bases.
 bool ini_read(Document *document, Report *report);

@@ -2,6 +2,7 @@
 
 #include "io/elevation/height_map_file.h"
 #include "io/model/model_file.h"
+#include "io/os/shipped.h"
 #include "io/scene/framing.h"
 #include "io/scene/scene_keys.h"
 #include "io/scene/scene_warnings.h"
@@ -21,44 +22,52 @@ Scene *scene_create_default(const Assets *assets, Report *report)
 
 typedef struct Builder {
     const Document *document;
-    KeyContext context;
+    Assets *assets;
     Scene *scene;
 } Builder;
 
 static bool set_entry(const Builder *builder, const Entry *entry, void *target, Report *report)
 {
-    KeyContext context = builder->context;
-    context.matrices = builder->scene->settings.matrices;
-    context.or_current_folder = entry->origin.override != NULL;
+    KeyContext context = {builder->assets, builder->document->sources[entry->origin.depth].folder,
+                          .or_current_folder = entry->origin.override != NULL,
+                          .matrices = builder->scene->settings.matrices};
     return key_set(entry->use, target, entry->value, &context, report) ||
            FAIL_IN(builder->document, entry->origin, report);
 }
 
 // The order of keys. [matrices] comes first, since it says how to read the others. A preset gives way to the keys
-// beside it. A path replaces them, but for an aim. Then the overrides take the same turns.
-enum { TURN_MATRICES, TURN_PRESET, TURN_KEYS, TURN_PATH, TURN_AIM, TURN_COUNT = 2 * TURN_AIM + 1 };
+// beside it. A path replaces them, but for an aim. Each file takes these turns after its base, and then the overrides
+// do.
+enum { TURN_MATRICES, TURN_PRESET, TURN_KEYS, TURN_PATH, TURN_AIM };
 
-static int turn_of(const Entry *entry)
+static int turn_count(const Document *document)
+{
+    return (document->source_count + 1) * TURN_AIM + 1;
+}
+
+static int turn_of(const Document *document, const Entry *entry)
 {
     ValueType type = entry->use.key->type;
     bool aims = type == VALUE_TARGET || type == VALUE_ANGLES || type == VALUE_QUATERNION;
     if (strcmp(entry->use.section->name, "matrices") == 0)
         return TURN_MATRICES;
     int turn = type == VALUE_PRESET ? TURN_PRESET : type == VALUE_PATH ? TURN_PATH : aims ? TURN_AIM : TURN_KEYS;
-    return entry->origin.override ? turn + TURN_AIM : turn;
+    int files_before = document->source_count - (entry->origin.override ? 0 : entry->origin.depth + 1);
+    return files_before * TURN_AIM + turn;
 }
 
 static bool set_turn(const Builder *builder, const Block *block, int turn, void *target, Report *report)
 {
     for (size_t i = 0; i < block->entries.count; i++)
-        if (turn_of(&block->entries.items[i]) == turn && !set_entry(builder, &block->entries.items[i], target, report))
+        if (turn_of(builder->document, &block->entries.items[i]) == turn &&
+            !set_entry(builder, &block->entries.items[i], target, report))
             return false;
     return true;
 }
 
 static bool set_entries(const Builder *builder, const Block *block, void *target, Report *report)
 {
-    for (int turn = 0; turn < TURN_COUNT; turn++)
+    for (int turn = 0; turn < turn_count(builder->document); turn++)
         if (!set_turn(builder, block, turn, target, report))
             return false;
     return true;
@@ -128,7 +137,7 @@ static bool build_settings(const Builder *builder, int turn, Report *report)
 // Objects come last, so that they find their classes.
 static bool build_blocks(const Builder *builder, Report *report)
 {
-    for (int turn = 0; turn < TURN_COUNT; turn++)
+    for (int turn = 0; turn < turn_count(builder->document); turn++)
         if (!build_settings(builder, turn, report))
             return false;
     const Document *document = builder->document;
@@ -160,6 +169,8 @@ static bool describe_file(Document *document, const char *section_name, const ch
 
 static bool describe(Document *document, Report *report)
 {
+    if (!document_add_source(document, shipped_resolve(document->path, report), report))
+        return false;
     if (is_model_path(document->path))
         return describe_file(document, "object", "model", report);
     if (is_height_map_path(document->path))
@@ -210,17 +221,15 @@ bool scene_describe(Document *document, const char *const *overrides, size_t ove
 Scene *scene_build(const Document *document, int threads, Assets *assets, Report *report)
 {
     bool is_framed = is_model_path(document->path) || is_height_map_path(document->path);
-    char *folder = path_folder(document->path, report);
-    Scene *scene = folder ? scene_create_default(assets, report) : NULL;
+    Scene *scene = scene_create_default(assets, report);
     if (scene)
         scene->threads = threads;
     assets_hold(assets);
-    if (scene && !build(&(Builder){document, {.assets = assets, .folder = folder}, scene}, is_framed, report)) {
+    if (scene && !build(&(Builder){document, assets, scene}, is_framed, report)) {
         scene_destroy(scene);
         scene = NULL;
     }
     assets_release(assets);
-    memory_free(folder);
     return scene;
 }
 

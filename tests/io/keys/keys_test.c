@@ -47,6 +47,7 @@ static const char *const TYPE_NAMES[] = {
     [VALUE_FOREST] = "grey image file",
     [VALUE_TREES] = "model",
     [VALUE_FORMAT] = "1",
+    [VALUE_BASE] = "scene file",
 };
 
 static void print_row(FILE *out, const Key *key)

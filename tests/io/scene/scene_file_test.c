@@ -1,9 +1,12 @@
 #include "io/scene/scene_file.h"
 
 #include "io/keys/defaults.h"
+#include "io/os/file_log.h"
 #include "support/support.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 
 static Report report;
 static Assets *assets;
@@ -234,6 +237,85 @@ START_TEST(a_file_cut_anywhere_loads_or_names_itself)
     }
 }
 
+static void write_town(void)
+{
+    mkdir(scratch_path("town"), 0700);
+    scratch_text("town/hut.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    scratch_text("town/land.ini", "[camera]\nfov = 20\nrotation = 0 0 0\nwidth = 99\n[object hut]\nmodel = hut.obj\n"
+                                  "position = 1 2 3\n[material *]\nemissivity = 0.5\n[vary]\ncamera.fov = 10..20\n"
+                                  "[scatter huts]\nobject = hut\n");
+    scratch_text("town/town.ini", "[scene]\nbase = land.ini\n[camera]\nfov = 30\n[object shed]\nmodel = box\n");
+}
+
+START_TEST(a_file_adds_to_its_bases_and_overrides_them)
+{
+    write_town();
+    FileLog log = {0};
+    report.files = &log;
+    ASSERT_OK(READ("[scene]\nbase = town/town.ini\n[camera]\nlook_at = hut\n[object hut]\nposition = 4 5 6\n"
+                   "[material *]\nemissivity = 0.7\n[scatter sheds]\nobject = shed\n[scatter huts]\ncount = 2\n"
+                   "[vary]\ncamera.fov = 40..50\n",
+                   "camera.width=77"),
+              report);
+    const CameraSpec *camera = &scene->settings.camera;
+    ck_assert(camera->fov == 30 && camera->width == 77 && camera->aim == AIM_LOOK_AT);
+    ck_assert(scene_first_copy(scene, "hut")->id == 1 && scene_first_copy(scene, "shed")->id == 2);
+    ck_assert_double_eq(scene_find_object(scene, "hut")->merged.position.x, 4);
+    ck_assert_double_eq_tol(material_of("hut")->finish.substance.emissivity, 0.7, 1e-6);
+    ck_assert(name_map_find(&log.paths, scratch_path("town/land.ini")));
+    file_log_free(&log);
+
+    const DrawSection *sections = scene->draw_sections->sections.items;
+    ck_assert(scene->draw_sections->sections.count == 3 && sections[1].lines.count == 2);
+    ck_assert_str_eq(sections[2].name, "sheds");
+    const DrawLine *fovs = sections[0].lines.items;
+    ck_assert(draw_line_replaces(&fovs[1], &fovs[0]) && !fovs[1].folder);
+    ck_assert_str_eq(fovs[0].folder, scratch_path("town"));
+}
+
+START_TEST(a_preset_replaces_the_keys_of_the_base)
+{
+    scratch_text("wide.ini", "[camera]\nwidth = 99\n");
+    ASSERT_OK(READ("[scene]\nbase = wide.ini\n[sensor]\npreset = lepton3\n"), report);
+    ck_assert_int_eq(scene->settings.camera.width, 160);
+}
+
+static const struct {
+    const char *text, *base, *message;
+} BAD_BASES[] = {
+    {"[scene]\nbase = b.ini\n", "\n[camera]\nfov = wide\n", "b.ini:3: fov"},
+    {"[scene]\nbase = b.ini\n", "[camera]\nfvo = 3\n", "b.ini:2: unknown key"},
+    {"[scene]\nbase = b.ini\n", "[scene]\n\nbase = s.ini\n", "b.ini:3: base: "},
+    {"[scene]\nbase = s.ini\n", "", "s.ini would be its own base"},
+    {"[scene]\nbase = c.ini\n", "", "s.ini:2: base: cannot find the file 'c.ini'"},
+    {"[scene]\nbase = bolo://c.ini\n", "", "s.ini:2: base: cannot find the file 'bolo://c.ini'"},
+    {"[camera]\n[scene]\nbase = b.ini\n", "", "s.ini:3: base: give it once, before"},
+    {"[scene]\nformat = 2\nbase = b.ini\n", "[scene]\nformat = 1\n", "s.ini:2: format"},
+    {"[scene]\nbase = b.ini\n[object a]\n[object a]\n", "[object a]\nmodel = box\n", "on line 3 and line 4"},
+    {"[scene]\nbase = b.ini\n[scatter a]\n[scatter a]\n", "[scatter a]\n", "s.ini:4: [scatter a] is given twice"},
+    {"[scene]\nbase = b.ini\n[camera]\nfov = 1\nfov = 2\n", "[camera]\nfov = 3\n", "on line 4 and line 5"},
+};
+
+START_TEST(errors_around_a_base_give_the_right_file)
+{
+    scratch_text("b.ini", BAD_BASES[_i].base);
+    ck_assert(!READ(BAD_BASES[_i].text));
+    ASSERT_CONTAINS(report.message, BAD_BASES[_i].message);
+    ck_assert_msg(!strstr(strstr(report.message, ".ini:") + 1, ".ini:"), "two places in '%s'", report.message);
+}
+
+START_TEST(shipped_files_are_found_from_the_build_or_by_the_environment)
+{
+    unsetenv("BOLO_DATA");
+    ASSERT_OK(READ("[object a]\nmodel = bolo://models/truck.obj\n"), report);
+    write_town();
+    setenv("BOLO_DATA", scratch_path("town"), 1);
+    bool is_read = READ("[scene]\nbase = bolo://town.ini\n[object a]\nmodel = bolo://hut.obj\n");
+    unsetenv("BOLO_DATA");
+    ASSERT_OK(is_read, report);
+    ck_assert_ptr_eq(scene_find_object(scene, "a")->merged.model, scene_find_object(scene, "hut")->merged.model);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -249,5 +331,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_model_of_another_format_is_told_the_formats);
     tcase_add_test(tests, overrides_mend_replace_and_add);
     tcase_add_test(tests, moving_a_camera_from_a_view_matrix_keeps_its_aim);
+    tcase_add_test(tests, a_file_adds_to_its_bases_and_overrides_them);
+    tcase_add_test(tests, a_preset_replaces_the_keys_of_the_base);
+    tcase_add_loop_test(tests, errors_around_a_base_give_the_right_file, 0, COUNT_OF(BAD_BASES));
+    tcase_add_test(tests, shipped_files_are_found_from_the_build_or_by_the_environment);
     tcase_add_test(tests, a_file_cut_anywhere_loads_or_names_itself);
 }
