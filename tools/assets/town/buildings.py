@@ -39,11 +39,11 @@ BUILDINGS = {
     "shop_gable": Building(
         plaster(0.5), tiles(0.16),
         Wing((0, 11), (0, 14), 3, Pitched(40, "d.d.d", ".c.s.c."), "AEAd ttttt", "dwsw waww", ". .s.", ". .s.",
-             storey_height=3, ground_floor_height=3.5, plinth=0.2)),
+             storey_height=3, ground_floor_height=3.5, plinth=0.2, ledges=True)),
     "shop_flat": Building(
         brick(0.22), felt(0.15),
         Wing((0, 12), (0, 18), 4, Flat("SavcsC"), "SESAd wawwww wwwwaw wwwwww", "dwGwd wBwBw", ". .w.", ". .w.",
-             storey_height=2.9, ground_floor_height=3.6, plinth=0.2)),
+             storey_height=2.9, ground_floor_height=3.6, plinth=0.2, ledges=True)),
     "supermarket": Building(
         painted_sheet(0.6), felt(0.45),
         Wing((0, 24), (0, 34), 1, Flat("CCHHaavvvssssss"), "SSSESS..", "R..d..c", ".c.c.", "..d..",
@@ -67,7 +67,7 @@ BUILDINGS = {
     "school": Building(
         brick(0.3), felt(0.2),
         Wing((0, 12), (0, 42), 3, Flat("Sppppppvvsc"), "rrrrrErrrrr rrrrrwrrrrr", "WWWdWWWWdWWW WWWsWWWWsWWW", ".",
-             ".w.", storey_height=3.4),
+             ".w.", storey_height=3.4, ledges=True),
         Wing((-6, 16), (42, 56), 1, Flat("ssssHv"), "cEc", "ccc", "ccccc", storey_height=7)),
     "warehouse": Building(
         painted_sheet(0.35), bare_sheet(0.45),

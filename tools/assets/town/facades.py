@@ -24,7 +24,7 @@ class Opening(NamedTuple):
 
 
 def _sill(site: Site, y: Span, z: Span) -> None:
-    site.add("sill", block((0, 0.06), inset(y, -0.05), (z[0] - 0.07, z[0]), "back left right bottom"))
+    site.add("sill", block((0, 0.06), y, (z[0] - 0.07, z[0]), "back left right bottom"))
 
 
 def _steps(site: Site, y: Span, z: Span) -> None:
@@ -104,12 +104,10 @@ def add_storey(site: Site, width: float, height: float, bays: str, splayed: bool
     """A `splayed` frame is its own reveal, which saves a third of a window's triangles."""
     holes = [(OPENINGS[letter], about(min(OPENINGS[letter].width, width / len(bays) - _NARROWEST_PIER), middle))
              for letter, middle in zip(bays, middles(width, len(bays))) if letter != "."]
-    low = min((opening.z[0] for opening, _ in holes), default=0)
-    high = max((opening.z[1] for opening, _ in holes), default=0)
     edges = [-width / 2, *(edge for _, y in holes for edge in y), width / 2]
-    masonry = [(about(width), (0, low)), (about(width), (high, height))]
-    masonry += [(pier, (low, high)) for pier in zip(edges[::2], edges[1::2])]
+    # Bands across the whole wall would take fewer triangles, but such long ones smear the sills' shelter along them.
+    masonry = [(pier, (0.0, height)) for pier in zip(edges[::2], edges[1::2])]
     for opening, y in holes:
-        masonry += [(y, (low, opening.z[0])), (y, (opening.z[1], high))]
+        masonry += [(y, (0, opening.z[0])), (y, (opening.z[1], height))]
         _add_opening(site, opening, y, splayed)
     site.add("wall", [panel(0, y, z) for y, z in masonry if z[1] > z[0]])

@@ -50,7 +50,7 @@ _SUBSTANCES = {
     "roller_door": painted_sheet(0.5),
     "roof": tiles(0.15),
     "roof_repair": felt(0.06),
-    "roof_ridge": concrete(0.2),
+    "roof_ridge": Substance("roof_tile", 0.2, ("thickness 0.04",)),
     "chimney": brick(0.2),
     "vent": Substance("steel", 0.2),
     "plinth": concrete(0.25),

@@ -27,6 +27,7 @@ class Wing:
     storey_height: float = 2.8
     ground_floor_height: float | None = None
     plinth: float = 0.35
+    ledges: bool = False  # One over each storey.
 
     def build(self, site: Site) -> None:
         depth, width = length_of(self.x), length_of(self.y)
@@ -46,6 +47,8 @@ class Wing:
         for index, height in enumerate(heights):
             add_storey(site, width, height, storeys[min(index, len(storeys) - 1)], splayed=self.storeys > 2)
             site = site.at(z=height)
+            if self.ledges:
+                site.add("sill", block((0, 0.12), about(width), (-0.2, 0), "back left right"))
 
 
 @dataclass(frozen=True)
