@@ -22,7 +22,7 @@ def _library(kind: Kind, materials: list[str]) -> str:
     colours = {name: (grey,) * 3 for name, grey in _GREYS.items()}
     colours |= {"paint": kind.colour, "cargo": (kind.cargo_grey,) * 3}
     entries = ["newmtl {}\nKd {:g} {:g} {:g}\n".format(name, *colours[name]) for name in materials]
-    return "\n".join(["# Made by `make assets`. `signature = vehicle` gives these their substance and heat.\n", *entries])
+    return "\n".join(["# Made by `make assets`. `signature = vehicle` gives these substance and heat.\n", *entries])
 
 
 def make_vehicle(kind: Kind) -> tuple[Model, str]:

@@ -7,7 +7,7 @@ _RADIUS = 0.34
 _REAR_HUB, _FRONT_HUB = Vec(-0.54, 0, _RADIUS), Vec(0.54, 0, _RADIUS)
 _BRACKET, _SADDLE, _GRIP = Vec(-0.1, 0, 0.28), Vec(-0.28, 0, 0.92), Vec(0.33, 0.27, 1.03)
 _ACROSS = Vec(0, 1, 0)
-_SIDES = 18
+_SIDES = 24
 
 BICYCLE_MATERIALS = "# Made by `make assets`.\n" + "".join(
     f"\nnewmtl {name}\nKd {grey} {grey} {grey}\nthermal {template}\n" for name, grey, template in
@@ -18,9 +18,9 @@ def _wheel(hub: Vec) -> tuple[Shape, Shape]:
     """The tyre, and the rim with its spokes."""
     profile = [(-0.021, _RADIUS - 0.03), (0, _RADIUS), (0.021, _RADIUS - 0.03), (0, _RADIUS - 0.058)]
     hoop = lathe(hub, _ACROSS, profile + profile[:1], _SIDES, capped=False)
-    ends = circle(hub, _ACROSS, _RADIUS - 0.05, 10)
-    spokes = [polygon for a, b in zip(ends[:5], ends[5:])
-              for polygon in loft([circle(end, b.minus(a), 0.003, 3) for end in (a, b)], capped=False)]
+    ends = circle(hub, _ACROSS, _RADIUS - 0.05, 16)
+    spokes = [polygon for a, b in zip(ends[:8], ends[8:])
+              for polygon in loft([circle(end, b.minus(a), 0.002, 3) for end in (a, b)], capped=False)]
     return hoop[:2 * _SIDES], hoop[2 * _SIDES:] + spokes
 
 

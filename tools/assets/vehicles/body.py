@@ -3,10 +3,10 @@ import math
 
 from ..vector import Vec, steps
 from .kind import Kind
-from .skin import Outline, Parts, Skin, block, from_above, from_behind, from_front, from_side, mirrored, stroke
+from .skin import Outline, Parts, Skin, block, from_above, from_end, from_side, mirrored, stroke
 
 _GAP = 0.016  # Wider than a real one, which looks so for the warmth of its hollow.
-_SKY = 5
+_SKY = 5  # Over any roof.
 _BED_DEPTH = 0.42
 
 
@@ -19,31 +19,31 @@ def _glaze(skin: Skin, kind: Kind) -> None:
     for outline in kind.entrances:
         skin.inlay("glass", from_side(outline), ["flank", "cabin"])
     if kind.sunroof:
-        skin.inlay("glass", from_above(kind.sunroof, 0), ["top"])
+        skin.inlay("glass", from_above(kind.sunroof), ["top"])
     skin.rename("glass", "side glass")
 
 
 def _cut_gaps(skin: Skin, kind: Kind) -> None:
+    lintel = max(z for _, z in kind.windows) + 0.08
     for x in kind.shut_lines:
-        skin.inlay_pair("trim", from_side(stroke((x, 0), (x, _SKY), _GAP)), ["flank", "cabin"])
+        skin.inlay_pair("trim", from_side(stroke((x, 0), (x, lintel), _GAP)), ["flank", "cabin"])
     cowl = kind.hull.bonnet[-1][0]
     if cowl > 0.5:
         front, back = kind.hull.top(0.15, 0.7), kind.hull.top(cowl - 0.02, 0.92)
-        skin.inlay_pair("trim", from_above(stroke(front[:2], back[:2], _GAP), 0), ["top"])
+        skin.inlay_pair("trim", from_above(stroke(front[:2], back[:2], _GAP)), ["top"])
 
 
 def _fit_fascias(skin: Skin, kind: Kind) -> None:
     hull = kind.hull
-    depth = 1.6 * hull.corner + hull.bow
-    for fascia, view, end, limit in ((kind.nose, from_front, 0, depth),
-                                     (kind.tail, from_behind, hull.length, hull.length - 0.8 * depth)):
+    wrap = 2.2 * hull.corner + hull.bow
+    for fascia, end, depth in ((kind.nose, 0, wrap), (kind.tail, hull.length, -0.7 * wrap)):
         for material, outline in fascia:
-            region = view([(y * hull.width / 2, z * hull.height(end)) for y, z in outline], limit)
+            region = from_end([(y * hull.width / 2, z * hull.height(end)) for y, z in outline], end, depth)
             skin.inlay_pair(material, region, [name for name in ("paint", "trim", "grille") if name != material])
 
 
 def _arch(x: float, centre: float, radius: float) -> Outline:
-    curve = [(x + radius * math.cos(angle), centre + radius * math.sin(angle)) for angle in steps(0.1, math.pi - 0.1, 7)]
+    curve = [(x + radius * math.cos(a), centre + radius * math.sin(a)) for a in steps(0.1, math.pi - 0.1, 7)]
     return [(curve[0][0], 0), *curve, (curve[-1][0], 0)]
 
 
@@ -62,7 +62,7 @@ def body(kind: Kind) -> Parts:
     skin = kind.hull.skin()
     _glaze(skin, kind)
     _cut_gaps(skin, kind)
-    skin.inlay("trim", from_side(block((kind.hull.length - 0.6, _SKY * 9), (0, _SKY)), -_SKY), ["skirt"])
+    skin.inlay_pair("trim", from_side(block((kind.axles[-1], kind.length + 1), (0, _SKY))), ["skirt"])
     skin.rename("trim" if kind.cladding else "paint", "skirt")
     skin.rename("paint", "flank", "cabin", "pillar", "top", "end")
     _fit_fascias(skin, kind)

@@ -2,7 +2,7 @@
 
 Outlines are convex. Across they count in half widths, and up in heights of that end's top.
 """
-from .skin import Outline, block
+from .skin import Outline, block, stroke
 
 Fascia = list[tuple[str, Outline]]
 
@@ -14,6 +14,12 @@ def _band(foot: float, head: float, up: tuple[float, float]) -> Outline:
 
 def _plate(height: float, half_width: float = 0.29, tall: float = 0.13) -> tuple[str, Outline]:
     return "plate", _band(half_width, half_width, (height, height + tall))
+
+
+def _lid(half_width: float, sill: float, lamps: float) -> Fascia:
+    """The gap round a boot lid or a tailgate, up to the lamps."""
+    return [("trim", _band(half_width, half_width, (sill, sill + 0.015))),
+            ("trim", stroke((half_width, sill), (half_width + 0.08, lamps), 0.016))]
 
 
 SLEEK_NOSE: Fascia = [
@@ -42,23 +48,23 @@ CAB_NOSE: Fascia = [
 ]
 BUS_NOSE: Fascia = [
     ("headlamp", [(0.55, 0.56), (0.95, 0.56), (0.95, 0.76), (0.62, 0.68)]),
-    ("grille", _band(0.4, 0.48, (0.6, 0.7))),
+    ("trim", _band(0.4, 0.48, (0.6, 0.7))),
     _plate(0.42, 0.21, 0.1),
 ]
 
 BOOT_TAIL: Fascia = [
     ("tail_lamp", [(0.42, 0.8), (1.1, 0.77), (1.1, 0.91), (0.36, 0.9)]),
-    ("trim", _band(0.7, 0.7, (0.6, 0.615))),
+    *_lid(0.58, 0.6, 0.79),
     _plate(0.7, tall=0.11),
 ]
 HATCH_TAIL: Fascia = [
     ("tail_lamp", [(0.5, 0.85), (1.1, 0.8), (1.1, 0.98), (0.46, 0.97)]),
-    ("trim", _band(0.7, 0.7, (0.64, 0.655))),
+    *_lid(0.64, 0.64, 0.84),
     _plate(0.48, tall=0.115),
 ]
 TALL_TAIL: Fascia = [
     ("tail_lamp", [(0.72, 0.72), (1.1, 0.7), (1.1, 1.08), (0.78, 1.08)]),
-    ("trim", _band(0.72, 0.72, (0.56, 0.575))),
+    *_lid(0.66, 0.56, 0.73),
     _plate(0.7, tall=0.11),
 ]
 VAN_TAIL: Fascia = [
@@ -66,7 +72,7 @@ VAN_TAIL: Fascia = [
     ("tail_lamp", block((0.83, 1.1), (0.3, 0.54))),
     ("glass", block((0.07, 0.68), (0.58, 0.8))),
     ("trim", _band(0.01, 0.01, (0.24, 0.95))),
-    ("plate", block((0.14, 0.66), (0.32, 0.365))),
+    _plate(0.17, 0.26, 0.048),
 ]
 BUS_TAIL: Fascia = [
     ("glass", _band(0.76, 0.72, (0.63, 0.89))),

@@ -8,8 +8,8 @@ from .skin import Parts
 def door_mirrors(kind: Kind) -> Parts:
     foot = kind.hull.section(kind.hull.bonnet[-1][0] + 0.3).belt
     size = kind.hull.height(kind.hull.roof[0][0]) / 1.4
-    rings = [[Vec(x, y, z * size) for x, z in ((-front, mix(low, high, 0.5)), (0.04, low), (0.04, high), (-0.02, high))]
-             for y, front, low, high in ((-0.04, 0.03, 0, 0.04), (0.05, 0.07, 0.01, 0.13), (0.2, 0.03, 0.03, 0.13))]
+    rings = [[Vec(x, y, z * size) for x, z in ((-front, (low + high) / 2), (0.04, low), (0.04, high), (-0.02, high))]
+             for y, front, low, high in ((-0.05, 0.03, 0, 0.05), (0.03, 0.09, 0, 0.14), (0.2, 0.04, 0.02, 0.14))]
     return [("trim" if kind.cladding else "paint", paired(placed(loft(rings), foot)))]
 
 
@@ -28,7 +28,7 @@ def handles(kind: Kind) -> Parts:
         waist = kind.hull.section(x - 0.2).waist
         grips += prism([(x - 0.29, waist.z - 0.02), (x - 0.09, waist.z - 0.02), (x - 0.09, waist.z + 0.015),
                         (x - 0.29, waist.z + 0.015)], (waist.y - 0.02, waist.y + 0.025))
-    return [("trim" if kind.cladding else "chrome", paired(grips))]
+    return [("trim", paired(grips))]
 
 
 def wipers(kind: Kind) -> Parts:
@@ -53,9 +53,17 @@ def aerial(kind: Kind) -> Parts:
     return [("trim", placed(fin, foot))]
 
 
+def spoiler(kind: Kind) -> Parts:
+    """The lip of the roof over a tailgate's glass."""
+    end = kind.hull.roof[-1][0]
+    ribs = [[kind.hull.top(end - 0.12, share), kind.hull.top(end, share).plus(Vec(0.13, 0, -0.015)),
+             kind.hull.top(end, share).plus(Vec(0, 0, -0.06))] for share in (-1, -0.5, 0.5, 1)]
+    return [("paint", loft([[point.plus(Vec(0, 0, 0.012)) for point in rib] for rib in ribs]))]
+
+
 def taxi_sign(kind: Kind) -> Parts:
     sign = loft([rectangle((-0.09, 0.09), (-0.26, 0.26), -0.03), rectangle((-0.03, 0.04), (-0.22, 0.22), 0.14)])
-    return [("plate", placed(sign, kind.hull.top(kind.hull.roof[1][0] + 0.25, 0)))]
+    return [("trim", placed(sign, kind.hull.top(kind.hull.roof[1][0] + 0.25, 0)))]
 
 
 def roof_ribs(kind: Kind) -> Parts:
@@ -73,19 +81,21 @@ def roof_units(kind: Kind) -> Parts:
     hatches = [rounded_box((start, start + 0.8), (-0.33, 0.33), (roof - 0.06, roof + 0.07), 0.04, 1)
                for start in (0.14 * kind.length, 0.72 * kind.length)]
     return [("cooler", rounded_box((x, x + 2.5), (-0.88, 0.88), (roof - 0.14, roof + 0.24), 0.14)),
-            *(("grille", loft([[p.plus(Vec(0, 0, z)) for p in fan] for z in (0.22, 0.27)])) for fan in fans),
+            *(("trim", loft([[p.plus(Vec(0, 0, z)) for p in fan] for z in (0.22, 0.27)])) for fan in fans),
             *(("trim", hatch) for hatch in hatches)]
 
 
 def exhaust(kind: Kind) -> Parts:
     """From the engine to a silencer behind the axle, and out under the bumper."""
-    def under(x: float, y: float) -> Vec:
-        return Vec(x, y, kind.hull.section(x).floor.z - 0.01)
+    def under(x: float, y: float, lift: float = -0.01) -> Vec:
+        return Vec(x, y, kind.hull.section(x).floor.z + lift)
 
-    side, silencer = 0.24 * kind.hull.width, kind.axles[-1] + 0.25
-    tip = under(kind.length - 0.08, side)
-    pipe = tube([under(kind.axles[0] + 0.2, 0), under(kind.axles[-1] - 0.4, 0.05), under(silencer, side), tip], 0.035, 5)
-    return [("exhaust", pipe), ("exhaust", tube([under(silencer, -0.2), under(silencer, side + 0.05)], 0.08, 6))]
+    side, box_end = 0.22 * kind.hull.width, kind.length - 0.28
+    box_start = max(box_end - 0.45, kind.axles[-1] - 0.1)
+    run = [under(kind.axles[0] + 0.2, 0), under(box_start - 0.6, 0.05), under(box_start, side - 0.1)]
+    silencer = tube([under(x, side - 0.08, 0.04) for x in (box_start - 0.05, box_end)], 0.13, 6)
+    tip = tube([under(box_end - 0.05, side - 0.03), under(kind.length - 0.08, side)], 0.035, 5)
+    return [("exhaust", shape) for shape in (tube(run, 0.035, 4), silencer, tip)]
 
 
 def rear_exhaust(kind: Kind) -> Parts:

@@ -12,8 +12,8 @@ _FLANK = ((0, 0.35, 0.6), (0.2, 0.08, 0.08), (0.52, 0, 0), (0.82, 0.08, 0.22), (
 _COLUMNS = (0.64, 0.22, -0.22, -0.64)  # Where the top and the ends have points, as shares of their half width.
 _CROWN = 0.05
 _SHOULDER = 0.04  # The height of the strip that is wing, pillar and roof's edge in turn,
-_PILLAR = 0.08  # and its width.
-_SCUTTLE = 0.08
+_PILLAR = 0.08  # and its width, which doubles beside a rear window.
+_SCUTTLE = 0.06  # The black strip under the wipers.
 
 
 class Section(NamedTuple):
@@ -38,8 +38,8 @@ class Hull:
     boot: Outline = ()
     tumblehome: float = 0.38  # How far the cabin's sides lean in for each metre up.
     corner: float = 0.17  # The radius of the corners in plan.
-    bow: float = 0.24  # How far the middle of the nose and the windscreen stand ahead of the sides.
-    taper: float = 0.04  # What each side loses towards the ends.
+    bow: float = 0.27  # How far the middle of the nose and the windscreen stand ahead of the sides.
+    taper: float = 0.05  # What each side loses towards the ends.
     rise: float = 0.1  # What the floor gains under the tail.
 
     @property
@@ -68,7 +68,8 @@ class Hull:
 
     def _half_width(self, x: float) -> float:
         into_corner = max(0, 1 - min(x, self.length - x) / (2 * self.corner))
-        return self.width / 2 - self.corner * into_corner ** 2.5 - self.taper * (2 * x / self.length - 1) ** 2
+        rounding = self.corner * math.pow(into_corner, 2.5)
+        return self.width / 2 - rounding - self.taper * (2 * x / self.length - 1) ** 2
 
     def _bent(self, x: float, y: float, z: float, tuck: float) -> Vec:
         """Bows a point of the flat section at x, and tucks it in if that is near an end."""
@@ -84,7 +85,8 @@ class Hull:
         belt = min(mix(*self.belt, x / self.length), cant - 0.025)
         flank = [(half - side * self.corner, mix(floor, belt, share), end) for share, side, end in _FLANK]
         rail, tuck = flank[-1][0] - 0.01 - self.tumblehome * (cant - belt), _FLANK[-1][2]
-        return flank + [(rail, cant, tuck + 0.06), (rail - _PILLAR, edge, tuck + 0.16)]
+        pillar = _PILLAR * (1 + ramp(0.5 * self.length, self.roof[-1][0], x) if self.boot else 1)
+        return flank + [(rail, cant, tuck + 0.06), (rail - pillar, edge, tuck + 0.16)]
 
     def section(self, x: float) -> Section:
         return Section(*(self._bent(x, *point) for point in self._flat_section(x)))

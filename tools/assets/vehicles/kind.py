@@ -30,7 +30,7 @@ class Kind:
     bed: Outline = ()  # From above.
     entrances: Sequence[Outline] = ()  # Glazed doors, on the right only.
     overhang: float = 0  # How far a chassis runs on behind the hull.
-    cargo_grey: float = 0.05
+    cargo_grey: float = 0.05  # The albedo of its bed, box or tub.
 
     @property
     def length(self) -> float:

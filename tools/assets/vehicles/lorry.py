@@ -39,7 +39,8 @@ def chassis(kind: Kind) -> Parts:
         ("plate", box((end - 0.14, end - 0.1), (-0.26, 0.26), (deck - 0.25, deck - 0.14))),
     ]
     for x in driven:
-        parts += [("underside", tube([Vec(x, y, hub) for y in (-0.7, 0.7)], 0.13)), ("trim", paired(_mudguard(kind, x)))]
+        parts += [("underside", tube([Vec(x, y, hub) for y in (-0.7, 0.7)], 0.13)),
+                  ("trim", paired(_mudguard(kind, x)))]
     guard = (cab + 1.55, driven[0] - hub - 0.2)
     if guard[1] - guard[0] > 0.5:
         parts += [("chrome", paired(box(guard, (half - 0.08, half - 0.04), (z, z + 0.09)))) for z in (low, low + 0.3)]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..shapes import Polygon, Shape, area_vector
-from ..vector import ORIGIN, Vec
+from ..vector import Vec
 
 Point = tuple[float, float]
 Outline = Sequence[Point]
@@ -13,6 +13,7 @@ Parts = list[tuple[str, Shape]]
 
 _SNAP = 0.002  # A cut this near a corner goes through it, and leaves no sliver.
 _SAME = 1e-6
+_SWEEP = 0.4  # So that a lamp ends in a point on the wing.
 
 
 class Plane(NamedTuple):
@@ -31,27 +32,27 @@ def _edges(polygon: Polygon) -> Iterator[tuple[Vec, Vec]]:
     return zip(polygon, polygon[1:] + polygon[:1])
 
 
-def _prism(corners: Polygon, towards_eye: Vec, depth: float) -> Region:
-    """What a convex outline covers as the eye sees it, no deeper than `depth` along the line of sight."""
+def _prism(corners: Polygon) -> Region:
+    """A convex polygon, drawn out both ways without end."""
     axis = area_vector(corners)
     normals = [b.minus(a).cross(axis).unit() for a, b in _edges(corners)]
-    return [Plane(n, n.dot(a)) for n, a in zip(normals, corners)] + [Plane(ORIGIN.minus(towards_eye), depth)]
+    return [Plane(n, n.dot(a)) for n, a in zip(normals, corners)]
 
 
 def from_side(outline: Outline, beyond: float = 0) -> Region:
-    return _prism([Vec(x, 0, z) for x, z in outline], Vec(0, 1, 0), -beyond)
+    """What an outline in x and z covers, where y is over `beyond`."""
+    return _prism([Vec(x, 0, z) for x, z in outline]) + [Plane(Vec(0, -1, 0), -beyond)]
 
 
-def from_above(outline: Outline, over: float) -> Region:
-    return _prism([Vec(x, y, 0) for x, y in outline], Vec(0, 0, 1), -over)
+def from_above(outline: Outline, over: float = 0) -> Region:
+    return _prism([Vec(x, y, 0) for x, y in outline]) + [Plane(Vec(0, 0, -1), -over)]
 
 
-def from_front(outline: Outline, before: float) -> Region:
-    return _prism([Vec(0, y, z) for y, z in outline], Vec(-1, 0, 0), before)
-
-
-def from_behind(outline: Outline, behind: float) -> Region:
-    return _prism([Vec(0, y, z) for y, z in outline], Vec(1, 0, 0), -behind)
+def from_end(outline: Outline, end: float, depth: float) -> Region:
+    """What an outline in y and z covers from x = `end` on, to `depth` at its head and less at its foot."""
+    foot, head = min(z for _, z in outline), max(z for _, z in outline)
+    limit = Vec(math.copysign(head - foot, depth), 0, -_SWEEP * abs(depth)).unit()
+    return _prism([Vec(0, y, z) for y, z in outline]) + [Plane(limit, limit.dot(Vec(end + depth, 0, head)))]
 
 
 def flipped(point: Vec) -> Vec:
@@ -100,8 +101,7 @@ def _cut(polygon: Polygon, region: Region) -> tuple[Polygon, Shape]:
 
 
 def _lies_between(point: Vec, a: Vec, b: Vec) -> bool:
-    along, offset = b.minus(a), point.minus(a)
-    return 0 < offset.dot(along) < along.dot(along) and math.hypot(*offset.cross(along.unit())) < _SAME
+    return math.dist(a, point) + math.dist(point, b) - math.dist(a, b) < _SAME ** 2
 
 
 def _distinct(polygon: Polygon) -> Polygon:
@@ -147,15 +147,10 @@ class Skin:
 
     def mend(self) -> None:
         """Welds corners, and gives each edge those that cuts have left on its other side, so that no crack opens."""
-        loose: list[Vec] = []
-
-        def welded(point: Vec) -> Vec:
-            return next((other for other in loose if math.dist(point, other) < _SAME), point)
-
         open_edges = _open_edges([polygon for shape in self.panels.values() for polygon in shape])
-        for point in dict.fromkeys(point for edge in open_edges for point in edge):
-            loose += [point] if welded(point) is point else []
-        moved = {point: welded(point) for edge in open_edges for point in edge}
+        corners = dict.fromkeys(point for edge in open_edges for point in edge)
+        moved = {point: next(other for other in corners if math.dist(point, other) < _SAME) for point in corners}
+        loose = dict.fromkeys(moved.values())
         extra = {(a, b): sorted((p for p in loose if p not in (moved[a], moved[b]) and _lies_between(p, a, b)),
                                 key=lambda p: math.dist(p, a)) for a, b in open_edges}
         for name, shape in self.panels.items():
