@@ -95,7 +95,8 @@ class Anatomy:
         reach = self._bare_trunk(height)
         if garment.drape and height < CHEST:
             taut = look_up([(level, *self._bare_trunk(level)) for level in (CHEST, SEAT)], height)
-            reach = blend(reach, list(map(max, reach, taut)), mix(garment.drape, 1, ramp(1.0, SEAT, height)))
+            drape = mix(garment.drape, 1, ramp(1.0, SEAT, height))
+            reach = [mix(body, max(body, cloth), drape) for body, cloth in zip(reach, taut)]
         ease, flare = garment.ease * mix(1, 0.6, ramp(CHEST, SHOULDER, height)), garment.flare * max(0, SEAT - height)
         return [value + ease + flare * share for value, share in zip(reach, (0.8, 0, 1))]
 
@@ -123,7 +124,7 @@ class Anatomy:
 
 def trunk_weights(point: Vec) -> Weights:
     spine = handed_on(ROOT, point.z, ("spine", 0.97, 1.15), ("chest", 1.12, 1.32), ("neck", 1.46, 1.56))
-    parting = mix(0.04, 0.11, ramp(FORK, 0.6, point.z))  # a skirt's middle hangs between the legs
+    parting = mix(0.075, 0.12, ramp(FORK, 0.6, point.z))  # a skirt's middle hangs between the legs
     right, left = (handed_on(f"thigh.{side}", point.z, (f"shin.{side}", 0.66, 0.33)) for side in "RL")
     legs = shared(right, left, ramp(-parting, parting, point.y))
     # The groin folds higher than the seat does, which keeps its bulk when the thigh is raised.

@@ -44,8 +44,8 @@ def _add_to_head(mesh: Mesh, species: Species, sign: int) -> None:
     ear = [[point.plus(normal, -EAR_FLATNESS * point.minus(centre).dot(normal)) for point in ring]
            for ring, (centre, _) in zip(rings_along(species.ear, 6), species.ear)]
     eye = rings_along([(species.eye.plus(LEFT, -EYE_RADIUS), 1.3 * EYE_RADIUS),
-                       (species.eye.plus(LEFT, 0.7 * EYE_RADIUS), 0.7 * EYE_RADIUS)], 5)
-    for material, rings in [("fur", ear), ("eye", eye), *(("antler", rings_along(tine, 5)) for tine in species.antler)]:
+                       (species.eye.plus(LEFT, 0.7 * EYE_RADIUS), 0.7 * EYE_RADIUS)], 4)
+    for material, rings in [("fur", ear), ("eye", eye), *(("antler", rings_along(tine, 4)) for tine in species.antler)]:
         mesh.rigid([[point._replace(y=sign * point.y) for point in ring] for ring in rings], material, "head")
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..vector import Vec, mix, ramp
-from .anatomy import ARM, FORK, HEEL, LEG, TOE_TIP, TRUNK, WRIST, Anatomy, arm_weights, leg_weights, trunk_weights
+from .anatomy import (ARM, CHEST, FORK, HEEL, LEG, TOE_TIP, TRUNK, WRIST, Anatomy, arm_weights, leg_weights,
+                      trunk_weights)
 from .mesh import Mesh, Ring, Vertex, angles, oval, rings_along, shared
 from .rotation import UP, turned
 from .skeleton import SIDES
@@ -12,6 +13,8 @@ from .wardrobe import BARE, Garment
 
 TRUNK_SIDES, LEG_SIDES, ARM_SIDES, HAND_SIDES = 16, 10, 8, 6
 SKIRT_HEIGHTS = (0.75, 0.65)
+# Cloth whose folds are at least LOOSE deep gathers at these heights, above its hems.
+LOOSE, TRUNK_BUNCHES, SLEEVE_BUNCHES, LEG_BUNCHES = 0.004, (1.04, 0.96), (1.02, 0.925), (0.225, 0.135)
 # Below the wrist: the drop, the reach along x and y, and how far the fingers curl in.
 HAND = [(-0.008, .026, .019, 0), (.045, .041, .019, 0), (.095, .043, .016, .002), (.14, .037, .013, .014),
         (.172, .024, .009, .034)]
@@ -28,13 +31,17 @@ class Station(NamedTuple):
     lift: float
 
 
-def _stations(heights: Sequence[float], top: float, layers: Sequence[tuple[Garment, float]]) -> Iterator[Station]:
+def _stations(heights: Sequence[float], bunches: Sequence[float], top: float,
+              layers: Sequence[tuple[Garment, float]]) -> Iterator[Station]:
     """Down from `top` through (garment, hem) pairs: at both ends of what shows of each, and at the heights between."""
     for garment, hem in layers:
-        if hem < top:
-            shown = [top, *(height for height in heights if hem + 0.02 < height < top - 0.02), hem]
-            yield from (Station(height, garment, -garment.quilting * (row % 2)) for row, height in enumerate(shown))
-            top = hem - 0.002
+        if hem >= top:
+            continue
+        wanted = sorted([*heights, *(bunches if garment.folds >= LOOSE else ())], reverse=True)
+        for row, height in enumerate([top, *(height for height in wanted if hem + 0.02 < height < top - 0.02), hem]):
+            lift = -garment.quilting * (row % 2) if garment.quilting else garment.folds * (height in bunches)
+            yield Station(height, garment, lift)
+        top = hem - 0.002
 
 
 def _add_hand(mesh: Mesh, anatomy: Anatomy, side: str, cuff: Ring) -> None:
@@ -61,7 +68,8 @@ def _add_arm(mesh: Mesh, anatomy: Anatomy, side: str, armhole: Ring) -> None:
         return [Vertex(point, garment.material, arm_weights(side, height)) for point in points]
 
     top, heights = anatomy.person.top, [row[0] for row in ARM]
-    rings = [ring(*station) for station in _stations(heights, heights[0], [(top, top.cuff), (BARE, WRIST + 0.04)])]
+    layers = [(top, top.cuff), (BARE, WRIST + 0.04)]
+    rings = [ring(*station) for station in _stations(heights, SLEEVE_BUNCHES, heights[0], layers)]
     for vertex in armhole:
         vertex.weights = shared(vertex.weights, {f"upper_arm.{side}": 1}, 0.2)
     mesh.tube([armhole, *rings])
@@ -88,7 +96,7 @@ def _add_leg(mesh: Mesh, anatomy: Anatomy, side: str, opening: Ring, top: float)
 
     bottom, heights = anatomy.person.bottom, [row[0] for row in LEG]
     layers = [(bottom, bottom.hem)] * (bottom.material == "trousers") + [(BARE, heights[-1])]
-    rings = [ring(*station) for station in _stations(heights, top, layers)] + _shoe(anatomy, side)
+    rings = [ring(*station) for station in _stations(heights, LEG_BUNCHES, top, layers)] + _shoe(anatomy, side)
     mesh.tube([opening, *rings])
     mesh.cap(rings[-1])
 
@@ -98,8 +106,8 @@ def _trunk_rings(anatomy: Anatomy) -> list[Ring]:
     heights = [*(row[0] for row in TRUNK), *SKIRT_HEIGHTS]
     layers = [(top, top.hem), (bottom, bottom.hem if bottom.material == "skirt" else FORK)]
     rings = []
-    for height, garment, lift in _stations(heights, heights[0], layers):
-        points = [anatomy.trunk_point(height, angle, garment, lift * (height < 1.4)) for angle in angles(TRUNK_SIDES)]
+    for height, garment, lift in _stations(heights, TRUNK_BUNCHES, heights[0], layers):
+        points = [anatomy.trunk_point(height, angle, garment, lift * (height < CHEST)) for angle in angles(TRUNK_SIDES)]
         rings.append([Vertex(point, garment.material, trunk_weights(point)) for point in points])
     return rings
 

@@ -54,8 +54,8 @@ def _angles(anatomy: Anatomy, gait: Gait, phase: float) -> Pose:
         pose.turn(f"toe.{side}", -toes * vigour)
         free = 0.35 if side == "L" and "bag" in pose.skeleton else 1
         swing = -wave(own - 0.02) * vigour * free
-        pose.turn(f"upper_arm.{side}", -gait.arm[0] * free - gait.arm[1] * swing)
         bend = gait.elbow[0] * free + gait.elbow[1] * swing
+        pose.turn(f"upper_arm.{side}", -gait.arm[0] * free - gait.arm[1] * swing, 0.08 * sign * bend)
         pose.turn(f"forearm.{side}", -bend, 0, -0.25 * sign * bend * (1 + swing) / 2)
     carry_bag(pose)
     return pose

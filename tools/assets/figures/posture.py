@@ -91,17 +91,17 @@ def phone(anatomy: Anatomy, phase: float) -> Pose:
 
 def sit(anatomy: Anatomy, phase: float) -> Pose:
     pose, size = upright(anatomy), anatomy.size
-    pose.root = Vec(-0.02 * size, 0, SEAT_HEIGHT + (0.12 + 0.015 * anatomy.fat) * size)
+    pose.root = Vec(-0.02 * size, 0, SEAT_HEIGHT + (0.14 + 0.025 * anatomy.fat) * size)
     for joint, pitch in ((ROOT, -16), ("spine", 13), ("chest", 8 + wave(2 * phase))):
         pose.turn(joint, pitch)
     _look(pose, 0.7 * looped(GLANCES, phase))
     for side, sign in SIDES.items():
         thigh, shin, foot = (f"{joint}.{side}" for joint in ("thigh", "shin", "foot"))
         spread = sign * mix(0.2, 0.02, anatomy.feminine)
-        knee = pose.position(thigh).plus(Vec(1, spread, -0.08).unit(), pose.span(thigh, shin))
+        knee = pose.position(thigh).plus(Vec(1, spread, -0.13).unit(), pose.span(thigh, shin))
         ankle = knee.plus(Vec(0.04 + 0.1 * sign, 0, -1).unit(), pose.span(shin, foot))
         floor = pose.rest(foot).z  # a child's feet dangle
-        _plant(pose, side, ankle._replace(z=ankle.z if ankle.z > floor + 0.1 else floor), turned(yaw=8 * sign))
+        _plant(pose, side, ankle._replace(z=ankle.z if ankle.z > floor + 0.11 else floor), turned(yaw=8 * sign))
         lap = Vec(0.115 + 0.02 * anatomy.fat + anatomy.person.top.ease, 0.035 * sign, -0.19)
         if side == "L" and "bag" in pose.skeleton:
             lap = Vec(0.12, 0.19, -0.25)
@@ -117,7 +117,7 @@ def lie(anatomy: Anatomy, phase: float) -> Pose:
     prone = anatomy.person.bag in ("backpack", "shoulder bag")
     way = 1 if prone else -1
     front, back, _ = anatomy.trunk_reach(SEAT, top)
-    pose.root = Vec(0, 0, (front + 0.025 if prone else back - 0.02) * size)
+    pose.root = Vec(0, 0, (front + 0.025 if prone else back - 0.012) * size)
     pose.turn(ROOT, 90 if prone else -92)
     pose.turn("chest", 0.6 * wave(phase))
     _look(pose, 70 if prone else 20, 8 * way)

@@ -54,4 +54,4 @@ BOB = Headwear("hair", (8, 8, 7, 6, 2, 2, 2, 2, 2), 0.018, hang=0.8, length=0.03
 LONG_HAIR = Headwear("hair", (8, 8, 7, 6, 2, 1, 1, 1, 1), 0.016, hang=1, length=0.17)
 CAP = Headwear("hat", (7, 7, 7, 7, 7, 7, 7, 7, 7), 0.012, peak=True)
 WOOLLY_HAT = Headwear("hat", (7, 7, 7, 6, 6, 6, 5, 5, 5), 0.017, crown=0.025)
-HOOD = Headwear("coat", (7, 7, 7, 1, 1, 1, 1, 1, 1), 0.032, hang=0.9, crown=0.005)
+HOOD = Headwear("coat", (7, 7, 7, 0, 0, 0, 0, 0, 0), 0.03, hang=0.7, length=0.028, crown=0.005)
