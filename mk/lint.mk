@@ -1,7 +1,7 @@
 # Formatting and static checks. $(BUILD)/lint/FILE.c.tidy checks one file.
 
 # A folder of src/ includes only from itself and those before it. docs/architecture.md says what each holds.
-ROOMS := base simd asset flora land raster trace scene thermal world sensor shadow shade render inspect label \
+ROOMS := base simd asset signature flora land raster trace scene thermal world sensor shadow shade render inspect label \
     $(addprefix io/,text os syntax image elevation frame weather model model/assimp model/gltf assets keys scene) \
     vary check api $(addprefix app/,paint shell run dataset export conform bench session console viewer cli)
 

@@ -40,8 +40,11 @@ static bool add_copy(DrawList *list, size_t prop_index, const Affine *from_mesh,
     Copy copy = {.takes_sun = !instance || instance->external_heating ? 1.0F : 0.0F};
     bucket->indoors |= copy.takes_sun == 0;
     affine_to_rows(from_mesh, copy.to_world);
+    HeatSource sources[BOLO_HEAT_SOURCES];
+    if (instance)
+        world_heat(&list->stage->world, instance, sources);
     for (int source = 0; instance && source < BOLO_HEAT_SOURCES; source++) {
-        HeatSource heat = instance->heat[source];
+        HeatSource heat = sources[source];
         copy.heat[source] = heat.kind == HEAT_UNSET ? 0 : heat.value;
         copy.heat_is_temperature[source] = heat.kind == HEAT_TEMPERATURE;
         bucket->heated |= heat.kind != HEAT_UNSET;

@@ -7,6 +7,7 @@ enum { CLUSTER_CORNERS = 3 * CLUSTER_MESHLETS * MESHLET_TRIANGLES };
 typedef struct MeshBuilder {
     ARRAY(Vertex) vertices;
     ARRAY(float) shades;
+    ARRAY(uint32_t) heats;
     ARRAY(uint32_t) indices;
     uint32_t corners[CLUSTER_CORNERS], sources[CLUSTER_CORNERS]; // vertices of the model
     uint32_t remap[CLUSTER_CORNERS];
@@ -38,7 +39,8 @@ static bool add_cluster(MeshBuilder *builder, const Model *model, const Cluster 
     meshopt_optimizeVertexFetch(sources, indices, count, sources, distinct, sizeof *sources);
     for (size_t i = 0; i < distinct; i++) {
         builder->vertices.items[first + i] = model->mesh.vertices[sources[i]];
-        if (model->mesh.shades && !ARRAY_PUSH(builder->shades, model->mesh.shades[sources[i]], report))
+        if ((model->mesh.shades && !ARRAY_PUSH(builder->shades, model->mesh.shades[sources[i]], report)) ||
+            (model->mesh.heats && !ARRAY_PUSH(builder->heats, model->mesh.heats[sources[i]], report)))
             return false;
     }
     for (size_t i = 0; i < count; i++)
@@ -49,8 +51,9 @@ static bool add_cluster(MeshBuilder *builder, const Model *model, const Cluster 
 }
 
 // In the order of mesh.vert's locations.
-static void describe_attributes(GLuint vertex_array, bool has_shades)
+static void describe_attributes(const GlMesh *mesh)
 {
+    const GLuint vertex_array = mesh->vertex_array;
     static const struct {
         GLuint binding;
         GLint size;
@@ -67,8 +70,12 @@ static void describe_attributes(GLuint vertex_array, bool has_shades)
         {BINDING_COPIES, 3, GL_FLOAT, offsetof(Copy, scale)},
         {BINDING_COPIES, 1, GL_FLOAT, offsetof(Copy, takes_sun)},
         {BINDING_SHADES, 1, GL_FLOAT, 0},
+        {BINDING_HEATS, 4, GL_UNSIGNED_BYTE, 0},
     };
-    for (GLuint i = 0; i < COUNT_OF(ATTRIBUTES) - !has_shades; i++) {
+    for (GLuint i = 0; i < COUNT_OF(ATTRIBUTES); i++) {
+        if ((ATTRIBUTES[i].binding == BINDING_SHADES && !mesh->shades) ||
+            (ATTRIBUTES[i].binding == BINDING_HEATS && !mesh->heats))
+            continue;
         glEnableVertexArrayAttrib(vertex_array, i);
         glVertexArrayAttribBinding(vertex_array, i, ATTRIBUTES[i].binding);
         glVertexArrayAttribFormat(vertex_array, i, ATTRIBUTES[i].size, ATTRIBUTES[i].type, GL_FALSE,
@@ -94,7 +101,11 @@ static bool upload_mesh(GlMesh *mesh, MeshBuilder *builder, Report *report)
         mesh->shades = buffer_create(builder->shades.items, builder->shades.count * sizeof(float));
         glVertexArrayVertexBuffer(mesh->vertex_array, BINDING_SHADES, mesh->shades, 0, sizeof(float));
     }
-    describe_attributes(mesh->vertex_array, mesh->shades);
+    if (builder->heats.count) {
+        mesh->heats = buffer_create(builder->heats.items, builder->heats.count * sizeof(uint32_t));
+        glVertexArrayVertexBuffer(mesh->vertex_array, BINDING_HEATS, mesh->heats, 0, sizeof(uint32_t));
+    }
+    describe_attributes(mesh);
     return true;
 }
 
@@ -118,6 +129,7 @@ bool meshes_get(GlMeshes *meshes, const Model *model, GlMesh *mesh, Report *repo
     }
     ARRAY_FREE(builder->vertices);
     ARRAY_FREE(builder->shades);
+    ARRAY_FREE(builder->heats);
     ARRAY_FREE(builder->indices);
     memory_free(builder);
     return ok;
@@ -128,7 +140,7 @@ void meshes_free(GlMeshes *meshes)
     for (size_t i = 0; i < meshes->count; i++) {
         const GlMesh *mesh = &meshes->items[i];
         glDeleteVertexArrays(1, &mesh->vertex_array);
-        glDeleteBuffers(3, (GLuint[]){mesh->vertices, mesh->shades, mesh->indices});
+        glDeleteBuffers(4, (GLuint[]){mesh->vertices, mesh->shades, mesh->heats, mesh->indices});
         memory_free(mesh->starts);
         shared_release(mesh->model);
     }

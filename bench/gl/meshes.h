@@ -12,12 +12,12 @@ typedef struct Copy {
     float scale[3], takes_sun;
 } Copy;
 
-enum { BINDING_VERTICES, BINDING_COPIES, BINDING_SHADES };
+enum { BINDING_VERTICES, BINDING_COPIES, BINDING_SHADES, BINDING_HEATS };
 
 typedef struct GlMesh {
     const Model *model; // an owner
     GLuint vertex_array, vertices, indices;
-    GLuint shades; // 0 for a model without them
+    GLuint shades, heats; // each 0 for a model without them
     // The model's clusters lie one after another in `indices`, so a large mesh can be culled piece by piece. Cluster i
     // runs from starts[i] to starts[i + 1].
     size_t *starts;

@@ -16,6 +16,7 @@ typedef enum ProgramKind { PROGRAM_MESH, PROGRAM_GROUND, PROGRAM_SKY, PROGRAM_SU
     X(INDOORS)              \
     X(ALBEDO_MAP)           \
     X(SHADES)               \
+    X(HEATS)                \
     X(THERMAL_MAP)          \
     X(CUTOUT)               \
     X(MASK)                 \

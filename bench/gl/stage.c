@@ -9,7 +9,7 @@
 // As `Material` in inputs.glsl.
 typedef struct MaterialBlock {
     float finishes[2][4];
-    float heat_ratio[BOLO_HEAT_SOURCES];
+    float heat_ratio[BOLO_HEAT_SOURCES], is_painted[BOLO_HEAT_SOURCES];
     float albedo[3], cutout_threshold;
 } MaterialBlock;
 
@@ -52,6 +52,8 @@ static GLuint upload_material(const Material *material, const MaterialSpec *spec
                        block.finishes[i]);
     }
     memcpy(block.heat_ratio, material->heat_ratio, sizeof block.heat_ratio);
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
+        block.is_painted[source] = (float)(material->painted_sources >> source & 1);
     vec3_to_floats(material_spec_albedo(spec), block.albedo);
     return buffer_create(&block, sizeof block);
 }
@@ -70,7 +72,7 @@ static bool dress_part(Stage *stage, Part *part, const Material *material, const
     part->variant.surface = material->finish.surface;
     part->variant.mask_surface = material->mask ? material->mask_finish.surface : 0;
     part->variant.features = FEATURE_IF(ALBEDO_MAP, part->textures[UNIT_ALBEDO]) |
-                             FEATURE_IF(SHADES, material->is_shaded) |
+                             FEATURE_IF(SHADES, material->is_shaded) | FEATURE_IF(HEATS, material->painted_sources) |
                              FEATURE_IF(THERMAL_MAP, part->textures[UNIT_THERMAL]) |
                              FEATURE_IF(CUTOUT, material->opacity_map) | FEATURE_IF(MASK, material->mask) |
                              FEATURE_IF(HEATED, ratio[0] != 0 || ratio[1] != 0 || ratio[2] != 0 || ratio[3] != 0);
@@ -129,7 +131,7 @@ static bool upload_spots(Prop *prop, const Object *object, unsigned ends[BOLO_HE
     if (!(block = memory_alloc(1, size, report)))
         return false;
     block->mesh_to_upright =
-        mat4_from_affine(&(Affine){object->upright, mat3_apply(&object->upright, object->merged.model->origin)});
+        mat4_from_affine(&(Affine){object->upright, mat3_apply(&object->upright, object->model->origin)});
     for (unsigned source = 0, i = 0; source < BOLO_HEAT_SOURCES; source++) {
         for (size_t k = 0; i < ends[source]; i++, k++) {
             vec3_to_floats(spots[source]->items[k].centre, block->balls[i]);
@@ -152,7 +154,7 @@ static bool add_object(Stage *stage, const Object *object, Report *report)
     Variant start = {.kind = PROGRAM_MESH};
     Prop *prop = add_prop(stage, report);
     return prop && upload_spots(prop, object, start.spot_ends, report) &&
-           fill_prop(stage, prop, object, object->merged.model, object->materials.items, start, report);
+           fill_prop(stage, prop, object, object->model, object->materials.items, start, report);
 }
 
 static bool add_flora(Stage *stage, FloraKind kind, const Planting *planting, size_t *first_prop, Report *report)
@@ -239,7 +241,7 @@ bool stage_place_objects(Stage *stage, Report *report)
         Affine to_world = world_transform(&stage->world, i);
         if (placed->visible == instance->visible && same_map(&placed->to_world, &to_world))
             continue;
-        Bounds bounds = bounds_mapped(&to_world, bounds_of_box(&instance->object->merged.model->meshlets.box));
+        Bounds bounds = bounds_mapped(&to_world, bounds_of_box(&instance->object->model->meshlets.box));
         if ((placed->visible && !ARRAY_PUSH(stage->moved, placed->bounds, report)) ||
             (instance->visible && !ARRAY_PUSH(stage->moved, bounds, report)))
             return false;

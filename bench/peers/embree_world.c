@@ -123,7 +123,7 @@ static bool stands_once(const Scene *scene, const Model *model)
 {
     size_t count = 0;
     for (size_t i = 0; i < scene->objects.count; i++)
-        if (scene->objects.items[i]->merged.model == model)
+        if (scene->objects.items[i]->model == model)
             count += scene->objects.items[i]->live_count;
     return count == 1;
 }

@@ -255,7 +255,7 @@ unsigned material_claimed_sources(const MaterialSpec *spec)
 {
     unsigned claimed = 0;
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
-        if (spec->given & MATERIAL_HEAT_RATIO && spec->heat_ratio[source] != 0)
+        if (spec->given & MATERIAL_HEAT_RATIO && spec->heat_ratio[source] != 0 && !spec->painted_sources)
             claimed |= 1U << source;
     return claimed;
 }
@@ -319,6 +319,7 @@ bool material_resolve(Material *material, const char *name, const MaterialSpec *
         .cutout_threshold = spec->given & MATERIAL_CUTOUT_THRESHOLD ? (float)spec->cutout_threshold : 0.5F,
         .two_sided = !(spec->given & MATERIAL_TWO_SIDED) || spec->two_sided,
         .is_shaded = spec->is_shaded,
+        .painted_sources = spec->painted_sources,
     };
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
         bool heated = spec->thermal_map.image || !(claimed_sources >> source & 1);

@@ -113,7 +113,8 @@ typedef struct MaterialSpec {
     Finish finish;    // ...and the given members of this one then override it
     ImageUse thermal_map;
     double heat_ratio[BOLO_HEAT_SOURCES];
-    Vec3 albedo; // linear; unless given, white under an albedo map and mid grey without
+    unsigned painted_sources; // a bit for each whose ratio the mesh's heats multiply. Layers leave it as it is
+    Vec3 albedo;              // linear; unless given, white under an albedo map and mid grey without
     ImageUse albedo_map, normal_map;
     bool is_shaded;          // by the mesh's vertex colours, until a later layer gives an albedo or its map
     bool two_sided;          // true unless given
@@ -174,6 +175,7 @@ typedef struct Material {
     Finish mask_finish; // where `mask` is over MASK_THRESHOLD
     float luminance;    // times the luminance map, where there is one
     float heat_ratio[BOLO_HEAT_SOURCES];
+    unsigned painted_sources; // a bit for each whose ratio the mesh's heats multiply
     float cutout_threshold;
     bool two_sided;
     bool is_shaded;               // the mesh's shades multiply the luminance

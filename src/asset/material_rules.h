@@ -9,8 +9,3 @@ bool rules_index(MaterialLibrary *rules, Report *report);
 // The first section from index `from` on that matches, or NO_INDEX. The index must be up to date. `object_name` is NULL
 // for an object without a name.
 size_t rules_next_match(const MaterialLibrary *rules, const char *object_name, const char *material_name, size_t from);
-
-// Runs its body with `index` at each section that matches, in order.
-#define FOR_EACH_MATCH(index, rules, object_name, material_name)                                   \
-    for (size_t index = rules_next_match(rules, object_name, material_name, 0); index != NO_INDEX; \
-         (index) = rules_next_match(rules, object_name, material_name, (index) + 1))

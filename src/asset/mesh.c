@@ -36,8 +36,86 @@ void mesh_free(Mesh *mesh)
     memory_free(mesh->triangles);
     memory_free(mesh->bindings);
     memory_free(mesh->shades);
+    memory_free(mesh->heats);
     *mesh = (Mesh){0};
 }
+
+VertexBinding binding_between(const VertexBinding *a, const VertexBinding *b, double share)
+{
+    uint32_t joints[2 * BINDING_JOINTS];
+    double weights[2 * BINDING_JOINTS] = {0};
+    int count = 0;
+    for (int i = 0; i < 2 * BINDING_JOINTS; i++) {
+        const VertexBinding *from = i < BINDING_JOINTS ? a : b;
+        int place = 0;
+        for (joints[count] = from->joint[i % BINDING_JOINTS]; joints[place] != joints[count];)
+            place++;
+        count += place == count;
+        weights[place] += from->weight[i % BINDING_JOINTS] * (i < BINDING_JOINTS ? 1 - share : share);
+    }
+    const VertexBinding *nearer = share < 0.5 ? a : b;
+    VertexBinding binding = {.first_shift = nearer->first_shift, .shift_count = nearer->shift_count};
+    double sum = 0;
+    for (int k = 0; k < BINDING_JOINTS; k++) {
+        int heaviest = 0;
+        for (int i = 1; i < count; i++)
+            heaviest = weights[i] > weights[heaviest] ? i : heaviest;
+        binding.joint[k] = joints[heaviest];
+        sum += binding.weight[k] = (float)weights[heaviest];
+        weights[heaviest] = 0;
+    }
+    for (int k = 0; k < BINDING_JOINTS && sum > 0; k++)
+        binding.weight[k] = (float)(binding.weight[k] / sum);
+    return binding;
+}
+
+// ---- Points ---------------------------------------------------------------------------------------------------------
+
+Vertex mesh_point(const Mesh *mesh, uint32_t triangle, double second, double third)
+{
+    const double shares[3] = {1 - second - third, second, third};
+    Vec3 position = {0}, normal = {0}, uv = {0};
+    for (int k = 0; k < 3; k++) {
+        const Vertex *corner = &mesh->vertices[mesh->triangles[triangle].corner[k]];
+        position = vec3_along(position, vec3_from_floats(corner->position), shares[k]);
+        normal = vec3_along(normal, vec3_from_floats(corner->normal), shares[k]);
+        uv = vec3_along(uv, (Vec3){corner->u, corner->v, 0}, shares[k]);
+    }
+    Vertex point = {.u = (float)clamp_double(uv.x, -1e30, 1e30), .v = (float)clamp_double(uv.y, -1e30, 1e30)};
+    vec3_to_floats(position, point.position);
+    vec3_to_floats(vec3_normalize(normal), point.normal);
+    return point;
+}
+
+// By the plastic number's sequence, which leaves no gaps.
+void triangle_strew(size_t index, double *second, double *third)
+{
+    double a = 0.5 + 0.7548776662 * (double)index, b = 0.5 + 0.5698402910 * (double)index;
+    a = sqrt(a - floor(a));
+    b -= floor(b);
+    *second = a * b;
+    *third = a * (1 - b);
+}
+
+double mesh_strew(const Mesh *mesh, const uint32_t *triangles, size_t triangle_count, size_t count, PointTaker *take,
+                  void *context)
+{
+    double whole = 0, covered = 0;
+    for (size_t i = 0; i < triangle_count; i++)
+        whole += vec3_length(mesh_face_cross(mesh, triangles[i])) / 2;
+    const double each = whole / (double)count;
+    for (size_t i = 0, next = 0; i < triangle_count; i++) {
+        covered += vec3_length(mesh_face_cross(mesh, triangles[i])) / 2;
+        for (; next < count && ((double)next + 0.5) * each <= covered; next++) {
+            double second, third;
+            triangle_strew(next, &second, &third);
+            take(context, triangles[i], second, third);
+        }
+    }
+    return each;
+}
+
+// ---- Welding --------------------------------------------------------------------------------------------------------
 
 // Of the first `bytes` bytes of a vertex, and of what else the mesh has for it.
 static inline uint64_t hash_vertex(const Mesh *mesh, size_t index, size_t bytes)

@@ -31,7 +31,16 @@ typedef struct Mesh {
     size_t vertex_count, triangle_count;
     VertexBinding *bindings; // for each vertex, or NULL
     float *shades;           // for each vertex, or NULL: what its colour multiplies the luminance by, from 0 to 1
+    uint32_t *heats; // likewise, from a signature: a byte for each source, the lowest first, that multiplies its ratio
 } Mesh;
+
+static inline double heats_share(uint32_t heats, int source)
+{
+    return (heats >> 8 * source & UINT8_MAX) / (double)UINT8_MAX;
+}
+
+// Of a point `share` of the way from one vertex to another. It has the nearer one's shifts.
+VertexBinding binding_between(const VertexBinding *a, const VertexBinding *b, double share);
 
 // Against the limit, as mesh_create does. For a reader to call before it takes memory for what a file claims.
 bool mesh_check_counts(size_t vertex_count, size_t triangle_count, Report *report);
@@ -71,6 +80,17 @@ static inline Vec3 mesh_face_normal(const Mesh *mesh, size_t triangle)
 {
     return mesh_triangle_is_drawable(mesh, triangle) ? vec3_normalize(mesh_face_cross(mesh, triangle)) : (Vec3){0};
 }
+
+// The point of a triangle at which its second and third corners have these shares. Its normal is unit, or zero.
+Vertex mesh_point(const Mesh *mesh, uint32_t triangle, double second, double third);
+
+// The shares of point number `index` in a sequence that fills a triangle evenly.
+void triangle_strew(size_t index, double *second, double *third);
+
+// Calls `take` for up to `count` points spread evenly over the listed triangles. Returns the area that each stands for.
+typedef void PointTaker(void *context, uint32_t triangle, double second, double third);
+double mesh_strew(const Mesh *mesh, const uint32_t *triangles, size_t triangle_count, size_t count, PointTaker *take,
+                  void *context);
 
 // For each vertex, the first one that lies where it does in any pose. The caller frees the array.
 uint32_t *mesh_weld_positions(const Mesh *mesh, Report *report);

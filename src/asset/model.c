@@ -71,12 +71,13 @@ static void destroy_model(void *self)
     Model *model = self;
     mesh_free(&model->mesh);
     meshlets_free(&model->meshlets);
-    rig_destroy(model->rig);
+    shared_release(model->rig);
+    shared_release(model->anatomies);
     shared_release(model->materials);
     memory_free(model);
 }
 
-Model *model_create(Mesh *mesh, const MaterialLibrary *materials, Vec3 origin, Axis up, Report *report)
+static Model *start_model(Mesh *mesh, const MaterialLibrary *materials, Vec3 origin, Axis up, Report *report)
 {
     Model *model = memory_alloc(1, sizeof *model, report);
     if (!model) {
@@ -86,12 +87,31 @@ Model *model_create(Mesh *mesh, const MaterialLibrary *materials, Vec3 origin, A
     *model = (Model){.mesh = *mesh, .materials = shared_retain(materials), .origin = origin, .up = up};
     *mesh = (Mesh){0};
     shared_init(&model->shared, destroy_model);
+    return model;
+}
+
+Model *model_create(Mesh *mesh, const MaterialLibrary *materials, Vec3 origin, Axis up, Report *report)
+{
+    Model *model = start_model(mesh, materials, origin, up, report);
     size_t material_count = materials->specs.count;
-    if (check_indices(&model->mesh, material_count, report) && centre_mesh(model, report) &&
+    if (model && check_indices(&model->mesh, material_count, report) && centre_mesh(model, report) &&
         mesh_repair(&model->mesh, report) && meshlets_build(&model->meshlets, &model->mesh, material_count, report))
         return model;
-    destroy_model(model);
+    shared_release(model);
     return NULL;
+}
+
+Model *model_remake(const Model *first, Mesh *mesh, const MaterialLibrary *materials, const Rig *rig, Report *report)
+{
+    Model *model = start_model(mesh, materials, first->origin, first->up, report);
+    if (!model || !meshlets_build(&model->meshlets, &model->mesh, materials->specs.count, report)) {
+        shared_release(model);
+        return NULL;
+    }
+    model->low = first->low;
+    model->high = first->high;
+    model->rig = shared_retain(rig);
+    return model;
 }
 
 void model_refit(Model *model)

@@ -16,19 +16,42 @@ void animation_free(Animation *animation)
     memory_free(animation->fault);
 }
 
-void rig_destroy(Rig *rig)
+static void destroy_rig(void *self)
 {
-    if (!rig)
-        return;
-    for (size_t i = 0; i < rig->animations.count; i++)
-        animation_free(&rig->animations.items[i]);
-    ARRAY_FREE(rig->animations);
-    ARRAY_FREE(rig->shifts);
-    ARRAY_FREE(rig->weights);
-    ARRAY_FREE(rig->joints);
-    ARRAY_FREE(rig->nodes);
+    Rig *rig = self;
+    if (!rig->lender) {
+        for (size_t i = 0; i < rig->animations.count; i++)
+            animation_free(&rig->animations.items[i]);
+        ARRAY_FREE(rig->animations);
+        ARRAY_FREE(rig->shifts);
+        ARRAY_FREE(rig->weights);
+        ARRAY_FREE(rig->joints);
+        ARRAY_FREE(rig->nodes);
+    }
+    shared_release(rig->lender);
     memory_free(rig->bound);
     memory_free(rig);
+}
+
+Rig *rig_create(Report *report)
+{
+    Rig *rig = memory_alloc(1, sizeof *rig, report);
+    if (rig)
+        shared_init(&rig->shared, destroy_rig);
+    return rig;
+}
+
+Rig *rig_borrow(const Rig *lender, size_t vertex_count, Report *report)
+{
+    Rig *rig = memory_copy(lender, 1, sizeof *rig, report);
+    if (!rig)
+        return NULL;
+    shared_init(&rig->shared, destroy_rig);
+    rig->lender = shared_retain(lender);
+    if ((rig->bound = memory_alloc(vertex_count, sizeof *rig->bound, report)))
+        return rig;
+    shared_release(rig);
+    return NULL;
 }
 
 // ---- Choosing an animation ------------------------------------------------------------------------------------------

@@ -4,6 +4,7 @@
 
 #include "asset/mesh.h"
 #include "base/memory.h"
+#include "base/shared.h"
 
 typedef enum RigChannel { CHANNEL_TRANSLATION, CHANNEL_ROTATION, CHANNEL_SCALE, CHANNEL_WEIGHTS } RigChannel;
 enum { NODE_CHANNELS = CHANNEL_WEIGHTS }; // those that place a node
@@ -68,6 +69,8 @@ typedef struct Animation {
 void animation_free(Animation *animation);
 
 typedef struct Rig {
+    Shared shared;
+    const struct Rig *lender; // a share of the rig that owns all of this one but `bound`; or NULL
     ARRAY(RigNode) nodes;
     ARRAY(RigJoint) joints;
     ARRAY(float) weights; // of the morph targets, at rest
@@ -76,7 +79,11 @@ typedef struct Rig {
     Vertex *bound; // the mesh's vertices as they were bound, from rig_bind
 } Rig;
 
-void rig_destroy(Rig *rig);
+// Empty. Release it with shared_release, like the next.
+Rig *rig_create(Report *report);
+
+// The same joints and animations for another mesh. The caller fills `bound`.
+Rig *rig_borrow(const Rig *lender, size_t vertex_count, Report *report);
 
 // Sets `bound` from a mesh that has bindings, and the matrix for each joint that has put its vertices there.
 bool rig_bind(Rig *rig, const Mesh *mesh, const Affine *matrices, Report *report);

@@ -24,7 +24,8 @@ typedef enum Column {
     COLUMN_POSITION = 27,
     COLUMN_REST_POSITION = 36,
     COLUMN_FACE_NORMAL = 45, // one vector
-    COLUMN_COUNT = 48,
+    COLUMN_HEATS = 48,       // each corner's, as its mesh has them
+    COLUMN_COUNT = 51,
 } Column;
 
 enum { COLUMN_LENGTH = BATCH_POINTS + 16 }; // a vector is read and stored whole

@@ -39,6 +39,7 @@ ObjectSpec object_spec_defaults(void)
                         .label = true,
                         .label_min_area = 1,
                         .animation_speed = 1,
+                        .condition = {.driven = 1800, .clothing = NAN, .insulation = 0.4, .heated = true},
                         .stood = NAN};
 }
 
@@ -56,6 +57,23 @@ static void apply_motion(ObjectSpec *spec, const ObjectSpec *layer)
     if (given & OBJECT_PATH)
         SHARED_ASSIGN(spec->path, layer->path);
     spec->off_path = given & OBJECT_PATH ? layer->off_path : spec->off_path | given;
+}
+
+static void apply_signature(ObjectSpec *spec, const ObjectSpec *layer)
+{
+    Fields given = layer->given;
+    if (given & OBJECT_SIGNATURE)
+        SHARED_ASSIGN(spec->signature, layer->signature);
+    if (given & OBJECT_DRIVEN)
+        spec->condition.driven = layer->condition.driven;
+    if (given & OBJECT_ELECTRIC)
+        spec->condition.electric = layer->condition.electric;
+    if (given & OBJECT_CLOTHING)
+        spec->condition.clothing = layer->condition.clothing;
+    if (given & OBJECT_INSULATION)
+        spec->condition.insulation = layer->condition.insulation;
+    if (given & OBJECT_HEATED)
+        spec->condition.heated = layer->condition.heated;
 }
 
 void object_spec_apply(ObjectSpec *spec, const ObjectSpec *layer)
@@ -98,6 +116,7 @@ void object_spec_apply(ObjectSpec *spec, const ObjectSpec *layer)
             SHARED_ASSIGN(spec->spots[source], layer->spots[source]);
     }
     apply_motion(spec, layer);
+    apply_signature(spec, layer);
     spec->given |= given;
 }
 
@@ -121,6 +140,7 @@ void object_spec_free(ObjectSpec *spec)
     shared_release(spec->instances);
     shared_release(spec->path);
     shared_release(spec->animation);
+    shared_release(spec->signature);
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
         shared_release(spec->spots[source]);
     *spec = (ObjectSpec){0};
@@ -128,24 +148,51 @@ void object_spec_free(ObjectSpec *spec)
 
 const char *object_material_name(const Object *object, size_t index)
 {
-    const char *own = object->merged.model->materials->specs.items[index].name;
+    const char *own = object->model->materials->specs.items[index].name;
     if (own[0])
         return own;
     return object->merged.material ? object->merged.material->text : object->name ? object->name : own;
+}
+
+const char *object_part_name(const Object *object, size_t index)
+{
+    const Anatomy *anatomy = object->anatomy;
+    return anatomy ? PHYSIQUES[anatomy->kind]->parts[anatomy->organs.items[index].part].name : NULL;
+}
+
+size_t object_next_rule(const Object *object, size_t index, const MaterialLibrary *rules, size_t from)
+{
+    const char *part = object_part_name(object, index);
+    const size_t by_name = rules_next_match(rules, object->name, object_material_name(object, index), from);
+    const size_t by_part = part ? rules_next_match(rules, object->name, part, from) : NO_INDEX;
+    return by_name < by_part ? by_name : by_part;
+}
+
+static unsigned spotted_sources(const ObjectSpec *spec)
+{
+    unsigned sources = 0;
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
+        sources |= spec->spots[source] ? 1U << source : 0;
+    return sources;
 }
 
 MaterialSpec object_material_spec(const Object *object, size_t index, const MaterialLibrary *rules)
 {
     const char *name = object_material_name(object, index);
     MaterialSpec spec = {0};
-    material_spec_apply(&spec, &object->merged.model->materials->specs.items[index]);
+    material_spec_apply(&spec, &object->model->materials->specs.items[index]);
     const MaterialSpec *listed =
         object->merged.materials ? material_library_find(object->merged.materials, name) : NULL;
     if (listed)
         material_spec_apply(&spec, listed);
-    FOR_EACH_MATCH (rule, rules, object->name, name)
+    FOR_EACH_RULE (rule, object, index, rules)
         material_spec_apply(&spec, &rules->specs.items[rule]);
-    return spec;
+    if (!object->anatomy)
+        return spec;
+    MaterialSpec dressed = organ_dress(&object->anatomy->organs.items[index], object->merged.signature, &spec,
+                                       spotted_sources(&object->merged));
+    material_spec_free(&spec);
+    return dressed;
 }
 
 static void clear_materials(Object *object)
@@ -160,6 +207,11 @@ bool object_prepare(Object *object, const MaterialLibrary *rules, TextureCache *
     if (!merged->model)
         return FAIL(report, BOLO_ERROR_INPUT, "object '%s' has no model", object->name ? object->name : "");
     object->upright = model_upright(merged->given & OBJECT_UP ? merged->up : merged->model->up, merged->forward);
+    object->anatomy = NULL;
+    if (merged->signature && !(object->anatomy = anatomy_of(merged->model, merged->signature->kind, &object->upright,
+                                                            merged->scale, report)))
+        return FAIL_AT(report, "object '%s': ", object->name ? object->name : "");
+    object->model = object->anatomy ? object->anatomy->model : merged->model;
     object->animation = NULL;
     if (merged->animation) {
         object->animation = rig_find_animation(merged->model->rig, merged->animation->text, report);
@@ -167,7 +219,7 @@ bool object_prepare(Object *object, const MaterialLibrary *rules, TextureCache *
             return FAIL_AT(report, "object '%s': ", object->name ? object->name : "");
     }
 
-    size_t count = merged->model->materials->specs.count;
+    size_t count = object->model->materials->specs.count;
     unsigned claimed = 0;
     for (size_t i = 0; i < count; i++) {
         MaterialSpec spec = object_material_spec(object, i, rules);

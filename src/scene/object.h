@@ -4,6 +4,7 @@
 #include "asset/model.h"
 #include "scene/path.h"
 #include "scene/settings.h"
+#include "signature/signature.h"
 
 typedef enum HeatKind { HEAT_UNSET, HEAT_TEMPERATURE, HEAT_FLOW } HeatKind;
 
@@ -69,6 +70,12 @@ Name *name_create(const char *text, Report *report);
 #define OBJECT_LABEL FIELD(25)
 #define OBJECT_LABEL_MIN_AREA FIELD(26)
 #define OBJECT_STOOD FIELD(27)
+#define OBJECT_SIGNATURE FIELD(28)
+#define OBJECT_DRIVEN FIELD(29)
+#define OBJECT_ELECTRIC FIELD(30)
+#define OBJECT_CLOTHING FIELD(31)
+#define OBJECT_INSULATION FIELD(32)
+#define OBJECT_HEATED FIELD(33)
 
 // One layer. It is an owner of all that it points to; all zero says nothing.
 typedef struct ObjectSpec {
@@ -86,6 +93,8 @@ typedef struct ObjectSpec {
     const Placements *instances; // NULL for one copy
     HeatSource heat[BOLO_HEAT_SOURCES];
     const HeatSpots *spots[BOLO_HEAT_SOURCES];
+    const Signature *signature;
+    Condition condition;
     const Name *animation; // NULL for the rest pose
     double animation_phase, animation_speed;
     const Path *path;
@@ -138,6 +147,8 @@ typedef struct Object {
     size_t place;      // among the scene's objects
     uint64_t revision; // new each time the object is prepared
     Mat3 upright;
+    const Anatomy *anatomy;     // NULL without a signature
+    const Model *model;         // what is drawn: the anatomy's, or else that of its keys. Both are borrowed
     ARRAY(Material) materials;  // by the model's material index
     const Animation *animation; // one of the model's, or NULL
 } Object;
@@ -188,9 +199,21 @@ static inline Affine instance_mesh_to_object(const Instance *instance)
 // The name by which [material] sections and libraries know one of the object's materials.
 const char *object_material_name(const Object *object, size_t index);
 
-// The model's own material, then the object's library, then the scene's sections in order. For the caller to free.
+// NULL without a signature.
+const char *object_part_name(const Object *object, size_t index);
+
+// The first section from `from` on that reaches one of its materials, by that name or by its part's; or NO_INDEX.
+size_t object_next_rule(const Object *object, size_t index, const MaterialLibrary *rules, size_t from);
+
+#define FOR_EACH_RULE(rule, object, index, rules)                                   \
+    for (size_t rule = object_next_rule(object, index, rules, 0); rule != NO_INDEX; \
+         (rule) = object_next_rule(object, index, rules, (rule) + 1))
+
+// A signature's part, the model's own material, then the object's library, then the scene's sections in order. For the
+// caller to free.
 MaterialSpec object_material_spec(const Object *object, size_t index, const MaterialLibrary *rules);
 
-// Sets `upright`, `materials` and `animation`. `rules` are the scene's [material] sections, indexed.
+// Sets `upright`, `anatomy`, `model`, `materials` and `animation`. `rules` are the scene's [material] sections,
+// indexed.
 bool object_prepare(Object *object, const MaterialLibrary *rules, TextureCache *textures, Report *report);
 void object_destroy(Object *object);

@@ -195,7 +195,7 @@ static bool copy_object(Scene *scene, const Object *object, Report *report)
                      .prepared = object->prepared,
                      .place = object->place,
                      .revision = object->revision,
-                     .animation = object->animation,
+                     .anatomy = object->anatomy, .model = object->model, .animation = object->animation,
                      .upright = object->upright};
     object_spec_apply(&copy->own, &object->own);
     object_spec_apply(&copy->merged, &object->merged);

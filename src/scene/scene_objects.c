@@ -4,8 +4,11 @@
 #include "base/limits.h"
 
 // The fields that `materials`, `upright` and `animation` are made from.
-static const Fields PREPARED_FIELDS =
-    OBJECT_MODEL | OBJECT_MATERIAL | OBJECT_MATERIALS | OBJECT_UP | OBJECT_FORWARD | OBJECT_ANIMATION;
+static const Fields PREPARED_FIELDS = OBJECT_MODEL | OBJECT_MATERIAL | OBJECT_MATERIALS | OBJECT_UP | OBJECT_FORWARD |
+                                      OBJECT_ANIMATION | OBJECT_SIGNATURE;
+
+// With a signature, these too.
+static const Fields ANATOMY_FIELDS = OBJECT_SCALE | ((OBJECT_SPOTS_0 << BOLO_HEAT_SOURCES) - OBJECT_SPOTS_0);
 
 Object *scene_find_object(const Scene *scene, const char *name)
 {
@@ -148,7 +151,7 @@ static void update_copies(Scene *scene, Object *object, ObjectSpec merged, Field
     scene->may_have_paths |= merged.path != NULL;
     if (changed & OBJECT_CLASS)
         scene->members_are_listed = false;
-    if (changed & PREPARED_FIELDS)
+    if (changed & (PREPARED_FIELDS | (merged.signature ? ANATOMY_FIELDS : 0)))
         object->prepared = scene->prepared = false;
 
     bool new_rows = changed & OBJECT_INSTANCES;

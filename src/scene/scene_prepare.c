@@ -90,7 +90,7 @@ static bool note_finishes(Scene *scene, const Object *object, Report *report)
 static bool meets_changed_rule(const Scene *scene, const Object *object)
 {
     for (size_t i = 0; i < object->materials.count; i++)
-        FOR_EACH_MATCH (rule, scene->rules, object->name, object->materials.items[i].name)
+        FOR_EACH_RULE (rule, object, i, scene->rules)
             if (scene->changed_rules.items[rule])
                 return true;
     return false;
@@ -229,7 +229,7 @@ static void validate_object(const Scene *scene, const Object *object)
 {
     ASSERT(object->prepared && object->live_count > 0);
     ASSERT(!object->name || scene_find_object(scene, object->name) == object);
-    ASSERT(object->materials.count == object->merged.model->materials->specs.count);
+    ASSERT(object->materials.count == object->model->materials->specs.count);
     for (size_t i = 0; i < object->materials.count; i++) {
         const Finish *finish = &object->materials.items[i].finish;
         size_t index = scene_finish_index(scene, finish);

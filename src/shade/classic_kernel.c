@@ -156,7 +156,7 @@ static void note_source(const MeshShader *shader, int source, int vector, vfloat
 {
     if (!TAKES_NOTES(shader->shading) || shader->rise[source] == 0)
         return;
-    double rise = heat_source_rise(&shader->shading->world->climate, shader->instance->heat[source]);
+    double rise = heat_source_rise(&shader->shading->world->climate, shader->heat[source]);
     NOTE(shader->shading, TERM_RATIO_0 + (Term)source, vector, factor * shader->material->heat_ratio[source]);
     NOTE(shader->shading, TERM_RISE_0 + (Term)source, vector, vf_splat((float)rise));
 }

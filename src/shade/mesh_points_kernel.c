@@ -15,7 +15,7 @@ static float rounding_slack(const PlacedMesh *mesh)
 
 void per_isa(place_mesh)(PlacedMesh *mesh, const MeshShader *shader, const DrawCall *draw, MeshPoints *points)
 {
-    *mesh = (PlacedMesh){shader, draw, .rest = shader->instance ? shader->instance->object->merged.model : draw->model};
+    *mesh = (PlacedMesh){shader, draw, .rest = shader->instance ? shader->instance->object->model : draw->model};
     if (shader->needs.normal) {
         Affine to_screen = affine_from_rows(draw->to_screen);
         Affine to_world = affine_mul(&(Affine){.linear = shader->shading->screen_to_world}, &to_screen);
@@ -56,6 +56,17 @@ SIMD_APART void set_up_triangles(const PlacedMesh *mesh, const MeshNeeds *needs,
     }
 }
 
+// The bits that an array of 32 for each vertex has at a vector of triangles' three corners.
+SIMD_INLINE vfloat3 gather_corners(const void *values, const TriangleTable *table, int first)
+{
+    vfloat corners[3];
+    for (int k = 0; k < 3; k++) {
+        vuint vertex = (vuint)vi_load(table->corners[k] + first) / (uint32_t)(sizeof(Vertex) / ADDRESS_UNIT);
+        corners[k] = vf_from_bits(vi_gather(values, (vint)vertex));
+    }
+    return (vfloat3){corners[0], corners[1], corners[2]};
+}
+
 // What few meshes need.
 SIMD_APART void set_up_rest(const PlacedMesh *mesh, const MeshNeeds *needs, TriangleTable *table)
 {
@@ -63,21 +74,31 @@ SIMD_APART void set_up_rest(const PlacedMesh *mesh, const MeshNeeds *needs, Tria
     for (int first = 0; first < table->count && needs->position; first += LANES)
         store_span3(table, COLUMN_REST_POSITION, first, load_corners(source->vertices, table, first).position);
     for (int first = 0; first < table->count && needs->shade; first += LANES) {
-        vfloat shades[3];
-        for (int k = 0; k < 3; k++) {
-            vuint vertex = (vuint)vi_load(table->corners[k] + first) / (uint32_t)(sizeof(Vertex) / ADDRESS_UNIT);
-            shades[k] = vf_from_bits(vi_gather((const uint32_t *)source->shades, (vint)vertex));
-        }
-        store_span(table, COLUMN_SHADE, first, span_of(shades[0], shades[1], shades[2]));
+        const vfloat3 shades = gather_corners(source->shades, table, first);
+        store_span(table, COLUMN_SHADE, first, span_of(shades.x, shades.y, shades.z));
     }
+    for (int first = 0; first < table->count && needs->heats; first += LANES)
+        store_vector(table, COLUMN_HEATS, first, gather_corners(source->heats, table, first));
 }
 
 static void set_up(const PlacedMesh *mesh, TriangleTable *table)
 {
     const MeshNeeds *needs = &mesh->shader->needs;
     set_up_triangles(mesh, needs, table);
-    if (needs->position || needs->shade)
+    if (needs->position || needs->shade || needs->heats)
         set_up_rest(mesh, needs, table);
+}
+
+SIMD_INLINE void interpolate_heats(unsigned sources, Pick pick, const Barycentrics *at, int i, MeshPoints *points)
+{
+    const vfloat3 corners = pick_vector(pick, COLUMN_HEATS);
+    for (; sources; sources &= sources - 1) {
+        const int source = __builtin_ctz(sources), shift = 8 * source;
+        const Span span = span_of(vi_to_float(vf_bits(corners.x) >> shift & UINT8_MAX),
+                                  vi_to_float(vf_bits(corners.y) >> shift & UINT8_MAX),
+                                  vi_to_float(vf_bits(corners.z) >> shift & UINT8_MAX));
+        points->heats[source][i] = vf_clamp(span_at(span, at) * (1.0F / UINT8_MAX), 0, 1);
+    }
 }
 
 SIMD_INLINE void interpolate_vector(MeshNeeds needs, const MeshShader *shader, Pick pick, const Barycentrics *at, int i,
@@ -90,7 +111,9 @@ SIMD_INLINE void interpolate_vector(MeshNeeds needs, const MeshShader *shader, P
         points->receivers.position[i] = span3_at(pick, COLUMN_POSITION, at);
         points->receivers.normal[i] = pick_vector(pick, COLUMN_FACE_NORMAL);
     }
-    if (__builtin_expect(needs.position | needs.shade | needs.own_sky, 0)) {
+    if (__builtin_expect(needs.position | needs.shade | needs.heats | needs.own_sky, 0)) {
+        if (needs.heats)
+            interpolate_heats(shader->painted_sources, pick, at, i, points);
         if (needs.position)
             points->position[i] = span3_at(pick, COLUMN_REST_POSITION, at);
         if (needs.shade)

@@ -283,7 +283,7 @@ static int list_sources(const MeshShader *shader, const Balance *balance, const 
     for (int index = 0; index < BOLO_HEAT_SOURCES; index++) {
         if (shader->rise[index] == 0)
             continue;
-        HeatSource heat = shader->instance->heat[index];
+        HeatSource heat = shader->heat[index];
         float ratio = shader->material->heat_ratio[index];
         Source source = {.index = index,
                          .is_flow = heat.kind == HEAT_FLOW,

@@ -23,6 +23,7 @@ static void find_needs(MeshShader *shader)
     }
     needs.uv =
         shader->reads_heat_map || material->mask || needs.grooves || (needs.luminance && material->luminance_map);
+    needs.heats = needs.heat && shader->painted_sources;
     needs.shade = needs.luminance && material->is_shaded;
     needs.normal = a->normal || b->normal || needs.luminance || needs.heat || needs.receivers || needs.uv;
     shader->needs = needs;
@@ -32,9 +33,12 @@ void per_isa(start_mesh_shader)(MeshShader *shader, const Shading *shading, cons
                                 const Material *material)
 {
     *shader = (MeshShader){shading, material, instance, .external_heating = !instance || instance->external_heating};
+    if (instance)
+        world_heat(shading->world, instance, shader->heat);
     for (int source = 0; instance && source < BOLO_HEAT_SOURCES; source++) {
         shader->rise[source] =
-            (float)(material->heat_ratio[source] * heat_source_rise(&shading->world->climate, instance->heat[source]));
+            (float)(material->heat_ratio[source] * heat_source_rise(&shading->world->climate, shader->heat[source]));
+        shader->painted_sources |= shader->rise[source] != 0 ? material->painted_sources & 1U << source : 0;
         shader->is_heated |= shader->rise[source] != 0;
     }
     shader->coat = shaders_of(shading)->make_coat(shader, &material->finish);

@@ -10,18 +10,19 @@ typedef struct MeshNeeds {
     bool heat;
     bool receivers;
     bool grooves, own_sky;
-    bool uv, position, shade;
+    bool uv, position, shade, heats;
     bool ray_end, samples; // these imply nothing
     Sight sight;
 } MeshNeeds;
 
-// The caller gives what the shader needs of the first eight.
+// The caller gives what the shader needs of the first nine.
 typedef struct MeshPoints {
     vfloat3 normal[BATCH];   // unit, in the world
     vfloat3 position[BATCH]; // in the mesh's space and its rest pose, so that a heat spot stays on a part that moves
     TextureCoordinates uv[BATCH];
-    vfloat shade[BATCH];   // of the vertices' colours
-    vfloat own_sky[BATCH]; // the share of the sky that the mesh itself leaves
+    vfloat shade[BATCH];                    // of the vertices' colours
+    vfloat heats[BOLO_HEAT_SOURCES][BATCH]; // of the vertices, for the shader's `painted_sources`
+    vfloat own_sky[BATCH];                  // the share of the sky that the mesh itself leaves
     Receivers receivers;
     vfloat3 ray_end[BATCH]; // from the eye, for a surface that has no triangles to go by
     vint samples[BATCH];    // of four in its pixel, a bit for each that sees this triangle
@@ -48,6 +49,8 @@ typedef struct MeshShader {
     const Material *material;
     const Instance *instance; // NULL for a plant
     bool external_heating, is_heated;
+    HeatSource heat[BOLO_HEAT_SOURCES];
+    unsigned painted_sources;      // those of the material that have a rise
     float rise[BOLO_HEAT_SOURCES]; // each times the material's heat ratio
     Coat coat, mask_coat;
     MeshNeeds needs;
@@ -84,6 +87,8 @@ void per_isa(find_extreme_shade)(const Shading *shading, int map, const Receiver
 // What a heat source's ratio is multiplied by, beside the material's own factor.
 SIMD_INLINE const vfloat *source_factor(const MeshShader *shader, const MeshPoints *points, int source)
 {
+    if (shader->painted_sources >> source & 1)
+        return points->heats[source];
     bool varies =
         shader->rise[source] != 0 && (shader->reads_heat_map || shader->instance->object->merged.spots[source]);
     return varies ? points->heat_map[source] : ALL_ONE.vectors;

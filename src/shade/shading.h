@@ -6,7 +6,7 @@
 #include "thermal/radiance.h"
 
 // The room that the physical shaders need for a batch.
-enum { BENCH_BYTES = 384 * BATCH_POINTS };
+enum { BENCH_BYTES = 400 * BATCH_POINTS };
 
 // All that a shader knows besides its points. Each thread has a copy of its own.
 typedef struct Shading {
@@ -75,7 +75,7 @@ typedef struct ShadedTile {
     ARRAY(float) values; // planes like the tile's: degrees from the classic model, radiance from the physical one
     ARRAY(ShadeJob) jobs;
     ARRAY(JobLists) lists;                                       // for each of the tile's surfaces
-    _Alignas(CACHE_LINE) unsigned char room[176 * BATCH_POINTS]; // for a batch, which is too much for a stack
+    _Alignas(CACHE_LINE) unsigned char room[192 * BATCH_POINTS]; // for a batch, which is too much for a stack
 } ShadedTile;
 
 // Instance number `index`, which is at `to_world`, as `view` sees it.

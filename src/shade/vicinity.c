@@ -29,6 +29,7 @@ typedef struct Placed {
     const Figure *figure;
     Affine to_eye;
     float stood;
+    HeatSource heat[BOLO_HEAT_SOURCES];
 } Placed;
 
 static bool is_too_small(const View *view, Vec3 centre, double radius)
@@ -150,7 +151,7 @@ static GlowPatch place_ember(const Layout *layout, const Placed *placed, const M
     const double celsius =
         ember->source == FIXED_SOURCE
             ? ember->level
-            : max_double(climate->air + ember->level * heat_source_rise(climate, placed->instance->heat[ember->source]),
+            : max_double(climate->air + ember->level * heat_source_rise(climate, placed->heat[ember->source]),
                          -KELVIN_AT_0_CELSIUS);
     *reach = 0;
     if (celsius == climate->air)
@@ -204,7 +205,8 @@ static bool add_instance(const Layout *layout, size_t index)
     if (!instance->visible)
         return true;
     Placed placed = {(uint32_t)index, instance, world_figure(world, instance), world_transform(world, index),
-                     (float)min_double(world_stood(world, instance), 1e12)};
+                     .stood = (float)min_double(world_stood(world, instance), 1e12)};
+    world_heat(world, instance, placed.heat);
     placed.to_eye.offset = vec3_sub(placed.to_eye.offset, layout->view->eye);
     return add_thing(layout, &placed) && (!world->climate.environment->shadows || add_screens(layout, &placed)) &&
            add_glow(layout, &placed);

@@ -85,7 +85,7 @@ static bool add_point(Survey *survey, uint32_t triangle, const TriangleLattice *
     shares[(own->corner + 1) % 3] = u * scale + inset / 3;
     shares[(own->corner + 2) % 3] = v * scale + inset / 3;
     shares[own->corner] = 1 - (u + v) * scale - 2 * inset / 3;
-    return ARRAY_PUSH(survey->points, triangle_point(survey->mesh, triangle, shares[1], shares[2]), report);
+    return ARRAY_PUSH(survey->points, mesh_point(survey->mesh, triangle, shares[1], shares[2]), report);
 }
 
 static bool survey_triangle(Survey *survey, uint32_t triangle, const TriangleLattice *own, Report *report)

@@ -35,19 +35,3 @@ void triangle_tree_refit(const BoxTree *tree, const Mesh *posed, BoxNode *nodes)
         nodes[i] = node;
     }
 }
-
-Vertex triangle_point(const Mesh *mesh, uint32_t triangle, double second, double third)
-{
-    const double shares[3] = {1 - second - third, second, third};
-    Vec3 position = {0}, normal = {0}, uv = {0};
-    for (int k = 0; k < 3; k++) {
-        const Vertex *corner = &mesh->vertices[mesh->triangles[triangle].corner[k]];
-        position = vec3_along(position, vec3_from_floats(corner->position), shares[k]);
-        normal = vec3_along(normal, vec3_from_floats(corner->normal), shares[k]);
-        uv = vec3_along(uv, (Vec3){corner->u, corner->v, 0}, shares[k]);
-    }
-    Vertex point = {.u = (float)clamp_double(uv.x, -1e30, 1e30), .v = (float)clamp_double(uv.y, -1e30, 1e30)};
-    vec3_to_floats(position, point.position);
-    vec3_to_floats(vec3_normalize(normal), point.normal);
-    return point;
-}

@@ -22,6 +22,3 @@ static inline Solid solid_of(const Model *model, const BoxTree *tree, const Mate
 {
     return (Solid){&model->mesh, tree->nodes.items, tree->order.items, materials};
 }
-
-// The point of a triangle at which its second and third corners have these shares. Its normal is unit, or zero.
-Vertex triangle_point(const Mesh *mesh, uint32_t triangle, double second, double third);

@@ -2,27 +2,31 @@
 
 enum { SPECKS = 2048 };
 
-static double area_of(const Solid *solid, size_t place)
-{
-    return vec3_length(mesh_face_cross(solid->mesh, solid->order[place])) / 2;
-}
-
-// Number `index` of those in one triangle, by the plastic number's sequence, which leaves no gaps.
-static Speck make_speck(const Mesh *mesh, uint32_t triangle, size_t index)
-{
-    double a = 0.5 + 0.7548776662 * (double)index, b = 0.5 + 0.5698402910 * (double)index;
-    a = sqrt(a - floor(a));
-    b -= floor(b);
-    Speck speck = {triangle_point(mesh, triangle, a * b, a * (1 - b)), .material = mesh->triangles[triangle].material};
-    vec3_to_floats(mesh_face_normal(mesh, triangle), speck.point.normal);
-    return speck;
-}
-
 static bool is_in_hole(const Solid *solid, const Speck *speck)
 {
     const Material *material = solid->materials ? &solid->materials[speck->material] : NULL;
     return material && material->opacity_map &&
            texture_nearest(material->opacity_map, speck->point.u, speck->point.v, 0) < material->cutout_threshold;
+}
+
+typedef struct Strewing {
+    const Solid *solid;
+    Specks *specks;
+} Strewing;
+
+static void add_speck(void *context, uint32_t triangle, double second, double third)
+{
+    const Strewing *strewing = context;
+    const Mesh *mesh = strewing->solid->mesh;
+    const Triangle *own = &mesh->triangles[triangle];
+    Speck speck = {mesh_point(mesh, triangle, second, third), .material = own->material};
+    vec3_to_floats(mesh_face_normal(mesh, triangle), speck.point.normal);
+    const double shares[3] = {1 - second - third, second, third};
+    for (int source = 0; mesh->heats && source < BOLO_HEAT_SOURCES; source++)
+        for (int k = 0; k < 3; k++)
+            speck.heats[source] += (float)(shares[k] * heats_share(mesh->heats[own->corner[k]], source));
+    if (!is_in_hole(strewing->solid, &speck))
+        strewing->specks->list.items[strewing->specks->list.count++] = speck;
 }
 
 static bool look_out_from(Specks *specks, const Solid *solid, Crew crew, Report *report)
@@ -44,20 +48,8 @@ static bool look_out_from(Specks *specks, const Solid *solid, Crew crew, Report 
 
 bool specks_strew(Specks *specks, const Solid *solid, size_t drawable_count, Crew crew, Report *report)
 {
-    const size_t count = SPECKS;
-    double whole = 0, covered = 0;
-    for (size_t i = 0; i < drawable_count; i++)
-        whole += area_of(solid, i);
-    specks->area = whole / (double)count;
-    if (!ARRAY_RESERVE(specks->list, count, report))
+    if (!ARRAY_RESERVE(specks->list, SPECKS, report))
         return false;
-    for (size_t i = 0, next = 0; i < drawable_count; i++) {
-        covered += area_of(solid, i);
-        for (; next < count && ((double)next + 0.5) * specks->area <= covered; next++) {
-            Speck speck = make_speck(solid->mesh, solid->order[i], next);
-            if (!is_in_hole(solid, &speck))
-                specks->list.items[specks->list.count++] = speck;
-        }
-    }
+    specks->area = mesh_strew(solid->mesh, solid->order, drawable_count, SPECKS, add_speck, &(Strewing){solid, specks});
     return look_out_from(specks, solid, crew, report);
 }

@@ -4,7 +4,8 @@
 #include "trace/outlook.h"
 
 typedef struct Speck {
-    Vertex point; // with its face's normal
+    Vertex point;                   // with its face's normal
+    float heats[BOLO_HEAT_SOURCES]; // if its mesh has them
     uint32_t material;
     Outlook outlook; // straight out of each side
 } Speck;

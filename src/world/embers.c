@@ -49,7 +49,8 @@ static double heat_at(const Hearth *hearth, const Speck *speck)
         return 0;
     double mapped =
         material->heat_map ? texture_nearest(material->heat_map, speck->point.u, speck->point.v, hearth->source) : 1;
-    return material->heat_ratio[hearth->source] * mapped * spot_share(hearth, &speck->point);
+    double painted = material->painted_sources >> hearth->source & 1 ? speck->heats[hearth->source] : 1;
+    return material->heat_ratio[hearth->source] * mapped * painted * spot_share(hearth, &speck->point);
 }
 
 // Sums over sides of specks. All but `count` are weighted by their heat.

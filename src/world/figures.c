@@ -99,7 +99,7 @@ static bool make_body(KeptBody *kept, const Object *object, const Figure *figure
             return false;
         material_retain_textures(&kept->materials.items[i]);
     }
-    kept->body = body_create(object->merged.model, kept->materials.items, figure->up, with_sky, crew, report);
+    kept->body = body_create(object->model, kept->materials.items, figure->up, with_sky, crew, report);
     return kept->body != NULL;
 }
 
@@ -107,7 +107,7 @@ static KeptBody *find_body(Figures *figures, const Object *object, const Figure 
                            Report *report)
 {
     KeptBody wanted = {.step = figures->step};
-    snprintf(wanted.name, sizeof wanted.name, "%p %d %d %" PRIx64, (const void *)object->merged.model, (int)figure->up,
+    snprintf(wanted.name, sizeof wanted.name, "%p %d %d %" PRIx64, (const void *)object->model, (int)figure->up,
              with_sky, hash_holes(object));
     KeptBody *kept = name_map_find(&figures->bodies_by_name, wanted.name);
     if (kept || !(kept = memory_copy(&wanted, 1, sizeof wanted, report)))
@@ -156,7 +156,7 @@ static bool is_heated(const Instance *instance)
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
         if (instance->heat[source].kind != HEAT_UNSET)
             return true;
-    return false;
+    return instance->object->anatomy != NULL;
 }
 
 const Figure *figures_need(Figures *figures, const Scene *scene, const Instance *instance, Crew crew, Report *report)

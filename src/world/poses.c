@@ -67,7 +67,7 @@ static PoseKey key_at(const Instance *instance, double time)
     const Object *object = instance->object;
     double duration = object->animation->duration;
     double loops = instance->animation_phase + (duration > 0 ? time * object->merged.animation_speed / duration : 0);
-    return (PoseKey){object->merged.model, object->animation, clamp_double(loops - floor(loops), 0, 1) * duration};
+    return (PoseKey){object->model, object->animation, clamp_double(loops - floor(loops), 0, 1) * duration};
 }
 
 static uint64_t hash_key(const PoseKey *key)
@@ -81,7 +81,7 @@ static uint32_t *find_slot(const Poses *poses, const PoseKey *key)
     for (size_t slot = hash_key(key);; slot++) {
         uint32_t *number = &poses->slots.items[slot & (poses->slots.count - 1)];
         const PoseKey *held = *number ? &poses->all.items[*number - 1]->key : NULL;
-        if (!held || (held->animation == key->animation && held->time == key->time))
+        if (!held || (held->rest == key->rest && held->animation == key->animation && held->time == key->time))
             return number;
     }
 }

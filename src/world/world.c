@@ -2,6 +2,8 @@
 
 #include "base/calendar.h"
 
+#include <string.h>
+
 static bool move_copies(World *world, const Object *object, Report *report)
 {
     const Scene *scene = world->scene;
@@ -87,6 +89,21 @@ Solid world_solid(const World *world, size_t index)
     Solid solid = solid_of(model, &figure->body->tree, figure->has_holes ? instance->object->materials.items : NULL);
     solid.nodes = model->pose ? posed_nodes(model) : solid.nodes;
     return solid;
+}
+
+void world_heat(const World *world, const Instance *instance, HeatSource heat[BOLO_HEAT_SOURCES])
+{
+    memcpy(heat, instance->heat, sizeof instance->heat);
+    const Object *object = instance->object;
+    if (!object->anatomy)
+        return;
+    const Physique *physique = PHYSIQUES[object->anatomy->kind];
+    const BySource warmth =
+        physique->temperatures((Occasion){&object->merged.condition, world->climate.air, world_stood(world, instance),
+                                          dice_at(world->scene->first_frame, instance->id, 0)});
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
+        if (heat[source].kind == HEAT_UNSET && physique->sources[source])
+            heat[source] = (HeatSource){HEAT_TEMPERATURE, (float)warmth.of[source]};
 }
 
 bool world_step(World *world, const Scene *scene, double time, Crew crew, Report *report)

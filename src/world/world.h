@@ -46,7 +46,7 @@ static inline const Instance *world_instance(const World *world, size_t index)
 static inline const Model *world_model(const World *world, size_t index)
 {
     const Model *posed = world->poses.models.count ? world->poses.models.items[index] : NULL;
-    return posed ? posed : world->scene->instances.items[index].object->merged.model;
+    return posed ? posed : world->scene->instances.items[index].object->model;
 }
 
 // From the positions in that model's mesh.
@@ -77,10 +77,16 @@ Solid world_solid(const World *world, size_t index);
 static inline double world_stood(const World *world, const Instance *instance)
 {
     const double given = instance->object->merged.stood;
+    const Anatomy *anatomy = instance->object->anatomy;
     if (isnan(given))
-        return instance->on_path & PATH_POSITION || instance->is_in_lane ? 0 : INFINITY;
+        return instance->on_path & PATH_POSITION || instance->is_in_lane || (anatomy && PHYSIQUES[anatomy->kind]->moves)
+                   ? 0
+                   : INFINITY;
     return given > 0 ? max_double(given + environment_seconds(world->climate.environment, world->time), 0) : 0;
 }
+
+// An instance's heat sources: as they were set, or else by its signature.
+void world_heat(const World *world, const Instance *instance, HeatSource heat[BOLO_HEAT_SOURCES]);
 
 // The classic model's, for a finish that takes sun.
 static inline const Sun *world_sun(const World *world, const Finish *finish)

@@ -61,6 +61,8 @@ static const char *random_word(const Key *key)
         return PICK("none", "0 -0.5 0 0.6", "0 0 0 2, 1 0 0 1");
     case VALUE_NAME:
         return PICK("none", "a", "b");
+    case VALUE_SIGNATURE:
+        return PICK("none", "vehicle", "person", "animal", "building");
     case VALUE_TEMPLATE:
         return PICK("none", "glass", "rubber");
     case VALUE_PRESET:

@@ -32,6 +32,7 @@ static const char *const SHAPES[] = {
     [VALUE_SOURCE_TEMPERATURE] = "#|none",
     [VALUE_SPOTS] = "# # # #|0 0 0 #, 0 0 1 #",
     [VALUE_NAME] = "ball|box|shape|0",
+    [VALUE_SIGNATURE] = "vehicle|person|animal|building|none",
     [VALUE_TEMPLATE] = "glass|water|grass|asphalt",
     [VALUE_IMAGE] = "bc1.dds|rgba.tga|grey.png|none",
     [VALUE_MODEL] = "box|plane|cylinder|worm.gltf|parts.obj",

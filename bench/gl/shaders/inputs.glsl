@@ -29,6 +29,7 @@ struct Finish {
 layout(std140, binding = 2) uniform Material {
     Finish finish, mask_finish;
     vec4 heat_ratio;
+    vec4 is_painted; // 1 for a source whose ratio the vertices' heats multiply
     vec3 albedo;
     float cutout_threshold;
 };

@@ -8,6 +8,7 @@ layout(binding = 3) uniform sampler2D mask;
 in vec3 position, normal, object_position;
 in vec2 uv;
 in float rounding, albedo_shade;
+in vec4 heats;
 flat in vec4 rise;
 flat in float external_heating;
 
@@ -16,6 +17,8 @@ layout(location = 0) out float temperature;
 vec4 heat_ratios()
 {
     vec4 ratio = heat_ratio;
+    if (HEATS)
+        ratio *= mix(vec4(1.0), clamp(heats, 0.0, 1.0), is_painted);
     if (THERMAL_MAP)
         ratio *= texture(thermal_map, uv);
     for (int source = 0; source < 4; source++) {

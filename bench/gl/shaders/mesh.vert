@@ -10,10 +10,13 @@ layout(location = 7) in vec3 scale;
 layout(location = 8) in float takes_sun;
 // For each vertex of a mesh with SHADES:
 layout(location = 9) in float vertex_shade;
+// And with HEATS:
+layout(location = 10) in vec4 vertex_heats;
 
 out vec3 position, normal, object_position;
 out vec2 uv;
 out float rounding, albedo_shade;
+out vec4 heats;
 flat out vec4 rise;
 flat out float external_heating;
 
@@ -32,6 +35,7 @@ void main()
     object_position = scale * (mesh_to_upright * vertex).xyz;
     uv = vec2(position_and_u.w, normal_and_v.w); // v = 0 is the image's top row, which is uploaded first
     albedo_shade = SHADES ? vertex_shade : 1.0;
+    heats = HEATS ? vertex_heats / 255.0 : vec4(1.0);
     rounding = rounding_at(position);
     rise = source_rise(heat, greaterThan(heat_is_temperature, vec4(0.0)));
     external_heating = takes_sun;

@@ -8,7 +8,9 @@
 #include "io/model/model_file.h"
 #include "io/model/mtl_file.h"
 #include "io/os/file.h"
+#include "signature/posture.h"
 #include "simd/isa.h"
+#include "world/world.h"
 
 #include <stdio.h>
 
@@ -118,6 +120,8 @@ static void print_material(const char *name, const MaterialSpec *spec)
         printf("    albedo: %.3g %.3g %.3g\n", spec->albedo.x, spec->albedo.y, spec->albedo.z);
     print_map("albedo_map", spec->albedo_map.image);
     print_map("normal_map", spec->normal_map.image);
+    if (spec->painted_sources)
+        printf("    times the signature's pattern\n");
     if (spec->is_shaded)
         printf("    times the colours of its vertices\n");
     print_cutout(spec);
@@ -270,11 +274,6 @@ static void print_build(const Assets *assets)
 
 // ---- Models and scenes ----------------------------------------------------------------------------------------------
 
-static Vec3 upright_size(const Model *model, const Mat3 *upright)
-{
-    return vec3_abs(mat3_apply(upright, vec3_sub(model->high, model->low)));
-}
-
 static void print_size(const char *label, Vec3 size)
 {
     printf("%s: %.4g x %.4g x %.4g m (x, y, height)\n", label, size.x, size.y, size.z);
@@ -295,6 +294,16 @@ static void print_animations(const Rig *rig)
     }
 }
 
+static bool print_posture(const char *label, const Model *model, SignatureKind kind, Report *report)
+{
+    Posture posture;
+    if (!posture_guess(model, kind, &posture, report))
+        return false;
+    printf("%ssignature = %s: up = %s, forward = %s, scale = %.3g\n", label, SIGNATURE_NAMES[kind],
+           AXIS_NAMES[posture.up], AXIS_NAMES[posture.forward], posture.scale);
+    return true;
+}
+
 static bool print_model_file(const char *path, Assets *assets, Report *report)
 {
     Model *model = model_read(path, &assets->resolver, report);
@@ -303,7 +312,7 @@ static bool print_model_file(const char *path, Assets *assets, Report *report)
     Mat3 upright = model_upright(model->up, AXIS_X);
     printf("model: %s\nup: %s%s\n", path, AXIS_NAMES[model->up],
            model_path_declares_frame(path) ? "" : " (assumed, as are metres: this format states neither)");
-    print_size("size", upright_size(model, &upright));
+    print_size("size", model_size(model, &upright));
     Vec3 a = mat3_apply(&upright, model->low), b = mat3_apply(&upright, model->high);
     Vec3 low = vec3_min(a, b), high = vec3_max(a, b);
     printf("bounds: x %.3f to %.3f, y %.3f to %.3f, z %.3f to %.3f\n", low.x, high.x, low.y, high.y, low.z, high.z);
@@ -318,11 +327,46 @@ static bool print_model_file(const char *path, Assets *assets, Report *report)
     if (model->rig)
         print_animations(model->rig);
     print_library(model->materials);
+    printf("suggested keys, by what it is:\n");
+    bool ok = true;
+    for (SignatureKind kind = 0; ok && kind < SIGNATURE_KINDS; kind++)
+        ok = print_posture("  ", model, kind, report);
     shared_release(model);
-    return true;
+    return ok;
 }
 
-static void print_object(const Object *object, const MaterialLibrary *rules)
+static void print_parts(const Anatomy *anatomy)
+{
+    const Physique *physique = PHYSIQUES[anatomy->kind];
+    for (int part = 0; part < physique->part_count; part++) {
+        double areas[2] = {0}; // found, and named
+        for (const Organ *organ = anatomy->organs.items; organ < anatomy->organs.items + anatomy->organs.count; organ++)
+            areas[organ->is_named] += organ->part == part ? organ->area : 0;
+        if (areas[0] + areas[1] > 0)
+            printf("    part \"%s\": %.3g m2, by %s\n", physique->parts[part].name, areas[0] + areas[1],
+                   areas[1] > areas[0] ? "name" : "shape and colour");
+    }
+}
+
+// The sources are those of its first copy, in the first frame.
+static bool print_signature(const Scene *scene, const Object *object, Report *report)
+{
+    const Anatomy *anatomy = object->anatomy;
+    printf("  signature: %s\n", SIGNATURE_NAMES[anatomy->kind]);
+    print_parts(anatomy);
+    const Instance *instance = scene_find_instance(scene, object->ids.items[0]);
+    const World world = {scene, .climate = climate_at(&scene->settings, 0)};
+    HeatSource heat[BOLO_HEAT_SOURCES] = {0};
+    if (instance)
+        world_heat(&world, instance, heat);
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
+        if (heat[source].kind != HEAT_UNSET && PHYSIQUES[anatomy->kind]->sources[source])
+            printf("    source %d, %s: %.1f K over the air\n", source, PHYSIQUES[anatomy->kind]->sources[source],
+                   heat_source_rise(&world.climate, heat[source]));
+    return print_posture("    suggested for ", object->merged.model, anatomy->kind, report);
+}
+
+static bool print_object(const Scene *scene, const Object *object, Report *report)
 {
     const ObjectSpec *spec = &object->merged;
     printf("object \"%s\"\n  id: %u", object->name ? object->name : "", object->ids.items[0]);
@@ -332,7 +376,7 @@ static void print_object(const Object *object, const MaterialLibrary *rules)
     if (spec->class_name)
         printf("  class: %s\n", spec->class_name->text);
     printf("  position: %.10g %.10g %.10g\n", spec->position.x, spec->position.y, spec->position.z);
-    print_size("  size", vec3_abs(vec3_mul(upright_size(spec->model, &object->upright), spec->scale)));
+    print_size("  size", vec3_abs(vec3_mul(model_size(spec->model, &object->upright), spec->scale)));
     printf("  triangles: %zu\n", spec->model->mesh.triangle_count);
     if (object->animation)
         printf("  animation: %s (%.4g s)\n", spec->animation->text, object->animation->duration);
@@ -340,11 +384,16 @@ static void print_object(const Object *object, const MaterialLibrary *rules)
         if (spec->heat[source].kind != HEAT_UNSET)
             printf("  %s.%d: %g\n", spec->heat[source].kind == HEAT_FLOW ? "heat_flow" : "internal_temperature", source,
                    spec->heat[source].value);
+    if (object->anatomy && !print_signature(scene, object, report))
+        return false;
     for (size_t i = 0; i < object->materials.count; i++) {
-        MaterialSpec material = object_material_spec(object, i, rules);
+        MaterialSpec material = object_material_spec(object, i, scene->rules);
         print_material(object_material_name(object, i), &material);
+        if (object->anatomy)
+            printf("    as part \"%s\"\n", object_part_name(object, i));
         material_spec_free(&material);
     }
+    return true;
 }
 
 static bool print_scene(const char *path, Scene *scene, Report *report)
@@ -360,7 +409,8 @@ static bool print_scene(const char *path, Scene *scene, Report *report)
     if (scene->landscape)
         print_landscape(scene);
     for (size_t i = 0; i < scene->objects.count; i++)
-        print_object(scene->objects.items[i], scene->rules);
+        if (!print_object(scene, scene->objects.items[i], report))
+            return false;
     return true;
 }
 

@@ -241,6 +241,7 @@ static json_t *describe_material(Exporter *exporter, const Material *material, c
     add_albedo(exporter, json, material, object);
     export_set(exporter, json, "shaded", json_boolean(material->is_shaded));
     export_set(exporter, json, "heat_ratio", json_from_floats(material->heat_ratio, BOLO_HEAT_SOURCES));
+    export_set(exporter, json, "painted_sources", json_integer(material->painted_sources));
     export_set(exporter, json, "thermal_map", export_data_map(exporter, material->heat_map));
     export_set(exporter, json, "cutout_map", export_data_map(exporter, material->opacity_map));
     export_set(exporter, json, "cutout_threshold", json_real(material->cutout_threshold));
@@ -280,6 +281,9 @@ static json_t *describe_mesh(Exporter *exporter, const void *thing)
     if (mesh->shades)
         export_set(exporter, json, "shades",
                    export_table(exporter, "shades", "<f4", 1, mesh->shades, mesh->vertex_count * sizeof(float)));
+    if (mesh->heats)
+        export_set(exporter, json, "heats",
+                   export_table(exporter, "heats", "<u4", 1, mesh->heats, mesh->vertex_count * sizeof(uint32_t)));
     ARRAY_FREE(vertices);
     return json;
 }
@@ -341,9 +345,11 @@ static void add_copy(Exporter *exporter, const Instance *instance, CopyTables *t
     Affine to_object = instance_mesh_to_object(instance);
     add_matrix(exporter, &tables->spot_matrices, &to_object);
 
+    HeatSource heat[BOLO_HEAT_SOURCES];
+    world_heat(exporter->world, instance, heat);
     float rises[BOLO_HEAT_SOURCES];
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
-        rises[source] = (float)heat_source_rise(&exporter->world->climate, instance->heat[source]);
+        rises[source] = (float)heat_source_rise(&exporter->world->climate, heat[source]);
     export_bytes(exporter, &tables->rises, rises, sizeof rises);
     const uint32_t copy[] = {instance->id, instance->external_heating};
     export_bytes(exporter, &tables->copies, copy, sizeof copy);

@@ -115,6 +115,8 @@ static void add_copy(Heating *heating, const Instance *copy)
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
         if (copy->heat[source].kind != HEAT_UNSET)
             add_source(heating, source, copy->heat[source].kind == HEAT_FLOW, copy->heat[source].value);
+        else if (copy->object->anatomy)
+            add_source(heating, source, false, HOTTEST_SIGNATURE);
 }
 
 // A path never overshoots its rows. `parts` are the PathParts that copies take from it.

@@ -299,6 +299,7 @@ const char *terrain_key_idle(const TerrainSpec *spec, const Key *key)
 #define FINISH(member)      #member, offsetof(MaterialSpec, finish.member)
 #define SUBSTANCE(member)   #member, offsetof(MaterialSpec, finish.substance.member)
 #define OBJECT(member)      #member, offsetof(ObjectSpec, member)
+#define CONDITION(member) #member, offsetof(ObjectSpec, condition.member)
 #define TERRAIN(member)     #member, offsetof(TerrainSpec, member)
 #define ROAD(member)        #member, offsetof(RoadSpec, member)
 
@@ -621,7 +622,7 @@ static const Key OBJECT_KEYS[] = {
      .choices = GROUND_NAMES, .fields = OBJECT_ON_GROUND},
     {OBJECT(path), VALUE_PATH, NULL, "Position, rotation and heat sources [over time](motion.md)", .fields = OBJECT_PATH},
     {OBJECT(stood), VALUE_NUMBER_OR_AUTO, "auto",
-     "Physical model: seconds that it has stood there. Else for days, or 0 on a path or in a lane",
+     "Seconds that it has stood there. Else for days, or 0 for [what moves](thermal-models.md#shade)",
      .range = {0, 1e9}, .fields = OBJECT_STOOD},
     {OBJECT(visible), VALUE_SWITCH, "true", "A hidden object keeps its id", .fields = OBJECT_VISIBLE},
     {OBJECT(instances), VALUE_INSTANCES, NULL, "One copy for each row", .fields = OBJECT_INSTANCES},
@@ -631,6 +632,16 @@ static const Key OBJECT_KEYS[] = {
      .fields = OBJECT_ANIMATION_PHASE},
     {OBJECT(animation_speed), VALUE_NUMBER, "1", "Times the file's speed. 0 holds the pose, and negative plays backwards",
      .range = {-1e6, 1e6}, .fields = OBJECT_ANIMATION_SPEED},
+    {OBJECT(signature), VALUE_SIGNATURE, "none", "Finds its parts, and gives them [materials and heat](signatures.md)",
+     .choices = SIGNATURE_NAMES, .fields = OBJECT_SIGNATURE},
+    {CONDITION(driven), VALUE_NUMBER, "1800", "Of a vehicle: seconds that it had been running when it stopped, or by now",
+     .range = {0, 1e9}, .fields = OBJECT_DRIVEN},
+    {CONDITION(electric), VALUE_SWITCH, "false", "Of a vehicle: it has no hot engine or exhaust", .fields = OBJECT_ELECTRIC},
+    {CONDITION(clothing), VALUE_NUMBER_OR_AUTO, "auto", "Of a person, in clo: 0.4 for summer, 1 a suit, 2 for frost. Else by the weather",
+     .range = {0, 5}, .fields = OBJECT_CLOTHING},
+    {CONDITION(insulation), VALUE_NUMBER, "0.4", "Of a building: 0 for solid brick and single glass, and 1 for a passive house",
+     .range = {0, 1}, .fields = OBJECT_INSULATION},
+    {CONDITION(heated), VALUE_SWITCH, "true", "Of a building: whether its rooms are kept at about 21 °C", .fields = OBJECT_HEATED},
     {OBJECT(external_heating), VALUE_SWITCH, "true", "Whether the sun warms it", .fields = OBJECT_EXTERNAL_HEATING},
     {"internal_temperature", offsetof(ObjectSpec, heat), VALUE_SOURCE_TEMPERATURE, NULL, "A heat source's temperature",
      CELSIUS, .fields = OBJECT_HEAT_0, .source_stride = sizeof(HeatSource)},

@@ -188,6 +188,26 @@ static AssetKind kind_of_file(ValueType type)
     return KINDS[type];
 }
 
+static const Signature *make_signature(const Assignment *to, Report *report)
+{
+    int kind;
+    if (!value_read_choice(to->text, SIGNATURE_NAMES, &kind, report))
+        return NULL;
+    const Physique *physique = PHYSIQUES[kind];
+    Signature *signature =
+        shared_create_block(sizeof *signature, (size_t)physique->part_count, sizeof(Template), report);
+    for (int part = 0; signature && part < physique->part_count; part++) {
+        const Template *template = assets_template(to->context->assets, physique->parts[part].template, report);
+        if (!template) {
+            shared_release(signature);
+            return NULL;
+        }
+        signature->kind = (SignatureKind)kind;
+        signature->templates[part] = *template;
+    }
+    return signature;
+}
+
 static const void *make_shared(const Assignment *to, Report *report)
 {
     if (to->key->type == VALUE_SPOTS)
@@ -196,6 +216,8 @@ static const void *make_shared(const Assignment *to, Report *report)
         return make_polyline(to, report);
     if (to->key->type == VALUE_NAME)
         return name_create(to->text, report);
+    if (to->key->type == VALUE_SIGNATURE)
+        return make_signature(to, report);
 
     const char *folder = to->context->folder;
     if (to->context->or_current_folder && folder && file_exists(to->text)) {
@@ -504,6 +526,7 @@ static KeyReader *const READERS[] = {
     [VALUE_SOURCE_FLOW] = read_heat_source,
     [VALUE_SPOTS] = key_read_shared,
     [VALUE_NAME] = key_read_shared,
+    [VALUE_SIGNATURE] = key_read_shared,
     [VALUE_TEMPLATE] = read_template,
     [VALUE_PRESET] = read_preset,
     [VALUE_IMAGE] = key_read_shared,

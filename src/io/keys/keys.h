@@ -34,6 +34,7 @@ typedef enum ValueType {
     VALUE_SOURCE_FLOW,        // HeatSource
     VALUE_SPOTS,              // const HeatSpots *
     VALUE_NAME,               // const Name *
+    VALUE_SIGNATURE,          // const Signature *
     VALUE_TEMPLATE,           // Template
     VALUE_PRESET,             // the members of the Settings that the preset names
     VALUE_IMAGE,              // ImageUse

@@ -200,7 +200,7 @@ bool rig_builder_start(RigBuilder *builder, RawScene *scene, const Affine *nodes
     if (scene->animations.count == 0)
         return true;
     *builder = (RigBuilder){
-        .rig = memory_alloc(1, sizeof(Rig), report),
+        .rig = rig_create(report),
         .scene = scene,
         .nodes = nodes,
         .skins = memory_alloc(scene->skins.count, sizeof(uint32_t), report),
@@ -224,7 +224,7 @@ bool rig_builder_start(RigBuilder *builder, RawScene *scene, const Affine *nodes
 
 void rig_builder_free(RigBuilder *builder)
 {
-    rig_destroy(builder->rig);
+    shared_release(builder->rig);
     memory_free(builder->skins);
     memory_free(builder->is_weight_moved);
     ARRAY_FREE(builder->placings);

@@ -86,7 +86,7 @@ bool rule_uses_survey(RuleUses *uses, const Scene *scene, Report *report)
     for (size_t i = 0; count && material_owner(scene, i); i++) {
         const Object *object = material_owner(scene, i);
         for (size_t k = 0; k < object->materials.count; k++)
-            FOR_EACH_MATCH (rule, scene->rules, object->name, object->materials.items[k].name)
+            FOR_EACH_RULE (rule, object, k, scene->rules)
                 uses->items[rule] |= fields_taken(&object->materials.items[k]);
     }
     return true;

@@ -31,6 +31,7 @@ static const char *const TYPE_NAMES[] = {
     [VALUE_SOURCE_FLOW] = "",
     [VALUE_SPOTS] = "x y z radius, ...",
     [VALUE_NAME] = "name",
+    [VALUE_SIGNATURE] = "",
     [VALUE_TEMPLATE] = "template",
     [VALUE_PRESET] = "`boson640`, `boson320`, `lepton3`, `tau2`, `none`",
     [VALUE_IMAGE] = "image file",

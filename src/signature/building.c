@@ -1,0 +1,172 @@
+// A building. Windows that its materials do not name are found by colour, then by shape, or else set in rows.
+#include "signature/patches.h"
+#include "signature/physique.h"
+
+enum { WALL, ROOF, WINDOW, DOOR, FRAME, CHIMNEY, FITTING, PART_COUNT };
+enum { WALLS, WINDOWS, LOFT, FLUES };
+
+static const PartKind PARTS[PART_COUNT] = {
+    [WALL] = {"wall", "plaster", "wall facade "},
+    [ROOF] = {"roof", "roof_tile", "roof shingle dach "},
+    [WINDOW] = {"window", "glass", "window glas pane skylight fenster "},
+    [DOOR] = {"door", "wood", "door "},
+    [FRAME] = {"frame", "wood", "frame "},
+    [CHIMNEY] = {"chimney", "brick", "chimney flue vent "},
+    [FITTING] = {"fitting", "concrete",
+                 "balcon gutter pipe solar plinth step stair rail fence sill sign canopy awning porch parapet panel "
+                 "trim ground "},
+};
+
+static const double STOREY = 2.9;
+
+typedef enum Glazing { GLAZING_NAMED, GLAZING_CHOSEN, GLAZING_IN_ROWS } Glazing;
+
+typedef struct Building {
+    const Specimen *specimen;
+    Patches patches;
+    Glazing glazing;
+} Building;
+
+static bool may_be_window(const Patch *patch)
+{
+    return patch->area > 0 && patch->level < 0.3 && patch->fill > 0.6 && patch->sides[0] > 0.13 &&
+           patch->sides[1] < 3.5;
+}
+
+// An upright rectangle by itself, off the ground.
+static bool is_shaped_like_pane(const Patch *patch)
+{
+    return !patch->is_in_texture && patch->fill > 0.9 && patch->sides[0] > 0.4 && patch->sides[1] < 2.6 &&
+           patch->extent.low.z > 0.5;
+}
+
+static bool choose_windows(const Building *building)
+{
+    const Patches *patches = &building->patches;
+    const Vec3 size = building->specimen->size;
+    const double enough = 0.005 * (size.x + size.y) * size.z;
+    double area = 0;
+    for (int by_shape = 0; by_shape < 2 && area < enough; by_shape++) {
+        for (Patch *patch = patches->list.items; patch < patches->list.items + patches->list.count; patch++) {
+            const bool is_glass = by_shape ? is_shaped_like_pane(patch) : patch_looks_like_glass(patches, patch);
+            if (!patch->is_chosen && (patch->is_chosen = is_glass && may_be_window(patch)))
+                area += patch->area;
+        }
+    }
+    return area >= enough;
+}
+
+// A model that names its doors and no window has none.
+static bool survey_building(void *survey, const Specimen *specimen, Report *report)
+{
+    Building *building = survey;
+    building->specimen = specimen;
+    if (!patches_find(&building->patches, specimen, report))
+        return false;
+    building->glazing = specimen_names(specimen, WINDOW) || specimen_names(specimen, DOOR) ? GLAZING_NAMED
+                        : choose_windows(building)                                     ? GLAZING_CHOSEN
+                                                                                       : GLAZING_IN_ROWS;
+    return true;
+}
+
+static void free_building(void *survey)
+{
+    patches_free(&((Building *)survey)->patches);
+}
+
+// Windows 1.2 m wide and 3 m apart, each wholly within its wall.
+static bool is_in_row(const Building *building, const Locus *locus)
+{
+    const Extent *wall = piece_at(&building->patches.facets, locus);
+    const Vec3 size = extent_size(wall), offset = vec3_sub(locus->at, extent_middle(wall));
+    const double along = size.x > size.y ? offset.x : offset.y, width = max_double(size.x, size.y);
+    const double place = 3 * rint(along / 3), ground = STOREY * floor(locus->at.z / STOREY);
+    return fabs(along - place) < 0.6 && fabs(place) < width / 2 - 1 && fabs(locus->at.z - ground - 1.6) < 0.65 &&
+           ground + 2.5 < wall->high.z && ground + 0.8 > wall->low.z && fabs(locus->normal.z) < 0.2;
+}
+
+static int part_at(const void *survey, const Locus *locus)
+{
+    const Building *building = survey;
+    const int named = specimen_named_part(building->specimen, locus);
+    if (named != UNNAMED && named != WALL)
+        return named;
+    if (building->glazing == GLAZING_CHOSEN ? patch_at(&building->patches, locus)->is_chosen
+                                            : building->glazing == GLAZING_IN_ROWS && is_in_row(building, locus))
+        return WINDOW;
+    if (named == WALL)
+        return WALL;
+    const Extent *facet = piece_at(&building->patches.facets, locus);
+    const Vec3 size = extent_size(facet);
+    const bool is_slight = size.z < 0.3 ? min_double(size.x, size.y) < 0.3 : max_double(size.x, size.y) < 0.3;
+    return is_slight                                 ? FITTING
+           : fabs(locus->normal.z) < 0.35             ? WALL
+           : locus->normal.z > 0 && facet->high.z > 2 ? ROOF
+                                                     : FITTING;
+}
+
+// Some rooms are warmer than others, and the warm air in each lies under its ceiling.
+static double window_ratio(const Building *building, const Locus *locus)
+{
+    const Extent *pane = piece_at(&building->patches.facets, locus);
+    const bool is_own_facet = extent_size(pane).z < 1.2 * STOREY;
+    const double up = is_own_facet ? (locus->at.z - pane->low.z) / max_double(extent_size(pane).z, 0.1) : 0.5;
+    return (0.58 + 0.75 * noise_at(11, is_own_facet ? extent_middle(pane) : locus->at, 2.7, STOREY)) * (0.85 + 0.3 * up);
+}
+
+static BySource ratios_at(const void *survey, int part, const Locus *locus)
+{
+    const Building *building = survey;
+    const Vec3 at = locus->at;
+    switch (part) {
+    case WALL: // heat leaks at its foot
+        return (BySource){{[WALLS] = 0.6 + 0.3 * bell(at.z, 1) + 0.45 * noise_at(13, at, 4, STOREY)}};
+    case ROOF:
+        return (BySource){{[LOFT] = 0.65 + 0.5 * noise_at(15, at, 5, 3)}};
+    case WINDOW:
+        return (BySource){{[WINDOWS] = window_ratio(building, locus)}};
+    case DOOR:
+    case FRAME:
+        return (BySource){{[WINDOWS] = 0.5}};
+    case CHIMNEY:
+        return (BySource){{[FLUES] = 0.7}};
+    default:
+        return (BySource){0};
+    }
+}
+
+// An outer face is above the air by the heat that passes, times the resistance of the air outside. U-values are in
+// W/m² K, from single glass and solid brick to a passive house, where the ratio is 1.
+static BySource temperatures(Occasion occasion)
+{
+    const double air = occasion.air, outer_resistance = 0.1;
+    const double room = dice_roll(&occasion.dice, 19, 23), quality = dice_roll(&occasion.dice, -0.15, 0.15);
+    const double draught = dice_roll(&occasion.dice, 0.1, 1);
+    const double drop = occasion.condition->heated ? max_double(room - air, 0) : 0;
+    const double insulation = clamp_double(occasion.condition->insulation + quality, 0, 1);
+    return (BySource){{[WALLS] = air + drop * outer_resistance * 3 * portable_pow(0.08, insulation),
+                     [WINDOWS] = air + drop * outer_resistance * 7.5 * portable_pow(0.2, insulation),
+                     [LOFT] = air + drop * outer_resistance * 1.5 * portable_pow(0.1, insulation),
+                     [FLUES] = air + min_double(drop, 40) * draught}};
+}
+
+static double usual_metres(Vec3 size)
+{
+    return 14 / max_double(size.x, max_double(size.y, size.z));
+}
+
+const Physique BUILDING_PHYSIQUE = {PARTS,
+                                    PART_COUNT,
+                                    {"walls", "windows and doors", "roof", "chimneys and vents"},
+                                    .least_metres = 2.5,
+                                    .most_metres = 400,
+                                    .usual_metres = usual_metres,
+                                    .finest_part = 0.12,
+                                    .finest_heat = 3,
+                                    .heat_slack = 0.16,
+                                    .survey_size = sizeof(Building),
+                                    .survey = survey_building,
+                                    .free_survey = free_building,
+                                    .part_at = part_at,
+                                    .ratios_at = ratios_at,
+                                    .temperatures = temperatures};

@@ -1,0 +1,274 @@
+#include "signature/signature.h"
+
+#include "base/ascii.h"
+#include "signature/carving.h"
+
+#include <string.h>
+
+const char *const SIGNATURE_NAMES[] = {"vehicle", "person", "animal", "building", "none", NULL};
+const Physique *const PHYSIQUES[] = {&VEHICLE_PHYSIQUE, &PERSON_PHYSIQUE, &ANIMAL_PHYSIQUE, &BUILDING_PHYSIQUE};
+
+// ---- Names ----------------------------------------------------------------------------------------------------------
+
+static bool is_small_letter(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+// Words are parted by what is no letter, and by a capital after a small letter. A long one is found anywhere.
+static bool has_word(const char *name, const char *word, size_t length)
+{
+    for (const char *at = name; *at; at++) {
+        size_t same = 0;
+        while (same < length && ascii_lower(at[same]) == word[same])
+            same++;
+        if (same == length && (length > 4 || at == name || !is_small_letter(ascii_lower(at[-1])) ||
+                               (is_small_letter(at[-1]) && !is_small_letter(*at))))
+            return true;
+    }
+    return false;
+}
+
+static int part_named(const Physique *physique, const char *name)
+{
+    for (int part = physique->part_count; part-- > 0;)
+        for (const char *word = physique->parts[part].words, *end; (end = strchr(word, ' ')); word = end + 1)
+            if (has_word(name, word, (size_t)(end - word)))
+                return part;
+    return UNNAMED;
+}
+
+// A material that covers most of a model is named after the whole, as `Wheel_loader` is.
+static bool read_names(Specimen *specimen, const Physique *physique, Report *report)
+{
+    const MaterialLibrary *materials = specimen->model->materials;
+    size_t *samples = memory_alloc(materials->specs.count, sizeof *samples, report);
+    if (!samples)
+        return false;
+    FOR_EACH_SAMPLE (locus, specimen)
+        samples[specimen_material(specimen, locus->triangle)]++;
+    for (size_t i = 0; i < materials->specs.count; i++) {
+        const int part = part_named(physique, materials->specs.items[i].name);
+        specimen->named[i] = 4 * samples[i] > 3 * specimen->samples.count ? UNNAMED : part;
+        specimen->named_parts |= specimen->named[i] == UNNAMED ? 0 : 1U << part;
+    }
+    memory_free(samples);
+    return true;
+}
+
+// ---- From a carving to a model --------------------------------------------------------------------------------------
+
+// A carved vertex, as one material has it.
+typedef struct Corner {
+    uint32_t vertex, material;
+    uint32_t next; // of the same vertex, counted from 1
+    BySource ratios;
+} Corner;
+
+typedef struct Assembly {
+    Anatomy *anatomy;
+    const Specimen *specimen;
+    const void *survey;
+    Carving carving;
+    MaterialLibrary *materials;
+    uint32_t (*organ_numbers)[MOST_PARTS]; // for each of the specimen's materials, counted from 1
+    uint32_t *first_corners;               // for each carved vertex, likewise
+    ARRAY(Corner) corners;
+    ARRAY(Triangle) triangles;
+} Assembly;
+
+static bool find_organ(Assembly *assembly, const CarvedTriangle *triangle, uint32_t *index, Report *report)
+{
+    const uint32_t material = specimen_material(assembly->specimen, triangle->source);
+    uint32_t *number = &assembly->organ_numbers[material][triangle->part];
+    if (!*number) {
+        const MaterialSpec *own = &assembly->specimen->model->materials->specs.items[material];
+        const Organ organ = {triangle->part, .is_named = assembly->specimen->named[material] == triangle->part};
+        MaterialSpec *copy = material_library_add(assembly->materials, own->name, report);
+        if (!copy || !ARRAY_PUSH(assembly->anatomy->organs, organ, report))
+            return false;
+        material_spec_apply(copy, own);
+        *number = (uint32_t)assembly->anatomy->organs.count;
+    }
+    *index = *number - 1;
+    return true;
+}
+
+// There must be room for a corner.
+static uint32_t find_corner(Assembly *assembly, const CarvedTriangle *triangle, uint32_t vertex, uint32_t material)
+{
+    for (uint32_t number = assembly->first_corners[vertex]; number; number = assembly->corners.items[number - 1].next)
+        if (assembly->corners.items[number - 1].material == material)
+            return number - 1;
+    const Locus locus =
+        specimen_locus(assembly->specimen, &assembly->carving.vertices.items[vertex].vertex, triangle->source);
+    Corner corner = {vertex, material, .next = assembly->first_corners[vertex]};
+    if (vec3_is_finite(locus.at))
+        corner.ratios = PHYSIQUES[assembly->anatomy->kind]->ratios_at(assembly->survey, triangle->part, &locus);
+    double *peaks = assembly->anatomy->organs.items[material].ratios;
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
+        const double faintest = 0.004, ratio = clamp_double(corner.ratios.of[source], 0, 1);
+        corner.ratios.of[source] = ratio < faintest ? 0 : ratio;
+        peaks[source] = max_double(peaks[source], corner.ratios.of[source]);
+    }
+    assembly->corners.items[assembly->corners.count++] = corner;
+    return (assembly->first_corners[vertex] = (uint32_t)assembly->corners.count) - 1;
+}
+
+static bool add_triangle(Assembly *assembly, const CarvedTriangle *carved, Report *report)
+{
+    Triangle triangle;
+    if (!find_organ(assembly, carved, &triangle.material, report) ||
+        !ARRAY_RESERVE(assembly->corners, assembly->corners.count + 3, report))
+        return false;
+    for (int k = 0; k < 3; k++)
+        triangle.corner[k] = find_corner(assembly, carved, carved->corner[k], triangle.material);
+    return ARRAY_PUSH(assembly->triangles, triangle, report);
+}
+
+static uint32_t pack_heats(const BySource *ratios, const Organ *organ)
+{
+    uint32_t heats = 0;
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
+        if (ratios->of[source] > 0)
+            heats |= (uint32_t)rint(UINT8_MAX * ratios->of[source] / organ->ratios[source]) << 8 * source;
+    return heats;
+}
+
+// `bound` is NULL for a model without a rig.
+static void fill_mesh(const Assembly *assembly, Mesh *mesh, Vertex *bound)
+{
+    Organ *organs = assembly->anatomy->organs.items;
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        const Corner *corner = &assembly->corners.items[i];
+        const CarvedVertex *carved = &assembly->carving.vertices.items[corner->vertex];
+        mesh->vertices[i] = carved->vertex;
+        mesh->heats[i] = pack_heats(&corner->ratios, &organs[corner->material]);
+        if (mesh->shades)
+            mesh->shades[i] = carved->shade;
+        if (bound) {
+            mesh->bindings[i] = carved->binding;
+            bound[i] = carved->bound;
+        }
+    }
+    const double metres = assembly->specimen->metres;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        mesh->triangles[i] = assembly->triangles.items[i];
+        if (mesh_triangle_is_drawable(mesh, i))
+            organs[mesh->triangles[i].material].area += metres * metres * vec3_length(mesh_face_cross(mesh, i)) / 2;
+    }
+}
+
+static bool make_model(Assembly *assembly, Report *report)
+{
+    const Model *first = assembly->specimen->model;
+    const size_t count = assembly->corners.count;
+    Mesh mesh;
+    Rig *rig = NULL;
+    const bool ok = mesh_create(&mesh, count, assembly->triangles.count, report) &&
+                    (mesh.heats = memory_alloc(count, sizeof *mesh.heats, report)) &&
+                    (!first->mesh.shades || (mesh.shades = memory_alloc(count, sizeof *mesh.shades, report))) &&
+                    (!first->rig || ((mesh.bindings = memory_alloc(count, sizeof *mesh.bindings, report)) &&
+                                     (rig = rig_borrow(first->rig, count, report))));
+    if (ok) {
+        fill_mesh(assembly, &mesh, rig ? rig->bound : NULL);
+        assembly->anatomy->model = model_remake(first, &mesh, assembly->materials, rig, report);
+    }
+    mesh_free(&mesh);
+    shared_release(rig);
+    return assembly->anatomy->model != NULL;
+}
+
+static bool assemble(Anatomy *anatomy, const Specimen *specimen, const void *survey, Report *report)
+{
+    Assembly assembly = {anatomy, specimen, survey, .materials = material_library_create(report)};
+    const Carving *carving = &assembly.carving;
+    bool ok = assembly.materials && carve(&assembly.carving, specimen, PHYSIQUES[anatomy->kind], survey, report) &&
+              (assembly.organ_numbers =
+                   memory_alloc(specimen->model->materials->specs.count, sizeof *assembly.organ_numbers, report)) &&
+              (assembly.first_corners = memory_alloc(carving->vertices.count, sizeof(uint32_t), report));
+    for (size_t i = 0; ok && i < carving->triangles.count; i++)
+        ok = add_triangle(&assembly, &carving->triangles.items[i], report);
+    ok = ok && make_model(&assembly, report);
+    carving_free(&assembly.carving);
+    shared_release(assembly.materials);
+    memory_free(assembly.organ_numbers);
+    memory_free(assembly.first_corners);
+    ARRAY_FREE(assembly.corners);
+    ARRAY_FREE(assembly.triangles);
+    return ok;
+}
+
+// ---- Anatomies ------------------------------------------------------------------------------------------------------
+
+static void destroy_anatomy(void *self)
+{
+    Anatomy *anatomy = self;
+    shared_release(anatomy->next);
+    shared_release(anatomy->model);
+    ARRAY_FREE(anatomy->organs);
+    memory_free(anatomy);
+}
+
+static bool take_apart(Anatomy *anatomy, const Model *model, Report *report)
+{
+    const Physique *physique = PHYSIQUES[anatomy->kind];
+    Specimen specimen;
+    void *survey = NULL;
+    const bool ok = specimen_create(&specimen, model, &anatomy->turn, anatomy->metres, report) &&
+                    read_names(&specimen, physique, report) &&
+                    (survey = memory_alloc(1, physique->survey_size, report)) &&
+                    physique->survey(survey, &specimen, report) && assemble(anatomy, &specimen, survey, report);
+    if (survey && physique->free_survey)
+        physique->free_survey(survey);
+    memory_free(survey);
+    specimen_free(&specimen);
+    return ok;
+}
+
+// The object's, if that gives it a real one's size. In steps of a tenth, so that varied scales share an anatomy.
+static double length_of_unit(const Physique *physique, Vec3 size, Vec3 scale)
+{
+    const double step = portable_log(1.1), scaled = portable_log(fabs(scale.x * scale.y * scale.z)) / 3;
+    const double metres = portable_exp(step * rint(scaled / step));
+    return physique_fits(physique, vec3_scale(size, metres)) ? metres : physique->usual_metres(size);
+}
+
+const Anatomy *anatomy_of(const Model *model, SignatureKind kind, const Mat3 *upright, Vec3 scale, Report *report)
+{
+    const Mat3 mirror = {{{copysign(1, scale.x), 0, 0}, {0, copysign(1, scale.y), 0}, {0, 0, copysign(1, scale.z)}}};
+    const Mat3 turn = mat3_mul(&mirror, upright);
+    const double metres = length_of_unit(PHYSIQUES[kind], model_size(model, upright), scale);
+    for (const Anatomy *known = model->anatomies; known; known = known->next)
+        if (known->kind == kind && known->metres == metres && vec3_equal(known->turn.row[0], turn.row[0]) &&
+            vec3_equal(known->turn.row[1], turn.row[1]) && vec3_equal(known->turn.row[2], turn.row[2]))
+            return known;
+
+    Anatomy *anatomy =
+        memory_copy(&(Anatomy){.kind = kind, .turn = turn, .metres = metres}, 1, sizeof *anatomy, report);
+    if (!anatomy)
+        return NULL;
+    shared_init(&anatomy->shared, destroy_anatomy);
+    if (!take_apart(anatomy, model, report)) {
+        shared_release(anatomy);
+        return NULL;
+    }
+    anatomy->next = model->anatomies;
+    return ((Model *)model)->anatomies = anatomy;
+}
+
+MaterialSpec organ_dress(const Organ *organ, const Signature *signature, const MaterialSpec *spec, unsigned spotted)
+{
+    // A wall's template has a room behind it, but here the sources bring the heat.
+    MaterialSpec dressed = {.given = MATERIAL_THERMAL | MATERIAL_INTERIOR_TEMPERATURE,
+                            .thermal = signature->templates[organ->part],
+                            .finish.substance.interior_temperature = NAN};
+    if (!(spec->given & (MATERIAL_HEAT_RATIO | MATERIAL_THERMAL_MAP))) {
+        dressed.given |= MATERIAL_HEAT_RATIO;
+        dressed.painted_sources = ((1U << BOLO_HEAT_SOURCES) - 1) & ~spotted;
+        for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
+            dressed.heat_ratio[source] = spotted >> source & 1 ? 1 : organ->ratios[source];
+    }
+    material_spec_apply(&dressed, spec);
+    return dressed;
+}

@@ -1,0 +1,97 @@
+// A model as it is searched for its parts: upright, facing +x, in metres, and standing on z = 0 about x = y = 0.
+#pragma once
+
+#include "asset/model.h"
+
+// A point of its surface.
+typedef struct Locus {
+    Vec3 at, normal;
+    double u, v;
+    uint32_t triangle; // of the model
+} Locus;
+
+typedef struct Specimen {
+    const Model *model;
+    Mat3 turn; // from the mesh's axes
+    double metres;
+    Vec3 shift, size;
+    ARRAY(Locus) samples; // evenly strewn
+    double sample_area;  // m² of each
+    int *named;          // for each material, the part that its name tells, or UNNAMED
+    unsigned named_parts;
+} Specimen;
+
+enum { UNNAMED = -1 };
+
+// `turn` makes it upright, and `metres` is the length of its unit. Free it even after a failure.
+bool specimen_create(Specimen *specimen, const Model *model, const Mat3 *turn, double metres, Report *report);
+void specimen_free(Specimen *specimen);
+
+#define FOR_EACH_SAMPLE(locus, specimen)                                                                              \
+    for (const Locus *locus = (specimen)->samples.items; (locus) < (specimen)->samples.items + (specimen)->samples.count; \
+         (locus)++)
+
+static inline Vec3 specimen_place(const Specimen *specimen, const float position[3])
+{
+    return vec3_along(specimen->shift, mat3_apply(&specimen->turn, vec3_from_floats(position)), specimen->metres);
+}
+
+Locus specimen_locus(const Specimen *specimen, const Vertex *vertex, uint32_t triangle);
+
+// Between three loci of one triangle, where the second and third have these shares.
+Locus locus_between(const Locus corners[3], double second, double third);
+
+static inline uint32_t specimen_material(const Specimen *specimen, uint32_t triangle)
+{
+    return specimen->model->mesh.triangles[triangle].material;
+}
+
+static inline int specimen_named_part(const Specimen *specimen, const Locus *locus)
+{
+    return specimen->named[specimen_material(specimen, locus->triangle)];
+}
+
+static inline bool specimen_names(const Specimen *specimen, int part)
+{
+    return specimen->named_parts >> part & 1;
+}
+
+// The least and most of some points on each axis. All zero holds none.
+typedef struct Extent {
+    Vec3 low, high;
+    bool has_any;
+} Extent;
+
+static inline void extent_add(Extent *extent, Vec3 point)
+{
+    *extent = extent->has_any ? (Extent){vec3_min(extent->low, point), vec3_max(extent->high, point), true}
+                              : (Extent){point, point, true};
+}
+
+static inline Vec3 extent_size(const Extent *extent)
+{
+    return vec3_sub(extent->high, extent->low);
+}
+
+static inline Vec3 extent_middle(const Extent *extent)
+{
+    return vec3_scale(vec3_add(extent->low, extent->high), 0.5);
+}
+
+// Triangles that hang together.
+typedef struct Pieces {
+    uint32_t *of_triangle;
+    ARRAY(Extent) extents;
+} Pieces;
+
+// A facet ends at each crease and seam of its texture, and a whole piece does not.
+typedef enum PieceKind { PIECE_WHOLE, PIECE_FACET } PieceKind;
+
+// Free them even after a failure.
+bool pieces_find(Pieces *pieces, const Specimen *specimen, PieceKind kind, Report *report);
+void pieces_free(Pieces *pieces);
+
+static inline const Extent *piece_at(const Pieces *pieces, const Locus *locus)
+{
+    return &pieces->extents.items[pieces->of_triangle[locus->triangle]];
+}

@@ -1,0 +1,346 @@
+// A road vehicle. What its materials do not name is found by colour, and failing that by shape.
+#include "signature/patches.h"
+#include "signature/physique.h"
+
+enum {
+    BODY,
+    CARGO,
+    TRIM,
+    CHROME,
+    GLASS,
+    WHEEL,
+    TYRE,
+    RIM,
+    BRAKE,
+    UNDERSIDE,
+    EXHAUST,
+    COOLER,
+    GRILLE,
+    PLATE,
+    LAMP,
+    PART_COUNT
+};
+enum { ENGINE, CABIN, PIPE, RUNNING_GEAR };
+
+static const PartKind PARTS[PART_COUNT] = {
+    [BODY] = {"body", "paint", ""},
+    [CARGO] = {"cargo", "paint", "cargo trailer container "},
+    [CHROME] = {"chrome", "chrome", "chrom "},
+    [GLASS] = {"glass", "glass", "glas window windshield windscreen vitre vidri "},
+    [WHEEL] = {"wheel", "rubber", "wheel roue rueda "},
+    [TYRE] = {"tyre", "rubber", "tyre tire reifen pneu "},
+    [RIM] = {"rim", "steel", "rim hubcap alloy felge "},
+    [BRAKE] = {"brake", "steel", "brake caliper "},
+    [TRIM] = {"trim", "plastic", "trim plastic bumper wiper "},
+    [UNDERSIDE] = {"underside", "steel", "under chassis engine "},
+    [EXHAUST] = {"exhaust", "steel", "exhaust muffler "},
+    [COOLER] = {"cooler", "plastic", "cooler aircon "},
+    [GRILLE] = {"grille", "plastic", "grill radiator "},
+    [PLATE] = {"plate", "plastic", "plate licen "},
+    [LAMP] = {"lamp", "plastic", "lamp lights headl taill brakel indicator "},
+};
+
+enum { MOST_AXLES = 8, STATIONS = 48 };
+
+typedef struct Axle {
+    double x, radius;
+} Axle;
+
+typedef struct Vehicle {
+    const Specimen *specimen;
+    Pieces pieces;
+    Patches patches;
+    Axle axles[MOST_AXLES];
+    int axle_count;
+    bool has_loose_wheels, has_glass; // or else they are drawn by shape
+    double tops[STATIONS];            // its height along its length
+    double front, half_width;
+    double nose;  // the height of the bonnet's edge
+    Extent cabin; // around the glass
+    Vec3 engine;  // its middle
+} Vehicle;
+
+// ---- The survey -----------------------------------------------------------------------------------------------------
+
+static int station_of(const Vehicle *vehicle, double x)
+{
+    return (int)clamp_double(STATIONS * (x + vehicle->front) / (2 * vehicle->front), 0, STATIONS - 1);
+}
+
+// Mirrors and aerials are left out.
+static void measure_body(Vehicle *vehicle)
+{
+    const Specimen *specimen = vehicle->specimen;
+    vehicle->front = max_double(specimen->size.x / 2, 0.01);
+    FOR_EACH_SAMPLE (locus, specimen) {
+        double *top = &vehicle->tops[station_of(vehicle, locus->at.x)];
+        *top = max_double(*top, locus->at.z);
+        if (locus->at.z < 0.45 * specimen->size.z)
+            vehicle->half_width = max_double(vehicle->half_width, fabs(locus->at.y));
+    }
+    vehicle->half_width = max_double(vehicle->half_width, 0.01);
+    vehicle->nose = clamp_double(vehicle->tops[station_of(vehicle, vehicle->front - 0.35)], 0.65, 1.2);
+}
+
+static void add_axle(Vehicle *vehicle, Axle axle)
+{
+    for (Axle *known = vehicle->axles; known < vehicle->axles + vehicle->axle_count; known++) {
+        if (fabs(known->x - axle.x) < known->radius) {
+            *known = axle.radius > known->radius ? axle : *known;
+            return;
+        }
+    }
+    if (vehicle->axle_count < MOST_AXLES)
+        vehicle->axles[vehicle->axle_count++] = axle;
+}
+
+// A wheel is a round piece on the ground. Without such pieces, there is one over each place that touches it.
+static void find_axles(Vehicle *vehicle)
+{
+    const Specimen *specimen = vehicle->specimen;
+    for (size_t i = 0; i < vehicle->pieces.extents.count; i++) {
+        const Extent *piece = &vehicle->pieces.extents.items[i];
+        const Vec3 size = extent_size(piece);
+        if (piece->low.z < 0.08 && size.z > 0.35 && size.z < 0.8 * specimen->size.z && fabs(size.x / size.z - 1) < 0.15)
+            add_axle(vehicle, (Axle){extent_middle(piece).x, piece->high.z / 2});
+    }
+    vehicle->has_loose_wheels = vehicle->axle_count > 0;
+    const double radius = clamp_double(0.22 + 0.025 * specimen->size.x, 0.25, 0.52);
+    Extent contacts[STATIONS + 1] = {0}, run = {0};
+    FOR_EACH_SAMPLE (locus, specimen)
+        if (locus->at.z < 0.06 && !vehicle->has_loose_wheels)
+            extent_add(&contacts[station_of(vehicle, locus->at.x)], locus->at);
+    for (const Extent *contact = contacts; contact <= contacts + STATIONS; contact++) {
+        if (contact->has_any) {
+            extent_add(&run, contact->low);
+            extent_add(&run, contact->high);
+        } else if (run.has_any && extent_size(&run).x < 2 * radius) {
+            add_axle(vehicle, (Axle){extent_middle(&run).x, radius});
+        }
+        run.has_any = contact->has_any;
+    }
+}
+
+static bool may_be_window(const Vehicle *vehicle, const Patch *patch)
+{
+    const double sill = min_double(0.45 * vehicle->specimen->size.z, 1.1);
+    return patch->area > 0.05 && patch->sides[0] > 0.14 && patch->level < 0.93 && patch->extent.low.z > sill &&
+           extent_size(&patch->extent).z > 0.12 && extent_size(&patch->extent).z < 2.3;
+}
+
+// Some are painted like the body, and only their frames tell them.
+static void choose_windows(Vehicle *vehicle)
+{
+    const Patches *patches = &vehicle->patches;
+    const double enough = 0.12 * vehicle->specimen->size.x * vehicle->specimen->size.z;
+    double area = 0;
+    for (int by_frames = 0; by_frames < 2 && area < enough; by_frames++) {
+        for (Patch *patch = patches->list.items; patch < patches->list.items + patches->list.count; patch++) {
+            const bool is_glass = by_frames ? patch->framing > 0.5 : patch_looks_like_glass(patches, patch);
+            if (!patch->is_chosen && (patch->is_chosen = is_glass && may_be_window(vehicle, patch)))
+                area += patch->area;
+        }
+    }
+    vehicle->has_glass = area > 0.3 * enough;
+}
+
+// The band under the roof, without the pillars at its corners. On anything tall, only the cab's.
+static bool is_shaped_like_glass(const Vehicle *vehicle, const Locus *locus)
+{
+    const double height = vehicle->specimen->size.z, roof = min_double(height - 0.1, 2.75);
+    const Vec3 normal = vec3_abs(locus->normal);
+    if (height > 2.3 && vehicle->front < 4.7 && locus->at.x < vehicle->front - 2.3)
+        return false;
+    const bool is_corner = min_double(normal.x, normal.y) > 0.55 * max_double(normal.x, normal.y);
+    return locus->at.z > max_double(0.64 * roof, vehicle->nose + 0.12) && locus->at.z < roof && normal.z < 0.92 &&
+           !is_corner;
+}
+
+// How far out of its axle a locus is, in radii; or infinity if it is on no wheel.
+static double place_on_wheel(const Vehicle *vehicle, const Locus *locus, bool is_named)
+{
+    const Vec3 piece = extent_size(piece_at(&vehicle->pieces, locus));
+    for (const Axle *axle = vehicle->axles; axle < vehicle->axles + vehicle->axle_count; axle++) {
+        const double out = vec3_length((Vec3){locus->at.x - axle->x, 0, locus->at.z - axle->radius}) / axle->radius;
+        const bool belongs = vehicle->has_loose_wheels ? max_double(piece.x, piece.z) < 2.2 * axle->radius
+                                                       : fabs(locus->at.y) > vehicle->half_width - 0.4;
+        if (out < 1.06 && (is_named || belongs))
+            return out;
+    }
+    return INFINITY;
+}
+
+static int part_of_either_end(const Vehicle *vehicle, const Locus *locus)
+{
+    const Specimen *specimen = vehicle->specimen;
+    const double across = fabs(locus->at.y) / vehicle->half_width, up = locus->at.z / vehicle->nose;
+    const bool is_front = locus->at.x > vehicle->front - 0.55, is_back = locus->at.x < 0.4 - vehicle->front;
+    if (!(is_front || is_back) || fabs(locus->normal.x) < 0.35 || up > (is_front ? 0.9 : 1.1))
+        return BODY;
+    if (!specimen_names(specimen, LAMP) && across > (is_front ? 0.54 : 0.7) && across < 0.9 &&
+        up > (is_front ? 0.72 : 0.9))
+        return LAMP;
+    return !specimen_names(specimen, GRILLE) && is_front && across < 0.46 && up > 0.45 && (up < 0.56 || up > 0.68)
+               ? GRILLE
+               : BODY;
+}
+
+static int part_at(const void *survey, const Locus *locus)
+{
+    const Vehicle *vehicle = survey;
+    const Specimen *specimen = vehicle->specimen;
+    const int named = specimen_named_part(specimen, locus);
+    if (named != UNNAMED && named != WHEEL)
+        return named;
+    const double out = place_on_wheel(vehicle, locus, named == WHEEL);
+    if (out < INFINITY || named == WHEEL)
+        return out < 0.62 || (named == WHEEL && specimen_names(specimen, TYRE)) ? RIM : TYRE;
+    if (!specimen_names(specimen, GLASS) &&
+        (vehicle->has_glass ? patch_at(&vehicle->patches, locus)->is_chosen : is_shaped_like_glass(vehicle, locus)))
+        return GLASS;
+    if (!specimen_names(specimen, UNDERSIDE) && locus->at.z < 0.8 * vehicle->nose && locus->normal.z < -0.75)
+        return UNDERSIDE;
+    return part_of_either_end(vehicle, locus);
+}
+
+static bool survey_vehicle(void *survey, const Specimen *specimen, Report *report)
+{
+    Vehicle *vehicle = survey;
+    vehicle->specimen = specimen;
+    if (!pieces_find(&vehicle->pieces, specimen, PIECE_WHOLE, report) ||
+        (!specimen_names(specimen, GLASS) && !patches_find(&vehicle->patches, specimen, report)))
+        return false;
+    measure_body(vehicle);
+    find_axles(vehicle);
+    choose_windows(vehicle);
+    FOR_EACH_SAMPLE (locus, specimen)
+        if (locus->at.z > vehicle->nose && part_at(vehicle, locus) == GLASS)
+            extent_add(&vehicle->cabin, locus->at);
+    const bool is_bus = extent_size(&vehicle->cabin).x > 6;
+    vehicle->engine = (Vec3){is_bus ? 0.7 - vehicle->front : vehicle->front - 0.7, 0, 0.72 * vehicle->nose};
+    return true;
+}
+
+static void free_vehicle(void *survey)
+{
+    Vehicle *vehicle = survey;
+    pieces_free(&vehicle->pieces);
+    patches_free(&vehicle->patches);
+}
+
+// ---- Heat -----------------------------------------------------------------------------------------------------------
+
+static double near_wheels(const Vehicle *vehicle, Vec3 at)
+{
+    double most = 0;
+    for (const Axle *axle = vehicle->axles; axle < vehicle->axles + vehicle->axle_count; axle++)
+        most = max_double(most, bell(vec3_length((Vec3){at.x - axle->x, 0, at.z - axle->radius}), 1.35 * axle->radius));
+    return most;
+}
+
+// The driven and the steered wheels work hardest.
+static double wheel_load(const Vehicle *vehicle, Vec3 at)
+{
+    return at.x * vehicle->engine.x > 0 ? 1 : 0.75;
+}
+
+// Panels show a little of what lies behind them.
+static BySource panel_ratios(const Vehicle *vehicle, Vec3 at, double engine)
+{
+    const Extent *cabin = &vehicle->cabin;
+    const double is_by_cabin = smooth_step(cabin->low.x - 0.5, cabin->low.x + 0.2, at.x) *
+                               smooth_step(cabin->high.x + 0.3, cabin->high.x - 0.4, at.x);
+    const double tailpipe =
+        glow_at(at, (Vec3){-vehicle->front, -0.5 * vehicle->half_width, 0.25}, (Vec3){0.6, 0.45, 0.3});
+    return (BySource){{[ENGINE] = 0.2 * engine,
+                     [CABIN] = 0.13 * is_by_cabin,
+                     [PIPE] = 0.07 * tailpipe,
+                     [RUNNING_GEAR] = 0.16 * near_wheels(vehicle, at)}};
+}
+
+static BySource underside_ratios(const Vehicle *vehicle, Vec3 at, double engine)
+{
+    const double pipe = specimen_names(vehicle->specimen, EXHAUST) ? 0.08 : 0.25;
+    return (BySource){{[ENGINE] = 0.1 + 0.6 * engine,
+                     [PIPE] = pipe * bell(at.y + 0.3 * vehicle->half_width, 0.45) * smooth_step(1.5, 1, at.z),
+                     [RUNNING_GEAR] = 0.3 * near_wheels(vehicle, at)}};
+}
+
+static BySource ratios_at(const void *survey, int part, const Locus *locus)
+{
+    const Vehicle *vehicle = survey;
+    const Vec3 at = locus->at;
+    const double engine = glow_at(at, vehicle->engine, (Vec3){0.85, 0.95 * vehicle->half_width, 0.65});
+    switch (part) {
+    case GLASS: // the demister blows on the foot of the windscreen
+        return (BySource){{[CABIN] = 0.26 + 0.16 * glow_at(at, (Vec3){vehicle->cabin.high.x, 0, vehicle->cabin.low.z},
+                                                         (Vec3){0.6, 1, 0.45})}};
+    case TYRE: // the tread and its shoulders most
+        return (BySource){{[RUNNING_GEAR] = wheel_load(vehicle, at) * (0.34 - 0.08 * fabs(locus->normal.y))}};
+    case RIM:
+        return (BySource){{[RUNNING_GEAR] = wheel_load(vehicle, at) * (0.5 * near_wheels(vehicle, at) - 0.24)}};
+    case BRAKE:
+        return (BySource){{[RUNNING_GEAR] = wheel_load(vehicle, at)}};
+    case LAMP:
+        return (BySource){{[ENGINE] = 0.1 * engine, [RUNNING_GEAR] = at.x > 0 ? 0.22 : 0.13}};
+    case GRILLE:
+        return (BySource){{[ENGINE] = 0.04 + 0.42 * engine}};
+    case UNDERSIDE:
+        return underside_ratios(vehicle, at, engine);
+    case EXHAUST:
+        return (BySource){{[PIPE] = 0.75 + 0.25 * engine}};
+    case COOLER:
+        return (BySource){{[RUNNING_GEAR] = 0.12}};
+    case CARGO:
+    case PLATE:
+        return (BySource){0};
+    default:
+        return panel_ratios(vehicle, at, engine);
+    }
+}
+
+// Of its full rise, for a part that warms up and cools down with these time constants.
+static double warmed_share(const Occasion *occasion, double warming, double cooling)
+{
+    return (1 - portable_exp(-occasion->condition->driven / warming)) * portable_exp(-occasion->stood / cooling);
+}
+
+static BySource temperatures(Occasion occasion)
+{
+    const double air = occasion.air;
+    const bool is_electric = occasion.condition->electric;
+    const double lagging = dice_roll(&occasion.dice, 0.55, 1.15), cabin = dice_roll(&occasion.dice, 19, 25);
+    const double load = dice_roll(&occasion.dice, 0.7, 1.3), braking = dice_roll(&occasion.dice, 0.75, 1.35);
+    // The wind of driving takes away over half of an engine's heat, which soaks through once it stands.
+    const double soaked = 1 - 0.55 * portable_exp(-occasion.stood / 150);
+    const double engine = is_electric ? 10 : max_double(85 - air, 0);
+    return (BySource){
+        {[ENGINE] = air + engine * lagging * soaked * warmed_share(&occasion, 300, 3000),
+         [CABIN] = mix(air, cabin, warmed_share(&occasion, 400, 1200)),
+         [PIPE] = air + (is_electric ? 0 : max_double(85 - air, 0) * load * warmed_share(&occasion, 90, 700)),
+         [RUNNING_GEAR] = air + (is_electric ? 26 : 34) * braking * warmed_share(&occasion, 400, 1100)}};
+}
+
+// Lorries and buses are wider than cars.
+static double usual_metres(Vec3 size)
+{
+    const double width = max_double(size.y, size.x / 6);
+    return (size.x > 3.2 * width || size.z > 1.15 * width ? 2.7 : 2.05) / max_double(width, size.z / 2);
+}
+
+const Physique VEHICLE_PHYSIQUE = {PARTS,
+                                   PART_COUNT,
+                                   {"engine", "cabin", "exhaust", "brakes, tyres and lamps"},
+                                   .moves = true,
+                                   .least_metres = 2.2,
+                                   .most_metres = 30,
+                                   .usual_metres = usual_metres,
+                                   .finest_part = 0.06,
+                                   .finest_heat = 0.35,
+                                   .heat_slack = 0.025,
+                                   .survey_size = sizeof(Vehicle),
+                                   .survey = survey_vehicle,
+                                   .free_survey = free_vehicle,
+                                   .part_at = part_at,
+                                   .ratios_at = ratios_at,
+                                   .temperatures = temperatures};
