@@ -18,12 +18,19 @@ static void upload_table(Ground *ground, int unit, GLenum format, const void *da
     glTextureBuffer(*texture, format, *buffer);
 }
 
-static void upload_roads(Ground *ground, const Roads *roads)
+static bool upload_roads(Ground *ground, const Roads *roads, Report *report)
 {
+    RoadOutline *outlines = memory_alloc(roads->piece_count, sizeof *outlines, report);
+    if (!outlines)
+        return false;
+    for (size_t i = 0; i < roads->piece_count; i++)
+        outlines[i] = road_piece_outline(&roads->pieces[i]);
     size_t cells = (size_t)roads->columns * (size_t)roads->rows;
     upload_table(ground, UNIT_ROAD_CELLS, GL_R32I, roads->first, (cells + 1) * sizeof *roads->first);
     upload_table(ground, UNIT_ROAD_LISTS, GL_R32I, roads->listed, roads->first[cells] * sizeof *roads->listed);
-    upload_table(ground, UNIT_ROAD_PIECES, GL_RGBA32F, roads->pieces, roads->piece_count * sizeof *roads->pieces);
+    upload_table(ground, UNIT_ROAD_PIECES, GL_RGBA32F, outlines, roads->piece_count * sizeof *outlines);
+    memory_free(outlines);
+    return true;
 }
 
 static bool cover_has_road(const Terrain *terrain)
@@ -36,22 +43,24 @@ static bool cover_has_road(const Terrain *terrain)
     return !cover && terrain->uniform_cover[COVER_CHANNEL_ROAD] > 0;
 }
 
-void ground_upload(Ground *ground, const Terrain *terrain)
+bool ground_upload(Ground *ground, const Terrain *terrain, Report *report)
 {
     if (ground->terrain == terrain)
-        return;
+        return true;
     glDeleteTextures(COUNT_OF(ground->textures), ground->textures);
     glDeleteBuffers(COUNT_OF(ground->road_buffers), ground->road_buffers);
     shared_release(ground->terrain);
     *ground = (Ground){0};
     if (!terrain)
-        return;
+        return true;
 
     *ground = (Ground){shared_retain(terrain), .cover_has_road = cover_has_road(terrain),
                        .textures = {upload_map(terrain->forest.texture), upload_map(terrain->normals.texture),
                                     upload_map(terrain->cover.texture), upload_map(terrain->detail)}};
-    if (terrain->roads.piece_count)
-        upload_roads(ground, &terrain->roads);
+    if (terrain->roads.piece_count && !upload_roads(ground, &terrain->roads, report)) {
+        SHARED_ASSIGN(ground->terrain, NULL); // so that the next call starts over
+        return false;
+    }
     const float *cover = terrain->uniform_cover;
     ground->features = FEATURE_IF(FOREST_MAP, terrain->forest.texture) |
                        FEATURE_IF(NORMAL_MAP, terrain->normals.texture) |
@@ -59,6 +68,7 @@ void ground_upload(Ground *ground, const Terrain *terrain)
                        FEATURE_IF(ROADS, terrain->roads.piece_count) |
                        FEATURE_IF(SHOWS_DIRT, terrain->cover.texture || cover[0] + cover[1] + cover[2] < 1) |
                        FEATURE_IF(SHOWS_ROAD, ground->cover_has_road || terrain->roads.piece_count);
+    return true;
 }
 
 // A repeating map, laid so that its coordinates are small near the eye.

@@ -13,7 +13,7 @@ typedef struct Ground {
 } Ground;
 
 // Replaces what `ground` holds. `terrain` may be NULL.
-void ground_upload(Ground *ground, const Terrain *terrain);
+bool ground_upload(Ground *ground, const Terrain *terrain, Report *report);
 
 // Binds the textures, and `Ground` of inputs.glsl in the buffer *block. `eye` is in the world.
 void ground_bind(const Ground *ground, Vec3 eye, GLuint *block);

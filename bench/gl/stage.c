@@ -217,8 +217,8 @@ bool stage_build(Stage *stage, const Scene *scene, Report *report)
     stage->scene = scene;
     stage->stamp = stamp_of(scene);
     stage->lags.count = 0;
-    ground_upload(&stage->ground, scene->landscape ? scene->landscape->terrain : NULL);
-    bool ok = ARRAY_RESERVE(stage->placed, scene->instances.count, report);
+    bool ok = ground_upload(&stage->ground, scene->landscape ? scene->landscape->terrain : NULL, report) &&
+              ARRAY_RESERVE(stage->placed, scene->instances.count, report);
     stage->placed.count = ok ? scene->instances.count : 0;
     for (size_t i = 0; ok && i < scene->objects.count; i++)
         ok = add_object(stage, scene->objects.items[i], report);
@@ -253,7 +253,7 @@ bool stage_place_objects(Stage *stage, Report *report)
 void stage_free(Stage *stage)
 {
     clear_props(stage);
-    ground_upload(&stage->ground, NULL);
+    ground_upload(&stage->ground, NULL, NULL);
     world_free(&stage->world);
     meadow_free(&stage->meadow);
     meshes_free(&stage->meshes);

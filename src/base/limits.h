@@ -18,7 +18,8 @@ enum {
     LIMIT_TUFTS_PER_SQUARE_METRE = 400,
     LIMIT_DEFINITIONS = 10000, // templates, presets or classes in one file, each found by a search
     LIMIT_DRAW_SECTIONS = 1000,
-    LIMIT_BASE_DEPTH = 16, // scene files under one
+    LIMIT_STREET_PAIRS = 10000000, // of a street's piece and another in one cell, each tried for a junction
+    LIMIT_BASE_DEPTH = 16,         // scene files under one
     LIMIT_PRESET_DEPTH = 1000,
     LIMIT_LINE_BYTES = 1 << 20,
     LIMIT_NESTING = 64,

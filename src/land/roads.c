@@ -8,8 +8,6 @@
 // The grid gets coarser until it is within these.
 enum { MAX_CELLS = 1 << 16, MAX_LISTED = 1 << 22, MAX_LISTED_PER_PIECE = 32 };
 
-typedef ARRAY(RoadPiece) Pieces;
-
 // Metres along a line. It is empty if `from` is past `to`.
 typedef struct RoadSpan {
     double from, to;
@@ -26,7 +24,7 @@ static RoadSpan clip_span(RoadSpan span, double start, double direction, double 
 
 // One road on its way into pieces.
 typedef struct Paving {
-    Pieces *pieces;
+    RoadPieces *pieces;
     const RoadBounds *bounds;
     const RoadSpec *spec;
     uint32_t road;
@@ -52,7 +50,7 @@ static bool add_line(void *context, Vec3 from, Vec3 to)
     if (span.from > span.to)
         return true;
 
-    Pieces *pieces = paving->pieces;
+    RoadPieces *pieces = paving->pieces;
     size_t count = (size_t)((span.to - span.from) / bounds->longest_piece) + 1;
     double step = (span.to - span.from) / (double)count;
     double overrun = spec->layout == ROAD_LANES ? INFINITY : 0;
@@ -69,6 +67,7 @@ static bool add_line(void *context, Vec3 from, Vec3 to)
             .mileage = (float)paving->paved,
             .ends = {(float)(-before - along - overrun), (float)(paving->length - before - along + overrun)},
             .layout = spec->layout,
+            .lanes = road_lane_count(spec->width),
             .road = paving->road,
         };
         paving->paved += step;
@@ -167,15 +166,25 @@ static bool build_grid(Roads *roads, const RoadBounds *bounds, Report *report)
     return true;
 }
 
+bool roads_adopt(Roads *roads, RoadPieces pieces, const RoadBounds *bounds, Report *report)
+{
+    roads_free(roads);
+    roads->pieces = pieces.items;
+    roads->piece_count = pieces.count;
+    for (size_t i = 0; i < pieces.count; i++)
+        roads->is_urban |= pieces.items[i].pavement > 0 || pieces.items[i].layout != ROAD_LANES;
+    return pieces.count == 0 || build_grid(roads, bounds, report);
+}
+
 bool roads_create(Roads *roads, const RoadSpec *specs, size_t count, const RoadBounds *bounds, Report *report)
 {
-    Pieces pieces = {0};
+    RoadPieces pieces = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = add_road(&(Paving){&pieces, bounds, &specs[i], (uint32_t)i, .report = report}, report);
-    roads->pieces = pieces.items;
-    roads->piece_count = pieces.count;
-    return ok && (pieces.count == 0 || build_grid(roads, bounds, report));
+    if (!ok)
+        ARRAY_FREE(pieces);
+    return ok && roads_adopt(roads, pieces, bounds, report);
 }
 
 void roads_free(Roads *roads)

@@ -1,10 +1,17 @@
 // The roads' straight pieces, in the terrain's frame, with a grid that finds those near a point.
 #pragma once
 
+#include "base/memory.h"
 #include "land/terrain_spec.h"
 
 // Each cell lists every piece whose edge comes within this many metres of it.
 #define ROAD_REACH 8.0F
+
+// The stretch of a road that streets cross or join. All zero is none.
+typedef struct Junction {
+    float middle, half_length; // by mileage
+    bool has_crossing[2];      // for people, before it and after
+} Junction;
 
 typedef struct RoadPiece {
     float start[2], direction[2]; // the direction is a unit vector
@@ -13,13 +20,36 @@ typedef struct RoadPiece {
     float mileage; // metres of its road before it, on the terrain
     float ends[2]; // where its road's square ends are, in metres on from `start`; infinite for round ones
     RoadLayout layout;
-    uint32_t road; // its number
+    int lanes;
+    Junction junction; // the nearest on its road
+    uint32_t road;     // its number
 } RoadPiece;
 
 // From the centre line to where the paving ends.
 static inline float road_piece_half_span(const RoadPiece *piece)
 {
     return piece->half_width + piece->pavement;
+}
+
+// Paving without traffic or kerbs, which roads and their pavements lie over.
+static inline bool road_piece_is_yard(const RoadPiece *piece)
+{
+    return (piece->layout == ROAD_COURT || piece->layout == ROAD_PLAIN) && piece->pavement == 0;
+}
+
+// All that a piece makes road cover of, pavements included. Its members are as a RoadPiece's.
+typedef struct RoadOutline {
+    float start[2], direction[2];
+    float length, half_width, ends[2];
+} RoadOutline;
+
+static inline RoadOutline road_piece_outline(const RoadPiece *piece)
+{
+    return (RoadOutline){{piece->start[0], piece->start[1]},
+                         {piece->direction[0], piece->direction[1]},
+                         piece->length,
+                         road_piece_half_span(piece),
+                         {piece->ends[0] - piece->pavement, piece->ends[1] + piece->pavement}};
 }
 
 // All zero is no roads.
@@ -30,6 +60,7 @@ typedef struct Roads {
     uint32_t *listed;  // indices of pieces
     RoadPiece *pieces;
     size_t piece_count;
+    bool is_urban; // some have a pavement, or another layout than lanes
 } Roads;
 
 // Metres from a point to the nearest paving's edge: negative on a road or its pavement, and at most ROAD_REACH.
@@ -47,6 +78,11 @@ typedef struct RoadBounds {
 // Leaves out what is beyond reach of the terrain. `roads` starts as all zero, and needs freeing even after a failure.
 bool roads_create(Roads *roads, const RoadSpec *specs, size_t count, const RoadBounds *bounds, Report *report);
 void roads_free(Roads *roads);
+
+typedef ARRAY(RoadPiece) RoadPieces;
+
+// Takes over `pieces` in place of its own, even if it fails.
+bool roads_adopt(Roads *roads, RoadPieces pieces, const RoadBounds *bounds, Report *report);
 
 // Indices of pieces, in rising order.
 typedef struct RoadList {

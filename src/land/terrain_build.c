@@ -2,6 +2,7 @@
 #include "land/terrain_build.h"
 
 #include "base/limits.h"
+#include "land/junctions.h"
 
 // ---- The quadtree ---------------------------------------------------------------------------------------------------
 
@@ -319,7 +320,8 @@ static bool find_heights(Terrain *terrain, const TerrainSpec *spec, const RoadSp
 static bool lay_roads(Terrain *terrain, const RoadSpec *roads, size_t road_count, Report *report)
 {
     RoadBounds bounds = terrain_road_bounds(terrain, ROAD_REACH, INFINITY);
-    return roads_create(&terrain->roads, roads, road_count, &bounds, report);
+    return roads_create(&terrain->roads, roads, road_count, &bounds, report) &&
+           roads_find_junctions(&terrain->roads, &bounds, report);
 }
 
 static void destroy_terrain(void *self)

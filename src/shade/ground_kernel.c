@@ -114,9 +114,14 @@ static void add_detail(const Shading *shading, const GroundPoints *ground, const
 SIMD_INLINE vfloat piece_coverage(const RoadPiece *piece, vfloat x, vfloat y, const GroundPoints *ground, int i)
 {
     const OnPiece on = place_on_piece(piece, x, y);
-    vfloat half_pixel = half_footprint(ground, i, vf_splat(-piece->direction[1]), vf_splat(piece->direction[0]));
-    return band_coverage(vf_sqrt(on.squared_distance), vf_splat(piece->half_width),
-                         vf_min(half_pixel, vf_splat(ROAD_REACH)));
+    const RoadOutline outline = road_piece_outline(piece);
+    const vfloat east = vf_splat(piece->direction[0]), north = vf_splat(piece->direction[1]);
+    const vfloat across = band_coverage(vf_sqrt(on.squared_distance), vf_splat(outline.half_width),
+                                        vf_min(half_footprint(ground, i, -north, east), vf_splat(ROAD_REACH)));
+    if (piece->layout == ROAD_LANES)
+        return across;
+    return across * span_coverage(on.along - outline.ends[0], outline.ends[1] - on.along,
+                                  vf_min(half_footprint(ground, i, east, north), vf_splat(ROAD_REACH)));
 }
 
 SIMD_INLINE vfloat road_coverage(const Shading *shading, const GroundPoints *ground, int i)

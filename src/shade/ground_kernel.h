@@ -39,11 +39,17 @@ SIMD_INLINE vfloat half_footprint(const GroundPoints *ground, int i, vfloat east
     return vf_max(0.5F * vf_sqrt(vf_fma(across, across, down * down)), vf_splat(1e-6F));
 }
 
-// The share of a pixel that a band covers, whose middle is `distance` away.
+// The share of a pixel that a band covers, whose two edges its middle is so far within.
+SIMD_INLINE vfloat span_coverage(vfloat first, vfloat second, vfloat half_pixel)
+{
+    vfloat overlap = vf_min(first, half_pixel) + vf_min(second, half_pixel);
+    return vf_max(overlap / (2.0F * half_pixel), vf_splat(0));
+}
+
+// The same for one whose middle is `distance` away.
 SIMD_INLINE vfloat band_coverage(vfloat distance, vfloat half_width, vfloat half_pixel)
 {
-    vfloat overlap = vf_min(half_width - distance, half_pixel) + vf_min(half_width + distance, half_pixel);
-    return vf_max(overlap / (2.0F * half_pixel), vf_splat(0));
+    return span_coverage(half_width - distance, half_width + distance, half_pixel);
 }
 
 // Metres from a piece of road: on from its start, to its left, and from its centre line.
@@ -58,6 +64,12 @@ SIMD_INLINE OnPiece place_on_piece(const RoadPiece *piece, vfloat x, vfloat y)
     const vfloat aside = vf_fma(north, vf_splat(piece->direction[0]), -(east * piece->direction[1]));
     const vfloat beyond = along - vf_clamp(along, 0, piece->length);
     return (OnPiece){along, aside, vf_fma(aside, aside, beyond * beyond)};
+}
+
+// Metres to the nearer of a road's square ends, which are negative past it. Infinite for round ones.
+SIMD_INLINE vfloat within_ends(const RoadPiece *piece, vfloat along)
+{
+    return vf_min(along - piece->ends[0], piece->ends[1] - along);
 }
 
 // The roads' grid cell of each point in the terrain's frame. Returns a bit for each whose cell lists any piece.

@@ -20,7 +20,7 @@ typedef union Scratch {
         vfloat3 place[BATCH];
         vfloat size[BATCH], shown[BATCH];
         Mottle mottle[2][BATCH];
-        vfloat values[8][BATCH];
+        vfloat values[16][BATCH];
     };
     struct {
         Receivers probes;
@@ -92,7 +92,7 @@ SIMD_INLINE vfloat traced_share(const Shading *shading, vfloat mirrored_share)
     return shading->is_mirrored ? vf_splat(0) : vf_clamp(vf_fma(mirrored_share, vf_splat(50), vf_splat(-1.5F)), 0, 1);
 }
 
-// wear_kernel.c: sets `mottle` and `road_mottle` for the ground, and frays its roads' edges.
+// wear_kernel.c: sets `mottle` and `road_mottle` for the ground, frays its roads' edges, and hides sky at kerbs.
 void per_isa(find_wear)(Lighting *lighting, GroundPoints *ground);
 
 // Sets both for the ground below the points, without what traffic adds.

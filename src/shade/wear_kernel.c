@@ -1,7 +1,6 @@
 // The ground's mottle, and what traffic and repairs add to a road's. All of it is in the mottle's deviations, so the
 // heat balance decides how strongly it shows.
-#include "land/road_course.h"
-#include "shade/lighting_kernel.h"
+#include "shade/paving_kernel.h"
 
 // From 230 m down to 7 m, and from there to 1.5 cm, with as much at each scale.
 static const Grain FIELD_GRAIN = {230, 5, 0.36F, 1, .seed = 7}, SOD_GRAIN = {2.9, 7, 0.33F, 1, .seed = 1};
@@ -37,91 +36,113 @@ void per_isa(find_ground_mottle)(Lighting *lighting)
 
 // ---- Where on a road ------------------------------------------------------------------------------------------------
 
-// A vector of points on the road whose edge they are farthest within, or nearest to. Metres.
-typedef struct OnRoad {
-    vfloat along, aside;
-    vfloat half_width, lanes;
-    vfloat within;        // from its edge; negative outside
-    vfloat half_pixel[2]; // along it and across
-    vint road;
-} OnRoad;
+_Static_assert(sizeof(Paved[BATCH]) <= sizeof((Scratch *)NULL)->values, "they fit");
 
-_Static_assert(sizeof(OnRoad[BATCH]) <= sizeof((Scratch *)NULL)->values, "they fit");
+// Metres from a road within which the ground is worn by it.
+static const float VERGE = 2;
 
-static OnRoad find_road(const Shading *shading, const GroundPoints *ground, int i)
+static GroundSpot spot_at(const Shading *shading, const GroundPoints *ground, int i)
 {
-    const Roads *roads = &shading->terrain->roads;
-    const vfloat x = ground->points.position[i].x + (float)shading->eye_on_terrain.x;
-    const vfloat y = ground->points.position[i].y + (float)shading->eye_on_terrain.y;
-    const vfloat zero = vf_splat(0);
-    OnRoad best = {zero, zero, vf_splat(1), vf_splat(1), vf_splat(-ROAD_REACH), {zero, zero}, vi_splat(0)};
-    vfloat east = vf_splat(1), north = zero;
+    return (GroundSpot){&shading->terrain->roads, ground, i,
+                        ground->points.position[i].x + (float)shading->eye_on_terrain.x,
+                        ground->points.position[i].y + (float)shading->eye_on_terrain.y};
+}
+
+SIMD_INLINE Nearest nearest_select(vmask mask, Nearest yes, Nearest no)
+{
+    return (Nearest){vi_select(mask, yes.piece, no.piece), vi_select(mask, yes.road, no.road),
+                     vf_select(mask, yes.within, no.within)};
+}
+
+// Of two yards that both cover a point, the later lies on top.
+SIMD_INLINE void offer_yard(Paved *paved, vmask in_cell, Nearest offer)
+{
+    const vmask covers = vm_and_not(vf_less(vf_splat(0), offer.within), vi_equal(paved->yard.road, offer.road));
+    const vmask wins = vm_or(covers, vf_less(paved->yard.within, offer.within));
+    paved->yard = nearest_select(vm_and(in_cell, wins), offer, paved->yard);
+}
+
+// Comes before the offer is tried for `way`. The loser of the two may be the next nearest.
+SIMD_INLINE void offer_other(Paved *paved, vmask in_cell, Nearest offer)
+{
+    const Nearest way = paved->way.nearest, loser = nearest_select(vf_less(way.within, offer.within), way, offer);
+    const vmask wins = vm_and_not(vf_less_equal(paved->other.within, loser.within), vi_equal(way.road, offer.road));
+    paved->other = nearest_select(vm_and(in_cell, wins), loser, paved->other);
+}
+
+SIMD_INLINE void offer_piece(Paved *paved, const GroundSpot *spot, vmask in_cell, uint32_t index)
+{
+    const RoadPiece *piece = &spot->roads->pieces[index];
+    const OnPiece on = place_on_piece(piece, spot->x, spot->y);
+    Nearest offer = {vi_splat((int32_t)index), vi_splat((int32_t)piece->road),
+                     piece->half_width - vf_sqrt(on.squared_distance)};
+    if (piece->layout != ROAD_LANES)
+        offer.within = vf_min(offer.within, within_ends(piece, on.along));
+    if (road_piece_is_yard(piece)) {
+        offer_yard(paved, in_cell, offer);
+        return;
+    }
+    if (piece->pavement > 0)
+        paved->footway = vf_select(in_cell, vf_max(paved->footway, offer.within + piece->pavement), paved->footway);
+    if (spot->roads->is_urban)
+        offer_other(paved, in_cell, offer);
+    Nearest *way = &paved->way.nearest;
+    *way = nearest_select(vm_and(in_cell, vf_less(way->within, offer.within)), offer, *way);
+}
+
+static OnRoad place_on_road(const GroundSpot *spot, Nearest nearest)
+{
+    OnRoad on = {.half_width = vf_splat(1), .lanes = vf_splat(1), .nearest = nearest};
+    vfloat east = vf_splat(1), north = vf_splat(0);
+    vmask lanes;
+    for (unsigned left = lanes_with_piece(&nearest); left;) {
+        const RoadPiece *piece = take_piece(spot->roads, nearest.piece, &left, &lanes);
+        const OnPiece place = place_on_piece(piece, spot->x, spot->y);
+        on.along = vf_select(lanes, place.along + piece->mileage, on.along);
+        on.aside = vf_select(lanes, place.aside, on.aside);
+        on.half_width = vf_select(lanes, vf_splat(piece->half_width), on.half_width);
+        on.lanes = vf_select(lanes, vf_splat((float)piece->lanes), on.lanes);
+        east = vf_select(lanes, vf_splat(piece->direction[0]), east);
+        north = vf_select(lanes, vf_splat(piece->direction[1]), north);
+    }
+    on.half_pixel[0] = half_footprint(spot->ground, spot->i, east, north);
+    on.half_pixel[1] = half_footprint(spot->ground, spot->i, -north, east);
+    return on;
+}
+
+SIMD_INLINE vmask is_by(vfloat within)
+{
+    return vf_less(vf_splat(-VERGE), within);
+}
+
+static void find_paving(const GroundSpot *spot, Paved *paved)
+{
+    const Roads *roads = spot->roads;
+    const Nearest none = {vi_splat(NO_PIECE), vi_splat(NO_PIECE), vf_splat(-1000)};
+    paved->way.nearest = paved->other = paved->yard = none;
+    paved->footway = none.within;
     uint32_t cells[LANES];
-    for (unsigned left = find_road_cells(roads, x, y, cells); left;) {
+    for (unsigned left = find_road_cells(roads, spot->x, spot->y, cells); left;) {
         const uint32_t cell = cells[__builtin_ctz(left)];
         const vmask in_cell = vi_equal(vi_load(cells), vi_splat((int32_t)cell));
-        for (uint32_t k = roads->first[cell]; k < roads->first[cell + 1]; k++) {
-            const RoadPiece *piece = &roads->pieces[roads->listed[k]];
-            const OnPiece on = place_on_piece(piece, x, y);
-            const vfloat distance = vf_sqrt(on.squared_distance), within = piece->half_width - distance;
-            const vmask wins = vm_and(in_cell, vf_less(best.within, within));
-            if (!vm_any(wins))
-                continue;
-            best.along = vf_select(wins, on.along + piece->mileage, best.along);
-            best.aside = vf_select(wins, on.aside, best.aside);
-            best.half_width = vf_select(wins, vf_splat(piece->half_width), best.half_width);
-            best.lanes = vf_select(wins, vf_splat((float)road_lane_count(2 * piece->half_width)), best.lanes);
-            best.within = vf_select(wins, within, best.within);
-            best.road = vi_select(wins, vi_splat((int32_t)piece->road), best.road);
-            east = vf_select(wins, vf_splat(piece->direction[0]), east);
-            north = vf_select(wins, vf_splat(piece->direction[1]), north);
-        }
+        for (uint32_t k = roads->first[cell]; k < roads->first[cell + 1]; k++)
+            offer_piece(paved, spot, in_cell, roads->listed[k]);
         left &= ~vm_bits(in_cell);
     }
-    best.half_pixel[0] = half_footprint(ground, i, east, north);
-    best.half_pixel[1] = half_footprint(ground, i, -north, east);
-    return best;
+    paved->yard = nearest_select(is_by(paved->yard.within), paved->yard, none);
+    const vmask is_near = is_by(vf_max(paved->way.nearest.within, paved->footway));
+    paved->way = place_on_road(spot, nearest_select(is_near, paved->way.nearest, none));
 }
 
 // ---- What is on it --------------------------------------------------------------------------------------------------
-
-// Some of a road's length, in one of its lanes.
-typedef struct Stint {
-    vfloat along;    // from its middle
-    vfloat draws[4]; // its own, from -0.5 to 0.5
-} Stint;
-
-SIMD_INLINE Stint find_stint(const OnRoad *on, vfloat lane, float length, uint32_t salt)
-{
-    const vfloat number = vf_floor(on->along * (1 / length));
-    const vuint key =
-        (vuint)vf_truncate(number) * 0x9e3779b1U + ((vuint)on->road * 64U + (vuint)vf_truncate(lane)) * 0x7feb352dU;
-    const vuint bits = scrambled(scrambled(key + salt));
-    Stint stint = {.along = vf_fma(number + 0.5F, vf_splat(-length), on->along)};
-    UNROLL
-    for (int k = 0; k < 4; k++)
-        stint.draws[k] = vi_to_float((vint)(bits >> 8 * k & 255U)) * (1.0F / 255) - 0.5F;
-    return stint;
-}
-
-SIMD_INLINE void add_mark(Mottle *mottle, vfloat share, float dark, float dense)
-{
-    mottle->dark = vf_fma(share, vf_splat(dark), mottle->dark);
-    mottle->dense = vf_fma(share, vf_splat(dense), mottle->dense);
-}
-
-// 1 while a feature of this size spans a pixel or two, and 0 once it is lost in one.
-SIMD_INLINE vfloat still_shows(vfloat half_pixel, float size)
-{
-    return vf_clamp(vf_fma(half_pixel, vf_splat(-3 / size), vf_splat(1.5F)), 0, 1);
-}
 
 // Each lane is laid in stretches of different age, and mended in rectangles. Tar seals the joints.
 SIMD_INLINE void add_repairs(const OnRoad *on, vfloat lane, vfloat in_lane, vfloat lane_width, Mottle grit,
                              Mottle *mottle)
 {
     const float STRETCH = 61, PLOT = 13;
-    const Stint age = find_stint(on, lane, STRETCH, 1), plot = find_stint(on, lane, PLOT, 2);
+    const Stint age = find_stint(on->nearest.road, on->along, lane, STRETCH, 1),
+                plot = find_stint(on->nearest.road, on->along, lane, PLOT, 2);
     const vfloat inside = band_coverage(vf_abs(age.along), vf_splat(STRETCH / 2), on->half_pixel[0]);
     add_mark(mottle, age.draws[0] * inside * still_shows(on->half_pixel[1], 3), 1.6F, 1.2F);
     add_mark(mottle, band_coverage(STRETCH / 2 - vf_abs(age.along), vf_splat(0.04F), on->half_pixel[0]), 3, 3);
@@ -135,26 +156,16 @@ SIMD_INLINE void add_repairs(const OnRoad *on, vfloat lane, vfloat in_lane, vflo
         band_coverage(along, half_length, on->half_pixel[0]) * band_coverage(aside, half_width, on->half_pixel[1]);
     const vfloat sealed = band_coverage(along, half_length + 0.05F, on->half_pixel[0]) *
                           band_coverage(aside, half_width + 0.05F, on->half_pixel[1]);
-    const vfloat is_mended = vf_select(vf_less(plot.draws[0], vf_splat(-0.2F)), vf_splat(1), vf_splat(0));
+    const vfloat is_mended = one_if(vf_less(plot.draws[0], vf_splat(-0.2F)));
     add_mark(mottle, patch * is_mended * vf_fma(plot.draws[3], vf_splat(3), vf_splat(0.6F)), 1.6F, 1.2F);
     add_mark(mottle, (sealed - patch) * is_mended * vf_clamp(grit.dark + 0.6F, 0, 1), 2, 2);
 }
 
-// Dashes between the lanes, and lines along the edges of a road that has several.
-SIMD_INLINE vfloat paint_coverage(const OnRoad *on, vfloat to_divide)
+// Where two roads overlap, the marks of one's traffic fade out before the other's begin.
+SIMD_INLINE Mottle mottle_of_road(const Roads *roads, const Paved *paved, const RoadGrain *grain)
 {
-    const float PERIOD = 9, DASH = 3, HALF_LINE = 0.06F;
-    const vfloat in_period = vf_abs(vf_fma(vf_floor(on->along * (1 / PERIOD)) + 0.5F, vf_splat(-PERIOD), on->along));
-    const vfloat dash = vf_mix(vf_splat(DASH / PERIOD), band_coverage(in_period, vf_splat(DASH / 2), on->half_pixel[0]),
-                               still_shows(on->half_pixel[0], 2 * PERIOD));
-    const vfloat lines = vf_fma(band_coverage(to_divide, vf_splat(HALF_LINE), on->half_pixel[1]), dash,
-                                band_coverage(vf_abs(on->within - 0.4F), vf_splat(HALF_LINE), on->half_pixel[1]));
-    return vf_select(vf_less(vf_splat(1), on->lanes), lines, vf_splat(0));
-}
-
-// `grit` is the ground's own mottle.
-SIMD_INLINE Mottle mottle_of_road(const OnRoad *on, Mottle grit, Mottle streak, Mottle crack)
-{
+    const OnRoad *on = &paved->way;
+    const Mottle grit = grain->grit, streak = grain->streak, crack = grain->crack;
     const vfloat lane_width = 2.0F * on->half_width / on->lanes, across = (on->aside + on->half_width) / lane_width;
     const vfloat lane = vf_min(vf_max(vf_floor(across), vf_splat(0)), on->lanes - 1.0F);
     const vfloat in_lane = (across - lane - 0.5F) * lane_width;
@@ -181,13 +192,15 @@ SIMD_INLINE Mottle mottle_of_road(const OnRoad *on, Mottle grit, Mottle streak, 
     add_mark(&mottle,
              band_coverage(to_crack, vf_splat(0.025F), crack_pixel) * vf_clamp(3.0F * crack.dense - 0.3F, 0, 1), 3,
              3.5F);
-    const vfloat unworn = vf_clamp(vf_fma(grit.dense + streak.dense, vf_splat(0.22F), vf_splat(0.6F)), 0, 1);
-    add_mark(&mottle, paint_coverage(on, vf_abs(from_divide)) * unworn, -7, -1);
+    if (roads->is_urban)
+        mottle = mottle_mix(mottle_scaled(grit, 0.8F), mottle,
+                            vf_clamp((on->nearest.within - paved->other.within) * 0.4F, 0, 1));
+    per_isa(mark_roads)(roads, on, grain, from_divide, paved->other.within, &mottle);
     return mottle;
 }
 
 // Grass creeps over the asphalt in places, and in others wheels have worn a strip of it away.
-SIMD_INLINE void fray_edge(const OnRoad *on, Mottle grit, Mottle streak, GroundPoints *ground, int i)
+SIMD_INLINE void fray_edge(const OnRoad *on, vmask frays, Mottle grit, Mottle streak, GroundPoints *ground, int i)
 {
     vfloat(*weights)[BATCH] = ground->weights;
     const vfloat per_pixel = 0.5F / (on->half_pixel[1] + 0.03F), shows = still_shows(on->half_pixel[1], 2);
@@ -195,50 +208,100 @@ SIMD_INLINE void fray_edge(const OnRoad *on, Mottle grit, Mottle streak, GroundP
         vf_clamp(vf_fma(grit.dense, vf_splat(0.09F), vf_fma(streak.dark, vf_splat(0.03F), vf_splat(0.1F))), 0, 0.35F);
     const vfloat worn =
         vf_clamp(vf_fma(grit.dark, vf_splat(0.25F), vf_fma(streak.dense, vf_splat(0.1F), vf_splat(0.2F))), -1, 1.5F);
-    const vfloat is_near = vf_select(vf_less(vf_splat(-2), on->within), shows, vf_splat(0));
+    const vfloat is_near = vf_select(frays, shows, vf_splat(0));
     const vfloat lost = weights[COVER_CHANNEL_ROAD][i] * is_near *
-                        vf_clamp(vf_fma(crumbled - on->within, per_pixel, vf_splat(0.5F)), 0, 1) *
-                        vf_clamp(vf_fma(on->within, per_pixel, vf_splat(1)), 0, 1);
-    const vfloat bared = weights[COVER_CHANNEL_GRASS][i] * is_near * 0.8F *
-                         vf_clamp(vf_fma(on->within + worn, vf_min(per_pixel, vf_splat(4)), vf_splat(0.5F)), 0, 1);
+                        vf_clamp(vf_fma(crumbled - on->nearest.within, per_pixel, vf_splat(0.5F)), 0, 1) *
+                        vf_clamp(vf_fma(on->nearest.within, per_pixel, vf_splat(1)), 0, 1);
+    const vfloat bared =
+        weights[COVER_CHANNEL_GRASS][i] * is_near * 0.8F *
+        vf_clamp(vf_fma(on->nearest.within + worn, vf_min(per_pixel, vf_splat(4)), vf_splat(0.5F)), 0, 1);
     weights[COVER_CHANNEL_ROAD][i] -= lost;
     weights[COVER_CHANNEL_GRASS][i] -= bared;
     weights[COVER_CHANNEL_DIRT][i] += lost + bared;
 }
 
-static void wear_roads(Lighting *lighting, GroundPoints *ground)
+// The lanes whose road has neither kerbs nor square ends, and lies by no other paving.
+SIMD_INLINE vmask is_in_country(const Roads *roads, const Paved *paved)
+{
+    vmask lanes, has_lanes = vm_from_bits(0);
+    for (unsigned left = lanes_with_piece(&paved->way.nearest); left;)
+        if (take_piece(roads, paved->way.nearest.piece, &left, &lanes)->layout == ROAD_LANES)
+            has_lanes = vm_or(has_lanes, lanes);
+    const vfloat elsewhere = vf_max(vf_max(paved->footway, paved->yard.within), paved->other.within);
+    return vm_and(has_lanes, vf_less(elsewhere, vf_splat(-0.5F)));
+}
+
+// Yards lie lowest, then carriageways and pavements. Each counts by its share of the pixel's road cover.
+static Mottle mottle_of_town(Lighting *lighting, const GroundSpot *spot, const Paved *paved, Mottle grit, Mottle road)
+{
+    Mottle below = grit;
+    if (lanes_with_piece(&paved->yard)) {
+        const OnRoad yard = place_on_road(spot, paved->yard);
+        per_isa(mark_roads)(spot->roads, &yard, &(RoadGrain){.grit = grit}, vf_splat(0), vf_splat(0), &below);
+    }
+    if (!lanes_with_piece(&paved->way.nearest))
+        return below;
+    const vfloat street = per_isa(lay_pavements)(lighting, spot, paved, grit, &road);
+    const vfloat all = vf_max(spot->ground->weights[COVER_CHANNEL_ROAD][spot->i], vf_splat(1e-6F));
+    return mottle_select(vi_not_negative(paved->way.nearest.piece),
+                         mottle_mix(below, road, vf_min(street / all, vf_splat(1))), below);
+}
+
+// Leaves the streaks in the scratch's first mottle, and the cracks in its second.
+static void find_road_grain(Lighting *lighting, const Paved paved[BATCH])
 {
     Scratch *scratch = &lighting->scratch;
-    OnRoad *on = (OnRoad *)scratch->values;
-    const int count = lighting->count;
-    bool is_near[BATCH], any = false;
-    for (int i = 0; i < count; i++) {
-        on[i] = find_road(lighting->shading, ground, i);
-        any |= is_near[i] = vm_any(vf_less(vf_splat(-2), on[i].within));
-    }
-    for (int kind = 0; kind < 2 && any; kind++) {
+    for (int kind = 0; kind < 2; kind++) {
         const float stretch = kind ? 1.6F : STREAK_STRETCH;
-        for (int i = 0; i < count; i++) {
-            scratch->place[i] = (vfloat3){on[i].along * (1 / stretch),
-                                          vf_fma(vi_to_float(on[i].road & 63), vf_splat(37), on[i].aside), vf_splat(0)};
+        for (int i = 0; i < lighting->count; i++) {
+            const OnRoad *on = &paved[i].way;
+            scratch->place[i] =
+                (vfloat3){on->along * (1 / stretch),
+                          vf_fma(vi_to_float(on->nearest.road & 63), vf_splat(37), on->aside), vf_splat(0)};
             // Cracks keep their place from afar, and fade by their width alone.
-            scratch->size[i] = !is_near[i] ? vf_splat(1e9F)
-                               : kind      ? vf_splat(0.1F)
-                                           : vf_max(on[i].half_pixel[0] * (1.4F / stretch), 2.0F * on[i].half_pixel[1]);
+            scratch->size[i] = !lanes_with_piece(&on->nearest) ? vf_splat(1e9F)
+                               : kind                          ? vf_splat(0.1F)
+                                      : vf_max(on->half_pixel[0] * (1.4F / stretch), 2.0F * on->half_pixel[1]);
         }
-        per_isa(find_mottle)(kind ? &CRACK_GRAIN : &STREAK_GRAIN, (Vec3){0}, scratch->place, scratch->size, count,
-                             scratch->mottle[kind], NULL);
+        per_isa(find_mottle)(kind ? &CRACK_GRAIN : &STREAK_GRAIN, (Vec3){0}, scratch->place, scratch->size,
+                             lighting->count, scratch->mottle[kind], NULL);
     }
-    for (int i = 0; i < count; i++) {
-        if (!is_near[i])
-            continue;
-        const Mottle grit = lighting->road_mottle[i],
-                     worn = mottle_of_road(&on[i], grit, scratch->mottle[0][i], scratch->mottle[1][i]);
-        const vmask is_on = vf_less(vf_splat(-2), on[i].within);
-        lighting->road_mottle[i] =
-            (Mottle){vf_select(is_on, worn.dark, grit.dark), vf_select(is_on, worn.dense, grit.dense)};
-        fray_edge(&on[i], grit, scratch->mottle[0][i], ground, i);
+}
+
+static void wear_vector(Lighting *lighting, GroundPoints *ground, int i, const Paved *paved)
+{
+    const GroundSpot spot = spot_at(lighting->shading, ground, i);
+    const Mottle grit = lighting->road_mottle[i];
+    Mottle mottle = grit, streak = grit;
+    vmask frays = vi_not_negative(paved->way.nearest.piece);
+    if (vm_any(frays)) {
+        streak = lighting->scratch.mottle[0][i];
+        const RoadGrain grain = {grit, streak, lighting->scratch.mottle[1][i]};
+        mottle = mottle_select(frays, mottle_of_road(spot.roads, paved, &grain), grit);
     }
+    if (spot.roads->is_urban) {
+        mottle = mottle_of_town(lighting, &spot, paved, grit, mottle);
+        frays = is_in_country(spot.roads, paved);
+    }
+    lighting->road_mottle[i] = mottle;
+    if (vm_any(frays))
+        fray_edge(&paved->way, frays, grit, streak, ground, i);
+}
+
+static void wear_roads(Lighting *lighting, GroundPoints *ground)
+{
+    Paved *paved = (Paved *)lighting->scratch.values;
+    unsigned by_road = 0;
+    for (int i = 0; i < lighting->count; i++) {
+        const GroundSpot spot = spot_at(lighting->shading, ground, i);
+        find_paving(&spot, &paved[i]);
+        by_road |= lanes_with_piece(&paved[i].way.nearest);
+    }
+    if (by_road)
+        find_road_grain(lighting, paved);
+    for (int i = 0; i < lighting->count; i++)
+        if (lanes_with_piece(&paved[i].way.nearest) | lanes_with_piece(&paved[i].yard))
+            wear_vector(lighting, ground, i, &paved[i]);
 }
 
 void per_isa(find_wear)(Lighting *lighting, GroundPoints *ground)

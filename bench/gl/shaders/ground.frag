@@ -7,7 +7,7 @@ layout(binding = 9) uniform sampler2D detail_map;
 // Cell c of a grid lists the pieces road_lists[road_cells[c]] up to road_lists[road_cells[c + 1]].
 layout(binding = 10) uniform isamplerBuffer road_cells;
 layout(binding = 11) uniform isamplerBuffer road_lists;
-layout(binding = 12) uniform samplerBuffer road_pieces; // start and direction, then length and half width
+layout(binding = 12) uniform samplerBuffer road_pieces; // start and direction, then length, half width and ends
 
 const float ROAD_REACH = 8.0;
 
@@ -51,15 +51,22 @@ vec3 mapped_cover(mat2 footprint)
     return cover;
 }
 
+// The share of the pixel that a band across `axis` covers, whose two edges it is so far within.
+float band_coverage(float first, float second, vec2 axis, mat2 footprint)
+{
+    float half_pixel = clamp(0.5 * length(axis * footprint), 1e-6, ROAD_REACH);
+    return max(min(first, half_pixel) + min(second, half_pixel), 0.0) / (2.0 * half_pixel);
+}
+
 // The share of the pixel that one straight piece of road covers.
 float piece_coverage(int piece, vec2 at, mat2 footprint)
 {
-    vec4 line = texelFetch(road_pieces, 2 * piece);
-    vec2 size = texelFetch(road_pieces, 2 * piece + 1).xy, offset = at - line.xy, across = vec2(-line.w, line.z);
+    vec4 line = texelFetch(road_pieces, 2 * piece), size = texelFetch(road_pieces, 2 * piece + 1);
+    vec2 offset = at - line.xy, across = vec2(-line.w, line.z);
     float along = dot(offset, line.zw);
     float away = length(vec2(dot(offset, across), along - clamp(along, 0.0, size.x)));
-    float half_pixel = clamp(0.5 * length(across * footprint), 1e-6, ROAD_REACH);
-    return (min(size.y - away, half_pixel) + min(size.y + away, half_pixel)) / (2.0 * half_pixel);
+    float share = band_coverage(size.y - away, size.y + away, across, footprint);
+    return isinf(size.w) ? share : share * band_coverage(along - size.z, size.w - along, line.zw, footprint);
 }
 
 float road_coverage(mat2 footprint)

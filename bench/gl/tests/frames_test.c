@@ -6,7 +6,8 @@ static Trial begin_yard(void)
     const char *scene = "[camera]\nposition = -14 -16 7\nlook_at = 0 0 1\non_ground = true\nwidth = 160\nheight = 120\n"
                         "[environment]\ntime = 2024-06-21T15:00Z\nlatitude = 45\nlongitude = 0\n"
                         "[terrain]\nsize = 300 300\nrelief = 8\n"
-                        "[road main]\npoints = -100 -6, 100 -6\n"
+                        "[road main]\npoints = -100 -6, 100 -6\npavement = 2\n"
+                        "[road park]\npoints = -8 6, 8 9\nlayout = bays\n"
                         "[object shed]\nmodel = box\nscale = 5\nposition = 0 0 2\non_ground = true\n"
                         "[object ball]\nmodel = sphere\nscale = -3 2 2\nposition = 5 -6 3\non_ground = true\n";
     return trial_begin(scratch_text("yard.ini", scene), NULL, NULL);

@@ -502,14 +502,17 @@ static void set_map(Exporter *exporter, json_t *json, const char *name, const Te
                                json_from_doubles(map->scale, 2), "offset", json_from_doubles(map->offset, 2)));
 }
 
-static json_t *export_roads(Exporter *exporter, const Roads *roads)
+// Some floats of each piece's outline, from the member at `offset` on.
+static json_t *export_roads(Exporter *exporter, const char *name, const Roads *roads, size_t offset, int columns)
 {
     if (roads->piece_count == 0)
         return json_null();
     Bytes table = {0};
-    for (size_t i = 0; i < roads->piece_count; i++)
-        export_bytes(exporter, &table, &roads->pieces[i], offsetof(RoadPiece, pavement));
-    json_t *saved = export_table(exporter, "roads", "<f4", 6, table.items, table.count);
+    for (size_t i = 0; i < roads->piece_count; i++) {
+        const RoadOutline outline = road_piece_outline(&roads->pieces[i]);
+        export_bytes(exporter, &table, (const char *)&outline + offset, (size_t)columns * sizeof(float));
+    }
+    json_t *saved = export_table(exporter, name, "<f4", columns, table.items, table.count);
     ARRAY_FREE(table);
     return saved;
 }
@@ -536,7 +539,11 @@ static json_t *export_terrain(Exporter *exporter, const Terrain *terrain)
     export_set(exporter, json, "detail", export_texels(exporter, "detail", terrain->detail));
     set_map(exporter, json, "forest_map", &terrain->forest);
     export_set(exporter, json, "forest", json_real(terrain->uniform_forest));
-    export_set(exporter, json, "roads", export_roads(exporter, &terrain->roads));
+    export_set(exporter, json, "roads", export_roads(exporter, "roads", &terrain->roads, 0, 6));
+    export_set(exporter, json, "road_ends",
+               terrain->roads.is_urban
+                   ? export_roads(exporter, "road_ends", &terrain->roads, offsetof(RoadOutline, ends), 2)
+                   : json_null());
     return json;
 }
 
