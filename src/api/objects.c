@@ -172,10 +172,24 @@ size_t bolo_list_objects(const bolo_renderer *renderer, const char **names, size
     size_t count = 0;
     for (size_t i = 0; renderer && i < renderer->scene->objects.count; i++) {
         const Object *object = renderer->scene->objects.items[i];
-        if (!object->name || !object->live_count)
+        if (!object->name || !object->live_count || object->parent)
             continue;
         if (names && count < capacity)
             names[count] = object->name;
+        count++;
+    }
+    return count;
+}
+
+static size_t list_with_variants(const Scene *scene, const Object *original, bolo_id *ids, size_t capacity)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const Instance *instance = &scene->instances.items[i];
+        if (!instance->object || object_original(instance->object) != original)
+            continue;
+        if (ids && count < capacity)
+            ids[count] = instance->id;
         count++;
     }
     return count;
@@ -186,6 +200,8 @@ size_t bolo_list_copies(const bolo_renderer *renderer, const char *name, bolo_id
     const Object *object = renderer && name ? scene_find_object(renderer->scene, name) : NULL;
     if (!object)
         return 0;
+    if (object->has_variants)
+        return list_with_variants(renderer->scene, object, ids, capacity);
     for (size_t row = 0, stored = 0; ids && row < object->ids.count && stored < capacity; row++)
         if (scene_find_instance(renderer->scene, object->ids.items[row]))
             ids[stored++] = object->ids.items[row];

@@ -10,6 +10,7 @@
 #include "io/text/path.h"
 #include "io/text/text.h"
 #include "render/viewpoint.h"
+#include "vary/furnish.h"
 
 #include <string.h>
 
@@ -199,8 +200,8 @@ static bool load_scene(bolo_renderer *renderer, const char *path, const char *co
 
     assets_forget_files(renderer->assets);
     FileLog files = {0}, *outer = file_log_begin(&files, report);
-    Scene *scene = (renderer->has_whole_scenes ? scene_read_whole : scene_read)(
-        path, overrides, count, renderer->options.threads, renderer->assets, report);
+    Document document = {.path = path, .is_whole = renderer->has_whole_scenes, .furnish = scene_furnish};
+    Scene *scene = scene_read_document(document, overrides, count, renderer->options.threads, renderer->assets, report);
     bool ok = scene && renderer_adopt_scene(renderer, scene, path);
     file_log_end(outer, report);
     file_log_free(&files);

@@ -12,7 +12,7 @@ struct bolo_renderer {
     Assets *assets;
     Scene *scene;
     char *folder;          // of the loaded scene, where bolo_set looks for files first; NULL without one
-    bool has_whole_scenes; // that get no objects after loading, as a command's: see scene_read_whole
+    bool has_whole_scenes; // that get no objects after loading, as a command's: see Document
     FileLog files;         // the report's: all that the scene has read since it was loaded, and the next
     FileLog lasting_files; // those that belong to no one scene, such as defaults and scripts
     World world;           // the scene at the latest frame's time

@@ -86,7 +86,7 @@ bool smear_plan(Smear *smear, const Frame *frame, Report *report)
     const Affine to_start = to_screen_of(&start, &(Affine){frame->shading.screen_to_world, view->eye});
     affine_to_rows(&to_start, smear->to_start);
     for (size_t i = 0; i < world->scene->instances.count && world->moved.count; i++) {
-        const Instance *instance = &world->scene->instances.items[i];
+        const Instance *instance = world_instance(world, i);
         if (instance->visible && instance->on_path & (PATH_POSITION | PATH_ROTATION) &&
             !add_mover(smear, frame, &start, i, report))
             return false;

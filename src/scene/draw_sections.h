@@ -1,4 +1,4 @@
-// A scene's [vary] and [scatter] sections, with their values as text. vary/ reads those.
+// A scene's [vary], [scatter] and [row] sections, with their values as text. vary/ reads those.
 #pragma once
 
 #include "base/memory.h"
@@ -12,7 +12,7 @@ typedef struct DrawLine {
     bool is_override;
     int depth;                           // 1 in the scene's base, 2 in that one's, and so on
     char *folder;                        // where its paths count from, if it is a base's; else NULL
-    const char *section_name, *key_name; // in [vary], those of the scene's key
+    const char *section_name, *key_name; // of the scene's key, in [vary] or for a scatter's copies; else NULL
 } DrawLine;
 
 // Whether it takes the place of an earlier line that says the same, which is otherwise an error.
@@ -22,11 +22,18 @@ static inline bool draw_line_replaces(const DrawLine *line, const DrawLine *earl
 }
 
 typedef struct DrawSection {
-    char *name; // of a [scatter]; "" for [vary]
+    char *name; // of a [scatter] or a [row]; "" for [vary]
+    bool is_row;
     char *place;
     bool is_inherited; // from a base, and not yet continued
     ARRAY(DrawLine) lines;
 } DrawSection;
+
+// The first word of the heading of one that has a name.
+static inline const char *draw_section_kind(const DrawSection *section)
+{
+    return section->is_row ? "row" : "scatter";
+}
 
 typedef struct DrawSections {
     Shared shared;

@@ -54,6 +54,8 @@ static void apply_motion(ObjectSpec *spec, const ObjectSpec *layer)
         spec->animation_speed = layer->animation_speed;
     if (given & OBJECT_STOOD)
         spec->stood = layer->stood;
+    if (given & OBJECT_MOUNTED_ON)
+        SHARED_ASSIGN(spec->mounted_on, layer->mounted_on);
     if (given & OBJECT_PATH)
         SHARED_ASSIGN(spec->path, layer->path);
     spec->off_path = given & OBJECT_PATH ? layer->off_path : spec->off_path | given;
@@ -139,6 +141,7 @@ void object_spec_free(ObjectSpec *spec)
     shared_release(spec->class_name);
     shared_release(spec->instances);
     shared_release(spec->path);
+    shared_release(spec->mounted_on);
     shared_release(spec->animation);
     shared_release(spec->signature);
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
@@ -244,8 +247,10 @@ void object_destroy(Object *object)
 {
     if (!object)
         return;
-    clear_materials(object);
-    ARRAY_FREE(object->materials);
+    if (!object->borrows_look) {
+        clear_materials(object);
+        ARRAY_FREE(object->materials);
+    }
     ARRAY_FREE(object->ids);
     object_spec_free(&object->own);
     object_spec_free(&object->merged);

@@ -76,6 +76,7 @@ Name *name_create(const char *text, Report *report);
 #define OBJECT_CLOTHING FIELD(31)
 #define OBJECT_INSULATION FIELD(32)
 #define OBJECT_HEATED FIELD(33)
+#define OBJECT_MOUNTED_ON FIELD(34)
 
 // One layer. It is an owner of all that it points to; all zero says nothing.
 typedef struct ObjectSpec {
@@ -98,9 +99,10 @@ typedef struct ObjectSpec {
     const Name *animation; // NULL for the rest pose
     double animation_phase, animation_speed;
     const Path *path;
-    double stood;    // NaN unless it is given
-    Fields off_path; // the fields that were given after `path`, and so are not left to it
-    bool label;      // these two for datasets alone
+    const Name *mounted_on; // the object in whose frame its pose is given, or NULL
+    double stood;           // NaN unless it is given
+    Fields off_path;        // the fields that were given after `path`, and so are not left to it
+    bool label;             // these two for datasets alone
     int label_min_area;
 } ObjectSpec;
 
@@ -142,9 +144,18 @@ typedef struct Object {
     ARRAY(bolo_id) ids; // of its copies, by row; a removed copy's id stays
     size_t live_count;
     struct Object *next_member; // of its class: see scene_list_members
+    size_t index;               // among the scene's objects
+    // A variant is its parent but for some drawn keys. It bears the same name, but is not found by it.
+    struct Object *parent; // comes before it; NULL for any other object
+    Fields drawn;          // by it or its parents
+    uint64_t mark;         // by which the scatter that made it finds it again, or 0
+    bool has_variants;
+    bool borrows_look; // all that scene_prepare makes is its parent's
+    bool knows_foot;
+    Box foot; // in its mesh: see vary/footprint.h
     // From scene_prepare:
     bool prepared;
-    size_t place;      // among the scene's objects
+    size_t place;      // the index of the object that owns its look
     uint64_t revision; // new each time the object is prepared
     Mat3 upright;
     const Anatomy *anatomy;     // NULL without a signature
@@ -152,6 +163,24 @@ typedef struct Object {
     ARRAY(Material) materials;  // by the model's material index
     const Animation *animation; // one of the model's, or NULL
 } Object;
+
+static inline bool object_is_needed(const Object *object)
+{
+    return object->live_count || object->parent || object->has_variants;
+}
+
+static inline const Object *object_original(const Object *object)
+{
+    while (object->parent)
+        object = object->parent;
+    return object;
+}
+
+typedef enum Carriage {
+    CARRIAGE_NONE,
+    CARRIAGE_MOUNTED, // its pose is in the frame of its object's `mounted_on`
+    CARRIAGE_SEATED,  // its pose is in the world, and `on_ground` does not count
+} Carriage;
 
 // One copy. Keys of its object reach it when they are set, so the latest key or call wins.
 typedef struct Instance {
@@ -164,9 +193,18 @@ typedef struct Instance {
     bolo_id id;
     uint32_t row; // of its object's `instances`
     bool visible, external_heating;
-    bool is_in_lane; // a scatter has put it among the traffic
-    uint8_t on_path; // the PathParts for which its path counts instead. Whoever writes one clears its bit
+    bool is_in_lane;  // a scatter has put it among the traffic
+    uint8_t on_path;  // the PathParts for which its path counts instead. Whoever writes one clears its bit
+    uint8_t carriage; // a Carriage
+    bool is_original; // it is only there to be copied, so it takes no room and no key shows it
+    uint16_t section; // 1 + the index of the [scatter] or [row] that placed it, so that no key moves it; else 0
 } Instance;
+
+// Whether instance_at has anything to do.
+static inline bool instance_is_driven(const Instance *instance)
+{
+    return instance->on_path || instance->carriage == CARRIAGE_MOUNTED;
+}
 
 static inline Affine instance_pose(const Instance *instance)
 {

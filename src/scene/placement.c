@@ -1,5 +1,7 @@
 #include "scene/placement.h"
 
+#include "base/limits.h"
+
 // ---- On the ground --------------------------------------------------------------------------------------------------
 
 Mat3 ground_lean(const Landscape *landscape, Vec3 at, double reach)
@@ -17,7 +19,7 @@ static inline Affine grounded_pose(const Instance *instance, const Landscape *la
 {
     const ObjectSpec *spec = &instance->object->merged;
     Affine pose = instance_pose(instance);
-    if (landscape && spec->on_ground != GROUND_IGNORE) {
+    if (landscape && spec->on_ground != GROUND_IGNORE && instance->carriage == CARRIAGE_NONE) {
         double ground = landscape_height(landscape, pose.offset.x, pose.offset.y);
         if (spec->on_ground == GROUND_TILT) {
             Vec3 size = vec3_abs(mat3_apply(to_object, vec3_sub(spec->model->high, spec->model->low)));
@@ -33,11 +35,19 @@ static inline Affine grounded_pose(const Instance *instance, const Landscape *la
     return pose;
 }
 
-// The same from the object's frame, which is in metres.
+// Without the scale or mirroring that an object's `matrix` may have.
+static Mat3 upright_part(const Mat3 *linear)
+{
+    Mat3 axes = mat3_transpose(linear);
+    Vec3 ahead = vec3_normalize(axes.row[0]), left = vec3_normalize(vec3_cross(axes.row[2], ahead));
+    return mat3_transpose(&(Mat3){{ahead, left, vec3_cross(ahead, left)}});
+}
+
+// From the frame in which things ride on it, which is in metres.
 static Affine instance_frame(const Instance *instance, const Landscape *landscape)
 {
-    Affine to_object = instance_mesh_to_object(instance);
-    return grounded_pose(instance, landscape, &to_object.linear);
+    Affine to_object = instance_mesh_to_object(instance), pose = grounded_pose(instance, landscape, &to_object.linear);
+    return (Affine){upright_part(&pose.linear), pose.offset};
 }
 
 Affine instance_to_world(const Instance *instance, const Landscape *landscape)
@@ -84,20 +94,65 @@ Instance instance_on_path(const Instance *instance, const PathPoint *point)
     return moved;
 }
 
+void instance_seat(Instance *rider, const Instance *mount, const Landscape *landscape)
+{
+    Affine frame = instance_frame(mount, landscape), own = instance_pose(rider), pose = affine_mul(&frame, &own);
+    rider->position = pose.offset;
+    instance_set_rotation(rider, pose.linear);
+    rider->carriage = CARRIAGE_SEATED;
+    rider->on_path |= mount->on_path & (PATH_POSITION | PATH_ROTATION);
+    rider->is_in_lane |= mount->is_in_lane || mount->object->merged.stood == 0;
+}
+
+// The depth ends a circle that has not been refused yet.
+static Instance follow(const Scene *scene, const Instance *instance, double time, int depth)
+{
+    const ObjectSpec *spec = &instance->object->merged;
+    Instance moved = *instance;
+    if (instance->on_path) {
+        PathPoint point = path_point(spec->path, &scene->settings.environment, time);
+        moved = instance_on_path(instance, &point);
+    }
+    bool rides = instance->carriage == CARRIAGE_MOUNTED && depth < LIMIT_NESTING;
+    const Instance *mount = rides ? scene_first_copy(scene, spec->mounted_on->text) : NULL;
+    if (mount && mount->object->prepared) {
+        Instance carrier = follow(scene, mount, time, depth + 1);
+        instance_seat(&moved, &carrier, scene->landscape);
+    }
+    return moved;
+}
+
 Instance instance_at(const Scene *scene, const Instance *instance, double time)
 {
-    if (!instance->on_path)
-        return *instance;
-    PathPoint point = path_point(instance->object->merged.path, &scene->settings.environment, time);
-    return instance_on_path(instance, &point);
+    return follow(scene, instance, time, 0);
+}
+
+bool object_check_mount(const Object *object, const Scene *scene, Report *report)
+{
+    const Object *link = object;
+    for (int depth = 0; link->merged.mounted_on; depth++) {
+        const char *name = link->merged.mounted_on->text;
+        link = scene_find_object(scene, name);
+        if (!link)
+            return FAIL(report, BOLO_ERROR_INPUT, "mounted_on: there is no object named '%.200s'", name);
+        if (link == object)
+            return FAIL(report, BOLO_ERROR_INPUT, "mounted_on: the mounts lead in a circle back to '%.200s'", name);
+        if (depth == LIMIT_NESTING)
+            return FAIL(report, BOLO_ERROR_LIMIT, "mounted_on: the mounts lead into a circle, or past the limit of %d",
+                        LIMIT_NESTING);
+    }
+    return true;
 }
 
 bool scene_check_paths(const Scene *scene, Report *report)
 {
     for (size_t i = 0; scene->may_have_paths && i < scene->objects.count; i++) {
         const Object *object = scene->objects.items[i];
+        const char *name = object->name ? object->name : "";
         if (object->merged.path && !check_clock(object->merged.path, &scene->settings.environment, report))
-            return FAIL_AT(report, "the path of object '%s': ", object->name ? object->name : "");
+            return FAIL_AT(report, "the path of object '%s': ", name);
+        if (!object->parent && !object_check_mount(object, scene, report))
+            return FAIL_AT(report, "object '%s': ", name);
     }
     return true;
 }
@@ -113,18 +168,9 @@ static bool find_named(const Scene *scene, const Name *name, const char *key, do
     return true;
 }
 
-// Without the scale or mirroring that an object's `matrix` may have.
-static Mat3 upright_part(const Mat3 *linear)
-{
-    Mat3 axes = mat3_transpose(linear);
-    Vec3 ahead = vec3_normalize(axes.row[0]), left = vec3_normalize(vec3_cross(axes.row[2], ahead));
-    return mat3_transpose(&(Mat3){{ahead, left, vec3_cross(ahead, left)}});
-}
-
 static void mount_camera(const Instance *carrier, const Landscape *landscape, CameraPose *pose)
 {
     Affine frame = instance_frame(carrier, landscape);
-    frame.linear = upright_part(&frame.linear);
     *pose = (CameraPose){pose->aim, affine_apply(&frame, pose->position), affine_apply(&frame, pose->look_at),
                          mat3_mul(&frame.linear, &pose->rotation), GROUND_IGNORE};
 }

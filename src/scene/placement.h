@@ -12,7 +12,10 @@ Mat3 ground_lean(const Landscape *landscape, Vec3 at, double reach);
 // From the positions in its model's mesh, with `on_ground` applied. Its object must be prepared.
 Affine instance_to_world(const Instance *instance, const Landscape *landscape);
 
-// Refuses a path with dates in a scene without a time.
+// Refuses a mount that the scene lacks, and a circle of mounts.
+bool object_check_mount(const Object *object, const Scene *scene, Report *report);
+
+// Refuses those, and a path with dates in a scene without a time.
 bool scene_check_paths(const Scene *scene, Report *report);
 
 // Where a frame's time lies among the times of a path's rows, and what the path says there.
@@ -22,7 +25,10 @@ PathPoint path_point(const Path *path, const Environment *environment, double ti
 // An instance, with the parts that follow its object's path taken from `point`.
 Instance instance_on_path(const Instance *instance, const PathPoint *point);
 
-// The same at a frame's time, for an instance with or without a path.
+// Takes the pose of `rider` from the frame of `mount`, which is in the world, into the world.
+void instance_seat(Instance *rider, const Instance *mount, const Landscape *landscape);
+
+// An instance in the world at a frame's time, after its path and its mount.
 Instance instance_at(const Scene *scene, const Instance *instance, double time);
 
 // The members of a CameraSpec that say where it is and where it looks.

@@ -173,6 +173,10 @@ static bool copy_classes_and_roads(Scene *copy, const Scene *scene, Report *repo
 // An object that is not prepared gets new materials anyway, and its old ones may not be its model's.
 static bool copy_materials(Object *copy, const Object *object, Report *report)
 {
+    if (copy->borrows_look) {
+        object_borrow_look(copy);
+        return true;
+    }
     if (object->prepared && !ARRAY_COPY(copy->materials, object->materials, report))
         return false;
     for (size_t i = 0; i < copy->materials.count; i++) {
@@ -192,6 +196,14 @@ static bool copy_object(Scene *scene, const Object *object, Report *report)
     }
     *copy = (Object){.merged = object_spec_defaults(),
                      .live_count = object->live_count,
+                     .index = object->index,
+                     .parent = object->parent ? scene->objects.items[object->parent->index] : NULL,
+                     .drawn = object->drawn,
+ .mark = object->mark,
+                     .has_variants = object->has_variants,
+                     .borrows_look = object->borrows_look,
+                     .knows_foot = object->knows_foot,
+                     .foot = object->foot,
                      .prepared = object->prepared,
                      .place = object->place,
                      .revision = object->revision,
@@ -201,7 +213,8 @@ static bool copy_object(Scene *scene, const Object *object, Report *report)
     object_spec_apply(&copy->merged, &object->merged);
     if (object->name) {
         copy->name = memory_copy_text(object->name, report);
-        if (!copy->name || (copy->live_count && !name_map_insert(&scene->objects_by_name, copy->name, copy, report)))
+        if (!copy->name ||
+            (copy->live_count && !copy->parent && !name_map_insert(&scene->objects_by_name, copy->name, copy, report)))
             return false;
     }
     return ARRAY_COPY(copy->ids, object->ids, report) && copy_materials(copy, object, report);

@@ -57,9 +57,9 @@ typedef struct Scene {
     Finish covers[SURFACE_WATER + 1]; // from scene_prepare: the terrain's, by kind of surface
     bool is_animated;                 // from scene_prepare: whether any object has an animation
     bool prepared;
-    bool may_have_paths;               // whether any object has ever had one
+    bool may_have_paths;               // whether any object has ever had one, or a mount
     int threads;                       // that build the landscape; 0 for all cores
-    const DrawSections *draw_sections; // the [vary] and [scatter] sections, or NULL
+    const DrawSections *draw_sections; // the [vary], [scatter] and [row] sections, or NULL
     uint64_t first_frame;              // added to a frame's number, so that each scene of a dataset has its own noise
     Fields said_keys;                  // those that were given and can be without effect, each by its key_idle_bit
     Warned warned;
@@ -78,6 +78,22 @@ Object *scene_add_object(Scene *scene, const char *name, const ObjectSpec *own, 
 
 // One more copy of an object without `instances`, as its keys describe it. `id` is above `last_id`.
 Instance *scene_add_copy(Scene *scene, Object *object, bolo_id id, Report *report);
+
+// A variant of a prepared object, as yet without copies. It stays for as long as the scene, and takes the later changes
+// to its original but for the keys in `layer`.
+Object *scene_add_variant(Scene *scene, Object *parent, const ObjectSpec *layer, Report *report);
+
+// Takes back the variant that was added last, which has no copies.
+void scene_drop_variant(Scene *scene);
+
+// Whether a variant that draws these fields needs materials and a figure of its own.
+bool fields_change_look(Fields fields);
+
+// Gives a variant with `borrows_look` what its parent has from scene_prepare.
+void object_borrow_look(Object *variant);
+
+// A copy as its object's keys describe it, without an id.
+Instance object_instance(Object *object);
 
 // These lay the given keys of `layer` over what was said before. A class or a pattern that is new is added.
 bool scene_change_object(Scene *scene, Object *object, const ObjectSpec *layer, Report *report);

@@ -10,6 +10,10 @@ static const Fields PREPARED_FIELDS = OBJECT_MODEL | OBJECT_MATERIAL | OBJECT_MA
 // With a signature, these too.
 static const Fields ANATOMY_FIELDS = OBJECT_SCALE | ((OBJECT_SPOTS_0 << BOLO_HEAT_SOURCES) - OBJECT_SPOTS_0);
 
+// The fields that a scatter decides for its copies.
+static const Fields PLACING_FIELDS =
+    OBJECT_POSITION | OBJECT_ROTATION | OBJECT_SCALE | OBJECT_PATH | OBJECT_MOUNTED_ON | OBJECT_ANIMATION_PHASE;
+
 Object *scene_find_object(const Scene *scene, const char *name)
 {
     return name_map_find(&scene->objects_by_name, name);
@@ -43,7 +47,7 @@ Instance *scene_first_copy(const Scene *scene, const char *name)
 void scene_remove_instance(Scene *scene, Instance *instance)
 {
     Object *object = instance->object;
-    if (--object->live_count == 0 && object->name)
+    if (--object->live_count == 0 && object->name && !object->parent)
         name_map_remove(&scene->objects_by_name, object->name);
     instance->object = NULL;
     scene->removed_count++;
@@ -92,6 +96,9 @@ static ObjectSpec merge_layers(const Scene *scene, const ObjectSpec *own)
 
 static void pass_to_instance(const ObjectSpec *merged, size_t row, Fields fields, Instance *instance)
 {
+    fields &= ~(instance->section ? PLACING_FIELDS : instance->is_original ? OBJECT_VISIBLE : 0);
+    if (fields & OBJECT_MOUNTED_ON)
+        instance->carriage = merged->mounted_on ? CARRIAGE_MOUNTED : CARRIAGE_NONE;
     if (fields & OBJECT_INSTANCES)
         fields |= OBJECT_POSITION | OBJECT_ROTATION | OBJECT_SCALE | OBJECT_ANIMATION_PHASE;
     // What an old path has written goes back to the keys.
@@ -115,6 +122,13 @@ static void pass_to_instance(const ObjectSpec *merged, size_t row, Fields fields
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
         if (parts >> source & PATH_HEAT_0)
             instance->heat[source] = merged->heat[source];
+}
+
+Instance object_instance(Object *object)
+{
+    Instance instance = {.object = object};
+    pass_to_instance(&object->merged, 0, ALL_FIELDS, &instance);
+    return instance;
 }
 
 static size_t row_count(const ObjectSpec *spec)
@@ -148,7 +162,8 @@ static void update_copies(Scene *scene, Object *object, ObjectSpec merged, Field
 {
     object_spec_free(&object->merged);
     object->merged = merged;
-    scene->may_have_paths |= merged.path != NULL;
+    scene->may_have_paths |= merged.path || merged.mounted_on;
+    object->knows_foot &= !fields_change_look(changed);
     if (changed & OBJECT_CLASS)
         scene->members_are_listed = false;
     if (changed & (PREPARED_FIELDS | (merged.signature ? ANATOMY_FIELDS : 0)))
@@ -197,6 +212,7 @@ Object *scene_add_object(Scene *scene, const char *name, const ObjectSpec *own, 
         object_destroy(object);
         return NULL;
     }
+    object->index = scene->objects.count;
     scene->objects.items[scene->objects.count++] = object;
     object_spec_apply(&object->own, own);
     update_copies(scene, object, merged, ALL_FIELDS, rows);
@@ -209,15 +225,64 @@ Instance *scene_add_copy(Scene *scene, Object *object, bolo_id id, Report *repor
     if (!reserve_copies(scene, object, object->ids.count + 1, &reserved, report))
         return NULL;
     Instance *instance = &scene->instances.items[scene->instances.count++];
-    *instance = (Instance){.object = object, .id = scene->last_id = id};
-    pass_to_instance(&object->merged, 0, ALL_FIELDS, instance);
+    *instance = object_instance(object);
+    instance->id = scene->last_id = id;
     instance->on_path = 0; // else all copies would be in one place
     object->ids.items[object->ids.count++] = id;
     object->live_count++;
     return instance;
 }
 
-bool scene_change_object(Scene *scene, Object *object, const ObjectSpec *layer, Report *report)
+bool fields_change_look(Fields fields)
+{
+    return fields & (PREPARED_FIELDS | ANATOMY_FIELDS | OBJECT_CLASS);
+}
+
+void object_borrow_look(Object *variant)
+{
+    const Object *parent = variant->parent;
+    variant->prepared = parent->prepared;
+    variant->place = parent->place;
+    variant->revision = parent->revision;
+    variant->upright = parent->upright;
+    variant->anatomy = parent->anatomy;
+    variant->model = parent->model;
+    variant->materials = parent->materials;
+    variant->animation = parent->animation;
+}
+
+Object *scene_add_variant(Scene *scene, Object *parent, const ObjectSpec *layer, Report *report)
+{
+    Object *variant = memory_alloc(1, sizeof *variant, report);
+    if (!variant || (parent->name && !(variant->name = memory_copy_text(parent->name, report))) ||
+        !ARRAY_PUSH(scene->objects, variant, report)) {
+        object_destroy(variant);
+        return NULL;
+    }
+    variant->index = scene->objects.count - 1;
+    variant->parent = parent;
+    variant->drawn = parent->drawn | layer->given | OBJECT_INSTANCES;
+    object_spec_apply(&variant->own, &parent->own);
+    object_spec_apply(&variant->own, layer);
+    object_spec_apply(&variant->own, &(ObjectSpec){.given = OBJECT_INSTANCES});
+    variant->merged = merge_layers(scene, &variant->own);
+    variant->upright = parent->upright; // to place a copy by, until it is prepared
+    variant->borrows_look = !fields_change_look(layer->given);
+    if (variant->borrows_look)
+        object_borrow_look(variant);
+    scene->prepared &= variant->borrows_look;
+    scene->members_are_listed = false;
+    parent->has_variants = true;
+    return variant;
+}
+
+void scene_drop_variant(Scene *scene)
+{
+    object_destroy(scene->objects.items[--scene->objects.count]);
+    scene->members_are_listed = false;
+}
+
+static bool change_alone(Scene *scene, Object *object, const ObjectSpec *layer, Report *report)
 {
     ObjectSpec own = {0};
     object_spec_apply(&own, &object->own);
@@ -239,10 +304,24 @@ bool scene_change_object(Scene *scene, Object *object, const ObjectSpec *layer, 
     return true;
 }
 
+bool scene_change_object(Scene *scene, Object *object, const ObjectSpec *layer, Report *report)
+{
+    bool ok = change_alone(scene, object, layer, report);
+    for (size_t i = object->index + 1; ok && object->has_variants && i < scene->objects.count; i++) {
+        Object *variant = scene->objects.items[i];
+        if (object_original(variant) != object)
+            continue;
+        ObjectSpec undrawn = *layer;
+        undrawn.given &= ~variant->drawn;
+        ok = change_alone(scene, variant, &undrawn, report); // without `instances` it cannot fail
+    }
+    return ok;
+}
+
 // The fields of its class's `layer` that reach `object`.
 static Fields inherited_fields(const Object *object, const ObjectSpec *layer)
 {
-    return object->live_count ? layer->given & ~object->own.given : 0;
+    return object_is_needed(object) ? layer->given & ~object->own.given : 0;
 }
 
 static ObjectClass *add_class(Scene *scene, const char *name, Report *report)

@@ -17,7 +17,8 @@ static void drop_removed(Scene *scene)
 
     kept = 0;
     for (size_t i = 0; i < scene->objects.count; i++) {
-        if (scene->objects.items[i]->live_count)
+        scene->objects.items[i]->index = kept;
+        if (object_is_needed(scene->objects.items[i]))
             scene->objects.items[kept++] = scene->objects.items[i];
         else
             object_destroy(scene->objects.items[i]);
@@ -100,7 +101,7 @@ static void pass_on_changed_rules(Scene *scene)
 {
     for (size_t i = 0; scene->changed_rules.count && i < scene->objects.count; i++) {
         Object *object = scene->objects.items[i];
-        object->prepared = object->prepared && !meets_changed_rule(scene, object);
+        object->prepared = object->prepared && (object->borrows_look || !meets_changed_rule(scene, object));
     }
     scene->changed_rules.count = 0;
 }
@@ -110,6 +111,11 @@ static bool prepare_objects(Scene *scene, Report *report)
     scene->is_animated = false;
     for (size_t i = 0; i < scene->objects.count; i++) {
         Object *object = scene->objects.items[i];
+        if (object->borrows_look) {
+            object_borrow_look(object);
+            continue;
+        }
+        object->place = i;
         if (!object->prepared) {
             object->revision = next_revision();
             if (!object_prepare(object, scene->rules, &scene->textures, report))
@@ -214,8 +220,6 @@ bool scene_prepare(Scene *scene, Report *report)
     scene->finishes.count = 0;
     if (!prepare_objects(scene, report) || !prepare_landscape(scene, report))
         return false;
-    for (size_t i = 0; i < scene->objects.count; i++)
-        scene->objects.items[i]->place = i;
     sort_finishes(scene);
     texture_cache_trim(&scene->textures);
     scene->plants_are_stale = false;
@@ -225,10 +229,17 @@ bool scene_prepare(Scene *scene, Report *report)
     return true;
 }
 
+static bool is_listed(const Object *object)
+{
+    return object->name && object->live_count && !object->parent;
+}
+
 static void validate_object(const Scene *scene, const Object *object)
 {
-    ASSERT(object->prepared && object->live_count > 0);
-    ASSERT(!object->name || scene_find_object(scene, object->name) == object);
+    ASSERT(object->prepared && object_is_needed(object) && scene->objects.items[object->index] == object);
+    if (object->borrows_look)
+        return;
+    ASSERT(!is_listed(object) || scene_find_object(scene, object->name) == object);
     ASSERT(object->materials.count == object->model->materials->specs.count);
     for (size_t i = 0; i < object->materials.count; i++) {
         const Finish *finish = &object->materials.items[i].finish;
@@ -243,7 +254,7 @@ void scene_validate(const Scene *scene)
     for (size_t i = 0; i < scene->objects.count; i++) {
         validate_object(scene, scene->objects.items[i]);
         live += scene->objects.items[i]->live_count;
-        named += scene->objects.items[i]->name != NULL;
+        named += is_listed(scene->objects.items[i]);
     }
     ASSERT(live == scene->instances.count && named == scene->objects_by_name.count);
     for (size_t i = 0; i < scene->instances.count; i++) {

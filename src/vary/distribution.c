@@ -337,9 +337,19 @@ Drawn distribution_draw(const Distribution *distribution, Dice *dice)
 {
     size_t chosen = (size_t)dice_roll(dice, 0, (double)distribution->alternatives.count);
     const Alternative *from = &distribution->alternatives.items[chosen];
-    Drawn drawn = {.text = from->text, .count = from->count, .time_zone = from->time_zone};
+    Drawn drawn = {.text = from->text, .count = from->count, .time_zone = from->time_zone, .alternative = chosen};
     for (size_t i = 0; i < from->count; i++)
         drawn.numbers[i] = roll_number(from, i, distribution->unit != UNIT_REAL, dice);
+    return drawn;
+}
+
+Drawn distribution_extreme(const Distribution *distribution, size_t alternative, bool is_upper)
+{
+    const Alternative *from = &distribution->alternatives.items[alternative];
+    Drawn drawn = {.text = from->text, .count = from->count, .time_zone = from->time_zone, .alternative = alternative};
+    memcpy(drawn.numbers, is_upper ? from->high : from->low, sizeof drawn.numbers);
+    if (distribution->unit == UNIT_WHOLE)
+        drawn.numbers[0] = floor(drawn.numbers[0] + 0.5);
     return drawn;
 }
 

@@ -49,6 +49,7 @@ typedef struct Drawn {
     size_t count;
     int time_zone;
     double numbers[MAX_DRAWN_NUMBERS];
+    size_t alternative; // that it came from
 } Drawn;
 
 // Fills a zeroed distribution, which needs freeing even after a failure. Errors leave naming the key to the caller.
@@ -58,6 +59,9 @@ bool distribution_read_list(Distribution *distribution, const char *text, Report
 void distribution_free(Distribution *distribution);
 
 Drawn distribution_draw(const Distribution *distribution, Dice *dice);
+
+// The lower or the upper end of one alternative.
+Drawn distribution_extreme(const Distribution *distribution, size_t alternative, bool is_upper);
 
 // The first number of a draw, or `otherwise` from a distribution that was not given.
 double distribution_number(const Distribution *distribution, Dice *dice, double otherwise);

@@ -6,40 +6,12 @@
 
 #include <string.h>
 
-// A fixed object whose top is less than this above a copy's bottom is something to stand on.
-#define KERB_HEIGHT 0.15
 #define FINEST_CELL (1.0 / 64)
-
-static const Vec3 EAST = {1, 0, 0};
-
-static Vec3 across(const Footprint *footprint)
-{
-    return (Vec3){-footprint->ahead.y, footprint->ahead.x, 0};
-}
-
-Footprint footprint_at(Vec3 centre, Vec3 ahead, Vec3 half, double gap)
-{
-    return (Footprint){centre, ahead, half, gap, .reach = sqrt(half.x * half.x + half.y * half.y) + gap};
-}
-
-Footprint footprint_of_instance(const Instance *instance, const Landscape *landscape, double gap)
-{
-    const Model *model = instance->object->merged.model;
-    Affine to_world = instance_to_world(instance, landscape);
-    Vec3 middle = vec3_sub(vec3_scale(vec3_add(model->low, model->high), 0.5), model->origin);
-    Vec3 ahead = vec3_normalize((Vec3){instance->rotation[0][0], instance->rotation[1][0], 0});
-    if (vec3_length(ahead) == 0)
-        ahead = EAST;
-    Mat3 to_box = {{ahead, {-ahead.y, ahead.x, 0}, {0, 0, 1}}}, turned = mat3_mul(&to_box, &to_world.linear);
-    Mat3 widest = {{vec3_abs(turned.row[0]), vec3_abs(turned.row[1]), vec3_abs(turned.row[2])}};
-    Vec3 half = mat3_apply(&widest, vec3_scale(vec3_sub(model->high, model->low), 0.5));
-    return footprint_at(affine_apply(&to_world, middle), ahead, half, gap);
-}
 
 // Two things whose centres are farther apart than their influences together, along any axis, never collide.
 static Vec3 influence_of(const Footprint *footprint)
 {
-    double level = 1.5 * footprint->reach; // over the root of 2: see collides
+    double level = 1.5 * footprint->reach; // over the root of 2: see footprints_collide
     return (Vec3){level, level, 1.01 * footprint->half.z};
 }
 
@@ -122,42 +94,19 @@ void room_free(Room *room)
 
 bool room_survey(Room *room, const Scene *scene, Report *report)
 {
-    *room = (Room){.landscape = scene->landscape};
+    *room = (Room){.landscape = scene->landscape, .roads = scene->roads.items};
     for (size_t i = 0; i < scene->instances.count; i++) {
         const Instance *instance = &scene->instances.items[i];
-        if (!instance->visible)
+        if (!instance->visible || instance->is_original)
             continue;
         Instance placed = instance_at(scene, instance, 0);
-        Footprint footprint = footprint_of_instance(&placed, scene->landscape, 0);
+        Footprint footprint =
+            (instance->section ? footprint_of_foot : footprint_of_instance)(&placed, scene->landscape, 0);
         footprint.object = instance->object;
-        if (!room_take(room, &footprint, report))
+        if (!(instance->section && footprint_is_aloft(&footprint, scene->landscape)) &&
+            !room_take(room, &footprint, report))
             return false;
     }
-    return true;
-}
-
-// Half the width of its shadow on a level axis.
-static double half_along(const Footprint *footprint, Vec3 axis)
-{
-    return footprint->half.x * fabs(vec3_dot(footprint->ahead, axis)) +
-           footprint->half.y * fabs(vec3_dot(across(footprint), axis));
-}
-
-// Two rectangles are apart if one of their four axes parts them.
-static bool collides(const Footprint *newcomer, const Footprint *other)
-{
-    Vec3 offset = vec3_sub(newcomer->centre, other->centre);
-    double reach = newcomer->reach + other->reach;
-    if (offset.x * offset.x + offset.y * offset.y > 2 * reach * reach)
-        return false;
-    double kerb = other->object && offset.z > 0 ? min_double(KERB_HEIGHT, newcomer->half.z / 2) : 0;
-    if (fabs(offset.z) > newcomer->half.z + other->half.z - kerb)
-        return false;
-    const Vec3 axes[] = {newcomer->ahead, across(newcomer), other->ahead, across(other)};
-    double gap = max_double(newcomer->gap, other->gap);
-    for (size_t i = 0; i < COUNT_OF(axes); i++)
-        if (fabs(vec3_dot(offset, axes[i])) >= half_along(newcomer, axes[i]) + half_along(other, axes[i]) + gap)
-            return false;
     return true;
 }
 
@@ -181,7 +130,7 @@ static bool meets_trunks(const Plants *trees, int level, size_t group, const Foo
             continue;
         size_t child = group * PLANT_GROUP + k;
         Footprint trunk = level ? (Footprint){0} : footprint_of_trunk(trees, &trees->plants.items[child]);
-        if (level ? meets_trunks(trees, level - 1, child, footprint) : collides(footprint, &trunk))
+        if (level ? meets_trunks(trees, level - 1, child, footprint) : footprints_collide(footprint, &trunk))
             return true;
     }
     return false;
@@ -199,34 +148,57 @@ static bool is_ground(const Terrain *terrain, Vec3 at, Ground ground)
     return !is_water && cover[COVER_CHANNEL_ROAD] <= 0.5F && roads_clearance(&terrain->roads, at.x, at.y) >= 0;
 }
 
-// Under its corners, the middles of its sides and its centre.
-static bool stands_on(const Terrain *terrain, const Footprint *footprint, Ground ground)
+// Whether a point is within `margin` of a piece's carriageway, which may have square ends.
+static bool is_by_piece(const RoadPiece *piece, Vec3 at, double margin)
 {
-    for (int along = -1; ground != GROUND_ANY && along <= 1; along++) {
+    double along = (at.x - piece->start[0]) * piece->direction[0] + (at.y - piece->start[1]) * piece->direction[1];
+    return along > piece->ends[0] - margin && along < piece->ends[1] + margin &&
+           road_piece_distance(piece, at.x, at.y) < piece->half_width + margin;
+}
+
+static bool is_on_shunned_paving(const Room *room, Vec3 at, const Needs *needs)
+{
+    const Roads *roads = &room->landscape->terrain->roads;
+    RoadList near = needs->shuns_paving || needs->shuns_carriageways ? roads_near(roads, at.x, at.y) : (RoadList){0};
+    for (size_t i = 0; i < near.count; i++) {
+        const RoadPiece *piece = &roads->pieces[near.items[i]];
+        bool shuns_all = needs->shuns_paving && &room->roads[piece->road] != needs->own_road;
+        if ((shuns_all || needs->shuns_carriageways) && is_by_piece(piece, at, shuns_all ? piece->pavement : 0))
+            return true;
+    }
+    return false;
+}
+
+// Under its corners, the middles of its sides and its centre.
+static bool stands_on(const Room *room, const Footprint *footprint, const Needs *needs)
+{
+    for (int along = -1; needs->ground != GROUND_ANY && along <= 1; along++) {
         Vec3 row = vec3_add(footprint->centre, vec3_scale(footprint->ahead, along * footprint->half.x));
-        for (int side = -1; side <= 1; side++)
-            if (!is_ground(terrain, vec3_add(row, vec3_scale(across(footprint), side * footprint->half.y)), ground))
+        for (int side = -1; side <= 1; side++) {
+            Vec3 at = vec3_add(row, vec3_scale(footprint_across(footprint), side * footprint->half.y));
+            if (!is_ground(room->landscape->terrain, at, needs->ground) || is_on_shunned_paving(room, at, needs))
                 return false;
+        }
     }
     return true;
 }
 
-static bool suits_landscape(const Landscape *landscape, const Footprint *in_world, const Needs *needs)
+static bool suits_landscape(const Room *room, const Footprint *in_world, const Needs *needs)
 {
-    const Terrain *terrain = landscape->terrain;
-    const Plants *trees = &landscape->trees;
+    const Terrain *terrain = room->landscape->terrain;
+    const Plants *trees = &room->landscape->trees;
     Footprint footprint = *in_world;
     footprint.centre = vec3_sub(footprint.centre, (Vec3){terrain->corner[0], terrain->corner[1], 0});
     if (needs->is_in_lane)
         footprint.gap = 0;
-    return stands_on(terrain, &footprint, needs->ground) &&
+    return stands_on(room, &footprint, needs) &&
            !(trees->level_count && meets_trunks(trees, trees->level_count - 1, 0, &footprint));
 }
 
 static bool is_in_the_way(const Occupant *occupant, const Footprint *footprint, const Needs *needs)
 {
     const Object *object = occupant->footprint.object;
-    return collides(footprint, &occupant->footprint) &&
+    return footprints_collide(footprint, &occupant->footprint) &&
            !(object && object->name && name_map_find(needs->overlooked, object->name));
 }
 
@@ -274,6 +246,5 @@ static bool meets_occupants(const Room *room, const Footprint *footprint, const 
 
 bool room_has(const Room *room, const Footprint *footprint, const Needs *needs)
 {
-    return !meets_occupants(room, footprint, needs) &&
-           (!room->landscape || suits_landscape(room->landscape, footprint, needs));
+    return !meets_occupants(room, footprint, needs) && (!room->landscape || suits_landscape(room, footprint, needs));
 }

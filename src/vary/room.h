@@ -1,21 +1,7 @@
 // What takes up room in a scene, and whether one more thing fits.
 #pragma once
 
-#include "scene/scene.h"
-
-// An upright box in the world.
-typedef struct Footprint {
-    Vec3 centre, ahead;   // `ahead` is a level unit vector
-    Vec3 half;            // of its size: ahead, across and up
-    double gap;           // what it keeps free around it, on the level
-    double reach;         // from the centre to its farthest corner on the level, and the gap
-    const Object *object; // of an instance that the scene's file placed; else NULL
-} Footprint;
-
-Footprint footprint_at(Vec3 centre, Vec3 ahead, Vec3 half, double gap);
-
-// The instance's object must be prepared.
-Footprint footprint_of_instance(const Instance *instance, const Landscape *landscape, double gap);
+#include "vary/footprint.h"
 
 // A link is an index + 1, or 0.
 typedef struct Occupant {
@@ -36,6 +22,7 @@ enum { ROOM_LEVELS = 32 };
 // All zero is an empty one. A search takes the same time however many things there are, and however they crowd.
 typedef struct Room {
     const Landscape *landscape; // may be NULL
+    const RoadSpec *roads;      // the scene's
     ARRAY(Occupant) taken;
     ARRAY(uint32_t) buckets; // a hash table of the cells of all levels
     RoomLevel levels[ROOM_LEVELS];
@@ -55,6 +42,9 @@ typedef struct Needs {
     Ground ground;
     bool is_in_lane;           // where its gap is for traffic, and not kept from trees
     const NameMap *overlooked; // the objects that it may overlap, by name
+    bool shuns_carriageways;   // of all roads
+    bool shuns_paving;         // both carriageways and pavements, but for those of `own_road`
+    const RoadSpec *own_road;  // may be NULL
 } Needs;
 
 bool room_has(const Room *room, const Footprint *footprint, const Needs *needs);

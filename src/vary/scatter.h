@@ -1,22 +1,33 @@
-// A [scatter NAME] section: copies of objects, or the camera, put in drawn places.
+// A [scatter NAME] or [row NAME] section: copies of objects, or the camera, put in drawn places.
 #pragma once
 
 #include "raster/view.h"
+#include "vary/copy_keys.h"
 #include "vary/room.h"
-#include "vary/vary.h"
 
 // The largest that a 16-bit PNG holds.
 enum { LAST_DATASET_ID = 65535 };
 
+// In the order of their keys' words.
+typedef enum Along { ALONG_LANES, ALONG_VERGES, ALONG_PAVEMENTS, ALONG_BAYS } Along;
+typedef enum Side { SIDE_BOTH, SIDE_LEFT, SIDE_RIGHT } Side;
+
 typedef struct Scatter {
     const DrawSection *section;
+    uint16_t number; // of the section, as an Instance has it
     bool is_camera;
     const DrawLine *lines[SCATTER_KEYS]; // NULL for a key that was not given
     Distribution values[SCATTER_KEYS];   // of the keys that are drawn
     KeyUse heat[BOLO_HEAT_SOURCES];      // which key each source was given by
+    CopyKeys copy_keys;
     Numbers area;                        // a polygon's corners; empty for none
     double in_view[2];                   // distances from the camera
-    bool on_verges, keeps_left, keeps_original;
+    bool fills_view;                     // any part of a copy may be in the picture, and not just its centre
+    double spacing[2];                   // of its slots; 0 without
+    uint64_t seed;                       // a row's
+    Along along;
+    Side side;
+    bool keeps_left, keeps_original;
     int lanes;
     double gap;
     Ground ground;
@@ -24,21 +35,60 @@ typedef struct Scatter {
 } Scatter;
 
 // Fills a zeroed scatter, which needs freeing even after a failure. Of the camera's `target`, checks only the form.
-bool scatter_read(Scatter *scatter, const DrawSection *section, const Scene *scene, Report *report);
+// Adds the original and the looks that the prepared scene lacks, and leaves it prepared.
+bool scatter_read(Scatter *scatter, const DrawSection *section, Scene *scene, const KeyContext *context, Report *report);
 void scatter_free(Scatter *scatter);
 
-static inline size_t scatter_most_copies(const Scatter *scatter)
+static inline bool scatter_has_slots(const Scatter *scatter)
 {
-    return scatter->is_camera ? 0 : (size_t)(distribution_bounds(&scatter->values[SCATTER_COUNT]).high + 0.5);
+    return scatter->spacing[0] > 0;
+}
+
+// Whether the camera is placed by its direction from what it looks at.
+static inline bool scatter_orbits(const Scatter *scatter)
+{
+    return scatter->lines[SCATTER_DISTANCE] || scatter->lines[SCATTER_ELEVATION];
+}
+
+// The ids that it sets aside, so that each always means the same copy. If `count` is not all that decides their number
+// that is 0, and its copies take ids as they come.
+static inline size_t scatter_reserved_ids(const Scatter *scatter)
+{
+    bool reserves = !scatter->is_camera && !scatter->section->is_row && !scatter_has_slots(scatter) &&
+                    !scatter->lines[SCATTER_GROUP] && !scatter->lines[SCATTER_MOUNTED_ON];
+    return !reserves ? 0 : (size_t)(distribution_bounds(&scatter->values[SCATTER_COUNT]).high + 0.5);
 }
 
 // Whether a key that names things can draw this name.
 bool scatter_can_draw(const Scatter *scatter, ScatterKey key, const char *name);
 
-// Each key of each copy has its own dice.
+// Unless it keeps them, its originals take no room from now on.
+void scatter_set_originals_aside(const Scatter *scatter, Scene *scene, bool hides);
+
+// The copies that go by a name: those of a scatter or a row, or else those of an object and its variants.
+typedef struct Kin {
+    uint16_t section;
+    const Object *original;
+} Kin;
+
+Kin kin_named(const Scene *scene, const char *name);
+
+static inline bool kin_has(Kin kin, const Instance *instance)
+{
+    return instance->visible && !instance->is_original &&
+           (kin.section ? instance->section == kin.section : object_original(instance->object) == kin.original);
+}
+
+// The stream of one of the copies, or of the attempts, within `stream`.
+static inline uint64_t scatter_part(uint64_t stream, uint64_t index)
+{
+    return hash_combine(stream, SCATTER_SPACING + index);
+}
+
+// Each key of each copy has its own dice. Those from `spacing` on keep clear of the numbers of parts.
 static inline Dice scatter_dice(uint64_t stream, ScatterKey key)
 {
-    return (Dice){hash_combine(stream, key)};
+    return (Dice){hash_combine(stream, key < SCATTER_SPACING ? (uint64_t)key : ~(uint64_t)key)};
 }
 
 static inline double scatter_number(const Scatter *scatter, uint64_t stream, ScatterKey key, double otherwise)
@@ -47,9 +97,17 @@ static inline double scatter_number(const Scatter *scatter, uint64_t stream, Sca
     return distribution_number(&scatter->values[key], &dice, otherwise);
 }
 
-// A frame's scene while things are being put in it.
+// Whether the slot or the mount with this stream is among the share `fill` that is taken.
+static inline bool scatter_fills(uint64_t stream, double fill)
+{
+    Dice dice = scatter_dice(stream, SCATTER_FILL);
+    return dice_roll(&dice, 0, 1) < fill;
+}
+
+// A scene while things are being put in it.
 typedef struct Staging {
-    Scene *scene; // prepared
+    Scene *scene; // prepared, but for the variants that copies add
+    const KeyContext *context;
     Room room;
     View view; // once the camera is in its place
 } Staging;
@@ -57,7 +115,7 @@ typedef struct Staging {
 // How often a place is drawn for one thing before it is given up.
 enum { PLACING_TRIES = 200 };
 
-// Copy k gets the id first_id + k. Notes "wanted" and "copies" in the object `record`.
+// The ids count up from `first_id`. Notes "wanted" and "copies" in the object `record`, which is NULL for a row.
 bool scatter_copies(const Scatter *scatter, uint64_t stream, bolo_id first_id, Staging *staging, json_t *record,
                     Report *report);
 

@@ -40,6 +40,22 @@ static Vec3 direction_of(double yaw, double elevation)
     return (Vec3){level * cos_degrees(yaw), level * sin_degrees(yaw), sin_degrees(elevation)};
 }
 
+// The room knows only the feet of a row's copies, and not their eaves, arms and crowns.
+static bool meets_overhang(const Scene *scene, const Footprint *camera, const Needs *needs)
+{
+    if (!footprint_is_aloft(camera, scene->landscape))
+ return false;
+ for (size_t i = 0; i < scene->instances.count; i++) {
+        const Instance *instance = &scene->instances.items[i];
+        if (!instance->section || !instance->visible || name_map_find(needs->overlooked, instance->object->name))
+            continue;
+        Footprint whole = footprint_of_instance(instance, scene->landscape, 0);
+        if (footprints_collide(camera, &whole))
+            return true;
+    }
+    return false;
+}
+
 // Whether the ground leaves the line from the eye to a point free.
 static bool is_in_sight(const Landscape *landscape, Vec3 eye, Vec3 point)
 {
@@ -54,9 +70,10 @@ static bool is_in_sight(const Landscape *landscape, Vec3 eye, Vec3 point)
 static void draw_around(const Scatter *scatter, uint64_t stream, const Footprint *target, Vantage *vantage)
 {
     Dice dice = scatter_dice(stream, SCATTER_TARGET);
-    vantage->distance = scatter_number(scatter, stream, SCATTER_DISTANCE, 0);
     vantage->azimuth = scatter_number(scatter, stream, SCATTER_AZIMUTH, dice_roll(&dice, -180, 180));
     vantage->elevation = scatter_number(scatter, stream, SCATTER_ELEVATION, 0);
+    vantage->distance = scatter->lines[SCATTER_DISTANCE] ? scatter_number(scatter, stream, SCATTER_DISTANCE, 0)
+        : scatter_number(scatter, stream, SCATTER_HEIGHT, 0) / sin_degrees(vantage->elevation);
     Vec3 outward = direction_of(atan2_degrees(target->ahead.y, target->ahead.x) + vantage->azimuth, vantage->elevation);
     vantage->eye = vec3_add(target->centre, vec3_scale(outward, vantage->distance));
     vantage->yaw = atan2_degrees(target->ahead.y, target->ahead.x) + vantage->azimuth + 180;
@@ -80,19 +97,32 @@ static bool draw_on_site(const Site *site, uint64_t stream, const Landscape *lan
     return true;
 }
 
+// A place on the site, to look at in place of a target.
+static bool draw_aim(const Site *site, uint64_t stream, Footprint *aim)
+{
+    Spot spot;
+    if (!site_draw(site, stream, &spot))
+        return false;
+    spot.position.z = landscape_height(site->scene->landscape, spot.position.x, spot.position.y);
+    *aim = footprint_at(spot.position, direction_of(spot.heading, 0), (Vec3){0}, 0);
+    return true;
+}
+
 static bool find_vantage(const Site *site, uint64_t stream, const Room *room, const Footprint *target, Vantage *vantage)
 {
     const Scatter *scatter = site->scatter;
     Needs needs = site_needs(scatter);
     for (uint64_t attempt = 0; attempt < PLACING_TRIES; attempt++) {
-        uint64_t own = hash_combine(stream, SCATTER_KEYS + attempt);
-        if (target && scatter->lines[SCATTER_DISTANCE])
-            draw_around(scatter, own, target, vantage);
-        else if (!draw_on_site(site, own, room->landscape, target, vantage))
+        uint64_t own = scatter_part(stream, attempt);
+        Footprint aim = target ? *target : (Footprint){0};
+        bool orbits = scatter_orbits(scatter);
+        if (orbits ? !target && !draw_aim(site, own, &aim) : !draw_on_site(site, own, room->landscape, target, vantage))
             continue;
+        if (orbits)
+            draw_around(scatter, own, &aim, vantage);
         Footprint footprint = camera_footprint(scatter, room->landscape, vantage->eye, direction_of(vantage->yaw, 0));
-        if (room_has(room, &footprint, &needs) &&
-            (!target || is_in_sight(room->landscape, vantage->eye, target->centre)))
+        if (room_has(room, &footprint, &needs) && !meets_overhang(site->scene, &footprint, &needs) &&
+            (!(target || orbits) || is_in_sight(room->landscape, vantage->eye, aim.centre)))
             return true;
     }
     return false;
@@ -120,8 +150,8 @@ static void set_camera(const Scatter *scatter, uint64_t stream, const Vantage *v
 static bool note_target(const Scatter *scatter, const Instance *target, const Vantage *vantage, json_t *record,
                         Report *report)
 {
-    return note_value(record, "target", json_integer(target->id), report) &&
-           (!scatter->lines[SCATTER_DISTANCE] ||
+    return (!target || note_value(record, "target", json_integer(target->id), report)) &&
+           (!scatter_orbits(scatter) ||
             (note_value(record, "distance", json_real(vantage->distance), report) &&
              note_value(record, "azimuth", json_real(vantage->azimuth), report) &&
              note_value(record, "elevation", json_real(vantage->elevation), report)));
@@ -141,7 +171,7 @@ bool scatter_camera(const Scatter *scatter, uint64_t stream, const Instance *tar
     if (placed)
         set_camera(scatter, stream, &vantage, staging->scene);
     return ok && note_value(record, "placed", json_boolean(placed), report) &&
-           (!placed || !target || note_target(scatter, target, &vantage, record, report));
+           (!placed || note_target(scatter, target, &vantage, record, report));
 }
 
 bool staging_fix_camera(Staging *staging, const Scatter *camera, Report *report)

@@ -1,4 +1,4 @@
-// Reads and checks the keys of a [scatter] section.
+// Reads and checks the keys of a [scatter] or [row] section.
 #include "vary/scatter.h"
 
 #include "io/scene/scene_keys.h"
@@ -11,13 +11,16 @@ typedef struct KeyRow {
     Domain domain;    // with a count of 0 for a key that is not drawn
 } KeyRow;
 
-static const char *const HEADINGS[] = {"road", "random", NULL};
+static const char *const HEADINGS[] = {"road", "random", "toward", "away", NULL};
+
+// Metres from the camera, for `in_view = true`.
+#define FARTHEST_IN_VIEW 1000.0
 
 // clang-format off
 #define NAMES             {UNIT_TEXT, .count = 1}
 #define NUMBER(low, high) {UNIT_REAL, {low, high}, .count = 1}
 
-static const KeyRow ROWS[SCATTER_HEAT_0] = {
+static const KeyRow ROWS[SCATTER_KEYS] = {
     [SCATTER_OBJECT]          = {.domain = NAMES},
     [SCATTER_COUNT]           = {.domain = {UNIT_WHOLE, {0, LAST_DATASET_ID}, .count = 1}},
     [SCATTER_ROAD]            = {.domain = NAMES},
@@ -33,25 +36,33 @@ static const KeyRow ROWS[SCATTER_HEAT_0] = {
     [SCATTER_PITCH]           = {.domain = NUMBER(-90, 90)},
     [SCATTER_ROLL]            = {.domain = NUMBER(-720, 720)},
     [SCATTER_TARGET]          = {.domain = NAMES},
-    [SCATTER_DISTANCE]        = {SCATTER_TARGET, NUMBER(0.001, 1e6)},
-    [SCATTER_AZIMUTH]         = {SCATTER_DISTANCE, NUMBER(-720, 720)},
-    [SCATTER_ELEVATION]       = {SCATTER_DISTANCE, NUMBER(-90, 90)},
+    [SCATTER_DISTANCE]        = {.domain = NUMBER(0.001, 1e6)},
+    [SCATTER_AZIMUTH]         = {.domain = NUMBER(-720, 720)},
+    [SCATTER_ELEVATION]       = {.domain = NUMBER(-90, 90)},
+    [SCATTER_FILL]            = {.domain = NUMBER(0, 1)},
+    [SCATTER_SIDE]            = {.needs = SCATTER_ROAD},
+    [SCATTER_SHIFT]           = {.domain = NUMBER(-1e4, 1e4)},
+    [SCATTER_GROUP]           = {.domain = {UNIT_WHOLE, {1, 1000}, .count = 1}},
 };
 // clang-format on
 
-static bool sort_lines(Scatter *scatter, Report *report)
+static bool sort_lines(Scatter *scatter, const KeyContext *context, Report *report)
 {
     for (size_t i = 0; i < scatter->section->lines.count; i++) {
         const DrawLine *line = &scatter->section->lines.items[i];
         size_t key;
-        KeyUse heat;
-        if (!scatter_key_find(scatter->section->name, line->key, &key, &heat, report))
+        KeyUse use;
+        if (!scatter_key_find(scatter->section, line->key, &key, &use, report))
             return FAIL_AT(report, "%s", line->place);
-        if (key >= SCATTER_HEAT_0)
-            scatter->heat[heat.source] = heat;
+        if (key == SCATTER_KEYS) {
+            if (!copy_keys_add(&scatter->copy_keys, line, use, context, report))
+                return false;
+            continue;
+        }
+        if (is_heat_key(key))
+            scatter->heat[use.source] = use;
         if (scatter->lines[key] && !draw_line_replaces(line, scatter->lines[key]))
-            return FAIL(report, BOLO_ERROR_INPUT, "%s%s sets the same thing as %s above; keep one", line->place,
-                        line->key, scatter->lines[key]->key);
+            return refuse_repeated_line(line, scatter->lines[key], report);
         scatter->lines[key] = line;
     }
     return true;
@@ -96,20 +107,68 @@ static bool check_road(const Scene *scene, const char *name, Report *report)
     return FAIL(report, BOLO_ERROR_INPUT, "there is no road named '%.200s'%s", name, suggestion_hint(&suggestion));
 }
 
-static bool check_names(const Distribution *names, bool (*check)(const Scene *, const char *, Report *),
-                        const Scene *scene, Report *report)
+// What a key can name.
+typedef struct Catalogue {
+    size_t count;
+    const char *(*name_at)(const Scene *scene, size_t index); // NULL for one that no pattern matches
+    bool (*check)(const Scene *scene, const char *name, Report *report);
+} Catalogue;
+
+static const char *road_name_at(const Scene *scene, size_t index)
 {
-    for (size_t i = 0; i < names->alternatives.count; i++)
-        if (!check(scene, names->alternatives.items[i].text, report))
+    return scene->roads.items[index].name;
+}
+
+static const char *object_name_at(const Scene *scene, size_t index)
+{
+    const Object *object = scene->objects.items[index];
+    return object->parent || !object->live_count ? NULL : object->name;
+}
+
+// Not those that stand in for the originals of other scatters.
+static const char *original_name_at(const Scene *scene, size_t index)
+{
+    const Object *object = scene->objects.items[index];
+    return object->drawn || object->merged.instances ? NULL : object_name_at(scene, index);
+}
+
+static bool add_matches(Distribution *found, const char *pattern, const Catalogue *catalogue, const Scene *scene,
+                        Report *report)
+{
+    if (catalogue->check(scene, pattern, report))
+        return ARRAY_PUSH(found->alternatives, (Alternative){.text = pattern}, report);
+    if (!strpbrk(pattern, "*?"))
+        return false;
+    size_t before = found->alternatives.count;
+    for (size_t i = 0; i < catalogue->count; i++) {
+        const char *name = catalogue->name_at(scene, i);
+        if (name && material_pattern_matches(pattern, NULL, name) &&
+            !ARRAY_PUSH(found->alternatives, (Alternative){.text = name}, report))
             return false;
-    return true;
+    }
+    return found->alternatives.count > before || FAIL(report, BOLO_ERROR_INPUT, "'%.200s' matches nothing", pattern);
+}
+
+// Checks the names, and puts those that a pattern matches in its place. They are borrowed from the scene.
+static bool resolve_names(Distribution *names, size_t key, const Scene *scene, Report *report)
+{
+    Catalogue catalogue = key == SCATTER_ROAD     ? (Catalogue){scene->roads.count, road_name_at, check_road}
+                          : key == SCATTER_OBJECT ? (Catalogue){scene->objects.count, original_name_at, check_original}
+                                                  : (Catalogue){scene->objects.count, object_name_at, check_object};
+    Distribution found = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < names->alternatives.count; i++)
+        ok = add_matches(&found, names->alternatives.items[i].text, &catalogue, scene, report);
+    ARRAY_FREE(names->alternatives);
+    names->alternatives = found.alternatives;
+    return ok;
 }
 
 // A list of names reads as a choice of them does.
 static bool read_overlooked(Scatter *scatter, const char *text, const Scene *scene, Report *report)
 {
     Distribution *names = &scatter->values[SCATTER_IGNORE];
-    if (!distribution_read_list(names, text, report) || !check_names(names, check_object, scene, report))
+    if (!distribution_read_list(names, text, report) || !resolve_names(names, SCATTER_IGNORE, scene, report))
         return false;
     for (size_t i = 0; i < names->alternatives.count; i++) {
         const char *name = names->alternatives.items[i].text;
@@ -127,16 +186,52 @@ static bool read_switch(const char *text, const char *off, const char *on, bool 
     return ok;
 }
 
-static bool read_fixed_key(Scatter *scatter, size_t key, const char *text, const Scene *scene, Report *report)
+static bool read_in_view(Scatter *scatter, const char *text, Report *report)
+{
+    scatter->fills_view = text_equal_fold(text, "true");
+    scatter->in_view[1] = FARTHEST_IN_VIEW;
+    return scatter->fills_view || (value_read_numbers(text, 2, false, (Range){0, 1e6}, scatter->in_view, report) &&
+           (scatter->in_view[0] < scatter->in_view[1] ||
+            FAIL(report, BOLO_ERROR_INPUT, "the nearer distance must come first")));
+}
+
+// Rows are placed before all scatters, and otherwise sections go in order.
+static bool check_mount(const Scatter *scatter, const char *name, const Scene *scene, Report *report)
+{
+    Kin kin = kin_named(scene, name);
+    if (!kin.section)
+        return kin.original || refuse_unknown_object(scene, name, report);
+    const DrawSection *mount = &scene->draw_sections->sections.items[kin.section - 1];
+    return (mount->is_row == scatter->section->is_row ? kin.section < scatter->number : mount->is_row) ||
+           FAIL(report, BOLO_ERROR_INPUT, "[%s %s] is not placed before this", draw_section_kind(mount), name);
+}
+
+static bool read_word(Scatter *scatter, size_t key, const char *text, Report *report)
 {
     static const char *const GROUNDS[] = {"land", "off_road", "water", "any", NULL};
+    static const char *const ALONGS[] = {"lanes", "verges", "pavements", "bays", NULL};
+    static const char *const SIDES[] = {"both", "left", "right", NULL};
+    int choice = 0;
+    bool ok = value_read_choice(text, key == SCATTER_GROUND ? GROUNDS : key == SCATTER_ALONG ? ALONGS : SIDES, &choice, report);
+    if (key == SCATTER_GROUND)
+        scatter->ground = (Ground)choice;
+    else if (key == SCATTER_ALONG)
+        scatter->along = (Along)choice;
+    else
+        scatter->side = (Side)choice;
+    return ok;
+}
+
+static bool read_fixed_key(Scatter *scatter, size_t key, const char *text, const Scene *scene, Report *report)
+{
     double number;
-    int choice;
     switch (key) {
     case SCATTER_AREA:
         return read_area(text, &scatter->area, report);
     case SCATTER_ALONG:
-        return read_switch(text, "lanes", "verges", &scatter->on_verges, report);
+    case SCATTER_SIDE:
+    case SCATTER_GROUND:
+        return read_word(scatter, key, text, report);
     case SCATTER_TRAFFIC:
         return read_switch(text, "right", "left", &scatter->keeps_left, report);
     case SCATTER_KEEP_ORIGINAL:
@@ -147,14 +242,13 @@ static bool read_fixed_key(Scatter *scatter, size_t key, const char *text, const
         scatter->lanes = (int)number;
         return scatter->lanes == number || FAIL(report, BOLO_ERROR_INPUT, "'%s' is not a whole number", text);
     case SCATTER_IN_VIEW:
-        return value_read_numbers(text, 2, false, (Range){0, 1e6}, scatter->in_view, report) &&
-               (scatter->in_view[0] < scatter->in_view[1] ||
-                FAIL(report, BOLO_ERROR_INPUT, "the nearer distance must come first"));
-    case SCATTER_GROUND:
-        if (!value_read_choice(text, GROUNDS, &choice, report))
-            return false;
-        scatter->ground = (Ground)choice;
-        return true;
+        return read_in_view(scatter, text, report);
+    case SCATTER_SPACING:
+        return value_read_numbers(text, 2, true, (Range){0.01, 1e6}, scatter->spacing, report);
+    case SCATTER_SEED:
+        return value_read_unsigned(text, &scatter->seed, report);
+    case SCATTER_MOUNTED_ON:
+        return check_mount(scatter, text, scene, report);
     case SCATTER_GAP:
         return value_read_numbers(text, 1, false, (Range){0, 1e6}, &scatter->gap, report);
     default:
@@ -162,11 +256,19 @@ static bool read_fixed_key(Scatter *scatter, size_t key, const char *text, const
     }
 }
 
+static bool heads_by_road(const Distribution *headings)
+{
+    for (size_t i = 0; i < headings->alternatives.count; i++)
+        if (headings->alternatives.items[i].text && !text_equal_fold(headings->alternatives.items[i].text, "random"))
+            return true;
+    return false;
+}
+
 static bool read_key(Scatter *scatter, size_t key, const char *text, const Scene *scene, Report *report)
 {
     static const char *const NONE[] = {"none", NULL};
     Distribution *value = &scatter->values[key];
-    if (key >= SCATTER_HEAT_0) {
+    if (is_heat_key(key)) {
         Domain domain = key_domain(scatter->heat[key - SCATTER_HEAT_0].key);
         domain.words = NONE;
         return distribution_read(value, text, &domain, report);
@@ -179,60 +281,127 @@ static bool read_key(Scatter *scatter, size_t key, const char *text, const Scene
     if (!distribution_read(value, text, &row->domain, report))
         return false;
     if (key == SCATTER_OBJECT || key == SCATTER_ROAD)
-        return check_names(value, key == SCATTER_ROAD ? check_road : check_original, scene, report);
+        return resolve_names(value, key, scene, report);
     return key != SCATTER_HEADING || scatter->lines[SCATTER_ROAD] ||
-           !scatter_can_draw(scatter, SCATTER_HEADING, "road") ||
+           !heads_by_road(value) ||
            FAIL(report, BOLO_ERROR_INPUT, "there is no road to follow; give one, as in 'road = main'");
 }
 
-static bool check_placing(const Scatter *scatter, Report *report)
+static bool check_camera(const Scatter *scatter, Report *report)
 {
     const DrawLine *const *given = scatter->lines;
-    bool has_site = given[SCATTER_AREA] || given[SCATTER_ROAD] || given[SCATTER_IN_VIEW];
-    if (given[SCATTER_DISTANCE] && (has_site || given[SCATTER_HEIGHT]))
-        return FAIL(report, BOLO_ERROR_INPUT, "has a distance from its target, so it takes no area, road or height");
+    bool has_site = given[SCATTER_AREA] || given[SCATTER_ROAD];
     if (given[SCATTER_TARGET] && given[SCATTER_HEADING])
         return FAIL(report, BOLO_ERROR_INPUT, "looks at its target, so it takes no heading; turn leads off it");
-    return has_site || given[SCATTER_DISTANCE] ||
-           FAIL(report, BOLO_ERROR_INPUT, "needs an area, a road or %s",
-                scatter->is_camera ? "a target and a distance" : "in_view");
+    if (!scatter_orbits(scatter))
+        return (!given[SCATTER_AZIMUTH] || FAIL(report, BOLO_ERROR_INPUT, "has an azimuth, which means nothing without distance or elevation")) &&
+               (has_site || FAIL(report, BOLO_ERROR_INPUT, "needs an area, a road or a target and a distance"));
+    if (given[SCATTER_DISTANCE] && (given[SCATTER_HEIGHT] || (given[SCATTER_TARGET] && has_site)))
+        return FAIL(report, BOLO_ERROR_INPUT, "has a distance from its target, so it takes no area, road or height");
+    if (has_site == (given[SCATTER_TARGET] != NULL))
+        return FAIL(report, BOLO_ERROR_INPUT, "needs one thing to look at: a target, or else an area or a road");
+    return given[SCATTER_DISTANCE] ||
+           (distribution_bounds(&scatter->values[SCATTER_ELEVATION]).low >= 1 && distribution_bounds(&scatter->values[SCATTER_HEIGHT]).low > 0) ||
+           FAIL(report, BOLO_ERROR_INPUT, "needs a distance, or else a height above 0 and an elevation of 1 or more");
 }
 
-static bool fill_in_defaults(Scatter *scatter, const Scene *scene, Report *report)
+static bool check_rider(const Scatter *scatter, Report *report)
+{
+    static const ScatterKey PLACING[] = {SCATTER_COUNT, SCATTER_AREA, SCATTER_ROAD, SCATTER_IN_VIEW, SCATTER_GROUND, SCATTER_HEADING,
+                                         SCATTER_GAP, SCATTER_IGNORE, SCATTER_SPACING, SCATTER_SHIFT, SCATTER_GROUP};
+    for (size_t i = 0; i < COUNT_OF(PLACING); i++)
+        if (scatter->lines[PLACING[i]])
+            return FAIL(report, BOLO_ERROR_INPUT, "goes where its mounts are, so it takes no %s", scatter_key_name(PLACING[i]));
+    return true;
+}
+
+static bool check_copies(const Scatter *scatter, Report *report)
+{
+    const DrawLine *const *given = scatter->lines;
+    if (given[SCATTER_MOUNTED_ON])
+        return check_rider(scatter, report);
+    bool has_slots = scatter_has_slots(scatter), may_use_view = !has_slots && !scatter->section->is_row;
+    if (has_slots && given[SCATTER_COUNT])
+        return FAIL(report, BOLO_ERROR_INPUT, "has slots, so it takes no count; fill is the share that is taken");
+    if (!has_slots && (given[SCATTER_FILL] || given[SCATTER_SHIFT]))
+        return FAIL(report, BOLO_ERROR_INPUT, "has no slots to %s; give it a spacing", given[SCATTER_FILL] ? "fill" : "shift");
+    return given[SCATTER_AREA] || given[SCATTER_ROAD] || (may_use_view && given[SCATTER_IN_VIEW]) ||
+           FAIL(report, BOLO_ERROR_INPUT, "needs an area%s", may_use_view ? ", a road or in_view" : " or a road");
+}
+
+static void fill_in_defaults(Scatter *scatter)
+{
+    if (scatter->along == ALONG_BAYS && !scatter->is_camera && !scatter->lines[SCATTER_SPACING])
+        scatter->spacing[0] = scatter->spacing[1] = BAY_WIDTH;
+    bool has_slots = scatter_has_slots(scatter);
+    scatter->fills_view |= has_slots;
+    if (!scatter->lines[SCATTER_GAP])
+        scatter->gap = scatter->is_camera ? 1 : has_slots ? 0 : 0.5;
+    if (!scatter->lines[SCATTER_GROUND])
+        scatter->ground = scatter_orbits(scatter)                        ? GROUND_ANY
+                          : scatter->along == ALONG_VERGES && !has_slots ? GROUND_OFF_ROAD
+                                                                         : GROUND_LAND;
+}
+
+static bool find_original(Scatter *scatter, Scene *scene, const KeyContext *context, Report *report)
 {
     const char *name = scatter->section->name;
-    if (!scatter->lines[SCATTER_GROUND])
-        scatter->ground = scatter->on_verges                 ? GROUND_OFF_ROAD
-                          : scatter->lines[SCATTER_DISTANCE] ? GROUND_ANY
-                                                             : GROUND_LAND;
-    if (scatter->is_camera)
+    if (scatter->lines[SCATTER_OBJECT])
         return true;
-    if (!scatter->lines[SCATTER_OBJECT] && !scene_find_object(scene, name))
-        return FAIL(report, BOLO_ERROR_INPUT, "needs an object to copy, as in 'object = truck'");
-    return (scatter->lines[SCATTER_OBJECT] || read_key(scatter, SCATTER_OBJECT, name, scene, report)) &&
-           (scatter->lines[SCATTER_COUNT] || read_key(scatter, SCATTER_COUNT, "1", scene, report));
+    if (!scene_find_object(scene, name)) {
+        if (!copy_keys_set(&scatter->copy_keys, OBJECT_MODEL | OBJECT_CLASS))
+            return FAIL(report, BOLO_ERROR_INPUT, "needs an object to copy, as in 'object = truck', or a model or a class");
+        if (!copy_keys_add_original(&scatter->copy_keys, name, scene, context, report))
+            return false;
+    }
+    return check_original(scene, name, report) && ARRAY_PUSH(scatter->values[SCATTER_OBJECT].alternatives, (Alternative){.text = name}, report);
 }
 
-bool scatter_read(Scatter *scatter, const DrawSection *section, const Scene *scene, Report *report)
+static bool find_looks(Scatter *scatter, Scene *scene, const KeyContext *context, Report *report)
+{
+    const Distribution *names = &scatter->values[SCATTER_OBJECT];
+    CopyKeys *keys = &scatter->copy_keys;
+    for (size_t i = 0; i < names->alternatives.count; i++) {
+        Object *original = scene_find_object(scene, names->alternatives.items[i].text);
+        if (keys->keys.count && !copy_keys_add_looks(keys, scatter->section->name, original, scene, context, report))
+            return false;
+        for (size_t k = 0; scatter_has_slots(scatter) && k <= keys->combinations; k++)
+            object_find_foot(k ? scene->objects.items[keys->first_looks.items[i] + k - 1] : original);
+    }
+    return true;
+}
+
+static bool complete(Scatter *scatter, Scene *scene, const KeyContext *context, Report *report)
+{
+    fill_in_defaults(scatter);
+    if (scatter->is_camera)
+        return check_camera(scatter, report);
+    return find_original(scatter, scene, context, report) && check_copies(scatter, report) &&
+           (scatter->lines[SCATTER_COUNT] || read_key(scatter, SCATTER_COUNT, "1", scene, report)) &&
+           find_looks(scatter, scene, context, report);
+}
+
+bool scatter_read(Scatter *scatter, const DrawSection *section, Scene *scene, const KeyContext *context, Report *report)
 {
     scatter->section = section;
+    scatter->number = (uint16_t)(section - scene->draw_sections->sections.items + 1);
     scatter->is_camera = is_camera_scatter(section->name);
-    scatter->gap = scatter->is_camera ? 1 : 0.5;
-    if (!sort_lines(scatter, report))
+    if (!sort_lines(scatter, context, report))
         return false;
     for (size_t key = 0; key < SCATTER_KEYS; key++) {
         const DrawLine *line = scatter->lines[key];
         if (line && !read_key(scatter, key, line->value, scene, report))
             return FAIL_AT(report, "%s%s: ", line->place, line->key);
     }
-    return (fill_in_defaults(scatter, scene, report) && check_placing(scatter, report)) ||
-           FAIL_AT(report, "%s[scatter %s] ", section->place, section->name);
+    return complete(scatter, scene, context, report) ||
+           FAIL_AT(report, "%s[%s %s] ", section->place, draw_section_kind(section), section->name);
 }
 
 void scatter_free(Scatter *scatter)
 {
     for (size_t key = 0; key < SCATTER_KEYS; key++)
         distribution_free(&scatter->values[key]);
+    copy_keys_free(&scatter->copy_keys);
     ARRAY_FREE(scatter->area);
     name_map_free(&scatter->overlooked);
 }
@@ -244,4 +413,23 @@ bool scatter_can_draw(const Scatter *scatter, ScatterKey key, const char *name)
         if (names->alternatives.items[i].text && strcmp(names->alternatives.items[i].text, name) == 0)
             return true;
     return false;
+}
+
+void scatter_set_originals_aside(const Scatter *scatter, Scene *scene, bool hides)
+{
+    const Distribution *names = &scatter->values[SCATTER_OBJECT];
+    for (size_t i = 0; !scatter->keeps_original && i < names->alternatives.count; i++) {
+        Instance *original = scene_first_copy(scene, names->alternatives.items[i].text);
+        original->is_original = true;
+        original->visible &= !hides;
+    }
+}
+
+Kin kin_named(const Scene *scene, const char *name)
+{
+    const DrawSections *all = scene->draw_sections;
+    for (size_t i = 0; i < all->sections.count; i++)
+        if (*name && !is_camera_scatter(name) && strcmp(all->sections.items[i].name, name) == 0)
+            return (Kin){.section = (uint16_t)(i + 1)};
+    return (Kin){.original = scene_find_object(scene, name)};
 }

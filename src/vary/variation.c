@@ -39,28 +39,29 @@ static const Scatter *find_scatter(const Variation *variation, const char *name)
     return NULL;
 }
 
-static void hide_originals(const Scatter *scatter, Scene *scene)
+static const Instance *draw_kin(const Scene *scene, Kin kin, double share)
 {
-    const Distribution *names = &scatter->values[SCATTER_OBJECT];
-    for (size_t i = 0; !scatter->keeps_original && i < names->alternatives.count; i++)
-        scene_find_instance(scene, scene_find_object(scene, names->alternatives.items[i].text)->ids.items[0])->visible =
-            false;
+    size_t count = 0;
+    for (size_t i = 0; i < scene->instances.count; i++)
+        count += kin_has(kin, &scene->instances.items[i]);
+    size_t rank = (size_t)(share * (double)count);
+    for (size_t i = 0; i < scene->instances.count; i++)
+        if (kin_has(kin, &scene->instances.items[i]) && rank-- == 0)
+            return &scene->instances.items[i];
+    return NULL;
 }
 
-// One of a scatter's copies, or of an object's; or NULL if the scatter has placed none.
-static const Instance *draw_target(const Variation *variation, uint64_t stream, const Scene *scene, const Draws *draws)
+// One of the copies of a scatter, a row or an object; or NULL if there are none.
+static const Instance *draw_target(const Variation *variation, uint64_t stream, const Scene *scene)
 {
     Dice dice = scatter_dice(stream, SCATTER_TARGET);
     const char *name = distribution_draw(&variation->camera.values[SCATTER_TARGET], &dice).text;
     double share = dice_roll(&dice, 0, 1);
-    if (!find_scatter(variation, name)) {
-        const Object *object = scene_find_object(scene, name);
-        size_t count = object->merged.instances ? object->ids.count : 1;
-        return scene_find_instance(scene, object->ids.items[(size_t)(share * (double)count)]);
-    }
-    const json_t *copies = json_object_get(json_object_get(draws->scatters, name), "copies");
-    const json_t *copy = json_array_get(copies, (size_t)(share * (double)json_array_size(copies)));
-    return copy ? scene_find_instance(scene, (bolo_id)json_integer_value(json_object_get(copy, "id"))) : NULL;
+    Kin kin = kin_named(scene, name);
+    if (kin.section || scene_first_copy(scene, name)->is_original)
+        return draw_kin(scene, kin, share);
+    size_t count = kin.original->merged.instances ? kin.original->ids.count : 1;
+    return scene_find_instance(scene, kin.original->ids.items[(size_t)(share * (double)count)]);
 }
 
 static bool place_camera(const Variation *variation, uint64_t stream, Staging *staging, Draws *draws, Report *report)
@@ -70,19 +71,18 @@ static bool place_camera(const Variation *variation, uint64_t stream, Staging *s
         return staging_fix_camera(staging, NULL, report);
     stream = stream_of(stream, "camera");
     const Instance *target =
-        camera->lines[SCATTER_TARGET] ? draw_target(variation, stream, staging->scene, draws) : NULL;
+        camera->lines[SCATTER_TARGET] ? draw_target(variation, stream, staging->scene) : NULL;
     draws->camera = json_object();
     return scatter_camera(camera, stream, target, staging, draws->camera, report) &&
            staging_fix_camera(staging, camera, report);
 }
 
-// Each scatter has ids for as many copies as it can draw, so that an id always means the same copy.
 static bool check_ids(const Variation *variation, const Scene *scene, Report *report)
 {
     size_t last_id = scene->last_id;
     for (size_t i = 0; i < variation->scatters.count; i++) {
         const Scatter *scatter = &variation->scatters.items[i];
-        last_id += scatter_most_copies(scatter);
+        last_id += scatter_reserved_ids(scatter);
         if (last_id > LAST_DATASET_ID)
             return FAIL(report, BOLO_ERROR_LIMIT,
                         "%swith [scatter %s] there can be %zu objects, past the limit of %d that 16-bit ids hold",
@@ -97,8 +97,8 @@ static bool place_all(const Variation *variation, uint64_t stream, Scene *scene,
     if (!count && !variation->camera.section)
         return true;
     for (size_t i = 0; i < count; i++)
-        hide_originals(&variation->scatters.items[i], scene);
-    Staging staging = {.scene = scene};
+        scatter_set_originals_aside(&variation->scatters.items[i], scene, true);
+    Staging staging = {.scene = scene, .context = &variation->context};
     bolo_id first_id = scene->last_id + 1;
     bool ok = check_ids(variation, scene, report) && scene_check_motion(scene, report) &&
               room_survey(&staging.room, scene, report) &&
@@ -110,10 +110,11 @@ static bool place_all(const Variation *variation, uint64_t stream, Scene *scene,
         ok = note_value(draws->scatters, name, record, report) &&
              scatter_copies(scatter, stream_of(stream, name), first_id, &staging, record, report) &&
              (i + 1 != variation->before_camera || place_camera(variation, stream, &staging, draws, report));
-        first_id += (bolo_id)scatter_most_copies(scatter);
+        first_id += (bolo_id)scatter_reserved_ids(scatter);
+        first_id = first_id > scene->last_id ? first_id : scene->last_id + 1;
     }
     room_free(&staging.room);
-    return ok;
+    return ok && scene_prepare(scene, report);
 }
 
 static Scene *draw_quietly(const Variation *variation, uint64_t stream, int threads, Draws *draws, Report *report)
@@ -179,7 +180,8 @@ static bool check_target(Variation *variation, const char *name, Report *report)
             return FAIL(report, BOLO_ERROR_INPUT, "'%s' gives way to its copies; name their scatter, '%s'", name,
                         scatter->section->name);
     }
-    if (scene_find_object(variation->base, name))
+    Kin kin = kin_named(variation->base, name);
+    if (kin.section || kin.original)
         return true;
     Suggestion suggestion = {.wrong = name};
     for (size_t i = 0; i < variation->scatters.count; i++)
@@ -211,10 +213,12 @@ static bool read_section(Variation *variation, const DrawSection *section, Repor
 {
     if (!*section->name)
         return vary_read(&variation->keys, section, variation->base, &variation->context, report);
-    if (strcmp(section->name, "camera") == 0)
-        return scatter_read(&variation->camera, section, variation->base, report);
+    if (section->is_row) // its copies are in the scene
+        return true;
+    if (is_camera_scatter(section->name))
+        return scatter_read(&variation->camera, section, variation->base, &variation->context, report);
     return ARRAY_PUSH(variation->scatters, (Scatter){0}, report) &&
-           scatter_read(&variation->scatters.items[variation->scatters.count - 1], section, variation->base, report);
+           scatter_read(&variation->scatters.items[variation->scatters.count - 1], section, variation->base, &variation->context, report);
 }
 
 // What a scatter has done in the trial frames so far.

@@ -22,7 +22,7 @@ typedef struct Draws {
 } Draws;
 
 // A prepared scene that depends on the variation, `seed` and `index` alone. Render it as frame number 0 at time 0: it
-// brings its own noise. A copy is one more instance of its original's object, which is hidden. `draws` may be NULL.
+// brings its own noise. A copy is an instance of its hidden original's object, or of a variant. `draws` may be NULL.
 Scene *draw_scene(const Variation *variation, uint64_t seed, uint64_t index, int threads, Draws *draws, Report *report);
 
 // A new object with the members "values", "scatters" and, if it was placed, "camera". NULL without memory.

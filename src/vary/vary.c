@@ -122,14 +122,26 @@ static json_t *time_to_json(const Environment *environment)
 
 // ---- Drawing --------------------------------------------------------------------------------------------------------
 
+KeyContext draw_line_context(const DrawLine *line, const KeyContext *context)
+{
+    KeyContext own = *context;
+    own.or_current_folder = line->is_override;
+    own.folder = line->folder ? line->folder : context->folder;
+    return own;
+}
+
+bool refuse_repeated_line(const DrawLine *line, const DrawLine *earlier, Report *report)
+{
+    return FAIL(report, BOLO_ERROR_INPUT, "%s%s sets the same thing as %s above; keep one", line->place, line->key,
+                earlier->key);
+}
+
 // Numbers go the way of text, as with bolo_set_numbers, so that they meet the key's own checks.
 bool vary_set(const VariedKey *key, const Drawn *drawn, Scene *scene, const KeyContext *context, Report *report)
 {
     if (key->use.key->type == VALUE_TIME && !drawn->text)
         return set_time(&scene->settings, key->distribution.unit, drawn, report);
-    KeyContext own = *context;
-    own.or_current_folder = key->line->is_override;
-    own.folder = key->line->folder ? key->line->folder : context->folder;
+    KeyContext own = draw_line_context(key->line, context);
     char *numbers = drawn->text ? NULL : text_from_numbers(drawn->numbers, drawn->count, report);
     bool ok = (drawn->text || numbers) &&
               scene_set_key(scene, key->use, key->name, numbers ? text_trim(numbers) : drawn->text, &own, report);
@@ -236,7 +248,7 @@ static bool list_alternative(Trial *trial, const VariedKey *key, const Alternati
     bool has_few = key->distribution.unit == UNIT_WHOLE && width < FEW_WHOLE_NUMBERS;
     int steps = has_few ? (int)width : from->text ? 0 : 1;
     for (int step = 0; step <= steps; step++) {
-        Value value = {key, *round, trial->values.count, {from->text, from->count, from->time_zone, {0}}};
+        Value value = {key, *round, trial->values.count, {from->text, from->count, from->time_zone, {0}, 0}};
         memcpy(value.drawn.numbers, step == steps ? from->high : from->low, sizeof value.drawn.numbers);
         if (key->distribution.unit == UNIT_WHOLE)
             value.drawn.numbers[0] = floor(value.drawn.numbers[0] + (step < steps ? step : 0) + 0.5);

@@ -31,6 +31,12 @@ bool vary_draw(const VariedKeys *keys, uint64_t stream, Scene *scene, const KeyC
 // Sets one key to a value that it can draw.
 bool vary_set(const VariedKey *key, const Drawn *drawn, Scene *scene, const KeyContext *context, Report *report);
 
+// The scene's `context`, for the files that a line names.
+KeyContext draw_line_context(const DrawLine *line, const KeyContext *context);
+
+// Fails, and names the place of `line`.
+bool refuse_repeated_line(const DrawLine *line, const DrawLine *earlier, Report *report);
+
 // What a key of the scene takes.
 Domain key_domain(const Key *key);
 
@@ -39,5 +45,3 @@ json_t *drawn_to_json(const Drawn *drawn, Unit unit);
 
 // Takes over `value`, which is NULL if there was no memory for it.
 bool note_value(json_t *object, const char *name, json_t *value, Report *report);
-
-// Tries what [vary] can draw, so that a mistake shows at load and not hours into a run.

@@ -10,12 +10,15 @@ static bool move_copies(World *world, const Object *object, Report *report)
     if (!ARRAY_RESERVE(world->places, scene->instances.count, report) ||
         !ARRAY_RESERVE(world->moved, world->moved.count + object->live_count, report))
         return false;
-    PathPoint point = path_point(object->merged.path, &scene->settings.environment, world->time);
+    const Path *path = object->merged.path;
+    PathPoint point = path ? path_point(path, &scene->settings.environment, world->time) : (PathPoint){0};
     for (size_t row = 0; row < object->ids.count; row++) {
         const Instance *instance = scene_find_instance(scene, object->ids.items[row]);
-        if (instance && instance->on_path) {
+        if (instance && instance_is_driven(instance)) {
             world->places.items[instance - scene->instances.items] = (uint32_t)world->moved.count;
-            world->moved.items[world->moved.count++] = instance_on_path(instance, &point);
+            world->moved.items[world->moved.count++] = instance->carriage == CARRIAGE_MOUNTED
+                                                           ? instance_at(scene, instance, world->time)
+                                                           : instance_on_path(instance, &point);
         }
     }
     return true;
@@ -26,8 +29,10 @@ static bool move_objects(World *world, Report *report)
     const Scene *scene = world->scene;
     world->moved.count = 0;
     bool ok = scene_check_paths(scene, report);
-    for (size_t i = 0; ok && scene->may_have_paths && i < scene->objects.count; i++)
-        ok = !scene->objects.items[i]->merged.path || move_copies(world, scene->objects.items[i], report);
+    for (size_t i = 0; ok && scene->may_have_paths && i < scene->objects.count; i++) {
+        const Object *object = scene->objects.items[i];
+        ok = !(object->merged.path || object->merged.mounted_on) || move_copies(world, object, report);
+    }
     return ok;
 }
 

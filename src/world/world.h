@@ -39,7 +39,7 @@ bool world_scenery(const World *world, Meadow *meadow, Vec3 eye, int threads, Sc
 static inline const Instance *world_instance(const World *world, size_t index)
 {
     const Instance *instance = &world->scene->instances.items[index];
-    return instance->on_path ? &world->moved.items[world->places.items[index]] : instance;
+    return instance_is_driven(instance) ? &world->moved.items[world->places.items[index]] : instance;
 }
 
 // Its object's model, in its pose.

@@ -577,7 +577,7 @@ static const struct {
     {"[scatter car]\narea = 0 0, 0 9", 1, "one line"},
     {"[scatter car]\nroad = main", 1, "no road named"},
     {"[scatter car]\nlanes = 2", 1, "without road"},
-    {"[scatter car]\nmodel = box", 1, "share their original's"},
+    {"[scatter car]\ninstances = none", 1, "stand where they are put"},
     {"[scatter car]\narea = 0 0, 9 9\ncount = 65534", 0, "65535"},
     {"[scatter car]\narea = 0 3, 0.1 3.1", 0, "no room"},
     {"[scatter camera]\ntarget = cra\ndistance = 9", 1, "did you mean 'car'"},

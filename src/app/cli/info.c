@@ -409,7 +409,7 @@ static bool print_scene(const char *path, Scene *scene, Report *report)
     if (scene->landscape)
         print_landscape(scene);
     for (size_t i = 0; i < scene->objects.count; i++)
-        if (!print_object(scene, scene->objects.items[i], report))
+        if (!scene->objects.items[i]->parent && !print_object(scene, scene->objects.items[i], report))
             return false;
     return true;
 }

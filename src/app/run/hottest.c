@@ -27,21 +27,26 @@ static HeatSource hottest_source(const Scatter *scatter, int source)
     return hottest;
 }
 
+static bool add_copy(Search *search, const Scatter *scatter, Instance copy, Report *report)
+{
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
+        if (scatter->lines[SCATTER_HEAT_0 + source])
+            copy.heat[source] = hottest_source(scatter, source);
+    return ARRAY_PUSH(search->copies, copy, report);
+}
+
 static bool add_copies(Search *search, const Scatter *scatter, Report *report)
 {
     const Distribution *names = &scatter->values[SCATTER_OBJECT];
-    for (size_t i = 0; i < names->alternatives.count; i++) {
+    const CopyKeys *keys = &scatter->copy_keys;
+    bool ok = true;
+    for (size_t i = 0; ok && i < names->alternatives.count; i++) {
         const Instance *original = scene_first_copy(search->scene, names->alternatives.items[i].text);
-        if (!original)
-            continue;
-        Instance copy = *original;
-        for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
-            if (scatter->lines[SCATTER_HEAT_0 + source])
-                copy.heat[source] = hottest_source(scatter, source);
-        if (!ARRAY_PUSH(search->copies, copy, report))
-            return false;
+        ok = !original || add_copy(search, scatter, *original, report);
+        for (size_t k = 0; ok && k < keys->combinations && keys->first_looks.items[i] + k < search->scene->objects.count; k++)
+            ok = add_copy(search, scatter, object_instance(search->scene->objects.items[keys->first_looks.items[i] + k]), report);
     }
-    return true;
+    return ok;
 }
 
 static bool survey(Search *search, Report *report)
@@ -68,12 +73,7 @@ static bool bears_on_heat(const VariedKey *key)
 // Each alternative has two, which are the same for a constant.
 static Drawn extreme_of(const VariedKey *key, size_t index)
 {
-    const Alternative *from = &key->distribution.alternatives.items[index / 2];
-    Drawn drawn = {.text = from->text, .count = from->count};
-    memcpy(drawn.numbers, index % 2 ? from->high : from->low, sizeof drawn.numbers);
-    if (key->distribution.unit == UNIT_WHOLE)
-        drawn.numbers[0] = floor(drawn.numbers[0] + 0.5);
-    return drawn;
+    return distribution_extreme(&key->distribution, index / 2, index % 2);
 }
 
 // A value that another key's value rules out is in no frame with it, and so no failure.

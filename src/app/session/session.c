@@ -6,6 +6,7 @@
 #include "io/keys/defaults.h"
 #include "io/text/text.h"
 #include "render/viewpoint.h"
+#include "vary/furnish.h"
 
 // ---- Changes --------------------------------------------------------------------------------------------------------
 
@@ -354,6 +355,7 @@ static bool load(bolo_renderer *renderer, Source *source, const char *path, File
     Report *report = &renderer->report;
     FileLog *outer = file_log_begin(files, report);
     source->document.path = source->path = memory_copy_text(path, report);
+    source->document.furnish = scene_furnish;
     Assets *assets = source->path ? current_assets(renderer, report) : NULL;
     bool described = assets && scene_describe(&source->document, source->overrides, source->override_count, report);
     Scene *scene = described ? scene_build(&source->document, renderer->options.threads, assets, report) : NULL;

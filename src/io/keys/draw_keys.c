@@ -26,7 +26,7 @@ bool vary_key_find(char *path, VariedKind *kind, KeyUse *use, const char **name,
            FAIL(report, BOLO_ERROR_INPUT, "[%s] says how the file is read, so its keys cannot vary", section);
 }
 
-enum { FOR_COPIES = 1, FOR_CAMERA = 2, FOR_BOTH = 3 };
+enum { FOR_SCATTER = 1, FOR_ROW = 2, FOR_COPIES = 3, FOR_CAMERA = 4, FOR_ALL = 7 };
 
 typedef struct ScatterName {
     const char *name;
@@ -34,22 +34,22 @@ typedef struct ScatterName {
 } ScatterName;
 
 // clang-format off
-static const ScatterName SCATTER_NAMES[SCATTER_HEAT_0] = {
+static const ScatterName SCATTER_NAMES[SCATTER_KEYS] = {
     [SCATTER_OBJECT]          = {"object",          FOR_COPIES},
     [SCATTER_COUNT]           = {"count",           FOR_COPIES},
-    [SCATTER_AREA]            = {"area",            FOR_BOTH},
-    [SCATTER_ROAD]            = {"road",            FOR_BOTH},
-    [SCATTER_ALONG]           = {"along",           FOR_BOTH},
-    [SCATTER_LANES]           = {"lanes",           FOR_BOTH},
-    [SCATTER_TRAFFIC]         = {"traffic",         FOR_BOTH},
-    [SCATTER_OFFSET]          = {"offset",          FOR_BOTH},
-    [SCATTER_IN_VIEW]         = {"in_view",         FOR_COPIES},
-    [SCATTER_GROUND]          = {"ground",          FOR_BOTH},
-    [SCATTER_HEADING]         = {"heading",         FOR_BOTH},
-    [SCATTER_TURN]            = {"turn",            FOR_BOTH},
-    [SCATTER_HEIGHT]          = {"height",          FOR_BOTH},
-    [SCATTER_GAP]             = {"gap",             FOR_BOTH},
-    [SCATTER_IGNORE]          = {"ignore",          FOR_BOTH},
+    [SCATTER_AREA]            = {"area",            FOR_ALL},
+    [SCATTER_ROAD]            = {"road",            FOR_ALL},
+    [SCATTER_ALONG]           = {"along",           FOR_ALL},
+    [SCATTER_LANES]           = {"lanes",           FOR_ALL},
+    [SCATTER_TRAFFIC]         = {"traffic",         FOR_ALL},
+    [SCATTER_OFFSET]          = {"offset",          FOR_ALL},
+    [SCATTER_IN_VIEW]         = {"in_view",         FOR_SCATTER},
+    [SCATTER_GROUND]          = {"ground",          FOR_ALL},
+    [SCATTER_HEADING]         = {"heading",         FOR_ALL},
+    [SCATTER_TURN]            = {"turn",            FOR_ALL},
+    [SCATTER_HEIGHT]          = {"height",          FOR_ALL},
+    [SCATTER_GAP]             = {"gap",             FOR_ALL},
+    [SCATTER_IGNORE]          = {"ignore",          FOR_ALL},
     [SCATTER_KEEP_ORIGINAL]   = {"keep_original",   FOR_COPIES},
     [SCATTER_SCALE]           = {"scale",           FOR_COPIES},
     [SCATTER_ANIMATION_PHASE] = {"animation_phase", FOR_COPIES},
@@ -59,6 +59,13 @@ static const ScatterName SCATTER_NAMES[SCATTER_HEAT_0] = {
     [SCATTER_DISTANCE]        = {"distance",        FOR_CAMERA},
     [SCATTER_AZIMUTH]         = {"azimuth",         FOR_CAMERA},
     [SCATTER_ELEVATION]       = {"elevation",       FOR_CAMERA},
+    [SCATTER_SPACING]         = {"spacing",         FOR_COPIES},
+    [SCATTER_FILL]            = {"fill",            FOR_COPIES},
+    [SCATTER_SIDE]            = {"side",            FOR_ALL},
+    [SCATTER_SHIFT]           = {"shift",           FOR_COPIES},
+    [SCATTER_GROUP]           = {"group",           FOR_COPIES},
+    [SCATTER_MOUNTED_ON]      = {"mounted_on",      FOR_COPIES},
+    [SCATTER_SEED]            = {"seed",            FOR_ROW},
 };
 // clang-format on
 
@@ -72,35 +79,48 @@ bool is_camera_scatter(const char *section_name)
     return strcmp(section_name, "camera") == 0;
 }
 
-bool scatter_key_find(const char *section_name, const char *name, size_t *key, KeyUse *heat, Report *report)
+static bool refuse_user(const char *name, unsigned users, unsigned user, Report *report)
 {
-    bool is_camera = is_camera_scatter(section_name);
+    return FAIL(report, BOLO_ERROR_INPUT, "%s is %s", name,
+                user == FOR_CAMERA    ? "not for [scatter camera]"
+                : users == FOR_CAMERA ? "only for [scatter camera]"
+                : users == FOR_ROW    ? "only for a [row]; a scatter has its dataset's"
+                                      : "not for a [row], which is placed before any camera");
+}
+
+static bool take_object_key(const char *name, KeyUse use, size_t *key, Report *report)
+{
+    *key = use.key->fields == OBJECT_HEAT_0 ? SCATTER_HEAT_0 + (size_t)use.source : SCATTER_KEYS;
+    return !(use.key->fields & (OBJECT_INSTANCES | OBJECT_PATH)) ||
+           FAIL(report, BOLO_ERROR_INPUT, "copies stand where they are put, so they take no %s", name);
+}
+
+bool scatter_key_find(const DrawSection *section, const char *name, size_t *key, KeyUse *use, Report *report)
+{
+    unsigned user = is_camera_scatter(section->name) ? FOR_CAMERA : section->is_row ? FOR_ROW : FOR_SCATTER;
     Suggestion suggestion = {.wrong = name};
     for (*key = 0; *key < COUNT_OF(SCATTER_NAMES); ++*key) {
-        bool applies = SCATTER_NAMES[*key].users & (is_camera ? FOR_CAMERA : FOR_COPIES);
-        if (text_equal_fold(SCATTER_NAMES[*key].name, name))
-            return applies ||
-                   FAIL(report, BOLO_ERROR_INPUT, "%s is %s for [scatter camera]", name, is_camera ? "not" : "only");
-        if (applies)
-            suggestion_offer(&suggestion, SCATTER_NAMES[*key].name);
+        const ScatterName *own = &SCATTER_NAMES[*key];
+        if (own->name && text_equal_fold(own->name, name))
+            return own->users & user || refuse_user(name, own->users, user, report);
+        if (own->users & user)
+            suggestion_offer(&suggestion, own->name);
     }
-    bool is_objects = !is_camera && key_find(section_find("object", report), name, heat, report);
-    if (is_objects && heat->key->fields == OBJECT_HEAT_0) {
-        *key = SCATTER_HEAT_0 + (size_t)heat->source;
-        return true;
+    const Section *object = section_find("object", report);
+    if (user != FOR_CAMERA && key_find(object, name, use, report))
+        return take_object_key(name, *use, key, report);
+    KeyName names[64]; // which the suggestion borrows
+    for (size_t i = 0; user != FOR_CAMERA && i < object->key_count && i < COUNT_OF(names); i++) {
+        names[i] = key_name((KeyUse){object, &object->keys[i], 0});
+        suggestion_offer(&suggestion, names[i].text);
     }
-    if (is_objects)
-        return FAIL(report, BOLO_ERROR_INPUT, "copies share their original's %s; set it there, or in [vary]", name);
-    if (!is_camera) {
-        suggestion_offer(&suggestion, "internal_temperature.0");
-        suggestion_offer(&suggestion, "heat_flow.0");
-    }
-    return FAIL(report, BOLO_ERROR_INPUT, "unknown key '%.200s' in [scatter]%s", name, suggestion_hint(&suggestion));
+    return FAIL(report, BOLO_ERROR_INPUT, "unknown key '%.200s' in [%s]%s", name, draw_section_kind(section),
+                suggestion_hint(&suggestion));
 }
 
 // ---- Sections -------------------------------------------------------------------------------------------------------
 
-typedef enum SectionKind { SECTION_NONE = -1, SECTION_VARY, SECTION_SCATTER } SectionKind;
+typedef enum SectionKind { SECTION_NONE = -1, SECTION_VARY, SECTION_SCATTER, SECTION_ROW } SectionKind;
 
 // By the first word of `text`, whose length with the blanks before it goes to *length.
 static SectionKind kind_of(const char *text, size_t *length)
@@ -149,7 +169,7 @@ static DrawSection *find_section(const DrawSections *all, const char *name)
     return NULL;
 }
 
-static DrawSection *add_section(DrawSections **all, const char *name, const char *place, Report *report)
+static DrawSection *add_section(DrawSections **all, const char *name, bool is_row, const char *place, Report *report)
 {
     if (!*all) {
         *all = memory_alloc(1, sizeof **all, report);
@@ -157,7 +177,7 @@ static DrawSection *add_section(DrawSections **all, const char *name, const char
             return NULL;
         shared_init(&(*all)->shared, destroy);
     }
-    DrawSection section = {.name = memory_copy_text(name, report), .place = memory_copy_text(place, report)};
+    DrawSection section = {.name = memory_copy_text(name, report), .is_row = is_row, .place = memory_copy_text(place, report)};
     if (section.name && section.place && ARRAY_PUSH((*all)->sections, section, report))
         return &(*all)->sections.items[(*all)->sections.count - 1];
     memory_free(section.name);
@@ -165,27 +185,39 @@ static DrawSection *add_section(DrawSections **all, const char *name, const char
     return NULL;
 }
 
+// `section` is the one that has the name already, or NULL.
+static bool check_name(const DrawSection *section, const char *name, bool is_row, Report *report)
+{
+    if (!*name)
+        return FAIL(report, BOLO_ERROR_INPUT, "%s", is_row ? "[row] needs a name, as in 'row lamps'" : "[scatter] needs a name, as in 'scatter cars'");
+    if (is_row && is_camera_scatter(name))
+        return FAIL(report, BOLO_ERROR_INPUT, "only a [scatter] places the camera");
+    return !section || section->is_row == is_row ||
+           FAIL(report, BOLO_ERROR_INPUT, "a [scatter] and a [row] cannot share the name '%.200s'", name);
+}
+
 static DrawSection *open_section(DrawSections **all, char *heading, bool may_exist, const char *place, Report *report)
 {
     size_t length;
-    bool is_scatter = kind_of(heading, &length) == SECTION_SCATTER;
+    SectionKind kind = kind_of(heading, &length);
+    bool is_scatter = kind != SECTION_VARY, is_row = kind == SECTION_ROW;
     const char *name = text_unquote(heading + length + (heading[length] != 0));
     DrawSection *section = find_section(*all, name);
+    if (is_scatter && !check_name(section, name, is_row, report))
+        return NULL;
     if (section && section->is_inherited) {
         section->is_inherited = false;
         return section;
     }
-    if (is_scatter && !*name)
-        report_error(report, BOLO_ERROR_INPUT, "[scatter] needs a name, as in 'scatter cars'");
-    else if (!is_scatter && *name)
+    if (!is_scatter && *name)
         report_error(report, BOLO_ERROR_INPUT, "[vary] takes no name, but has '%.200s'", name);
     else if (is_scatter && section && !may_exist)
-        report_error(report, BOLO_ERROR_INPUT, "[scatter %.200s] is given twice", name);
+        report_error(report, BOLO_ERROR_INPUT, "[%s %.200s] is given twice", DRAW_SECTION_NAMES[kind], name);
     else if (!section && *all && (*all)->sections.count == LIMIT_DRAW_SECTIONS)
-        report_error(report, BOLO_ERROR_LIMIT, "past the limit of %d [vary] and [scatter] sections",
+        report_error(report, BOLO_ERROR_LIMIT, "past the limit of %d [vary], [scatter] and [row] sections",
                      LIMIT_DRAW_SECTIONS);
     else
-        return section ? section : add_section(all, name, place, report);
+        return section ? section : add_section(all, name, is_row, place, report);
     return NULL;
 }
 
@@ -197,8 +229,12 @@ DrawSection *draw_section_begin(DrawSections **all, char *heading, const char *p
 static bool check_key(const DrawSection *section, const char *key, DrawLine *line, Report *report)
 {
     KeyUse use;
-    if (*section->name)
-        return scatter_key_find(section->name, key, &(size_t){0}, &use, report);
+    if (*section->name) {
+        size_t found;
+        bool ok = scatter_key_find(section, key, &found, &use, report);
+        line->key_name = ok && found == SCATTER_KEYS ? use.key->name : NULL;
+        return ok;
+    }
     char *path = memory_copy_text(key, report);
     bool ok = path && vary_key_find(path, &(VariedKind){VARIED_KEY}, &use, &(const char *){""}, report);
     memory_free(path);

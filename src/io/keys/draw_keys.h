@@ -1,4 +1,4 @@
-// Which keys [vary] and [scatter] have, and how their sections are read. What the values mean is up to vary/.
+// Which keys [vary], [scatter] and [row] have, and how their sections are read. What the values mean is up to vary/.
 #pragma once
 
 #include "io/keys/keys.h"
@@ -12,6 +12,7 @@ extern const char *const VARIED_TIME_PARTS[];
 // Cuts `path`, which is SECTION.KEY, in place. *name is that of the section, if it takes one.
 bool vary_key_find(char *path, VariedKind *kind, KeyUse *use, const char **name, Report *report);
 
+// Their numbers pick their dice, so a new one goes last.
 typedef enum ScatterKey {
     SCATTER_OBJECT,
     SCATTER_COUNT,
@@ -38,14 +39,26 @@ typedef enum ScatterKey {
     SCATTER_AZIMUTH,
     SCATTER_ELEVATION,
     SCATTER_HEAT_0, // and one for each further source
-    SCATTER_KEYS = SCATTER_HEAT_0 + BOLO_HEAT_SOURCES
+    SCATTER_SPACING = SCATTER_HEAT_0 + BOLO_HEAT_SOURCES,
+    SCATTER_FILL,
+    SCATTER_SIDE,
+    SCATTER_SHIFT,
+    SCATTER_GROUP,
+    SCATTER_MOUNTED_ON,
+    SCATTER_SEED,
+    SCATTER_KEYS // also stands for any other key of [object]
 } ScatterKey;
 
-// Of a key before SCATTER_HEAT_0.
+static inline bool is_heat_key(size_t key)
+{
+    return key >= SCATTER_HEAT_0 && key < SCATTER_HEAT_0 + BOLO_HEAT_SOURCES;
+}
+
+// Of any key but a heat source.
 const char *scatter_key_name(size_t key);
 
-// For a heat source, *heat says which of the object's keys it is given by.
-bool scatter_key_find(const char *section_name, const char *name, size_t *key, KeyUse *heat, Report *report);
+// For a heat source or SCATTER_KEYS, *use says which of the object's keys it is.
+bool scatter_key_find(const DrawSection *section, const char *name, size_t *key, KeyUse *use, Report *report);
 
 bool is_camera_scatter(const char *section_name);
 
@@ -53,12 +66,12 @@ bool is_camera_scatter(const char *section_name);
 bool is_draw_section(const char *text);
 
 // The section that `heading` begins or continues, until the next call. Creates *all if it is NULL. A second
-// [scatter] of one name is an error.
+// [scatter] or [row] of one name is an error.
 DrawSection *draw_section_begin(DrawSections **all, char *heading, const char *place, Report *report);
 bool draw_section_add_line(DrawSection *section, const char *key, const char *value, const char *place, Report *report);
 
 // Makes all that has been read a base's, which lies in `folder`. What follows may continue and replace it.
 bool draw_sections_inherit(DrawSections *all, const char *folder, Report *report);
 
-// `path` is "vary.KEY" or "scatter NAME.KEY", and is cut in place.
+// `path` is "vary.KEY", "scatter NAME.KEY" or "row NAME.KEY", and is cut in place.
 bool draw_sections_override(DrawSections **all, char *path, const char *value, const char *place, Report *report);

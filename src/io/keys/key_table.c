@@ -621,6 +621,8 @@ static const Key OBJECT_KEYS[] = {
     {OBJECT(on_ground), VALUE_CHOICE, "false", "Whether z counts from the ground; `tilt` also leans with its slope",
      .choices = GROUND_NAMES, .fields = OBJECT_ON_GROUND},
     {OBJECT(path), VALUE_PATH, NULL, "Position, rotation and heat sources [over time](motion.md)", .fields = OBJECT_PATH},
+    {OBJECT(mounted_on), VALUE_NAME, NULL, "An object that it [rides on](motion.md#following-and-riding)",
+     .fields = OBJECT_MOUNTED_ON},
     {OBJECT(stood), VALUE_NUMBER_OR_AUTO, "auto",
      "Seconds that it has stood there. Else for days, or 0 for [what moves](thermal-models.md#shade)",
      .range = {0, 1e9}, .fields = OBJECT_STOOD},

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-const char *const DRAW_SECTION_NAMES[] = {"vary", "scatter", NULL};
+const char *const DRAW_SECTION_NAMES[] = {"vary", "scatter", "row", NULL};
 
 KeyName key_name(KeyUse use)
 {

@@ -101,7 +101,7 @@ static inline bool section_takes_name(const Section *section)
 // Up to one without a name.
 extern const Section SECTIONS[];
 
-// "vary", "scatter" and NULL: see draw_keys.h.
+// "vary", "scatter", "row" and NULL: see draw_keys.h.
 extern const char *const DRAW_SECTION_NAMES[];
 
 // A key as it was named: with its heat source, which is 0 for a key without one.

@@ -29,6 +29,9 @@ typedef struct SceneSource {
     const char *path, *folder;
 } SceneSource;
 
+// Adds what a prepared scene's [row] and [scatter] sections need from the start, and leaves it prepared.
+typedef bool Furnish(struct Scene *scene, const KeyContext *context, Report *report);
+
 // Start from {.path = PATH}.
 typedef struct Document {
     const char *path;
@@ -41,6 +44,7 @@ typedef struct Document {
     // The last block with each name; and for sections that take none, with each section's name.
     NameMap objects, classes, roads, patterns, unnamed;
     struct DrawSections *draw_sections; // NULL without [vary] and [scatter] sections
+    Furnish *furnish;                   // from vary/, which reads those; or NULL to leave them out
 } Document;
 
 void document_free(Document *document);

@@ -191,6 +191,18 @@ static bool check_camera_key(const Builder *builder, const char *key, Report *re
            FAIL_IN(builder->document, entry->origin, report);
 }
 
+static bool check_mounts(const Builder *builder, Report *report)
+{
+    const Document *document = builder->document;
+    for (size_t i = 0; builder->scene->may_have_paths && i < document->blocks.count; i++) {
+        const Block *block = document->blocks.items[i];
+        const Entry *entry = block->section->target == TARGET_OBJECT ? block_find(block, "mounted_on") : NULL;
+        if (entry && !object_check_mount(scene_find_object(builder->scene, block->name), builder->scene, report))
+            return FAIL_IN(document, entry->origin, report);
+    }
+    return true;
+}
+
 static bool build(const Builder *builder, bool is_framed, Report *report)
 {
     Scene *scene = builder->scene;
@@ -198,14 +210,16 @@ static bool build(const Builder *builder, bool is_framed, Report *report)
     if (is_framed)
         framing_set_defaults(&scene->settings);
     if (!build_blocks(builder, report) || !check_camera_key(builder, "look_at", report) ||
-        !check_camera_key(builder, "mounted_on", report))
+        !check_camera_key(builder, "mounted_on", report) || !check_mounts(builder, report))
         return false;
     bool prepared = scene_prepare(scene, report);
     if (prepared && is_framed)
         framing_set_camera(scene, builder->document);
     if (!prepared || !scene_check_motion(scene, report) || !render_check_settings(&scene->settings, report))
         return FAIL_AT(report, "%s: ", builder->document->path);
-    return check_document(scene, builder->document, report);
+    Furnish *furnish = builder->document->furnish;
+    KeyContext context = {builder->assets, builder->document->sources[0].folder, .matrices = scene->settings.matrices};
+    return (!furnish || furnish(scene, &context, report)) && check_document(scene, builder->document, report);
 }
 
 bool scene_describe(Document *document, const char *const *overrides, size_t override_count, Report *report)
@@ -233,8 +247,8 @@ Scene *scene_build(const Document *document, int threads, Assets *assets, Report
     return scene;
 }
 
-static Scene *read_document(Document document, const char *const *overrides, size_t override_count, int threads,
-                            Assets *assets, Report *report)
+Scene *scene_read_document(Document document, const char *const *overrides, size_t override_count, int threads,
+                           Assets *assets, Report *report)
 {
     bool described = scene_describe(&document, overrides, override_count, report);
     Scene *scene = described ? scene_build(&document, threads, assets, report) : NULL;
@@ -245,12 +259,5 @@ static Scene *read_document(Document document, const char *const *overrides, siz
 Scene *scene_read(const char *path, const char *const *overrides, size_t override_count, int threads, Assets *assets,
                   Report *report)
 {
-    return read_document((Document){.path = path}, overrides, override_count, threads, assets, report);
-}
-
-Scene *scene_read_whole(const char *path, const char *const *overrides, size_t override_count, int threads,
-                        Assets *assets, Report *report)
-{
-    return read_document((Document){.path = path, .is_whole = true}, overrides, override_count, threads, assets,
-                         report);
+    return scene_read_document((Document){.path = path}, overrides, override_count, threads, assets, report);
 }

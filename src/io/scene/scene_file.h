@@ -13,9 +13,9 @@ Scene *scene_create_default(const Assets *assets, Report *report);
 Scene *scene_read(const char *path, const char *const *overrides, size_t override_count, int threads, Assets *assets,
                   Report *report);
 
-// The same for a scene that gets no further objects, where an override that reaches none is an error.
-Scene *scene_read_whole(const char *path, const char *const *overrides, size_t override_count, int threads,
-                        Assets *assets, Report *report);
+// The same from a document that has only its `path`, and perhaps `is_whole` and `furnish`.
+Scene *scene_read_document(Document document, const char *const *overrides, size_t override_count, int threads,
+                           Assets *assets, Report *report);
 
 // Its two halves, for a caller that keeps what the file said. Free the document even after a failure.
 bool scene_describe(Document *document, const char *const *overrides, size_t override_count, Report *report);

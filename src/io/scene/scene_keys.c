@@ -7,7 +7,7 @@ bool refuse_unknown_object(const Scene *scene, const char *name, Report *report)
     Suggestion suggestion = {.wrong = name};
     for (size_t i = 0; i < scene->objects.count; i++) {
         const Object *object = scene->objects.items[i];
-        if (object->name && object->live_count && object->merged.model)
+        if (object->name && object->live_count && !object->parent && object->merged.model)
             suggestion_offer(&suggestion, object->name);
     }
     return FAIL(report, BOLO_ERROR_INPUT, "there is no object named '%.200s'%s", name, suggestion_hint(&suggestion));
