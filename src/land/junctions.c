@@ -14,9 +14,10 @@ static const double CROSSING_ROOM = 9;
 
 // A stretch of one road that others cross or join, by mileage.
 typedef struct Meeting {
-    uint32_t road;
+    uint32_t road, other;
     double from, to;
-    bool has_crossings;
+    double ends[2]; // of the road, where it stops in a street that goes on; or else infinite
+    bool is_corner; // of two roads that both end there
 } Meeting;
 
 typedef ARRAY(Meeting) Meetings;
@@ -26,10 +27,10 @@ static bool continues(const RoadPiece *piece, const RoadPiece *next)
     return piece->road == next->road;
 }
 
-// Metres along a piece where another's centre line cuts its own, and how that lies on its road.
+// Metres along a piece where another's centre line cuts its own, and whether that is on its road, and at an end.
 typedef struct Cut {
     double along;
-    bool is_reached, is_at_end;
+    bool is_reached, is_at_end[2];
 } Cut;
 
 // A road that ends at the other's pavement has reached it.
@@ -41,11 +42,19 @@ static Cut cut_by(const Roads *roads, const RoadPiece *piece, const RoadPiece *o
     const double span = road_piece_half_span(other) / fabs(sine) + SLACK;
     const bool is_first = piece == roads->pieces || !continues(piece - 1, piece);
     const bool is_last = piece + 1 == roads->pieces + roads->piece_count || !continues(piece, piece + 1);
-    return (Cut){along, along >= -(is_first ? span : SLACK) && along <= piece->length + (is_last ? span : SLACK),
-                 (is_first && along < span) || (is_last && along > piece->length - span)};
+    const double half = piece->length / 2;
+    return (Cut){along,
+                 along >= -(is_first ? span : SLACK) && along <= piece->length + (is_last ? span : SLACK),
+                 {is_first && along < min_double(span, is_last ? half : span),
+                  is_last && along > piece->length - min_double(span, is_first ? half : span)}};
 }
 
-// Notes where `street` interrupts `piece`. Two that both end there only make a corner.
+static bool ends_there(Cut cut)
+{
+    return cut.is_at_end[0] || cut.is_at_end[1];
+}
+
+// Notes where `street` interrupts `piece`. The round end of a wide road would come out on its far side.
 static bool meet(const Roads *roads, const RoadPiece *piece, const RoadPiece *street, Meetings *meetings,
                  Report *report)
 {
@@ -59,8 +68,11 @@ static bool meet(const Roads *roads, const RoadPiece *piece, const RoadPiece *st
         return true;
     const double middle = piece->mileage + own.along;
     const double half = (street->half_width + piece->half_width * fabs(vec3_dot(way, across))) / fabs(sine);
-    const Meeting meeting = {piece->road, middle - half, middle + half,
-                             .has_crossings = piece->pavement > 0 && !(own.is_at_end && other.is_at_end)};
+    Meeting meeting = {piece->road,   street->road,          middle - half,
+                       middle + half, {-INFINITY, INFINITY}, .is_corner = ends_there(own) && ends_there(other)};
+    for (int k = 0; k < 2; k++)
+        if (own.is_at_end[k] && !meeting.is_corner)
+            meeting.ends[k] = middle;
     return ARRAY_PUSH(*meetings, meeting, report);
 }
 
@@ -109,7 +121,9 @@ static void merge_meetings(Meetings *meetings)
             *++last = *next;
         } else {
             last->to = max_double(last->to, next->to);
-            last->has_crossings |= next->has_crossings;
+            last->ends[0] = max_double(last->ends[0], next->ends[0]);
+            last->ends[1] = min_double(last->ends[1], next->ends[1]);
+            last->is_corner &= next->is_corner && next->other == last->other;
         }
     }
     meetings->count = (size_t)(last - meetings->items) + 1;
@@ -132,10 +146,11 @@ static Junction junction_of(const Route *route, const Meeting *meeting)
     const RoadPiece *last = route->pieces_end - 1;
     const double start = meeting > route->meetings ? handover(route, meeting - 1) : 0;
     const double end = min_double(handover(route, meeting), (double)last->mileage + last->length);
-    return (Junction){(float)((meeting->from + meeting->to) / 2),
-                      (float)((meeting->to - meeting->from) / 2),
-                      {meeting->has_crossings && meeting->from - start >= CROSSING_ROOM,
-                       meeting->has_crossings && end - meeting->to >= CROSSING_ROOM}};
+    const bool has_crossings = last->pavement > 0 && !meeting->is_corner;
+    return (Junction){
+        (float)((meeting->from + meeting->to) / 2),
+        (float)((meeting->to - meeting->from) / 2),
+        {has_crossings && meeting->from - start >= CROSSING_ROOM, has_crossings && end - meeting->to >= CROSSING_ROOM}};
 }
 
 // What lies between two distances from its start.
@@ -157,8 +172,11 @@ static bool cut_route(const Route *route, RoadPieces *parts, Report *report)
         for (double from = 0;; meeting++) {
             const double to = clamp_double(handover(route, meeting) - piece->mileage, from, piece->length);
             RoadPiece part = part_of(*piece, from, to);
-            if (meeting < route->meetings_end)
+            if (meeting < route->meetings_end) {
                 part.junction = junction_of(route, meeting);
+                for (int k = 0; k < 2; k++)
+                    part.ends[k] = (float)(meeting->ends[k] - part.mileage);
+            }
             if (!ARRAY_PUSH(*parts, part, report))
                 return false;
             if (to == piece->length)

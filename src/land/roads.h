@@ -31,6 +31,11 @@ static inline float road_piece_half_span(const RoadPiece *piece)
     return piece->half_width + piece->pavement;
 }
 
+static inline bool road_piece_has_square_end(const RoadPiece *piece)
+{
+    return piece->ends[0] > -INFINITY || piece->ends[1] < INFINITY;
+}
+
 // Paving without traffic or kerbs, which roads and their pavements lie over.
 static inline bool road_piece_is_yard(const RoadPiece *piece)
 {

@@ -118,7 +118,7 @@ SIMD_INLINE vfloat piece_coverage(const RoadPiece *piece, vfloat x, vfloat y, co
     const vfloat east = vf_splat(piece->direction[0]), north = vf_splat(piece->direction[1]);
     const vfloat across = band_coverage(vf_sqrt(on.squared_distance), vf_splat(outline.half_width),
                                         vf_min(half_footprint(ground, i, -north, east), vf_splat(ROAD_REACH)));
-    if (piece->layout == ROAD_LANES)
+    if (!road_piece_has_square_end(piece))
         return across;
     return across * span_coverage(on.along - outline.ends[0], outline.ends[1] - on.along,
                                   vf_min(half_footprint(ground, i, east, north), vf_splat(ROAD_REACH)));

@@ -93,7 +93,7 @@ SIMD_INLINE Mottle mottle_of_pavement(const Kerb *kerb, const vfloat half_pixel[
     Mottle mottle = mottle_scaled(grit, 0.8F);
     const Stint age = find_stint(kerb->road, kerb->along, one_if(vf_less(kerb->east, 0.7F * kerb->north)), STRETCH, 6);
     add_mark(&mottle, vf_fma(age.draws[0], 0.4F * still_shows(half_pixel[0], STRETCH), vf_splat(1)), -7, -1.5F);
-    add_slabs(&mottle, &SLABS, kerb->road, kerb->along, -KERB_WIDTH - kerb->within, half_pixel);
+    add_slabs(&mottle, &SLABS, grit, kerb->road, kerb->along, -KERB_WIDTH - kerb->within, half_pixel);
     return mottle;
 }
 
@@ -103,23 +103,32 @@ SIMD_INLINE vfloat strip_coverage(const Kerb *kerb, vfloat from, vfloat to, vflo
     return span_coverage(-kerb->within - from, to + kerb->within, half_pixel);
 }
 
-// The kerb's face is drawn on the ground that it would hide, and from behind, its top hides the gutter instead. It sees
-// half the sky, the gutter most of it and a drain little, which keeps all three warm at night.
-SIMD_INLINE vfloat add_kerb(const Kerb *kerb, const vfloat half_pixel[2], vfloat3 ray, vfloat scale, Mottle *mottle)
+// Along the gutter: the slots of its drains' gratings.
+SIMD_INLINE vfloat slot_coverage(const Kerb *kerb, vfloat half_pixel)
 {
-    const float DRAIN_SPACING = 19, STONE = 0.9F;
+    return stripe_coverage(kerb->along, 21, 0.5F, half_pixel) * stripe_coverage(kerb->along, 0.1F, 0.06F, half_pixel);
+}
+
+// The kerb's face is drawn on the ground that it would hide, and from behind, its top hides the gutter instead. It sees
+// half the sky, its foot most of it and a drain little, which keeps all three warm at night.
+SIMD_INLINE vfloat add_kerb(const Kerb *kerb, const vfloat half_pixel[2], vfloat3 ray, Mottle grit, vfloat is_there,
+                            Mottle *mottle)
+{
+    const float STONE = 0.9F;
     const vfloat outward = vf_fma(ray.x, kerb->east, ray.y * kerb->north) / vf_max(-ray.z, vf_splat(1e-3F));
     const vfloat lean = vf_clamp(outward * KERB_HEIGHT, -1, 1.5F), foot = vf_min(lean, vf_splat(0));
-    const vfloat face = strip_coverage(kerb, foot, lean, half_pixel[1]) * scale;
-    const vfloat top = strip_coverage(kerb, lean, lean + KERB_WIDTH, half_pixel[1]) * scale;
-    const vfloat gutter = strip_coverage(kerb, vf_splat(-GUTTER_WIDTH), foot, half_pixel[1]) * scale;
+    const vfloat face = strip_coverage(kerb, foot, lean, half_pixel[1]) * is_there;
+    const vfloat top = strip_coverage(kerb, lean, lean + KERB_WIDTH, half_pixel[1]) * is_there;
+    const vfloat gutter = strip_coverage(kerb, vf_splat(-GUTTER_WIDTH), foot, half_pixel[1]) * is_there;
     const vfloat joint = stripe_coverage(kerb->along, STONE, 0.02F, half_pixel[0]);
-    const vfloat drain = gutter * stripe_coverage(kerb->along, DRAIN_SPACING, 0.6F, half_pixel[0]);
+    const vfloat drain = gutter * slot_coverage(kerb, half_pixel[0]);
+    const vfloat nook = strip_coverage(kerb, vf_splat(-KERB_HEIGHT), foot + KERB_HEIGHT, half_pixel[1] + KERB_HEIGHT) *
+                        edge_coverage(kerb->within + foot, half_pixel[1]) * is_there;
     add_mark(mottle, face * (1.0F - joint), -9, 3);
     add_mark(mottle, top * (1.0F - joint), -7, 3);
-    add_mark(mottle, gutter, 2, 1);
-    add_mark(mottle, drain, -30, 0); // the sun does not reach down it
-    return vf_max(1.0F - vf_fma(face, vf_splat(0.5F), vf_fma(gutter, vf_splat(0.2F), 0.7F * drain)), vf_splat(0));
+    add_mark(mottle, gutter * vf_clamp(grit.dense + 0.4F, -0.5F, 1), -3, -2); // dust lies in drifts
+    add_mark(mottle, drain, -28, 0);                                          // the sun does not reach down it
+    return vf_max(1.0F - vf_fma(face, vf_splat(0.5F), vf_fma(nook, vf_splat(0.4F), 0.7F * drain)), vf_splat(0));
 }
 
 vfloat per_isa(lay_pavements)(Lighting *lighting, const GroundSpot *spot, const Paved *paved, Mottle grit,
@@ -141,8 +150,9 @@ vfloat per_isa(lay_pavements)(Lighting *lighting, const GroundSpot *spot, const 
     const vfloat covered = vf_max(carriageway, street), per_covered = 1.0F / vf_max(covered, vf_splat(1e-6F));
     *mottle = mottle_mix(*mottle, mottle_of_pavement(&paver, on_slabs, grit), (covered - carriageway) * per_covered);
 
-    const vfloat has_kerb = one_if(vf_less(-on_slabs[1], paved->footway));
-    const vfloat open = add_kerb(&kerb, at_kerb, lighting->ray[spot->i], has_kerb, mottle);
+    const vfloat has_kerb =
+        one_if(vm_and(vi_not_negative(paved->way.nearest.piece), vf_less(-on_slabs[1], paved->footway)));
+    const vfloat open = add_kerb(&kerb, at_kerb, lighting->ray[spot->i], grit, has_kerb, mottle);
     lighting->sky_open[spot->i] *= open;
     lighting->sky_seen[spot->i] *= open;
     return covered;

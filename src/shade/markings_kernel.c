@@ -79,7 +79,8 @@ SIMD_INLINE void add_manholes(const OnRoad *on, Mottle *mottle)
     const vfloat aside = vf_fma(stint.draws[1], 1.4F * on->half_width, on->aside);
     const vfloat is_there = one_if(vf_less(stint.draws[2], vf_splat(0.2F)));
     add_mark(mottle, disc_coverage(along, aside, RADIUS + 0.12F, on->half_pixel) * is_there, -5, 0);
-    add_mark(mottle, disc_coverage(along, aside, RADIUS, on->half_pixel) * is_there, 14, 5);
+    add_mark(mottle, disc_coverage(along, aside, RADIUS, on->half_pixel) * is_there, 12, 4);
+    add_mark(mottle, ring_coverage(along, aside, RADIUS - 0.07F, 0.03F, on->half_pixel) * is_there, -8, 0);
 }
 
 // The lines between lanes are solid on the way to a crossing, as is the middle one of a wide street.
@@ -159,8 +160,8 @@ SIMD_INLINE Mottle mottle_of_panels(const Marking *at, float tone)
 {
     const float PANEL = 4, width = 2 * at->piece->half_width, side = width / ceilf(width / PANEL);
     Mottle mottle = mottle_scaled(at->grain->grit, 0.8F);
-    add_slabs(&mottle, &(Slabs){{fmaxf(side, 1), side}, 0.03F, tone, 0}, at->on->nearest.road, from_first_point(at),
-              at->on->aside + at->on->half_width, at->on->half_pixel);
+    add_slabs(&mottle, &(Slabs){{fmaxf(side, 1), side}, 0.03F, tone, 0}, at->grain->grit, at->on->nearest.road,
+              from_first_point(at), at->on->aside + at->on->half_width, at->on->half_pixel);
     return mottle;
 }
 

@@ -139,14 +139,14 @@ SIMD_INLINE vfloat disc_coverage(vfloat along, vfloat aside, float radius, const
     return band_coverage(vf_abs(aside), half_chord, half_pixel[1]) * line_coverage(along, 2 * radius, half_pixel[0]);
 }
 
-// Slabs that each have their own tone, and joints that hold dark dirt.
+// Slabs that each have their own tone, and joints that hold dark dirt in places.
 typedef struct Slabs {
     float size[2], joint;
     float tone;    // from the lightest to the darkest
     float stagger; // the share of its length by which each row is ahead of the last
 } Slabs;
 
-SIMD_INLINE void add_slabs(Mottle *mottle, const Slabs *slabs, vint road, vfloat along, vfloat aside,
+SIMD_INLINE void add_slabs(Mottle *mottle, const Slabs *slabs, Mottle grit, vint road, vfloat along, vfloat aside,
                            const vfloat half_pixel[2])
 {
     const float *size = slabs->size;
@@ -156,10 +156,9 @@ SIMD_INLINE void add_slabs(Mottle *mottle, const Slabs *slabs, vint road, vfloat
     const vfloat shows = still_shows(half_pixel[0], size[0]) * still_shows(half_pixel[1], size[1]);
     add_mark(mottle, slab.draws[0] * shows, slabs->tone, 0);
     add_mark(mottle, slab.draws[1] * shows, 0, slabs->tone);
-    add_mark(mottle,
-             stripe_coverage(along + size[0] / 2, size[0], slabs->joint, half_pixel[0]) +
-                 stripe_coverage(aside + size[1] / 2, size[1], slabs->joint, half_pixel[1]),
-             8, 5);
+    const vfloat joints = stripe_coverage(along + size[0] / 2, size[0], slabs->joint, half_pixel[0]) +
+                          stripe_coverage(aside + size[1] / 2, size[1], slabs->joint, half_pixel[1]);
+    add_mark(mottle, joints * vf_clamp(vf_fma(grit.dense, vf_splat(0.4F), vf_splat(0.75F)), 0.4F, 1), 7, 5);
 }
 
 // The fields that vary a road's surface.

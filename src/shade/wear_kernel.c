@@ -1,5 +1,5 @@
-// The ground's mottle, and what traffic and repairs add to a road's. All of it is in the mottle's deviations, so the
-// heat balance decides how strongly it shows.
+// The ground's mottle, which roads lie where, and what traffic and repairs add to a road's. All of it is in the
+// mottle's deviations, so the heat balance decides how strongly it shows.
 #include "shade/paving_kernel.h"
 
 // From 230 m down to 7 m, and from there to 1.5 cm, with as much at each scale.
@@ -76,7 +76,7 @@ SIMD_INLINE void offer_piece(Paved *paved, const GroundSpot *spot, vmask in_cell
     const OnPiece on = place_on_piece(piece, spot->x, spot->y);
     Nearest offer = {vi_splat((int32_t)index), vi_splat((int32_t)piece->road),
                      piece->half_width - vf_sqrt(on.squared_distance)};
-    if (piece->layout != ROAD_LANES)
+    if (road_piece_has_square_end(piece))
         offer.within = vf_min(offer.within, within_ends(piece, on.along));
     if (road_piece_is_yard(piece)) {
         offer_yard(paved, in_cell, offer);

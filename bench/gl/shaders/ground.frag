@@ -66,7 +66,7 @@ float piece_coverage(int piece, vec2 at, mat2 footprint)
     float along = dot(offset, line.zw);
     float away = length(vec2(dot(offset, across), along - clamp(along, 0.0, size.x)));
     float share = band_coverage(size.y - away, size.y + away, across, footprint);
-    return isinf(size.w) ? share : share * band_coverage(along - size.z, size.w - along, line.zw, footprint);
+    return all(isinf(size.zw)) ? share : share * band_coverage(along - size.z, size.w - along, line.zw, footprint);
 }
 
 float road_coverage(mat2 footprint)

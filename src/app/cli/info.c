@@ -8,6 +8,7 @@
 #include "io/model/model_file.h"
 #include "io/model/mtl_file.h"
 #include "io/os/file.h"
+#include "io/os/shipped.h"
 #include "signature/posture.h"
 #include "simd/isa.h"
 #include "world/world.h"
@@ -231,6 +232,8 @@ static void print_road(const RoadSpec *road)
     }
     printf("road \"%s\"\n  points: %zu\n  length: %.6g m\n  width: %g m\n", road->name, road->points->count, length,
            road->width);
+    if (road->pavement > 0)
+        printf("  pavement: %g m\n", road->pavement);
 }
 
 // As the patterns that reach them alone.
@@ -473,7 +476,10 @@ int info_command(int argc, char **argv)
     bolo_renderer *renderer = open_drawn_renderer(&options, &draw, subject == SCENE ? path : NULL);
     if (!renderer)
         return EXIT_BAD_INPUT;
-    status = print_subject(subject, path, renderer) ? 0 : print_error("%s", renderer->report.message);
+    char *file = path ? shipped_resolve(path, &renderer->report) : NULL;
+    bool is_printed = (file || !path) && print_subject(subject, file, renderer);
+    status = is_printed ? 0 : print_error("%s", renderer->report.message);
+    memory_free(file);
     bolo_destroy(renderer);
     return status;
 }

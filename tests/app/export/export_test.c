@@ -41,6 +41,13 @@ START_TEST(and_of_a_textured_model_on_terrain)
     check_export("data/examples/thermal_map.ini");
 }
 
+START_TEST(and_of_a_street_and_a_car_park)
+{
+    check_export(scratch_text("town.ini", "[camera]\nposition = 0 -20 30\n[environment]\nshadows = false\n[terrain]\n"
+                                          "[road street]\npoints = -50 -6, 50 -6\npavement = 2\n"
+                                          "[road park]\npoints = -6 7, 5 9\nlayout = bays\n"));
+}
+
 START_TEST(and_of_vertex_colours)
 {
     check_export("tests/shade/files/tinted.ini");
@@ -88,6 +95,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_files_alone_give_the_pixels_of_every_rule);
     tcase_add_test(tests, and_of_a_textured_model_on_terrain);
+    tcase_add_test(tests, and_of_a_street_and_a_car_park);
     tcase_add_test(tests, and_of_vertex_colours);
     tcase_add_test(tests, and_of_copies_and_grass_far_from_the_origin);
     tcase_add_test(tests, only_an_earlier_export_is_replaced);

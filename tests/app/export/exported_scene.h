@@ -231,7 +231,14 @@ static double road_share(const Footprint *ground)
         Vec3 across = {-along.y, along.x, 0};
         double d = vec3_length(vec3_sub(offset, vec3_scale(along, clamp_double(vec3_dot(offset, along), 0, piece[4]))));
         double h = fmin(0.5 * hypot(vec3_dot(ground->right, across), vec3_dot(ground->down, across)), 8);
-        share = fmax(share, (fmin(piece[5] - d, h) + fmin(piece[5] + d, h)) / (2 * h));
+        double own = fmax(0, fmin(piece[5] - d, h) + fmin(piece[5] + d, h)) / (2 * h);
+        if (json_is_string(TERRAIN("road_ends"))) {
+            const float *ends = table_row(GET(manifest, "terrain"), "road_ends", 2, i);
+            double s = vec3_dot(offset, along);
+            double g = fmin(0.5 * hypot(vec3_dot(ground->right, along), vec3_dot(ground->down, along)), 8);
+            own *= fmax(0, fmin(s - ends[0], g) + fmin(ends[1] - s, g)) / (2 * g);
+        }
+        share = fmax(share, own);
     }
     return share;
 }
