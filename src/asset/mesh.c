@@ -102,10 +102,10 @@ double mesh_strew(const Mesh *mesh, const uint32_t *triangles, size_t triangle_c
 {
     double whole = 0, covered = 0;
     for (size_t i = 0; i < triangle_count; i++)
-        whole += vec3_length(mesh_face_cross(mesh, triangles[i])) / 2;
+        whole += mesh_face_area(mesh, triangles[i]);
     const double each = whole / (double)count;
     for (size_t i = 0, next = 0; i < triangle_count; i++) {
-        covered += vec3_length(mesh_face_cross(mesh, triangles[i])) / 2;
+        covered += mesh_face_area(mesh, triangles[i]);
         for (; next < count && ((double)next + 0.5) * each <= covered; next++) {
             double second, third;
             triangle_strew(next, &second, &third);

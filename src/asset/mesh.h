@@ -67,6 +67,11 @@ static inline Vec3 mesh_face_cross(const Mesh *mesh, size_t triangle)
     return triangle_area_vector(first, mesh_corner(mesh, triangle, 1), mesh_corner(mesh, triangle, 2));
 }
 
+static inline double mesh_face_area(const Mesh *mesh, size_t triangle)
+{
+    return vec3_length(mesh_face_cross(mesh, triangle)) / 2;
+}
+
 // False for a triangle without area, or with a corner that is not finite. It keeps its number but is never drawn.
 static inline bool mesh_triangle_is_drawable(const Mesh *mesh, size_t triangle)
 {

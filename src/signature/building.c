@@ -36,8 +36,8 @@ static bool may_be_window(const Patch *patch)
 // An upright rectangle by itself, off the ground.
 static bool is_shaped_like_pane(const Patch *patch)
 {
-    return !patch->is_in_texture && patch->fill > 0.9 && patch->sides[0] > 0.4 && patch->sides[1] < 2.6 &&
-           patch->extent.low.z > 0.5;
+    return !patch->is_in_texture && patch->fill > 0.75 && patch->fill < 1.05 && patch->sides[0] > 0.4 &&
+           patch->sides[1] < 2.6 && patch->extent.low.z > 0.5;
 }
 
 static bool choose_windows(const Building *building)
@@ -56,6 +56,42 @@ static bool choose_windows(const Building *building)
     return area >= enough;
 }
 
+// Of one triangle.
+static double glazed_area(const Building *building, uint32_t triangle)
+{
+    enum { POINTS = 24 };
+    const Specimen *specimen = building->specimen;
+    const Mesh *mesh = &specimen->model->mesh;
+    int count = 0;
+    for (size_t i = 0; i < POINTS; i++) {
+        double second, third;
+        triangle_strew(i, &second, &third);
+        const Vertex point = mesh_point(mesh, triangle, second, third);
+        const Locus locus = specimen_locus(specimen, &point, triangle);
+        count += patch_at(&building->patches, &locus)->is_chosen;
+    }
+    return specimen->metres * specimen->metres * mesh_face_area(mesh, triangle) * count / POINTS;
+}
+
+// A small facet with panes painted on it is a window as a whole, with its bars and blinds.
+static bool choose_glazed_facets(const Building *building, Report *report)
+{
+    const Patches *patches = &building->patches;
+    const Meshlets *meshlets = &building->specimen->model->meshlets;
+    double *areas = memory_alloc(patches->facets.extents.count, sizeof *areas, report);
+    for (size_t i = 0; areas && i < meshlets->triangle_numbers.count; i++) {
+        const uint32_t triangle = meshlets->triangle_numbers.items[i], facet = patches->facets.of_triangle[triangle];
+        if (is_shaped_like_pane(&patches->list.items[facet]))
+            areas[facet] += glazed_area(building, triangle);
+    }
+    for (size_t i = 0; areas && i < patches->facets.extents.count; i++) {
+        Patch *facet = &patches->list.items[i];
+        facet->is_chosen |= areas[i] > 0.1 * facet->sides[0] * facet->sides[1];
+    }
+    memory_free(areas);
+    return areas != NULL;
+}
+
 // A model that names its doors and no window has none.
 static bool survey_building(void *survey, const Specimen *specimen, Report *report)
 {
@@ -64,9 +100,9 @@ static bool survey_building(void *survey, const Specimen *specimen, Report *repo
     if (!patches_find(&building->patches, specimen, report))
         return false;
     building->glazing = specimen_names(specimen, WINDOW) || specimen_names(specimen, DOOR) ? GLAZING_NAMED
-                        : choose_windows(building)                                     ? GLAZING_CHOSEN
-                                                                                       : GLAZING_IN_ROWS;
-    return true;
+                        : choose_windows(building)                                         ? GLAZING_CHOSEN
+                                                                                           : GLAZING_IN_ROWS;
+    return building->glazing != GLAZING_CHOSEN || choose_glazed_facets(building, report);
 }
 
 static void free_building(void *survey)
@@ -85,24 +121,32 @@ static bool is_in_row(const Building *building, const Locus *locus)
            ground + 2.5 < wall->high.z && ground + 0.8 > wall->low.z && fabs(locus->normal.z) < 0.2;
 }
 
+static bool is_window(const Building *building, const Locus *locus)
+{
+    const Patches *patches = &building->patches;
+    if (building->glazing != GLAZING_CHOSEN)
+        return building->glazing == GLAZING_IN_ROWS && is_in_row(building, locus);
+    return patch_at(patches, locus)->is_chosen ||
+           patches->list.items[patches->facets.of_triangle[locus->triangle]].is_chosen;
+}
+
 static int part_at(const void *survey, const Locus *locus)
 {
     const Building *building = survey;
     const int named = specimen_named_part(building->specimen, locus);
     if (named != UNNAMED && named != WALL)
         return named;
-    if (building->glazing == GLAZING_CHOSEN ? patch_at(&building->patches, locus)->is_chosen
-                                            : building->glazing == GLAZING_IN_ROWS && is_in_row(building, locus))
+    if (is_window(building, locus))
         return WINDOW;
     if (named == WALL)
         return WALL;
     const Extent *facet = piece_at(&building->patches.facets, locus);
     const Vec3 size = extent_size(facet);
     const bool is_slight = size.z < 0.3 ? min_double(size.x, size.y) < 0.3 : max_double(size.x, size.y) < 0.3;
-    return is_slight                                 ? FITTING
-           : fabs(locus->normal.z) < 0.35             ? WALL
-           : locus->normal.z > 0 && facet->high.z > 2 ? ROOF
-                                                     : FITTING;
+    if (is_slight || fabs(locus->normal.z) < 0.35)
+        return is_slight ? FITTING : WALL;
+    const bool is_ceiling = locus->normal.z < -0.97 && locus->at.z < 0.8 * building->specimen->size.z;
+    return facet->high.z > 2 && !is_ceiling ? ROOF : FITTING;
 }
 
 // Some rooms are warmer than others, and the warm air in each lies under its ceiling.
@@ -111,7 +155,7 @@ static double window_ratio(const Building *building, const Locus *locus)
     const Extent *pane = piece_at(&building->patches.facets, locus);
     const bool is_own_facet = extent_size(pane).z < 1.2 * STOREY;
     const double up = is_own_facet ? (locus->at.z - pane->low.z) / max_double(extent_size(pane).z, 0.1) : 0.5;
-    return (0.58 + 0.75 * noise_at(11, is_own_facet ? extent_middle(pane) : locus->at, 2.7, STOREY)) * (0.85 + 0.3 * up);
+    return (0.68 + 0.6 * noise_at(11, is_own_facet ? extent_middle(pane) : locus->at, 2.7, STOREY)) * (0.85 + 0.3 * up);
 }
 
 static BySource ratios_at(const void *survey, int part, const Locus *locus)
@@ -145,9 +189,9 @@ static BySource temperatures(Occasion occasion)
     const double drop = occasion.condition->heated ? max_double(room - air, 0) : 0;
     const double insulation = clamp_double(occasion.condition->insulation + quality, 0, 1);
     return (BySource){{[WALLS] = air + drop * outer_resistance * 3 * portable_pow(0.08, insulation),
-                     [WINDOWS] = air + drop * outer_resistance * 7.5 * portable_pow(0.2, insulation),
-                     [LOFT] = air + drop * outer_resistance * 1.5 * portable_pow(0.1, insulation),
-                     [FLUES] = air + min_double(drop, 40) * draught}};
+                       [WINDOWS] = air + drop * outer_resistance * 8.5 * portable_pow(0.2, insulation),
+                       [LOFT] = air + drop * outer_resistance * 1.5 * portable_pow(0.1, insulation),
+                       [FLUES] = air + min_double(drop, 40) * draught}};
 }
 
 static double usual_metres(Vec3 size)

@@ -191,8 +191,7 @@ static void measure_facets(Patches *patches)
     const double metres = patches->specimen->metres;
     for (size_t i = 0; i < mesh->triangle_count; i++)
         if (mesh_triangle_is_drawable(mesh, i))
-            patches->list.items[patches->facets.of_triangle[i]].fill +=
-                metres * metres * vec3_length(mesh_face_cross(mesh, i)) / 2;
+            patches->list.items[patches->facets.of_triangle[i]].fill += metres * metres * mesh_face_area(mesh, i);
     for (size_t i = 0; i < patches->facets.extents.count; i++) {
         Patch *patch = &patches->list.items[i];
         patch->extent = patches->facets.extents.items[i];
@@ -250,5 +249,7 @@ bool patch_looks_like_glass(const Patches *patches, const Patch *patch)
 {
     const Vec3 colour = patch->colour;
     const bool is_blue = colour.z > 1.45 * colour.x && colour.z > 0.1;
-    return colour.x < 1.35 * colour.z + 0.02 && (is_blue || patch_luminance(patch) < 0.55 * patches->main_luminance);
+    const bool is_garish = colour.z > 0.2 && colour.z > 12 * colour.y;
+    return !is_garish && colour.x < 1.35 * colour.z + 0.02 &&
+           (is_blue || patch_luminance(patch) < 0.55 * patches->main_luminance);
 }

@@ -19,7 +19,7 @@ static double place_along(const Specimen *specimen, const Locus *locus, Axis axi
     return 2 * vec3_dot(centred, axis_vector(axis)) / max_double(size_along(specimen, axis), 1e-30);
 }
 
-// How much of its surface has no mirror image along an axis, in samples.
+// How much of its surface has no mirror image along an axis, in samples. More for the one that its file says is up.
 static double lopsidedness(const Specimen *specimen, Axis axis)
 {
     int balance[CELLS][CELLS][CELLS] = {0};
@@ -34,28 +34,29 @@ static double lopsidedness(const Specimen *specimen, Axis axis)
     double sum = 0;
     for (int i = 0; i < CELLS * CELLS * CELLS; i++) {
         const double count = balance[i / (CELLS * CELLS)][i / CELLS % CELLS][i % CELLS];
-        sum += count * count;
+        sum += fabs(count);
     }
-    return sum;
+    return axis == specimen->model->up % 3 ? 1.5 * sum : sum;
 }
 
-// The mean and the variance of where one slice along `axis` lies along `other`.
+// Where one slice along `axis` lies along `other`.
 typedef struct Spread {
-    double mean, variance;
+    double mean, variance, most;
 } Spread;
 
 static Spread spread_of(const Specimen *specimen, Axis axis, double from, double to, Axis other)
 {
-    double count = 1e-9, sum = 0, squares = 0;
+    double count = 1e-9, sum = 0, squares = 0, most = -1;
     FOR_EACH_SAMPLE (locus, specimen) {
         const double place = place_along(specimen, locus, axis), value = place_along(specimen, locus, other);
         if (place >= from && place <= to) {
             count++;
             sum += value;
             squares += value * value;
+            most = max_double(most, value);
         }
     }
-    return (Spread){sum / count, squares / count - sum * sum / (count * count)};
+    return (Spread){sum / count, squares / count - sum * sum / (count * count), most};
 }
 
 static Axis opposite(Axis axis)
@@ -63,19 +64,22 @@ static Axis opposite(Axis axis)
     return (axis + 3) % 6;
 }
 
-// Wheels and feet stand further apart than what is on top.
+// Wheels and feet stand further apart than what is on top. In doubt, the file is believed.
 static double stance(const Specimen *specimen, Axis up, Axis side, Axis along)
 {
-    return spread_of(specimen, up, -1, -0.9, side).variance + 0.3 * spread_of(specimen, up, -1, -0.9, along).variance;
+    return (up == specimen->model->up ? 4 : 1) *
+           (spread_of(specimen, up, -1, -0.9, side).variance + 0.3 * spread_of(specimen, up, -1, -0.9, along).variance);
 }
 
-// Toes point forward, a head is carried high, and a bonnet is lower than a boot.
+// Toes point forward, a head is carried high, and a vehicle's front is lower and overhangs less than its back.
 static double forwardness(const Specimen *specimen, SignatureKind kind, Axis up, Axis forward)
 {
     if (kind == SIGNATURE_PERSON)
         return spread_of(specimen, up, -1, -0.95, forward).mean - spread_of(specimen, up, -0.85, -0.7, forward).mean;
     const double height = spread_of(specimen, forward, 0.85, 1, up).mean;
-    return kind == SIGNATURE_ANIMAL ? height : -height - 0.5 * spread_of(specimen, up, 0.8, 1, forward).mean;
+    return kind == SIGNATURE_ANIMAL ? height
+                                    : 3 * spread_of(specimen, up, -1, -0.95, forward).most - height -
+                                          0.3 * spread_of(specimen, up, 0.8, 1, forward).mean;
 }
 
 // Its roof slopes upward, or its floor is missing. Failing both, its file is believed.
@@ -106,11 +110,14 @@ static Posture guess_axes(const Specimen *specimen, SignatureKind kind)
         side = lopsidedness(specimen, axis) < lopsidedness(specimen, side) ? axis : side;
     }
     const Axis next = (longest + 1) % 3, last = (longest + 2) % 3;
-    if (side == longest && kind == SIGNATURE_PERSON &&
-        size_along(specimen, side) < 1.2 * max_double(size_along(specimen, next), size_along(specimen, last)))
-        longest = size_along(specimen, next) > size_along(specimen, last) ? next : last; // outstretched arms
-    else if (side == longest)
-        side = lopsidedness(specimen, next) < lopsidedness(specimen, last) ? next : last;
+    const Axis second = size_along(specimen, next) > size_along(specimen, last) ? next : last;
+    // Outstretched arms may span more than a person's height, and antlers more than a deer's length.
+    const Axis doubtful = kind == SIGNATURE_PERSON ? side : specimen->model->up % 3;
+    if (longest == doubtful && size_along(specimen, longest) < 1.3 * size_along(specimen, second))
+        longest = second;
+    if (side == longest)
+        side = lopsidedness(specimen, (side + 1) % 3) < lopsidedness(specimen, (side + 2) % 3) ? (side + 1) % 3
+                                                                                               : (side + 2) % 3;
     const Axis third = 3 - side - longest;
     Axis up = kind == SIGNATURE_PERSON ? longest : third, forward = kind == SIGNATURE_PERSON ? third : longest;
     up = stance(specimen, up, side, forward) >= stance(specimen, opposite(up), side, forward) ? up : opposite(up);
@@ -121,7 +128,10 @@ static Posture guess_axes(const Specimen *specimen, SignatureKind kind)
     // The key names that axis as it lies once the model is upright.
     const Mat3 raise = model_upright(up, AXIS_X);
     const Vec3 ahead = mat3_apply(&raise, axis_vector(forward));
-    return (Posture){up, .forward = ahead.x > 0.5 ? AXIS_X : ahead.x < -0.5 ? AXIS_MINUS_X : ahead.y > 0 ? AXIS_Y : AXIS_MINUS_Y};
+    return (Posture){up, .forward = ahead.x > 0.5    ? AXIS_X
+                                    : ahead.x < -0.5 ? AXIS_MINUS_X
+                                    : ahead.y > 0    ? AXIS_Y
+                                                     : AXIS_MINUS_Y};
 }
 
 // Metres if they make sense, or a customary unit that is near the likeliest, or else that.

@@ -155,7 +155,7 @@ static void fill_mesh(const Assembly *assembly, Mesh *mesh, Vertex *bound)
     for (size_t i = 0; i < mesh->triangle_count; i++) {
         mesh->triangles[i] = assembly->triangles.items[i];
         if (mesh_triangle_is_drawable(mesh, i))
-            organs[mesh->triangles[i].material].area += metres * metres * vec3_length(mesh_face_cross(mesh, i)) / 2;
+            organs[mesh->triangles[i].material].area += metres * metres * mesh_face_area(mesh, i);
     }
 }
 

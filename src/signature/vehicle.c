@@ -40,6 +40,7 @@ static const PartKind PARTS[PART_COUNT] = {
     [LAMP] = {"lamp", "plastic", "lamp lights headl taill brakel indicator "},
 };
 
+enum { FACING_SIDE, FACING_FRONT, FACING_BACK, FACINGS };
 enum { MOST_AXLES = 8, STATIONS = 48 };
 
 typedef struct Axle {
@@ -52,8 +53,8 @@ typedef struct Vehicle {
     Patches patches;
     Axle axles[MOST_AXLES];
     int axle_count;
-    bool has_loose_wheels, has_glass; // or else they are drawn by shape
-    double tops[STATIONS];            // its height along its length
+    bool has_loose_wheels, has_glass[FACINGS]; // or else they are drawn by shape
+    double tops[STATIONS];                     // its height along its length
     double front, half_width;
     double nose;  // the height of the bonnet's edge
     Extent cabin; // around the glass
@@ -121,39 +122,66 @@ static void find_axles(Vehicle *vehicle)
     }
 }
 
+static int facing_of(const Locus *locus)
+{
+    return fabs(locus->normal.y) > fabs(locus->normal.x) ? FACING_SIDE
+           : locus->normal.x > 0                         ? FACING_FRONT
+                                                         : FACING_BACK;
+}
+
+// Taller than a car, and shorter than a bus.
+static bool carries_goods(const Vehicle *vehicle)
+{
+    return vehicle->specimen->size.z > 2.3 && vehicle->specimen->size.x < 9.4;
+}
+
+// A band over the bonnet, without the pillars at its corners. On a van or a lorry, only the cab's.
+static bool is_shaped_like_glass(const Vehicle *vehicle, const Locus *locus)
+{
+    const double height = vehicle->specimen->size.z, behind = vehicle->front - locus->at.x;
+    const double bonnet = min_double(vehicle->tops[station_of(vehicle, vehicle->front - 0.6)], 0.62 * height);
+    const bool is_blunt = vehicle->tops[station_of(vehicle, vehicle->front - 0.8)] > 2.4;
+    const double sill = is_blunt ? vehicle->nose + 0.35 : max_double(vehicle->nose, bonnet) + 0.12,
+                 top = min_double(height - 0.1, sill + (is_blunt ? 1.2 : 0.65));
+    if (carries_goods(vehicle) && behind > (is_blunt ? 1.5 : 2.6))
+        return false;
+    const Vec3 normal = vec3_abs(locus->normal);
+    const bool is_corner = min_double(normal.x, normal.y) > 0.55 * max_double(normal.x, normal.y);
+    const bool is_on_mirror = facing_of(locus) != FACING_SIDE && fabs(locus->at.y) > 0.88 * vehicle->half_width;
+    return locus->at.z > sill && locus->at.z < top && normal.z < 0.92 && !is_corner && !is_on_mirror;
+}
+
 static bool may_be_window(const Vehicle *vehicle, const Patch *patch)
 {
-    const double sill = min_double(0.45 * vehicle->specimen->size.z, 1.1);
-    return patch->area > 0.05 && patch->sides[0] > 0.14 && patch->level < 0.93 && patch->extent.low.z > sill &&
-           extent_size(&patch->extent).z > 0.12 && extent_size(&patch->extent).z < 2.3;
+    const double height = vehicle->specimen->size.z, low = patch->extent.low.z, high = patch->extent.high.z;
+    if (carries_goods(vehicle) && patch->extent.high.x < 0.5 - vehicle->front)
+        return false;
+    return patch->area > 0.05 && patch->sides[0] > 0.14 && patch->level < 0.93 &&
+           low > min_double(0.45 * height, 1.1) && low < 0.82 * height && high > vehicle->nose + 0.3 &&
+           high - low > 0.12 && high - low < 2.3;
 }
 
 // Some are painted like the body, and only their frames tell them.
 static void choose_windows(Vehicle *vehicle)
 {
     const Patches *patches = &vehicle->patches;
-    const double enough = 0.12 * vehicle->specimen->size.x * vehicle->specimen->size.z;
-    double area = 0;
-    for (int by_frames = 0; by_frames < 2 && area < enough; by_frames++) {
-        for (Patch *patch = patches->list.items; patch < patches->list.items + patches->list.count; patch++) {
-            const bool is_glass = by_frames ? patch->framing > 0.5 : patch_looks_like_glass(patches, patch);
-            if (!patch->is_chosen && (patch->is_chosen = is_glass && may_be_window(vehicle, patch)))
-                area += patch->area;
-        }
+    for (Patch *patch = patches->list.items; patch < patches->list.items + patches->list.count; patch++) {
+        const bool is_framed = patch->framing > 0.5 && extent_size(&patch->extent).z > 0.6 && vehicle->front > 4;
+        patch->is_chosen = (is_framed || patch_looks_like_glass(patches, patch)) && may_be_window(vehicle, patch);
     }
-    vehicle->has_glass = area > 0.3 * enough;
+    double areas[FACINGS] = {0};
+    FOR_EACH_SAMPLE (locus, vehicle->specimen)
+        if (is_shaped_like_glass(vehicle, locus) && patch_at(patches, locus)->is_chosen)
+            areas[facing_of(locus)] += vehicle->specimen->sample_area;
+    vehicle->has_glass[FACING_FRONT] = areas[FACING_FRONT] > 0.3;
+    vehicle->has_glass[FACING_SIDE] = areas[FACING_SIDE] > 0.3;
+    vehicle->has_glass[FACING_BACK] = vehicle->has_glass[FACING_SIDE];
 }
 
-// The band under the roof, without the pillars at its corners. On anything tall, only the cab's.
-static bool is_shaped_like_glass(const Vehicle *vehicle, const Locus *locus)
+static bool is_glass(const Vehicle *vehicle, const Locus *locus)
 {
-    const double height = vehicle->specimen->size.z, roof = min_double(height - 0.1, 2.75);
-    const Vec3 normal = vec3_abs(locus->normal);
-    if (height > 2.3 && vehicle->front < 4.7 && locus->at.x < vehicle->front - 2.3)
-        return false;
-    const bool is_corner = min_double(normal.x, normal.y) > 0.55 * max_double(normal.x, normal.y);
-    return locus->at.z > max_double(0.64 * roof, vehicle->nose + 0.12) && locus->at.z < roof && normal.z < 0.92 &&
-           !is_corner;
+    return patch_at(&vehicle->patches, locus)->is_chosen ||
+           (!vehicle->has_glass[facing_of(locus)] && is_shaped_like_glass(vehicle, locus));
 }
 
 // How far out of its axle a locus is, in radii; or infinity if it is on no wheel.
@@ -195,8 +223,7 @@ static int part_at(const void *survey, const Locus *locus)
     const double out = place_on_wheel(vehicle, locus, named == WHEEL);
     if (out < INFINITY || named == WHEEL)
         return out < 0.62 || (named == WHEEL && specimen_names(specimen, TYRE)) ? RIM : TYRE;
-    if (!specimen_names(specimen, GLASS) &&
-        (vehicle->has_glass ? patch_at(&vehicle->patches, locus)->is_chosen : is_shaped_like_glass(vehicle, locus)))
+    if (!specimen_names(specimen, GLASS) && is_glass(vehicle, locus))
         return GLASS;
     if (!specimen_names(specimen, UNDERSIDE) && locus->at.z < 0.8 * vehicle->nose && locus->normal.z < -0.75)
         return UNDERSIDE;
@@ -212,7 +239,8 @@ static bool survey_vehicle(void *survey, const Specimen *specimen, Report *repor
         return false;
     measure_body(vehicle);
     find_axles(vehicle);
-    choose_windows(vehicle);
+    if (!specimen_names(specimen, GLASS))
+        choose_windows(vehicle);
     FOR_EACH_SAMPLE (locus, specimen)
         if (locus->at.z > vehicle->nose && part_at(vehicle, locus) == GLASS)
             extent_add(&vehicle->cabin, locus->at);
@@ -253,17 +281,17 @@ static BySource panel_ratios(const Vehicle *vehicle, Vec3 at, double engine)
     const double tailpipe =
         glow_at(at, (Vec3){-vehicle->front, -0.5 * vehicle->half_width, 0.25}, (Vec3){0.6, 0.45, 0.3});
     return (BySource){{[ENGINE] = 0.2 * engine,
-                     [CABIN] = 0.13 * is_by_cabin,
-                     [PIPE] = 0.07 * tailpipe,
-                     [RUNNING_GEAR] = 0.16 * near_wheels(vehicle, at)}};
+                       [CABIN] = 0.13 * is_by_cabin,
+                       [PIPE] = 0.07 * tailpipe,
+                       [RUNNING_GEAR] = 0.16 * near_wheels(vehicle, at)}};
 }
 
 static BySource underside_ratios(const Vehicle *vehicle, Vec3 at, double engine)
 {
     const double pipe = specimen_names(vehicle->specimen, EXHAUST) ? 0.08 : 0.25;
     return (BySource){{[ENGINE] = 0.1 + 0.6 * engine,
-                     [PIPE] = pipe * bell(at.y + 0.3 * vehicle->half_width, 0.45) * smooth_step(1.5, 1, at.z),
-                     [RUNNING_GEAR] = 0.3 * near_wheels(vehicle, at)}};
+                       [PIPE] = pipe * bell(at.y + 0.3 * vehicle->half_width, 0.45) * smooth_step(1.5, 1, at.z),
+                       [RUNNING_GEAR] = 0.3 * near_wheels(vehicle, at)}};
 }
 
 static BySource ratios_at(const void *survey, int part, const Locus *locus)
@@ -274,7 +302,7 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
     switch (part) {
     case GLASS: // the demister blows on the foot of the windscreen
         return (BySource){{[CABIN] = 0.26 + 0.16 * glow_at(at, (Vec3){vehicle->cabin.high.x, 0, vehicle->cabin.low.z},
-                                                         (Vec3){0.6, 1, 0.45})}};
+                                                           (Vec3){0.6, 1, 0.45})}};
     case TYRE: // the tread and its shoulders most
         return (BySource){{[RUNNING_GEAR] = wheel_load(vehicle, at) * (0.34 - 0.08 * fabs(locus->normal.y))}};
     case RIM:

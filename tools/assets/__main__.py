@@ -5,13 +5,16 @@ import tempfile
 from pathlib import Path
 
 from .conformance import write_conformance
+from .figures import write_figures
 from .houses import HOUSES, house_materials, make_house
 from .people import POSES, make_person
 from .props import make_fence, make_pole
 from .roadside import write_roadside
 from .site_plan import SitePlan
+from .town import write_town
 from .truck import make_truck
 from .valley import write_valley
+from .vehicles import write_vehicles
 
 
 def _write_truck(folder: Path, bolo: Path) -> None:
@@ -41,6 +44,9 @@ def main() -> None:
     arguments = parser.parse_args()
     plan = SitePlan(arguments.data / "demo.ini")
     write_models(arguments.data / "models", arguments.bolo.resolve())
+    write_vehicles(arguments.data / "cast")
+    write_figures(arguments.data / "cast")
+    write_town(arguments.data / "town")
     write_valley(plan, arguments.data / "valley")
     write_roadside(plan, arguments.data / "valley")
     write_conformance(arguments.data / "conformance" / "assets", arguments.bolo.resolve())
