@@ -8,6 +8,7 @@ from .site import Site
 from .solids import about, band, bar, block, middles, panel, post, upright
 
 PIECE = 5
+BOUNDARY = 20  # The length of a piece between two gardens.
 
 
 def _posts(site: Site, count: int = 2) -> list[Site]:
@@ -38,6 +39,22 @@ def _board_fence(site: Site) -> None:
     site.add("timber", _rail(0.35, 0.04, -0.045), _rail(1.3, 0.04, -0.045))
     for foot in _posts(site):
         foot.at(y=-0.09).add("concrete", post(1.65, 0.07))
+
+
+def _boundary_fence(site: Site) -> None:
+    source = random.Random(2)
+    for x in middles(BOUNDARY, 10):
+        _add_strip(site, source.choice(("timber", "pale_timber")), about(1.9, x), (0, source.uniform(1.6, 1.7)))
+        site.at(x=x - 0.95).add("concrete", post(1.75, 0.07))
+
+
+def _driveway(site: Site) -> None:
+    """Takes the place of a piece, with its gateposts at the front. A car fits on it."""
+    x, y = about(5.4), about(3)
+    site.add("paving", block(x, y, (-0.2, 0.03)))
+    for side in about(3.5):
+        site.add("masonry", block((x[1] - 0.45, x[1]), about(0.45, side), (-0.3, 1.5), "top bottom"))
+        site.add("concrete", block((x[1] - 0.5, x[1] + 0.05), about(0.55, side), (1.5, 1.58), ""))
 
 
 def _add_bars(site: Site, material: str, height: float, count: int) -> None:
@@ -72,5 +89,6 @@ def _guard_rail(site: Site) -> None:
 
 BARRIERS: dict[str, Callable[[Site], None]] = {
     "garden_wall": _garden_wall, "board_fence": _board_fence, "railing": _railing, "bar_fence": _bar_fence,
-    "field_fence": _field_fence, "guard_rail": _guard_rail,
+    "field_fence": _field_fence, "guard_rail": _guard_rail, "boundary_fence": _boundary_fence,
+    "driveway": _driveway,
 }

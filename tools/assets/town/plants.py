@@ -8,7 +8,7 @@ from functools import partial
 from ..noise import Noise
 from ..shapes import Polygon, Shape, ellipsoid, limb, loft, warped
 from ..vector import ORIGIN, Vec, mix, steps
-from .barriers import PIECE
+from .barriers import BOUNDARY, PIECE
 from .site import Site
 from .solids import UP, about
 
@@ -43,13 +43,13 @@ def _add_thicket(site: Site, core: Shape, sprays: int, length: float) -> None:
         site.add("leaves", [_spray(source, middle, length)])
 
 
-def _hedge(height: float, site: Site) -> None:
+def _hedge(length: float, height: float, sprays: int, site: Site) -> None:
     noise = Noise(1, 0.9, 2)
     flank = [(0.33, -0.2), (0.43, 0.55 * height), (0.3, height)]
     profile = flank + [(-y, z) for y, z in reversed(flank)]
     rings = [[Vec(x, y * (1 + 0.25 * noise(x, 3 * z + 9 * y)), z * (1 + 0.06 * noise(x + 20, 2 * y)))
-              for y, z in profile] for x in steps(*about(PIECE), 7)]
-    _add_thicket(site, [face for face in loft(rings) if any(point.z > 0 for point in face)], 260, 0.26)
+              for y, z in profile] for x in steps(*about(length), round(3 * math.sqrt(length)))]
+    _add_thicket(site, [face for face in loft(rings) if any(point.z > 0 for point in face)], sprays, 1.9 * math.sqrt(length / sprays))
 
 
 def _shrub(radius: float, height: float, taper: float, site: Site) -> None:
@@ -108,7 +108,8 @@ class _Tree:
 
 
 PLANTS: dict[str, Callable[[Site], None]] = {
-    "hedge": partial(_hedge, 1.2), "hedge_tall": partial(_hedge, 1.9),
+    "hedge": partial(_hedge, PIECE, 1.2, 260), "hedge_tall": partial(_hedge, PIECE, 1.9, 260),
+    "boundary_hedge": partial(_hedge, BOUNDARY, 1.8, 420),
     "shrub": partial(_shrub, 1, 1.4, 0.1), "shrub_column": partial(_shrub, 0.5, 2, 0.5),
     "tree_young": _Tree(6, 1.7, 2.3, 0.08, boughs=10, sprays=1000, spray_length=0.33),
     "tree_mature": _Tree(12, 4.4, 3.2, 0.27, boughs=16, sprays=2080, spray_length=0.62),
