@@ -20,11 +20,11 @@ typedef struct Scatter {
     Distribution values[SCATTER_KEYS];   // of the keys that are drawn
     KeyUse heat[BOLO_HEAT_SOURCES];      // which key each source was given by
     CopyKeys copy_keys;
-    Numbers area;                        // a polygon's corners; empty for none
-    double in_view[2];                   // distances from the camera
-    bool fills_view;                     // any part of a copy may be in the picture, and not just its centre
-    double spacing[2];                   // of its slots; 0 without
-    uint64_t seed;                       // a row's
+    Numbers area;      // a polygon's corners; empty for none
+    double in_view[2]; // distances from the camera
+    bool fills_view;   // any part of a copy may be in the picture, and not just its centre
+    double spacing[2]; // of its slots; 0 without
+    uint64_t seed;     // a row's
     Along along;
     Side side;
     bool keeps_left, keeps_original;
@@ -36,7 +36,8 @@ typedef struct Scatter {
 
 // Fills a zeroed scatter, which needs freeing even after a failure. Of the camera's `target`, checks only the form.
 // Adds the original and the looks that the prepared scene lacks, and leaves it prepared.
-bool scatter_read(Scatter *scatter, const DrawSection *section, Scene *scene, const KeyContext *context, Report *report);
+bool scatter_read(Scatter *scatter, const DrawSection *section, Scene *scene, const KeyContext *context,
+                  Report *report);
 void scatter_free(Scatter *scatter);
 
 static inline bool scatter_has_slots(const Scatter *scatter)
@@ -58,6 +59,12 @@ static inline size_t scatter_reserved_ids(const Scatter *scatter)
                     !scatter->lines[SCATTER_GROUP] && !scatter->lines[SCATTER_MOUNTED_ON];
     return !reserves ? 0 : (size_t)(distribution_bounds(&scatter->values[SCATTER_COUNT]).high + 0.5);
 }
+
+bool scatter_check_original(const Scene *scene, const char *name, Report *report);
+
+// Checks the names that `object`, `road` or `ignore` gives, and puts those that a pattern matches in its place. They
+// are borrowed from the scene.
+bool scatter_resolve_names(Distribution *names, size_t key, const Scene *scene, Report *report);
 
 // Whether a key that names things can draw this name.
 bool scatter_can_draw(const Scatter *scatter, ScatterKey key, const char *name);

@@ -40,14 +40,25 @@ static Vec3 direction_of(double yaw, double elevation)
     return (Vec3){level * cos_degrees(yaw), level * sin_degrees(yaw), sin_degrees(elevation)};
 }
 
+// A quick test on the level, by a ball around the instance's position.
+static bool is_within_reach(const Instance *instance, const Footprint *camera)
+{
+    const Model *model = instance->object->merged.model;
+    double size =
+        vec3_length(vec3_max(vec3_abs(model->low), vec3_abs(model->high))) * vec3_length(instance_scale(instance));
+    Vec3 apart = vec3_abs(vec3_sub(instance->position, camera->centre));
+    return max_double(apart.x, apart.y) < size + fabs(instance->position.z) + 2 * camera->reach;
+}
+
 // The room knows only the feet of a row's copies, and not their eaves, arms and crowns.
 static bool meets_overhang(const Scene *scene, const Footprint *camera, const Needs *needs)
 {
     if (!footprint_is_aloft(camera, scene->landscape))
- return false;
- for (size_t i = 0; i < scene->instances.count; i++) {
+        return false;
+    for (size_t i = 0; i < scene->instances.count; i++) {
         const Instance *instance = &scene->instances.items[i];
-        if (!instance->section || !instance->visible || name_map_find(needs->overlooked, instance->object->name))
+        if (!instance->section || !instance->visible || !is_within_reach(instance, camera) ||
+            name_map_find(needs->overlooked, instance->object->name))
             continue;
         Footprint whole = footprint_of_instance(instance, scene->landscape, 0);
         if (footprints_collide(camera, &whole))
@@ -72,8 +83,9 @@ static void draw_around(const Scatter *scatter, uint64_t stream, const Footprint
     Dice dice = scatter_dice(stream, SCATTER_TARGET);
     vantage->azimuth = scatter_number(scatter, stream, SCATTER_AZIMUTH, dice_roll(&dice, -180, 180));
     vantage->elevation = scatter_number(scatter, stream, SCATTER_ELEVATION, 0);
-    vantage->distance = scatter->lines[SCATTER_DISTANCE] ? scatter_number(scatter, stream, SCATTER_DISTANCE, 0)
-        : scatter_number(scatter, stream, SCATTER_HEIGHT, 0) / sin_degrees(vantage->elevation);
+    vantage->distance = scatter->lines[SCATTER_DISTANCE]
+                            ? scatter_number(scatter, stream, SCATTER_DISTANCE, 0)
+                            : scatter_number(scatter, stream, SCATTER_HEIGHT, 0) / sin_degrees(vantage->elevation);
     Vec3 outward = direction_of(atan2_degrees(target->ahead.y, target->ahead.x) + vantage->azimuth, vantage->elevation);
     vantage->eye = vec3_add(target->centre, vec3_scale(outward, vantage->distance));
     vantage->yaw = atan2_degrees(target->ahead.y, target->ahead.x) + vantage->azimuth + 180;
@@ -151,10 +163,9 @@ static bool note_target(const Scatter *scatter, const Instance *target, const Va
                         Report *report)
 {
     return (!target || note_value(record, "target", json_integer(target->id), report)) &&
-           (!scatter_orbits(scatter) ||
-            (note_value(record, "distance", json_real(vantage->distance), report) &&
-             note_value(record, "azimuth", json_real(vantage->azimuth), report) &&
-             note_value(record, "elevation", json_real(vantage->elevation), report)));
+           (!scatter_orbits(scatter) || (note_value(record, "distance", json_real(vantage->distance), report) &&
+                                         note_value(record, "azimuth", json_real(vantage->azimuth), report) &&
+                                         note_value(record, "elevation", json_real(vantage->elevation), report)));
 }
 
 bool scatter_camera(const Scatter *scatter, uint64_t stream, const Instance *target, Staging *staging, json_t *record,

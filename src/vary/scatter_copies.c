@@ -294,7 +294,11 @@ static bool seat_rider(Placing *placing, uint64_t stream, const Instance *mount,
     instance_seat(rider, mount, placing->staging->scene->landscape);
     rider->on_path = 0;
     copy.yaw = atan2_degrees(rider->rotation[1][0], rider->rotation[0][0]);
-    return add_copy(placing, &copy, report);
+    copy.footprint = footprint_of_instance(rider, placing->staging->scene->landscape, 0);
+    if (site_shows(&placing->site, &copy.footprint))
+        return add_copy(placing, &copy, report);
+    drop_copy(placing, &copy);
+    return true;
 }
 
 static bool place_on_mounts(Placing *placing, uint64_t stream, Report *report)

@@ -84,91 +84,11 @@ static bool read_area(const char *text, Numbers *area, Report *report)
     return twice_size > 0 || FAIL(report, BOLO_ERROR_INPUT, "its points lie on one line");
 }
 
-static bool check_object(const Scene *scene, const char *name, Report *report)
-{
-    return scene_find_object(scene, name) || refuse_unknown_object(scene, name, report);
-}
-
-static bool check_original(const Scene *scene, const char *name, Report *report)
-{
-    if (!check_object(scene, name, report))
-        return false;
-    const ObjectSpec *spec = &scene_find_object(scene, name)->merged;
-    return !spec->instances || FAIL(report, BOLO_ERROR_INPUT, "'%s' has instances, so it cannot be scattered", name);
-}
-
-static bool check_road(const Scene *scene, const char *name, Report *report)
-{
-    if (scene_find_road(scene, name))
-        return true;
-    Suggestion suggestion = {.wrong = name};
-    for (size_t i = 0; i < scene->roads.count; i++)
-        suggestion_offer(&suggestion, scene->roads.items[i].name);
-    return FAIL(report, BOLO_ERROR_INPUT, "there is no road named '%.200s'%s", name, suggestion_hint(&suggestion));
-}
-
-// What a key can name.
-typedef struct Catalogue {
-    size_t count;
-    const char *(*name_at)(const Scene *scene, size_t index); // NULL for one that no pattern matches
-    bool (*check)(const Scene *scene, const char *name, Report *report);
-} Catalogue;
-
-static const char *road_name_at(const Scene *scene, size_t index)
-{
-    return scene->roads.items[index].name;
-}
-
-static const char *object_name_at(const Scene *scene, size_t index)
-{
-    const Object *object = scene->objects.items[index];
-    return object->parent || !object->live_count ? NULL : object->name;
-}
-
-// Not those that stand in for the originals of other scatters.
-static const char *original_name_at(const Scene *scene, size_t index)
-{
-    const Object *object = scene->objects.items[index];
-    return object->drawn || object->merged.instances ? NULL : object_name_at(scene, index);
-}
-
-static bool add_matches(Distribution *found, const char *pattern, const Catalogue *catalogue, const Scene *scene,
-                        Report *report)
-{
-    if (catalogue->check(scene, pattern, report))
-        return ARRAY_PUSH(found->alternatives, (Alternative){.text = pattern}, report);
-    if (!strpbrk(pattern, "*?"))
-        return false;
-    size_t before = found->alternatives.count;
-    for (size_t i = 0; i < catalogue->count; i++) {
-        const char *name = catalogue->name_at(scene, i);
-        if (name && material_pattern_matches(pattern, NULL, name) &&
-            !ARRAY_PUSH(found->alternatives, (Alternative){.text = name}, report))
-            return false;
-    }
-    return found->alternatives.count > before || FAIL(report, BOLO_ERROR_INPUT, "'%.200s' matches nothing", pattern);
-}
-
-// Checks the names, and puts those that a pattern matches in its place. They are borrowed from the scene.
-static bool resolve_names(Distribution *names, size_t key, const Scene *scene, Report *report)
-{
-    Catalogue catalogue = key == SCATTER_ROAD     ? (Catalogue){scene->roads.count, road_name_at, check_road}
-                          : key == SCATTER_OBJECT ? (Catalogue){scene->objects.count, original_name_at, check_original}
-                                                  : (Catalogue){scene->objects.count, object_name_at, check_object};
-    Distribution found = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < names->alternatives.count; i++)
-        ok = add_matches(&found, names->alternatives.items[i].text, &catalogue, scene, report);
-    ARRAY_FREE(names->alternatives);
-    names->alternatives = found.alternatives;
-    return ok;
-}
-
 // A list of names reads as a choice of them does.
 static bool read_overlooked(Scatter *scatter, const char *text, const Scene *scene, Report *report)
 {
     Distribution *names = &scatter->values[SCATTER_IGNORE];
-    if (!distribution_read_list(names, text, report) || !resolve_names(names, SCATTER_IGNORE, scene, report))
+    if (!distribution_read_list(names, text, report) || !scatter_resolve_names(names, SCATTER_IGNORE, scene, report))
         return false;
     for (size_t i = 0; i < names->alternatives.count; i++) {
         const char *name = names->alternatives.items[i].text;
@@ -191,8 +111,8 @@ static bool read_in_view(Scatter *scatter, const char *text, Report *report)
     scatter->fills_view = text_equal_fold(text, "true");
     scatter->in_view[1] = FARTHEST_IN_VIEW;
     return scatter->fills_view || (value_read_numbers(text, 2, false, (Range){0, 1e6}, scatter->in_view, report) &&
-           (scatter->in_view[0] < scatter->in_view[1] ||
-            FAIL(report, BOLO_ERROR_INPUT, "the nearer distance must come first")));
+                                   (scatter->in_view[0] < scatter->in_view[1] ||
+                                    FAIL(report, BOLO_ERROR_INPUT, "the nearer distance must come first")));
 }
 
 // Rows are placed before all scatters, and otherwise sections go in order.
@@ -212,7 +132,11 @@ static bool read_word(Scatter *scatter, size_t key, const char *text, Report *re
     static const char *const ALONGS[] = {"lanes", "verges", "pavements", "bays", NULL};
     static const char *const SIDES[] = {"both", "left", "right", NULL};
     int choice = 0;
-    bool ok = value_read_choice(text, key == SCATTER_GROUND ? GROUNDS : key == SCATTER_ALONG ? ALONGS : SIDES, &choice, report);
+    bool ok = value_read_choice(text,
+                                key == SCATTER_GROUND  ? GROUNDS
+                                : key == SCATTER_ALONG ? ALONGS
+                                                       : SIDES,
+                                &choice, report);
     if (key == SCATTER_GROUND)
         scatter->ground = (Ground)choice;
     else if (key == SCATTER_ALONG)
@@ -281,9 +205,8 @@ static bool read_key(Scatter *scatter, size_t key, const char *text, const Scene
     if (!distribution_read(value, text, &row->domain, report))
         return false;
     if (key == SCATTER_OBJECT || key == SCATTER_ROAD)
-        return resolve_names(value, key, scene, report);
-    return key != SCATTER_HEADING || scatter->lines[SCATTER_ROAD] ||
-           !heads_by_road(value) ||
+        return scatter_resolve_names(value, key, scene, report);
+    return key != SCATTER_HEADING || scatter->lines[SCATTER_ROAD] || !heads_by_road(value) ||
            FAIL(report, BOLO_ERROR_INPUT, "there is no road to follow; give one, as in 'road = main'");
 }
 
@@ -294,24 +217,28 @@ static bool check_camera(const Scatter *scatter, Report *report)
     if (given[SCATTER_TARGET] && given[SCATTER_HEADING])
         return FAIL(report, BOLO_ERROR_INPUT, "looks at its target, so it takes no heading; turn leads off it");
     if (!scatter_orbits(scatter))
-        return (!given[SCATTER_AZIMUTH] || FAIL(report, BOLO_ERROR_INPUT, "has an azimuth, which means nothing without distance or elevation")) &&
+        return (!given[SCATTER_AZIMUTH] ||
+                FAIL(report, BOLO_ERROR_INPUT, "has an azimuth, which means nothing without distance or elevation")) &&
                (has_site || FAIL(report, BOLO_ERROR_INPUT, "needs an area, a road or a target and a distance"));
     if (given[SCATTER_DISTANCE] && (given[SCATTER_HEIGHT] || (given[SCATTER_TARGET] && has_site)))
         return FAIL(report, BOLO_ERROR_INPUT, "has a distance from its target, so it takes no area, road or height");
     if (has_site == (given[SCATTER_TARGET] != NULL))
         return FAIL(report, BOLO_ERROR_INPUT, "needs one thing to look at: a target, or else an area or a road");
     return given[SCATTER_DISTANCE] ||
-           (distribution_bounds(&scatter->values[SCATTER_ELEVATION]).low >= 1 && distribution_bounds(&scatter->values[SCATTER_HEIGHT]).low > 0) ||
+           (distribution_bounds(&scatter->values[SCATTER_ELEVATION]).low >= 1 &&
+            distribution_bounds(&scatter->values[SCATTER_HEIGHT]).low > 0) ||
            FAIL(report, BOLO_ERROR_INPUT, "needs a distance, or else a height above 0 and an elevation of 1 or more");
 }
 
 static bool check_rider(const Scatter *scatter, Report *report)
 {
-    static const ScatterKey PLACING[] = {SCATTER_COUNT, SCATTER_AREA, SCATTER_ROAD, SCATTER_IN_VIEW, SCATTER_GROUND, SCATTER_HEADING,
-                                         SCATTER_GAP, SCATTER_IGNORE, SCATTER_SPACING, SCATTER_SHIFT, SCATTER_GROUP};
+    static const ScatterKey PLACING[] = {SCATTER_COUNT,   SCATTER_AREA, SCATTER_ROAD,   SCATTER_GROUND,
+                                         SCATTER_HEADING, SCATTER_GAP,  SCATTER_IGNORE, SCATTER_SPACING,
+                                         SCATTER_SHIFT,   SCATTER_GROUP};
     for (size_t i = 0; i < COUNT_OF(PLACING); i++)
         if (scatter->lines[PLACING[i]])
-            return FAIL(report, BOLO_ERROR_INPUT, "goes where its mounts are, so it takes no %s", scatter_key_name(PLACING[i]));
+            return FAIL(report, BOLO_ERROR_INPUT, "goes where its mounts are, so it takes no %s",
+                        scatter_key_name(PLACING[i]));
     return true;
 }
 
@@ -324,7 +251,8 @@ static bool check_copies(const Scatter *scatter, Report *report)
     if (has_slots && given[SCATTER_COUNT])
         return FAIL(report, BOLO_ERROR_INPUT, "has slots, so it takes no count; fill is the share that is taken");
     if (!has_slots && (given[SCATTER_FILL] || given[SCATTER_SHIFT]))
-        return FAIL(report, BOLO_ERROR_INPUT, "has no slots to %s; give it a spacing", given[SCATTER_FILL] ? "fill" : "shift");
+        return FAIL(report, BOLO_ERROR_INPUT, "has no slots to %s; give it a spacing",
+                    given[SCATTER_FILL] ? "fill" : "shift");
     return given[SCATTER_AREA] || given[SCATTER_ROAD] || (may_use_view && given[SCATTER_IN_VIEW]) ||
            FAIL(report, BOLO_ERROR_INPUT, "needs an area%s", may_use_view ? ", a road or in_view" : " or a road");
 }
@@ -334,7 +262,7 @@ static void fill_in_defaults(Scatter *scatter)
     if (scatter->along == ALONG_BAYS && !scatter->is_camera && !scatter->lines[SCATTER_SPACING])
         scatter->spacing[0] = scatter->spacing[1] = BAY_WIDTH;
     bool has_slots = scatter_has_slots(scatter);
-    scatter->fills_view |= has_slots;
+    scatter->fills_view |= has_slots || scatter->lines[SCATTER_MOUNTED_ON];
     if (!scatter->lines[SCATTER_GAP])
         scatter->gap = scatter->is_camera ? 1 : has_slots ? 0 : 0.5;
     if (!scatter->lines[SCATTER_GROUND])
@@ -350,11 +278,13 @@ static bool find_original(Scatter *scatter, Scene *scene, const KeyContext *cont
         return true;
     if (!scene_find_object(scene, name)) {
         if (!copy_keys_set(&scatter->copy_keys, OBJECT_MODEL | OBJECT_CLASS))
-            return FAIL(report, BOLO_ERROR_INPUT, "needs an object to copy, as in 'object = truck', or a model or a class");
+            return FAIL(report, BOLO_ERROR_INPUT,
+                        "needs an object to copy, as in 'object = truck', or a model or a class");
         if (!copy_keys_add_original(&scatter->copy_keys, name, scene, context, report))
             return false;
     }
-    return check_original(scene, name, report) && ARRAY_PUSH(scatter->values[SCATTER_OBJECT].alternatives, (Alternative){.text = name}, report);
+    return scatter_check_original(scene, name, report) &&
+           ARRAY_PUSH(scatter->values[SCATTER_OBJECT].alternatives, (Alternative){.text = name}, report);
 }
 
 static bool find_looks(Scatter *scatter, Scene *scene, const KeyContext *context, Report *report)
@@ -404,32 +334,4 @@ void scatter_free(Scatter *scatter)
     copy_keys_free(&scatter->copy_keys);
     ARRAY_FREE(scatter->area);
     name_map_free(&scatter->overlooked);
-}
-
-bool scatter_can_draw(const Scatter *scatter, ScatterKey key, const char *name)
-{
-    const Distribution *names = &scatter->values[key];
-    for (size_t i = 0; i < names->alternatives.count; i++)
-        if (names->alternatives.items[i].text && strcmp(names->alternatives.items[i].text, name) == 0)
-            return true;
-    return false;
-}
-
-void scatter_set_originals_aside(const Scatter *scatter, Scene *scene, bool hides)
-{
-    const Distribution *names = &scatter->values[SCATTER_OBJECT];
-    for (size_t i = 0; !scatter->keeps_original && i < names->alternatives.count; i++) {
-        Instance *original = scene_first_copy(scene, names->alternatives.items[i].text);
-        original->is_original = true;
-        original->visible &= !hides;
-    }
-}
-
-Kin kin_named(const Scene *scene, const char *name)
-{
-    const DrawSections *all = scene->draw_sections;
-    for (size_t i = 0; i < all->sections.count; i++)
-        if (*name && !is_camera_scatter(name) && strcmp(all->sections.items[i].name, name) == 0)
-            return (Kin){.section = (uint16_t)(i + 1)};
-    return (Kin){.original = scene_find_object(scene, name)};
 }

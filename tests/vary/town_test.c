@@ -310,6 +310,31 @@ START_TEST(riders_sit_on_the_copies_of_a_row)
     close_town(&town);
 }
 
+// From 30 m straight down the view is 25 by 19 m, which takes in the two cars at x = 0.
+START_TEST(riders_out_of_view_are_spared)
+{
+    Town town;
+    open_town(&town, "[vary]\ncamera.position = 0 0 30\ncamera.rotation = 0 90 0\n[row cars]\nclass = car\n"
+                     "road = street_a\nspacing = 20\n[scatter men]\nclass = man\nmounted_on = cars\nin_view = true\n");
+    draw(&town, 0);
+    ck_assert_uint_eq(count_of(&town, "men"), 2);
+    close_town(&town);
+}
+
+// The lamp's arm spans x = 0 to 3 at a height of 5 m, and only its post is in the room.
+START_TEST(a_camera_keeps_out_of_what_overhangs)
+{
+    scratch_text("lamp.obj", LAMP);
+    Town town;
+    open_town(&town, "[row lamp]\nmodel = lamp.obj\narea = -1 49, 1 51\nspacing = 2\nheading = 0\n"
+                     "[scatter camera]\narea = 0 49.9, 6 50.1\nheight = 5\nheading = 0\ngap = 0\n");
+    for (int frame = 0; frame < 20; frame++) {
+        draw(&town, frame);
+        ck_assert_double_ge(town.renderer->scene->settings.camera.position.x, 3.25);
+    }
+    close_town(&town);
+}
+
 START_TEST(an_object_follows_a_chain_of_mounts)
 {
     scratch_text("way.csv", "time,x,y,yaw\n0,0,0,90\n2,0,20,90\n");
@@ -393,6 +418,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, only_the_slots_in_view_are_filled);
     tcase_add_test(tests, groups_keep_together_and_off_the_carriageway);
     tcase_add_test(tests, riders_sit_on_the_copies_of_a_row);
+    tcase_add_test(tests, riders_out_of_view_are_spared);
+    tcase_add_test(tests, a_camera_keeps_out_of_what_overhangs);
     tcase_add_test(tests, an_object_follows_a_chain_of_mounts);
     tcase_add_loop_test(tests, mistakes_are_found_at_load, 0, COUNT_OF(MISTAKES));
 }
