@@ -13,7 +13,7 @@ import bolo
 def checkout(root, tmp_path):
     copy = tmp_path / "a checkout"
     built = shutil.ignore_patterns("*.so", "*.egg-info", "__pycache__")
-    for folder in "defaults", "include", "mk", "src":
+    for folder in "data", "defaults", "include", "mk", "src":
         shutil.copytree(root / folder, copy / folder, ignore=built)
     (copy / "docs").mkdir()
     for name in "Makefile", "MANIFEST.in", "docs/python.md", "pyproject.toml", "setup.py":
@@ -35,6 +35,7 @@ def test_pip_installs_from_a_git_url(checkout, environment, tmp_path, run, valle
     script = "import bolo, sys; print(bolo.Scene(sys.argv[1]).render().hash(), bolo.__path__[0], sep='\\n')"
     frame_hash, package = run(venv / "bin/python", "-c", script, valley, env=environment, cwd=tmp_path).splitlines()
     assert frame_hash == bolo.Scene(valley).render().hash()
+    run(venv / "bin/python", "-c", "import bolo; bolo.Scene('bolo://demo.ini')", env=environment, cwd=tmp_path)
     assert venv in Path(package).parents and Path(package, "py.typed").exists()
     assert Path(f"{package}-{bolo.__version__}.dist-info").exists()
 
