@@ -1,0 +1,235 @@
+// Taking a model apart leaves its shape alone, finds what its names would tell, and which way it stands.
+#include "io/os/file.h"
+#include "signature/posture.h"
+#include "support/models.h"
+#include "support/rendering.h"
+
+#include <stdio.h>
+
+// The cast's names are the truth that shape alone is measured against.
+static const char *without_names(const char *path)
+{
+    static const char *const NAMING[] = {"usemtl", "mtllib", "material\":"};
+    Report report = {0};
+    Bytes bytes = {0};
+    ASSERT_OK(file_read(path, &bytes, &report), report);
+    for (size_t i = 0; i < COUNT_OF(NAMING); i++)
+        for (char *at; (at = memmem(bytes.items, bytes.count, NAMING[i], strlen(NAMING[i])));)
+            *at = '#';
+    const char *copy = scratch_file(strrchr(path, '/') + 1, bytes.items, bytes.count);
+    ARRAY_FREE(bytes);
+    return copy;
+}
+
+static const Anatomy *take_apart(const Model *model, SignatureKind kind, Axis up, Axis forward, double scale)
+{
+    Report report = {0};
+    const Mat3 upright = model_upright(up, forward);
+    const Anatomy *anatomy = anatomy_of(model, kind, &upright, (Vec3){scale, scale, scale}, &report);
+    ASSERT_OK(anatomy, report);
+    return anatomy;
+}
+
+// Each edge adds a hash of its start and takes off one of its end, mixed so that only the same edge run backward undoes
+// it. A crack or a T-junction leaves a rest.
+static uint64_t open_edges(const Mesh *mesh)
+{
+    uint64_t rest = 0;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        for (int k = 0; k < 3; k++) {
+            const Vec3 from = mesh_corner(mesh, i, k), to = mesh_corner(mesh, i, (k + 1) % 3);
+            const uint64_t start = hash_bytes(0, &from, sizeof from), end = hash_bytes(0, &to, sizeof to);
+            rest += hash_mix(3 * start + end) - hash_mix(3 * end + start);
+        }
+    }
+    return rest;
+}
+
+START_TEST(carving_keeps_a_closed_surface_closed_and_its_size)
+{
+    static const char *const SHAPES[] = {"box", "cylinder", "sphere"};
+    Report report = {0};
+    const Model *model = assets_get(test_assets(), ASSET_MODEL, NULL, SHAPES[_i % 3], &report);
+    const Model *carved = take_apart(model, (SignatureKind)(_i / 3), AXIS_Z, AXIS_X, random_between(1, 12))->model;
+    ck_assert_uint_eq(open_edges(&model->mesh), 0);
+    ck_assert_uint_eq(open_edges(&carved->mesh), 0);
+    ck_assert_double_eq_tol(model_area(carved), model_area(model), 1e-5);
+    ck_assert_double_eq_tol(model_volume(carved), model_volume(model), 1e-5);
+    if (_i % 3 == 0)
+        ck_assert_uint_gt(carved->mesh.triangle_count, model->mesh.triangle_count);
+}
+
+#define STAGE                                                                                 \
+    "[camera]\nwidth = 200\nheight = 200\nposition = %g %g %g\nlook_at = 0 0 0.8\nfov = 30\n" \
+    "[object it]\nmodel = %s\n%s"
+
+START_TEST(a_carved_figure_moves_as_it_did)
+{
+    static float depths[2][200 * 200];
+    for (int is_carved = 0; is_carved < 2; is_carved++) {
+        char scene[512];
+        snprintf(scene, sizeof scene, STAGE "animation = run\nanimation_phase = 0.2\n", 2.0, 3.0, 1.0,
+                 "data/cast/person_winter_1.glb", is_carved ? "signature = person\n" : "");
+        bolo_renderer *renderer = renderer_from(scene);
+        memcpy(depths[is_carved], render_frame(renderer)->depth, sizeof *depths);
+        bolo_destroy(renderer);
+    }
+    int seen = 0, moved = 0;
+    for (size_t i = 0; i < COUNT_OF(*depths); i++) {
+        seen += depths[0][i] < 10;
+        moved += depths[0][i] != depths[1][i] && !(fabsf(depths[0][i] - depths[1][i]) < 0.015F);
+    }
+    ck_assert_int_gt(seen, 2500);
+    ck_assert_int_lt(moved, seen / 40);
+}
+
+static const struct {
+    const char *model, *signature, *part;
+    double least_overlap; // of the pixels that either has, the share that both have
+} BLIND[] = {
+    {"saloon.obj", "vehicle", "tyre", 0.5},       {"saloon.obj", "vehicle", "glass", 0.5},
+    {"hatchback.obj", "vehicle", "glass", 0.5},   {"van.obj", "vehicle", "glass", 0.5},
+    {"van.obj", "vehicle", "tyre", 0.5},          {"coach.obj", "vehicle", "glass", 0.5},
+    {"person_mild_5.glb", "person", "hands", 0.5}, {"person_summer_1.glb", "person", "face", 0.5},
+    {"person_mild_1.glb", "person", "shoes", 0.5}, {"person_mild_1.glb", "person", "trousers", 0.5},
+};
+
+START_TEST(shape_alone_finds_what_names_would)
+{
+    static bool is_part[2][200 * 200];
+    char path[64];
+    snprintf(path, sizeof path, "data/cast/%s", BLIND[_i].model);
+    const double distance = *BLIND[_i].signature == 'p' ? 2.8 : *BLIND[_i].model == 'c' ? 20 : 8;
+    for (int is_blind = 0; is_blind < 2; is_blind++) {
+        char scene[1024];
+        snprintf(scene, sizeof scene, STAGE "signature = %s\n[material %s]\nsurface = fixed\ntemperature = 500\n",
+                 distance, distance, 0.3 * distance, is_blind ? without_names(path) : path, "", BLIND[_i].signature, BLIND[_i].part);
+        bolo_renderer *renderer = renderer_from(scene);
+        const bolo_frame *frame = render_frame(renderer);
+        for (size_t i = 0; i < COUNT_OF(*is_part); i++)
+            is_part[is_blind][i] = frame->temperature[i] == 500;
+        bolo_destroy(renderer);
+    }
+    double both = 0, either = 0;
+    for (size_t i = 0; i < COUNT_OF(*is_part); i++) {
+        both += is_part[0][i] && is_part[1][i];
+        either += is_part[0][i] || is_part[1][i];
+    }
+    ck_assert_msg(either > 50 && both > BLIND[_i].least_overlap * either, "%g of %g pixels", both, either);
+}
+
+static double area_of_part(const Anatomy *anatomy, const char *part)
+{
+    double area = 0;
+    for (const Organ *organ = anatomy->organs.items; organ < anatomy->organs.items + anatomy->organs.count; organ++)
+        area += strcmp(PHYSIQUES[anatomy->kind]->parts[organ->part].name, part) == 0 ? organ->area : 0;
+    return area;
+}
+
+// A wall of 10 by 3 m, with a dark pane of 2 by 1 m painted on it.
+START_TEST(a_window_in_a_texture_is_cut_out_at_its_size)
+{
+    enum { WIDTH = 200, HEIGHT = 60, HEADER = 18 };
+    static uint8_t file[HEADER + WIDTH * HEIGHT] = {[2] = 3, [12] = WIDTH, [14] = HEIGHT, [16] = 8}; // a grey TGA
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        file[HEADER + i] = i % WIDTH >= 50 && i % WIDTH < 90 && i / WIDTH >= 20 && i / WIDTH < 40 ? 40 : 210;
+    scratch_file("front.tga", file, sizeof file);
+    scratch_text("front.mtl", "newmtl m\nmap_Kd front.tga\n");
+    Model *model = load_model(scratch_text("front.obj", "mtllib front.mtl\nusemtl m\nv 0 0 0\nv 10 0 0\nv 10 3 0\nv 0 3 0\n"
+                                                        "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n"));
+    const Anatomy *anatomy = take_apart(model, SIGNATURE_BUILDING, AXIS_Y, AXIS_X, 1);
+    ck_assert_double_eq_tol(area_of_part(anatomy, "window"), 2, 0.1);
+    ck_assert_double_eq_tol(area_of_part(anatomy, "wall"), 28, 0.1);
+    ck_assert_ptr_eq(take_apart(model, SIGNATURE_BUILDING, AXIS_Y, AXIS_X, 1.02), anatomy);
+    shared_release(model);
+}
+
+static const struct {
+    const char *name, *part;
+} NAMES[] = {{"Tire_FL", "tyre"}, {"frontTyre.001", "tyre"}, {"entire", "body"}, {"WINDSHIELD", "glass"},
+             {"window_trim", "trim"}, {"headlight glass", "lamp"}, {"primer", "body"}, {"car-rim", "rim"}};
+
+START_TEST(names_are_read_by_their_words)
+{
+    char text[256];
+    snprintf(text, sizeof text, "v -2 1.5 -1\nv -2 1.5 1\nv 2 1.5 1\nv 2 1.5 -1\nv 0 1.6 0\nv 0 1.6 1\nv 1 1.6 0\n"
+                                "usemtl a\nf 1 2 3 4\nusemtl %s\nf 5 6 7\n", NAMES[_i].name);
+    Model *model = load_model(scratch_text("named.obj", text));
+    ck_assert_double_ge(area_of_part(take_apart(model, SIGNATURE_VEHICLE, AXIS_Y, AXIS_X, 1), NAMES[_i].part),
+                        *NAMES[_i].part == 'b' ? 8.49 : 0.49);
+    shared_release(model);
+}
+
+static const struct {
+    const char *path;
+    SignatureKind kind;
+} POSED[] = {{"data/cast/saloon.obj", SIGNATURE_VEHICLE}, {"data/cast/pickup.obj", SIGNATURE_VEHICLE},
+             {"data/cast/bus.obj", SIGNATURE_VEHICLE}, {"data/cast/person_mild_1.glb", SIGNATURE_PERSON},
+             {"data/town/house_gable.obj", SIGNATURE_BUILDING}};
+
+// As a program with z up and centimetres saves it, in a format that states neither.
+START_TEST(the_suggested_keys_stand_a_model_up)
+{
+    Report report = {0};
+    Model *first = load_model(POSED[_i / 4].path);
+    const Mat3 yaw = mat3_from_euler((Vec3){0, 0, 90.0 * (_i % 4)}), raise = model_upright(AXIS_Y, AXIS_X), turn = mat3_mul(&yaw, &raise);
+    Mesh mesh;
+    ASSERT_OK(mesh_create(&mesh, first->mesh.vertex_count, first->mesh.triangle_count, &report), report);
+    memcpy(mesh.triangles, first->mesh.triangles, mesh.triangle_count * sizeof(Triangle));
+    for (size_t i = 0; i < mesh.vertex_count; i++)
+        vec3_to_floats(vec3_scale(mat3_apply(&turn, vec3_from_floats(first->mesh.vertices[i].position)), 100), mesh.vertices[i].position);
+    Model *model = model_create(&mesh, first->materials, (Vec3){0}, AXIS_Y, &report);
+    Posture posture;
+    ASSERT_OK(model && posture_guess(model, POSED[_i / 4].kind, &posture, &report), report);
+    ck_assert_int_eq(posture.up, AXIS_Z);
+    ck_assert_double_eq(posture.scale, 0.01);
+    if (POSED[_i / 4].kind != SIGNATURE_BUILDING)
+        ck_assert_int_eq(posture.forward, ((Axis[]){AXIS_X, AXIS_Y, AXIS_MINUS_X, AXIS_MINUS_Y})[_i % 4]);
+    shared_release(model);
+    shared_release(first);
+}
+
+// The axes are those that their pictures show, and the areas are judged from their textures, in m².
+static const struct {
+    const char *path;
+    SignatureKind kind;
+    Axis up, forward;
+    const char *part;
+    double least, most;
+} REAL[] = {
+    {"models/suv/suv.obj", SIGNATURE_VEHICLE, AXIS_Z, AXIS_Y, "glass", 1.2, 3.5},
+    {"models/bus/bus.obj", SIGNATURE_VEHICLE, AXIS_Z, AXIS_MINUS_Y, "glass", 18, 36},
+    {"models/pickup/pickup.dae", SIGNATURE_VEHICLE, AXIS_Z, AXIS_Y, "glass", 2.5, 5},
+    {"models/CesiumMilkTruck.glb", SIGNATURE_VEHICLE, AXIS_Y, AXIS_MINUS_Y, "tyre", 3, 7},
+    {"models/human_neutral.obj", SIGNATURE_PERSON, AXIS_Y, AXIS_MINUS_Y, "hands", 0.06, 0.11},
+    {"models/CesiumMan.glb", SIGNATURE_PERSON, AXIS_Y, AXIS_X, "hands", 0.03, 0.11},
+    {"models/Fox.glb", SIGNATURE_ANIMAL, AXIS_Y, AXIS_MINUS_Y, "fur", 1, 2},
+    {"models/house_1/house_1.obj", SIGNATURE_BUILDING, AXIS_Y, AXIS_X, "window", 5, 25},
+    {"models/apartment/apartment.dae", SIGNATURE_BUILDING, AXIS_Z, AXIS_X, "window", 30, 150},
+};
+
+START_TEST(real_models_get_their_axes_and_parts)
+{
+    const char *path = optional_data(REAL[_i].path);
+    if (!path)
+        return;
+    Report report = {0};
+    Model *model = load_model(path);
+    Posture posture;
+    ASSERT_OK(posture_guess(model, REAL[_i].kind, &posture, &report), report);
+    ck_assert(posture.up == REAL[_i].up && posture.forward == REAL[_i].forward);
+    const double area = area_of_part(take_apart(model, REAL[_i].kind, posture.up, posture.forward, posture.scale), REAL[_i].part);
+    ck_assert_msg(area > REAL[_i].least && area < REAL[_i].most, "%g m2", area);
+    shared_release(model);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, carving_keeps_a_closed_surface_closed_and_its_size, 0, 3 * SIGNATURE_KINDS);
+    tcase_add_test(tests, a_carved_figure_moves_as_it_did);
+    tcase_add_loop_test(tests, shape_alone_finds_what_names_would, 0, COUNT_OF(BLIND));
+    tcase_add_test(tests, a_window_in_a_texture_is_cut_out_at_its_size);
+    tcase_add_loop_test(tests, names_are_read_by_their_words, 0, COUNT_OF(NAMES));
+    tcase_add_loop_test(tests, the_suggested_keys_stand_a_model_up, 0, 4 * COUNT_OF(POSED));
+    tcase_add_loop_test(tests, real_models_get_their_axes_and_parts, 0, COUNT_OF(REAL));
+}
