@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PASSES = 10 };
+enum { MOST_PASSES = 20 };
 
 // Triangles stop asking once there are so many more than twice the model's.
 enum { SPARE_TRIANGLES = 30000 };
@@ -74,7 +74,7 @@ static Plot plot_of(const Carver *carver, const CarvedTriangle *triangle)
     Plot plot = {.triangle = triangle};
     for (int k = 0; k < 3; k++)
         plot.corners[k] = specimen_locus(carver->specimen, &carver->carving->vertices.items[triangle->corner[k]].vertex,
-                                       triangle->source);
+                                         triangle->source);
     for (int k = 0; k < 3; k++) {
         plot.lengths[k] = vec3_length(vec3_sub(plot.corners[(k + 1) % 3].at, plot.corners[k].at));
         plot.longest = plot.lengths[k] > plot.lengths[plot.longest] ? k : plot.longest;
@@ -326,9 +326,10 @@ static bool copy_mesh(Carver *carver, Report *report)
     const bool ok = nodes && ARRAY_RESIZE(carving->vertices, mesh->vertex_count, report) &&
                     ARRAY_RESIZE(carving->triangles, mesh->triangle_count, report);
     for (size_t i = 0; ok && i < mesh->vertex_count; i++)
-        carving->vertices.items[i] = (CarvedVertex){mesh->vertices[i], rig ? rig->bound[i] : mesh->vertices[i],
-                                                    mesh->bindings ? mesh->bindings[i] : (VertexBinding){.shift_count = 0},
-                                                    mesh->shades ? mesh->shades[i] : 1, nodes[i]};
+        carving->vertices.items[i] =
+            (CarvedVertex){mesh->vertices[i], rig ? rig->bound[i] : mesh->vertices[i],
+                           mesh->bindings ? mesh->bindings[i] : (VertexBinding){.shift_count = 0},
+                           mesh->shades ? mesh->shades[i] : 1, nodes[i]};
     for (uint32_t i = 0; ok && i < mesh->triangle_count; i++) {
         const uint32_t *corner = mesh->triangles[i].corner;
         carving->triangles.items[i] = (CarvedTriangle){{corner[0], corner[1], corner[2]}, .source = i};

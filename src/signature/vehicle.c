@@ -5,13 +5,13 @@
 enum {
     BODY,
     CARGO,
-    TRIM,
     CHROME,
     GLASS,
     WHEEL,
     TYRE,
     RIM,
     BRAKE,
+    TRIM,
     UNDERSIDE,
     EXHAUST,
     COOLER,
@@ -140,9 +140,10 @@ static bool is_shaped_like_glass(const Vehicle *vehicle, const Locus *locus)
 {
     const double height = vehicle->specimen->size.z, behind = vehicle->front - locus->at.x;
     const double bonnet = min_double(vehicle->tops[station_of(vehicle, vehicle->front - 0.6)], 0.62 * height);
-    const bool is_blunt = vehicle->tops[station_of(vehicle, vehicle->front - 0.8)] > 2.4;
-    const double sill = is_blunt ? vehicle->nose + 0.35 : max_double(vehicle->nose, bonnet) + 0.12,
-                 top = min_double(height - 0.1, sill + (is_blunt ? 1.2 : 0.65));
+    const double cab = vehicle->tops[station_of(vehicle, vehicle->front - 0.8)];
+    const bool is_blunt = cab > 2.4;
+    const double sill = is_blunt ? cab - (carries_goods(vehicle) ? 1.15 : 1.6) : max_double(vehicle->nose, bonnet) + 0.12;
+    const double top = is_blunt ? cab - 0.3 : min_double(height - 0.1, sill + 0.65);
     if (carries_goods(vehicle) && behind > (is_blunt ? 1.5 : 2.6))
         return false;
     const Vec3 normal = vec3_abs(locus->normal);
@@ -218,6 +219,8 @@ static int part_at(const void *survey, const Locus *locus)
     const Vehicle *vehicle = survey;
     const Specimen *specimen = vehicle->specimen;
     const int named = specimen_named_part(specimen, locus);
+    if (named == BRAKE && vehicle->axle_count && place_on_wheel(vehicle, locus, true) == INFINITY)
+        return LAMP;
     if (named != UNNAMED && named != WHEEL)
         return named;
     const double out = place_on_wheel(vehicle, locus, named == WHEEL);

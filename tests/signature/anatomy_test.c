@@ -7,16 +7,18 @@
 #include <stdio.h>
 
 // The cast's names are the truth that shape alone is measured against.
-static const char *without_names(const char *path)
+static const char *without_names(const char *name)
 {
     static const char *const NAMING[] = {"usemtl", "mtllib", "material\":"};
     Report report = {0};
     Bytes bytes = {0};
+    char path[64];
+    snprintf(path, sizeof path, "data/cast/%s", name);
     ASSERT_OK(file_read(path, &bytes, &report), report);
     for (size_t i = 0; i < COUNT_OF(NAMING); i++)
         for (char *at; (at = memmem(bytes.items, bytes.count, NAMING[i], strlen(NAMING[i])));)
             *at = '#';
-    const char *copy = scratch_file(strrchr(path, '/') + 1, bytes.items, bytes.count);
+    const char *copy = scratch_file(name, bytes.items, bytes.count);
     ARRAY_FREE(bytes);
     return copy;
 }
@@ -69,7 +71,7 @@ START_TEST(a_carved_figure_moves_as_it_did)
     for (int is_carved = 0; is_carved < 2; is_carved++) {
         char scene[512];
         snprintf(scene, sizeof scene, STAGE "animation = run\nanimation_phase = 0.2\n", 2.0, 3.0, 1.0,
-                 "data/cast/person_winter_1.glb", is_carved ? "signature = person\n" : "");
+                 "bolo://cast/person_winter_1.glb", is_carved ? "signature = person\n" : "");
         bolo_renderer *renderer = renderer_from(scene);
         memcpy(depths[is_carved], render_frame(renderer)->depth, sizeof *depths);
         bolo_destroy(renderer);
@@ -87,9 +89,9 @@ static const struct {
     const char *model, *signature, *part;
     double least_overlap; // of the pixels that either has, the share that both have
 } BLIND[] = {
-    {"saloon.obj", "vehicle", "tyre", 0.5},       {"saloon.obj", "vehicle", "glass", 0.5},
-    {"hatchback.obj", "vehicle", "glass", 0.5},   {"van.obj", "vehicle", "glass", 0.5},
-    {"van.obj", "vehicle", "tyre", 0.5},          {"coach.obj", "vehicle", "glass", 0.5},
+    {"saloon.obj", "vehicle", "tyre", 0.5},        {"saloon.obj", "vehicle", "glass", 0.5},
+    {"hatchback.obj", "vehicle", "glass", 0.5},    {"van.obj", "vehicle", "glass", 0.5},
+    {"van.obj", "vehicle", "tyre", 0.5},           {"coach.obj", "vehicle", "glass", 0.5},
     {"person_mild_5.glb", "person", "hands", 0.5}, {"person_summer_1.glb", "person", "face", 0.5},
     {"person_mild_1.glb", "person", "shoes", 0.5}, {"person_mild_1.glb", "person", "trousers", 0.5},
 };
@@ -98,12 +100,13 @@ START_TEST(shape_alone_finds_what_names_would)
 {
     static bool is_part[2][200 * 200];
     char path[64];
-    snprintf(path, sizeof path, "data/cast/%s", BLIND[_i].model);
+    snprintf(path, sizeof path, "bolo://cast/%s", BLIND[_i].model);
     const double distance = *BLIND[_i].signature == 'p' ? 2.8 : *BLIND[_i].model == 'c' ? 20 : 8;
     for (int is_blind = 0; is_blind < 2; is_blind++) {
         char scene[1024];
         snprintf(scene, sizeof scene, STAGE "signature = %s\n[material %s]\nsurface = fixed\ntemperature = 500\n",
-                 distance, distance, 0.3 * distance, is_blind ? without_names(path) : path, "", BLIND[_i].signature, BLIND[_i].part);
+                 distance, distance, 0.3 * distance, is_blind ? without_names(BLIND[_i].model) : path, "",
+                 BLIND[_i].signature, BLIND[_i].part);
         bolo_renderer *renderer = renderer_from(scene);
         const bolo_frame *frame = render_frame(renderer);
         for (size_t i = 0; i < COUNT_OF(*is_part); i++)
@@ -135,8 +138,9 @@ START_TEST(a_window_in_a_texture_is_cut_out_at_its_size)
         file[HEADER + i] = i % WIDTH >= 50 && i % WIDTH < 90 && i / WIDTH >= 20 && i / WIDTH < 40 ? 40 : 210;
     scratch_file("front.tga", file, sizeof file);
     scratch_text("front.mtl", "newmtl m\nmap_Kd front.tga\n");
-    Model *model = load_model(scratch_text("front.obj", "mtllib front.mtl\nusemtl m\nv 0 0 0\nv 10 0 0\nv 10 3 0\nv 0 3 0\n"
-                                                        "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n"));
+    Model *model =
+        load_model(scratch_text("front.obj", "mtllib front.mtl\nusemtl m\nv 0 0 0\nv 10 0 0\nv 10 3 0\nv 0 3 0\n"
+                                             "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n"));
     const Anatomy *anatomy = take_apart(model, SIGNATURE_BUILDING, AXIS_Y, AXIS_X, 1);
     ck_assert_double_eq_tol(area_of_part(anatomy, "window"), 2, 0.1);
     ck_assert_double_eq_tol(area_of_part(anatomy, "wall"), 28, 0.1);
@@ -146,14 +150,16 @@ START_TEST(a_window_in_a_texture_is_cut_out_at_its_size)
 
 static const struct {
     const char *name, *part;
-} NAMES[] = {{"Tire_FL", "tyre"}, {"frontTyre.001", "tyre"}, {"entire", "body"}, {"WINDSHIELD", "glass"},
+} NAMES[] = {{"Tire_FL", "tyre"},     {"frontTyre.001", "tyre"},   {"entire", "body"}, {"WINDSHIELD", "glass"},
              {"window_trim", "trim"}, {"headlight glass", "lamp"}, {"primer", "body"}, {"car-rim", "rim"}};
 
 START_TEST(names_are_read_by_their_words)
 {
     char text[256];
-    snprintf(text, sizeof text, "v -2 1.5 -1\nv -2 1.5 1\nv 2 1.5 1\nv 2 1.5 -1\nv 0 1.6 0\nv 0 1.6 1\nv 1 1.6 0\n"
-                                "usemtl a\nf 1 2 3 4\nusemtl %s\nf 5 6 7\n", NAMES[_i].name);
+    snprintf(text, sizeof text,
+             "v -2 1.5 -1\nv -2 1.5 1\nv 2 1.5 1\nv 2 1.5 -1\nv 0 1.6 0\nv 0 1.6 1\nv 1 1.6 0\n"
+             "usemtl a\nf 1 2 3 4\nusemtl %s\nf 5 6 7\n",
+             NAMES[_i].name);
     Model *model = load_model(scratch_text("named.obj", text));
     ck_assert_double_ge(area_of_part(take_apart(model, SIGNATURE_VEHICLE, AXIS_Y, AXIS_X, 1), NAMES[_i].part),
                         *NAMES[_i].part == 'b' ? 8.49 : 0.49);
@@ -163,8 +169,10 @@ START_TEST(names_are_read_by_their_words)
 static const struct {
     const char *path;
     SignatureKind kind;
-} POSED[] = {{"data/cast/saloon.obj", SIGNATURE_VEHICLE}, {"data/cast/pickup.obj", SIGNATURE_VEHICLE},
-             {"data/cast/bus.obj", SIGNATURE_VEHICLE}, {"data/cast/person_mild_1.glb", SIGNATURE_PERSON},
+} POSED[] = {{"data/cast/saloon.obj", SIGNATURE_VEHICLE},
+             {"data/cast/pickup.obj", SIGNATURE_VEHICLE},
+             {"data/cast/bus.obj", SIGNATURE_VEHICLE},
+             {"data/cast/person_mild_1.glb", SIGNATURE_PERSON},
              {"data/town/house_gable.obj", SIGNATURE_BUILDING}};
 
 // As a program with z up and centimetres saves it, in a format that states neither.
@@ -172,12 +180,14 @@ START_TEST(the_suggested_keys_stand_a_model_up)
 {
     Report report = {0};
     Model *first = load_model(POSED[_i / 4].path);
-    const Mat3 yaw = mat3_from_euler((Vec3){0, 0, 90.0 * (_i % 4)}), raise = model_upright(AXIS_Y, AXIS_X), turn = mat3_mul(&yaw, &raise);
+    const Mat3 yaw = mat3_from_euler((Vec3){0, 0, 90.0 * (_i % 4)}), raise = model_upright(AXIS_Y, AXIS_X),
+               turn = mat3_mul(&yaw, &raise);
     Mesh mesh;
     ASSERT_OK(mesh_create(&mesh, first->mesh.vertex_count, first->mesh.triangle_count, &report), report);
     memcpy(mesh.triangles, first->mesh.triangles, mesh.triangle_count * sizeof(Triangle));
     for (size_t i = 0; i < mesh.vertex_count; i++)
-        vec3_to_floats(vec3_scale(mat3_apply(&turn, vec3_from_floats(first->mesh.vertices[i].position)), 100), mesh.vertices[i].position);
+        vec3_to_floats(vec3_scale(mat3_apply(&turn, vec3_from_floats(first->mesh.vertices[i].position)), 100),
+                       mesh.vertices[i].position);
     Model *model = model_create(&mesh, first->materials, (Vec3){0}, AXIS_Y, &report);
     Posture posture;
     ASSERT_OK(model && posture_guess(model, POSED[_i / 4].kind, &posture, &report), report);
@@ -218,7 +228,8 @@ START_TEST(real_models_get_their_axes_and_parts)
     Posture posture;
     ASSERT_OK(posture_guess(model, REAL[_i].kind, &posture, &report), report);
     ck_assert(posture.up == REAL[_i].up && posture.forward == REAL[_i].forward);
-    const double area = area_of_part(take_apart(model, REAL[_i].kind, posture.up, posture.forward, posture.scale), REAL[_i].part);
+    const double area =
+        area_of_part(take_apart(model, REAL[_i].kind, posture.up, posture.forward, posture.scale), REAL[_i].part);
     ck_assert_msg(area > REAL[_i].least && area < REAL[_i].most, "%g m2", area);
     shared_release(model);
 }

@@ -8,9 +8,9 @@
 
 enum { SIDE = 96, COPIES = 6 };
 
-#define CAR "model = data/cast/suv.obj\nsignature = vehicle\n"
-#define WALKER "model = data/cast/person_mild_1.glb\nsignature = person\nscale = 2\n"
-#define HOUSE "model = data/town/house_gable.obj\nsignature = building\nscale = 0.4\n"
+#define CAR "model = bolo://cast/suv.obj\nsignature = vehicle\n"
+#define WALKER "model = bolo://cast/person_mild_1.glb\nsignature = person\nscale = 2\n"
+#define HOUSE "model = bolo://town/house_gable.obj\nsignature = building\nscale = 0.4\n"
 
 // A night with some cloud, and copies that a frame's id alone tells apart.
 static bolo_renderer *stage(double air, const char *keys)
@@ -18,7 +18,8 @@ static bolo_renderer *stage(double air, const char *keys)
     char scene[1024];
     snprintf(scene, sizeof scene,
              NIGHT "air_temperature = %g\nair_temperature_daytime_coef = 0\ncloud_cover = 0.3\n" ROAD
-                   "[camera]\nwidth = %d\nheight = %d\nposition = 9 -5 1.8\nlook_at = 0 0 1.4\nfov = 28\n[object it]\n%sinstances = %s\n",
+                   "[camera]\nwidth = %d\nheight = %d\nposition = 9 -5 1.8\nlook_at = 0 0 1.4\nfov = 28\n[object "
+                   "it]\n%sinstances = %s\n",
              air, SIDE, SIDE, keys, scratch_text("copies.csv", "0 0 0\n0 0 0\n0 0 0\n0 0 0\n0 0 0\n0 0 0\n"));
     return renderer_from(scene);
 }
@@ -30,7 +31,7 @@ static double celsius_of(bolo_renderer *renderer, const char *part)
     memset(seen, 0, sizeof seen);
     for (bolo_id shown = 1; shown <= COPIES; shown++) {
         for (bolo_id id = 1; id <= COPIES; id++)
-            ASSERT_CALL(renderer, bolo_set_object_visible(renderer, id, id == shown));
+            ASSERT_CALL(renderer, bolo_show_objects(renderer, &id, 1, id == shown));
         const bolo_frame *frame = render_frame(renderer);
         for (size_t i = 0; i < COUNT_OF(seen); i++)
             seen[i] += frame->temperature[i] / COPIES;
@@ -57,14 +58,16 @@ static const struct {
     const char *keys, *part;
     double air, least, most;
 } MEASURED[] = {
-    {CAR, "tyre", 5, 7, 8},      {CAR, "headlamp", 5, 6, 11},  {CAR, "grille", 5, -1, 6},     {CAR, "body", 5, -7, 1},
-    {WALKER, "face", 20, 10, 13}, {WALKER, "hands", 20, 10, 10}, {WALKER, "trousers", 20, 4.5, 8}, {WALKER, "hair", 20, 4.5, 8},
-    {WALKER, "jumper", 7, 10, 10}, {WALKER, "trousers", 7, 7, 11},
+    {CAR, "tyre", 5, 7, 8},           {CAR, "headlamp", 5, 6, 11},  {CAR, "grille", 5, -1, 6},
+    {CAR, "body", 5, -7, 1},          {WALKER, "face", 20, 10, 13}, {WALKER, "hands", 20, 10, 10},
+    {WALKER, "trousers", 20, 4.5, 8}, {WALKER, "hair", 20, 4.5, 8}, {WALKER, "jumper", 7, 10, 10},
+    {WALKER, "trousers", 7, 7, 11},
 };
 
 START_TEST(parts_are_within_2_kelvin_of_real_ones)
 {
-    const double rise = celsius_of(stage(MEASURED[_i].air, MEASURED[_i].keys), MEASURED[_i].part) - (MEASURED[_i].air - 1);
+    const double rise =
+        celsius_of(stage(MEASURED[_i].air, MEASURED[_i].keys), MEASURED[_i].part) - (MEASURED[_i].air - 1);
     ck_assert_msg(rise > MEASURED[_i].least - 2 && rise < MEASURED[_i].most + 2, "%s: %g K", MEASURED[_i].part, rise);
 }
 
@@ -83,12 +86,14 @@ static const struct {
 
 START_TEST(keys_make_a_part_colder)
 {
-    ck_assert_double_gt(celsius_of(stage(0, KEYS[_i].warmer), KEYS[_i].part) - celsius_of(stage(0, KEYS[_i].colder), KEYS[_i].part), KEYS[_i].least);
+    ck_assert_double_gt(celsius_of(stage(0, KEYS[_i].warmer), KEYS[_i].part) -
+                            celsius_of(stage(0, KEYS[_i].colder), KEYS[_i].part),
+                        KEYS[_i].least);
 }
 
 // Under the classic model at night, seen face on, a pixel is the air and its sources' rises times their ratios.
-#define FRONT_DOOR                                                                                                   \
-    "[environment]\nsun_elevation = -40\nair_temperature = 0\nair_temperature_daytime_coef = 0\n[thermal]\n"          \
+#define FRONT_DOOR                                                                                             \
+    "[environment]\nsun_elevation = -40\nair_temperature = 0\nair_temperature_daytime_coef = 0\n[thermal]\n"   \
     "view_falloff = 0\n[camera]\nwidth = 1\nheight = 1\nposition = 30 0 1.6\nlook_at = 0 0 1.6\n[object it]\n" \
     "model = box\nscale = 9 9 6\nposition = 0 0 3\nsignature = building\n"
 
@@ -117,9 +122,10 @@ START_TEST(copies_differ_and_each_stays_as_it_is)
     double means[COPIES + 1];
     for (bolo_id turn = 0; turn <= COPIES; turn++) {
         for (bolo_id id = 1; id <= COPIES; id++)
-            ASSERT_CALL(renderer, bolo_set_object_visible(renderer, id, id == turn % COPIES + 1));
-        means[turn] = centre_temperature(render_frame(renderer));
-        ck_assert(turn == 0 || (fabs(means[turn] - means[turn - 1]) > 0.01 && fabs(means[turn] - means[0]) < 8));
+            ASSERT_CALL(renderer, bolo_show_objects(renderer, &id, 1, id == turn % COPIES + 1));
+        const bolo_frame *frame = render_frame(renderer);
+        means[turn] = spread_of(frame, frame->temperature).mean;
+        ck_assert(turn == 0 || (fabs(means[turn] - means[turn - 1]) > 0.001 && fabs(means[turn] - means[0]) < 1));
     }
     ck_assert_double_eq(means[COPIES], means[0]);
     bolo_destroy(renderer);
@@ -127,7 +133,8 @@ START_TEST(copies_differ_and_each_stays_as_it_is)
 
 START_TEST(any_shape_at_any_size_has_finite_temperatures)
 {
-    static const char *const SHAPES[] = {"plane", "box", "cylinder"}, *const KINDS[] = {"vehicle", "person", "animal", "building"};
+    static const char *const SHAPES[] = {"plane", "box", "cylinder"}, *const KINDS[] = {"vehicle", "person", "animal",
+                                                                                        "building"};
     bolo_renderer *renderer = renderer_from(NIGHT "[camera]\nwidth = 16\nheight = 16\n[object it]\nmodel = box\n");
     set_key(renderer, "object it.signature", "%s", KINDS[_i]);
     for (int trial = 0; trial < 6; trial++) {
