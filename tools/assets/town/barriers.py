@@ -45,7 +45,7 @@ def _boundary_fence(site: Site) -> None:
     source = random.Random(2)
     for x in middles(BOUNDARY, 10):
         _add_strip(site, source.choice(("timber", "pale_timber")), about(1.9, x), (0, source.uniform(1.6, 1.7)))
-        site.at(x=x - 0.95).add("concrete", post(1.75, 0.07))
+        site.at(x=x - 0.95).add("log", post(1.75, 0.07))
 
 
 def _driveway(site: Site) -> None:

@@ -44,6 +44,16 @@ BUILDINGS = {
         brick(0.22), felt(0.15),
         Wing((0, 12), (0, 18), 4, Flat("SavcsC"), "SESAd wawwww wwwwaw wwwwww", "dwGwd wBwBw", ". .w.", ". .w.",
              storey_height=2.9, ground_floor_height=3.6, plinth=0.2, ledges=True)),
+    "shop_low": Building(
+        concrete(0.5), felt(0.25),
+        Wing((0, 12), (0, 18), 2, Flat("aHvss", 0.8), "SSESS rrrrr", "dG.sd wwaww", storey_height=3.1,
+             ground_floor_height=3.6, plinth=0.2)),
+    "shop_pair": Building(
+        brick(0.3), tiles(0.1),
+        Wing((0, 11.5), (0, 8), 3, Pitched(45, ".c.s", ".s..", crosswise=True), "Sd wBw www", "dw ww",
+             ground_floor_height=3.4, plinth=0.2),
+        Wing((0.5, 11), (8, 17.5), 2, Pitched(35, "d.s", ".c.", overhang=0.3), "AEA tttt", "wdw waw", right=None,
+             ground_floor_height=3.4, plinth=0.2)),
     "supermarket": Building(
         painted_sheet(0.6), felt(0.45),
         Wing((0, 24), (0, 34), 1, Flat("CCHHaavvvssssss"), "SSSESS..", "R..d..c", ".c.c.", "..d..",

@@ -73,7 +73,7 @@ _SUBSTANCES = {
     "pale_timber": Substance("wood", 0.35),
     "log": Substance("wood", 0.12, ("thickness 0.12", "back_transfer 0")),
     "concrete": concrete(0.35),
-    "paving": Substance("asphalt", 0.6),
+    "paving": concrete(0.3),
     "stone": Substance("stone", 0.3),
     "masonry": brick(0.22),
     "glass": Substance("glass", 0.5),

@@ -49,7 +49,8 @@ def _hedge(length: float, height: float, sprays: int, site: Site) -> None:
     profile = flank + [(-y, z) for y, z in reversed(flank)]
     rings = [[Vec(x, y * (1 + 0.25 * noise(x, 3 * z + 9 * y)), z * (1 + 0.06 * noise(x + 20, 2 * y)))
               for y, z in profile] for x in steps(*about(length), round(3 * math.sqrt(length)))]
-    _add_thicket(site, [face for face in loft(rings) if any(point.z > 0 for point in face)], sprays, 1.9 * math.sqrt(length / sprays))
+    core = [face for face in loft(rings) if any(point.z > 0 for point in face)]
+    _add_thicket(site, core, sprays, 1.9 * math.sqrt(length / sprays))
 
 
 def _shrub(radius: float, height: float, taper: float, site: Site) -> None:

@@ -49,7 +49,7 @@ class Pitched:
             for letter, y in zip(bays, middles(width, len(bays))):
                 self._add_feature(slope.at(y=y), letter, depth / 2, width / len(bays))
             if self.ribbed:
-                self._add_ribs(slope, depth / 2, width)
+                self._add_ribbed_sheet(slope, depth / 2, width)
 
     def _add_shell(self, site: Site, depth: float, width: float) -> None:
         x, y = depth / 2 + self.overhang, width / 2 + self.overhang
@@ -64,7 +64,8 @@ class Pitched:
             gable = [Vec(depth / 2, width / 2, 0), Vec(-depth / 2, width / 2, 0), Vec(0, width / 2, ridge)]
             site.add("wall", _with_opposite([gable]))
         rim = [point for half in _with_opposite([[right, left] + ([] if self.hipped else [near])]) for point in half]
-        site.add("roof", [_raised(slope, _THICKNESS) for slope in _with_opposite(slopes)])
+        if not self.ribbed:
+            site.add("roof", [_raised(slope, _THICKNESS) for slope in _with_opposite(slopes)])
         site.add("eaves", flipped(_with_opposite(slopes)), band(rim, _raised(rim, _THICKNESS)))
         ridges = [[near, far], *(_with_opposite([[left, near], [right, far]]) if self.hipped else [])]
         for start, end in (_raised(line, _THICKNESS) for line in ridges):
@@ -81,11 +82,11 @@ class Pitched:
         site.add(top, [face])
         site.add(edge, band(_raised(face, -0.1), face))
 
-    def _add_ribs(self, site: Site, run: float, width: float) -> None:
-        for y in steps(*about(width), round(width / 0.9)):
-            left, crest, right = ([self._on_slope(end, y + aside, lift) for end in (-self.overhang, run)]
-                                  for aside, lift in ((0.08, 0), (0, 0.07), (-0.08, 0)))
-            site.add("roof", [left + crest[::-1], crest + right[::-1]])
+    def _add_ribbed_sheet(self, site: Site, run: float, width: float) -> None:
+        edges = steps(*inset(about(width), -self.overhang - 0.08), round(width / 0.9))
+        profile = [(y + aside, lift) for y in edges for aside, lift in ((-0.08, 0), (0, 0.07), (0.08, 0))][2:-2]
+        eaves, ridge = ([self._on_slope(end, y, lift) for y, lift in profile] for end in (-self.overhang, run))
+        site.add("roof", band(eaves, ridge)[:-1])
 
     def _add_dormer(self, site: Site) -> None:
         width, height, roof = 1.6, 1.35, Pitched(35, crosswise=True, overhang=0.15)
