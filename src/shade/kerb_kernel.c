@@ -125,7 +125,7 @@ SIMD_INLINE vfloat add_kerb(const Kerb *kerb, const vfloat half_pixel[2], vfloat
     const vfloat nook = strip_coverage(kerb, vf_splat(-KERB_HEIGHT), foot + KERB_HEIGHT, half_pixel[1] + KERB_HEIGHT) *
                         edge_coverage(kerb->within + foot, half_pixel[1]) * is_there;
     add_mark(mottle, face * (1.0F - joint), -9, 3);
-    add_mark(mottle, top * (1.0F - joint), -7, 3);
+    add_mark(mottle, top * (1.0F - joint), -10, 3);
     add_mark(mottle, gutter * vf_clamp(grit.dense + 0.4F, -0.5F, 1), -3, -2); // dust lies in drifts
     add_mark(mottle, drain, -28, 0);                                          // the sun does not reach down it
     return vf_max(1.0F - vf_fma(face, vf_splat(0.5F), vf_fma(nook, vf_splat(0.4F), 0.7F * drain)), vf_splat(0));

@@ -7,7 +7,7 @@ typedef struct Paint {
 } Paint;
 
 // A town's is thick, and often renewed.
-static const Paint THIN_PAINT = {-7, 0.6F, 0.22F}, THICK_PAINT = {-15, 0.78F, 0.17F};
+static const Paint THIN_PAINT = {-7, 0.6F, 0.22F}, THICK_PAINT = {-21, 0.78F, 0.17F};
 
 static const float LINE_WIDTH = 0.12F;
 
