@@ -51,6 +51,33 @@ SIMD_INLINE vfloat gap_to(Slab slab)
     return vf_max(vf_max(slab.low, -slab.high), vf_splat(0));
 }
 
+// Twice the box's solid angle, as a vector toward it.
+SIMD_INLINE vfloat3 outline_sum(Slab x, Slab y, Slab z)
+{
+    vfloat3 sum = {vf_splat(0), vf_splat(0), vf_splat(0)};
+    add_edges(x, y, z, &sum.y, &sum.z);
+    add_edges(y, z, x, &sum.z, &sum.x);
+    add_edges(z, x, y, &sum.x, &sum.y);
+    return sum;
+}
+
+// From so many times its longest half side, a box counts more and more as a few small faces.
+static const float FAR_SIDES[2] = {1.2F, 1.5F};
+
+// The same from afar, where its faces are taken to lie between its middle and its nearest point.
+SIMD_INLINE vfloat3 distant_sum(Slab x, Slab y, Slab z, vfloat3 gap)
+{
+    const vfloat3 size = {x.high - x.low, y.high - y.low, z.high - z.low};
+    const vfloat3 middle = {0.5F * (x.low + x.high), 0.5F * (y.low + y.high), 0.5F * (z.low + z.high)};
+    const vfloat3 between = vf3_scale((vfloat3){vf_times_sign(gap.x, middle.x) + middle.x,
+                                                vf_times_sign(gap.y, middle.y) + middle.y, gap.z + middle.z},
+                                      vf_splat(0.5F));
+    const vfloat shown = vf3_dot(gap, (vfloat3){size.y * size.z, size.z * size.x, size.x * size.y});
+    const vfloat squared = vf_fma(vf3_dot(size, size), vf_splat(0.06F), vf3_dot(between, between));
+    return vf3_scale((vfloat3){between.x, between.y, middle.z},
+                     2.0F * shown / vf_max(squared * squared, vf_splat(1e-30F)));
+}
+
 // Sums over the screens around a vector of points, each by its view factor.
 typedef struct Hiding {
     vfloat whole, settled;
@@ -67,7 +94,8 @@ SIMD_INLINE void add_screen(const Screen *screen, vfloat3 point, vfloat3 normal,
                y = {aside - screen->half[1], aside + screen->half[1]};
     Slab z = {vf_max(screen->bottom - point.z, vf_splat(0)), screen->top - point.z};
     const vfloat3 gap = {gap_to(x), gap_to(y), z.low};
-    const vfloat fade = vf_clamp(vf_fma(vf_sqrt(vf3_dot(gap, gap)), vf_splat(-2 / screen->reach), vf_splat(2)), 0, 1);
+    const vfloat distance = vf_sqrt(vf3_dot(gap, gap));
+    const vfloat fade = vf_clamp(vf_fma(distance, vf_splat(-2 * screen->per_reach), vf_splat(2)), 0, 1);
     const vmask counts = vm_and(vf_less(vf_splat(0), fade), vf_less(vf_splat(0), z.high));
     if (!vm_any(counts))
         return;
@@ -75,10 +103,16 @@ SIMD_INLINE void add_screen(const Screen *screen, vfloat3 point, vfloat3 normal,
     z.low =
         vf_select(vf_equal(gap.x + gap.y, vf_splat(0)), vf_max(z.low, vf_min(0.5F * z.high, vf_splat(0.3F))), z.low);
 
-    vfloat3 sum = {vf_splat(0), vf_splat(0), vf_splat(0)};
-    add_edges(x, y, z, &sum.y, &sum.z);
-    add_edges(y, z, x, &sum.z, &sum.x);
-    add_edges(z, x, y, &sum.x, &sum.y);
+    const vfloat near =
+        vf_clamp((FAR_SIDES[1] - distance * screen->per_half_side) * (1 / (FAR_SIDES[1] - FAR_SIDES[0])), 0, 1);
+    const vmask is_near = vm_and(counts, vf_less(vf_splat(0), near));
+    vfloat3 sum = distant_sum(x, y, z, gap);
+    if (vm_any(is_near)) {
+        const vfloat3 exact = outline_sum(x, y, z);
+        sum = (vfloat3){vf_select(is_near, vf_mix(sum.x, exact.x, near), sum.x),
+                        vf_select(is_near, vf_mix(sum.y, exact.y, near), sum.y),
+                        vf_select(is_near, vf_mix(sum.z, exact.z, near), sum.z)};
+    }
     sum = (vfloat3){vf_fma(sum.x, cosine, -(sum.y * sine)), vf_fma(sum.y, cosine, sum.x * sine), sum.z};
     const vfloat factor = vf_select(
         counts, vf_max(vf3_dot(normal, sum), vf_splat(0)) * fade * (float)(screen->opacity / (2 * PI)), vf_splat(0));
@@ -98,9 +132,9 @@ static void hide_by_screens(Lighting *lighting, int i, vfloat3 normal, vfloat sk
     const Vicinity *vicinity = lighting->shading->vicinity;
     const vfloat3 point = lighting->receivers->position[i];
     Hiding hiding = {vf_splat(0), vf_splat(0), vf_splat(0), vf_splat(0), vf_splat(0)};
-    TreeSearch search;
-    search_begin(&search, vicinity->screen_tree.nodes.items, vicinity->screen_tree.nodes.count);
-    for (int32_t k; (k = next_around(&search, &vicinity->screen_tree, point)) >= 0;)
+    PointSearch search;
+    search_begin(&search, &vicinity->screen_tree, point);
+    for (int32_t k; (k = next_around(&search)) >= 0;)
         if ((int32_t)vicinity->screens.items[k].instance != lighting->instance)
             add_screen(&vicinity->screens.items[k], point, normal, lighting->half_time[i], &hiding);
     const vfloat pairs =
@@ -219,7 +253,7 @@ void per_isa(find_sky_cover)(Lighting *lighting)
     if (!shading->shadows->plan.count)
         return;
     const bool has_trees = shading->terrain && shading->world->trees->level_count;
-    const bool has_screens = shading->vicinity->screen_tree.nodes.count && !shading->is_mirrored;
+    const bool has_screens = shading->vicinity->screen_tree.boxes.count && !shading->is_mirrored;
     vfloat *far_open = lighting->scratch.values[0];
     bool knows_far = false;
     for (int i = 0; i < lighting->count && (has_trees || has_screens); i++) {

@@ -44,7 +44,7 @@ static vfloat clear_share(const Lighting *lighting, const Glow *glow, int i, con
         return vf_splat(1);
     const vfloat3 way = vf3_scale(shine->toward, 1.0F / vf_max(shine->strength, vf_splat(1)));
     // It starts a little on, past the surface's own rounding.
-    const Rays rays = make_rays(vf3_fma(way, vf_splat(0.02F), lighting->receivers->position[i]), way, vf_splat(0));
+    const Rays rays = make_rays(vf3_fma(way, vf_splat(0.02F), lighting->receivers->position[i]), way);
     RayHits hits = no_hits(wanted, vf_splat(0.95F));
     with_isa(trace_things)(lighting->shading->vicinity, &rays, (int32_t)glow->instance, true, &hits);
     return vf_select(rays_hit(&hits), 1.0F - worth, vf_splat(1));
@@ -53,14 +53,14 @@ static vfloat clear_share(const Lighting *lighting, const Glow *glow, int i, con
 void per_isa(find_glow)(Lighting *lighting)
 {
     const Vicinity *vicinity = lighting->shading->vicinity;
-    lighting->has_glow = vicinity->glow_tree.nodes.count && !lighting->shading->is_mirrored;
+    lighting->has_glow = vicinity->glow_tree.boxes.count && !lighting->shading->is_mirrored;
     for (int i = 0; i < lighting->count && lighting->has_glow; i++) {
         const vfloat3 point = lighting->receivers->position[i];
         const vfloat zero = vf_splat(0);
         vfloat flux = zero, radiance = zero;
-        TreeSearch search;
-        search_begin(&search, vicinity->glow_tree.nodes.items, vicinity->glow_tree.nodes.count);
-        for (int32_t k; (k = next_around(&search, &vicinity->glow_tree, point)) >= 0;) {
+        PointSearch search;
+        search_begin(&search, &vicinity->glow_tree, point);
+        for (int32_t k; (k = next_around(&search)) >= 0;) {
             const Glow *glow = &vicinity->glows.items[k];
             if ((int32_t)glow->instance == lighting->instance)
                 continue;

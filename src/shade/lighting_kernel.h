@@ -86,12 +86,6 @@ void per_isa(find_glow)(Lighting *lighting);
 // mirror_kernel.c: puts in `radiance`, which leaves the points, what they mirror in place of plain sky and ground.
 void per_isa(add_mirrored)(Lighting *lighting, vfloat radiance[BATCH]);
 
-// The share of its mirror's view for which a point gets that, from 0 for one that reflects too little to show it.
-SIMD_INLINE vfloat traced_share(const Shading *shading, vfloat mirrored_share)
-{
-    return shading->is_mirrored ? vf_splat(0) : vf_clamp(vf_fma(mirrored_share, vf_splat(50), vf_splat(-1.5F)), 0, 1);
-}
-
 // wear_kernel.c: sets `mottle` and `road_mottle` for the ground, frays its roads' edges, and hides sky at kerbs.
 void per_isa(find_wear)(Lighting *lighting, GroundPoints *ground);
 
@@ -107,7 +101,7 @@ void per_isa(add_waves)(Lighting *lighting);
 // How much of its full effect a thing has had that has stood for so many seconds.
 SIMD_INLINE vfloat settled_share(float stood, vfloat half_time)
 {
-    return stood / (half_time + stood);
+    return stood < FOR_EVER ? stood / (half_time + stood) : vf_splat(1);
 }
 
 // The lanes whose points lie in a box.
@@ -118,15 +112,52 @@ SIMD_INLINE vmask lie_within(const Aabb *bounds, vfloat3 point)
                          vf_min(vf_min(vf_min(above.x, below.x), vf_min(above.y, below.y)), vf_min(above.z, below.z)));
 }
 
-// The number of the next item whose box holds any of the points, or -1. Each leaf of the tree has one.
-SIMD_INLINE int32_t next_around(TreeSearch *search, const BoxTree *tree, vfloat3 point)
+// A search for the items whose boxes hold any of a vector of points. They come in an order that no lane bears on.
+typedef struct PointSearch {
+    const ItemTree *tree;
+    vfloat3 point;
+    Aabb around;
+    int waiting;
+    int32_t stack[WIDE_TREE_WAITING];
+} PointSearch;
+
+SIMD_INLINE void search_begin(PointSearch *search, const ItemTree *tree, vfloat3 point)
 {
-    for (const BoxNode *node; (node = search_take(search));) {
-        if (!vm_any(lie_within(&node->bounds, point)))
-            continue;
-        if (node->count)
-            return (int32_t)tree->order.items[node->first];
-        search_open(search, node);
+    search->tree = tree;
+    search->point = point;
+    search->around = (Aabb){{vf_least(point.x), vf_least(point.y), vf_least(point.z)},
+                            {vf_greatest(point.x), vf_greatest(point.y), vf_greatest(point.z)}};
+    search->waiting = tree->wide.nodes.count > 0;
+    search->stack[0] = 0;
+}
+
+SIMD_INLINE unsigned overlapping_children(const WideNode *node, const Aabb *box)
+{
+    unsigned overlapping = 0;
+    UNROLL
+    for (int first = 0; first < WIDE; first += LANES) {
+        vfloat gap = vf_splat(0);
+        UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            gap = vf_max(gap, vf_max(vf_load(node->planes[0][axis] + first) - box->high[axis],
+                                     box->low[axis] - vf_load(node->planes[1][axis] + first)));
+        overlapping |= vm_bits(vf_equal(gap, vf_splat(0))) << first;
+    }
+    return overlapping;
+}
+
+// The next one's number, or -1.
+SIMD_INLINE int32_t next_around(PointSearch *search)
+{
+    const WideTree *tree = &search->tree->wide;
+    while (search->waiting) {
+        const int32_t child = search->stack[--search->waiting];
+        if (child >= 0) {
+            FOR_EACH_LANE (k, overlapping_children(&tree->nodes.items[child], &search->around))
+                search->stack[search->waiting++] = tree->nodes.items[child].children[k];
+        } else if (vm_any(lie_within(&tree->leaves.items[~child].bounds, search->point))) {
+            return (int32_t)item_in_leaf(search->tree, ~child);
+        }
     }
     return -1;
 }

@@ -18,6 +18,14 @@ SIMD_INLINE vfloat mirrored_share(const Lighting *lighting, int i)
            emitter.specular;
 }
 
+// How far rays take the place of plain sky and ground: not at all where it mirrors too little, or too dully, to show
+// them.
+SIMD_INLINE vfloat traced_share(const Lighting *lighting, int i, vfloat mirrored)
+{
+    const vfloat specular = lighting->emitter[i].specular, clarity = vf_min(2.0F * specular * specular, vf_splat(1));
+    return vf_clamp(vf_fma(mirrored * clarity, vf_splat(50), vf_splat(-1.5F)), 0, 1);
+}
+
 SIMD_INLINE vmask is_rough(const Lighting *lighting, int i)
 {
     return vf_less(vf_splat(0.002F), lighting->roughness[i]);
@@ -29,13 +37,15 @@ SIMD_INLINE vfloat ray_count(const Lighting *lighting, int i)
 {
     const vfloat share = mirrored_share(lighting, i);
     const vmask is_wanted =
-        vm_and(vm_from_bits(lighting->wanted[i]), vf_less(vf_splat(0), traced_share(lighting->shading, share)));
+        vm_and(vm_from_bits(lighting->wanted[i]), vf_less(vf_splat(0), traced_share(lighting, i, share)));
     vint quarters = vi_splat(MAX_SAMPLES);
     if (lighting->samples) {
         const vint pairs = (lighting->samples[i] & 5) + (lighting->samples[i] >> 1 & 5);
         quarters = (pairs & 3) + (pairs >> 2);
     }
-    const vint rough = vi_select(vf_less(share, vf_splat(0.12F)), (quarters + 1) >> 1, quarters);
+    const vmask is_metal = vf_less(lighting->emitter[i].emissivity, vf_splat(0.7F));
+    const vint rough =
+        vi_select(is_metal, quarters, vi_select(vf_less(share, vf_splat(0.2F)), vi_splat(1), (quarters + 1) >> 1));
     return vf_select(is_wanted, vf_select(is_rough(lighting, i), vi_to_float(rough), vf_splat(1)), vf_splat(0));
 }
 
@@ -118,7 +128,7 @@ static bool send_rays(Lighting *lighting, int k)
             vf_fma(lighting->batch->range[i], vf_splat(1e-4F), vf_splat(1e-4F + lighting->receivers->slack_metres));
         room->origin[i] = vf3_fma(lighting->receivers->normal[i], lift, lighting->receivers->position[i]);
         room->direction[i] = mirrored_ray(lighting, i, leans);
-        const Rays rays = make_rays(room->origin[i], room->direction[i], vf_splat(0));
+        const Rays rays = make_rays(room->origin[i], room->direction[i]);
         RayHits hits = no_hits(wanted, vf_splat(1e9F));
         with_isa(trace_things)(shading->vicinity, &rays, NO_INSTANCE, false, &hits);
         const vfloat skyline =
@@ -287,8 +297,8 @@ void per_isa(add_mirrored)(Lighting *lighting, vfloat radiance[BATCH])
         vfloat plain = mirror_reflection(shading->surroundings, vf_fma(normal.z, -2.0F * vf3_dot(normal, ray), ray.z),
                                          lighting->sky_seen[i]);
         plain = lighting->has_glow ? plain + lighting->glow[i] : plain;
-        radiance[i] =
-            vf_select(was_sent, vf_fma(share * traced_share(shading, share), seen - plain, radiance[i]), radiance[i]);
+        radiance[i] = vf_select(was_sent, vf_fma(share * traced_share(lighting, i, share), seen - plain, radiance[i]),
+                                radiance[i]);
         NOTE(shading, TERM_MIRRORED, i, vf_select(was_sent, temperature_of(shading->planck, seen), vf_splat(NAN)));
     }
 }

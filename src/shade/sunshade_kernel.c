@@ -14,7 +14,7 @@ static const struct {
 
 // A halving is left out if the step that it would smooth is under these kelvin, or is a texel wide.
 enum { HALVINGS = 3 };
-static const float FAINTEST_STEP = 0.3F;
+static const float FAINTEST_STEP = 0.4F;
 
 // A leaf is lit if nothing is well above it: its neighbours in the same texel do not count.
 static void look_up(const Lighting *lighting, Receivers *receivers, int map, const unsigned wanted[BATCH],

@@ -1,17 +1,16 @@
 #include "shade/vicinity.h"
 
 #include "thermal/physics.h"
-
-enum { THINGS, SCREENS, GLOWS };
+#include "thermal/planck_kernel.h"
 
 // What spans fewer pixels than this is left out, with its reach, or in a mirror, where it is farther off still.
-static const double LEAST_PIXELS = 0.5;
+static const double LEAST_PIXELS = 2;
 
-// A screen reaches this many times the root of its area. On level ground it hides under 1% of the sky there.
-static const double SCREEN_REACH = 2.5;
+// A screen reaches this many times the root of its area. On level ground it hides under 2% of the sky there.
+static const double SCREEN_REACH = 2;
 
-// W/m² at which a patch has faded out. They warm asphalt by a fortieth of a kelvin.
-static const double FAINTEST_FLUX = 0.4;
+// W/m² at which a patch has faded out. They warm asphalt by a thirtieth of a kelvin.
+static const double FAINTEST_FLUX = 0.6;
 
 typedef struct Layout {
     Vicinity *vicinity;
@@ -29,7 +28,7 @@ typedef struct Placed {
     const Figure *figure;
     Affine to_eye;
     float stood;
-    HeatSource heat[BOLO_HEAT_SOURCES];
+    double rises[BOLO_HEAT_SOURCES];
 } Placed;
 
 static bool is_too_small(const View *view, Vec3 centre, double radius)
@@ -51,13 +50,22 @@ static bool is_in_view(const View *view, Vec3 centre, double radius)
     return !is_too_small(view, centre, radius);
 }
 
+// Whether what lies within `reach` of an instance may be in view. That is in the units of its mesh.
+static bool reaches_view(const Layout *layout, const Placed *placed, double reach)
+{
+    const Box *box = &placed->figure->body->model->meshlets.box;
+    const Vec3 *row = placed->to_eye.linear.row;
+    const double stretch = sqrt(vec3_dot(row[0], row[0]) + vec3_dot(row[1], row[1]) + vec3_dot(row[2], row[2]));
+    return is_in_view(layout->view, affine_apply(&placed->to_eye, vec3_from_floats(box->centre)),
+                      stretch * (vec3_length(vec3_from_floats(box->extent)) + reach));
+}
+
 // Lists item `number` for its tree, unless floats cannot hold it.
-static bool add_item(const Layout *layout, int tree, Vec3 low, Vec3 high, size_t number)
+static bool add_item(const Layout *layout, ItemTree *tree, Vec3 low, Vec3 high, size_t number)
 {
     const double FARTHEST = 1e15;
     return !(vec3_length(low) + vec3_length(high) < FARTHEST) ||
-           ARRAY_PUSH(layout->vicinity->items[tree], ((BoxItem){aabb_between(low, high), (uint32_t)number}),
-                      layout->report);
+           ARRAY_PUSH(tree->boxes, ((BoxItem){aabb_between(low, high), (uint32_t)number}), layout->report);
 }
 
 // How far a box with these half sides reaches along each row of a map.
@@ -80,7 +88,8 @@ static bool add_thing(const Layout *layout, const Placed *placed)
     Thing thing = {.solid = world_solid(layout->world, placed->index), .instance = placed->index};
     const Affine to_mesh = affine_inverse(&placed->to_eye);
     affine_to_rows(&to_mesh, thing.to_mesh);
-    return add_item(layout, THINGS, vec3_sub(centre, half), vec3_add(centre, half), vicinity->things.count) &&
+    return add_item(layout, &vicinity->thing_tree, vec3_sub(centre, half), vec3_add(centre, half),
+                    vicinity->things.count) &&
            ARRAY_PUSH(vicinity->things, thing, layout->report);
 }
 
@@ -116,12 +125,14 @@ static bool add_screen(const Layout *layout, const Placed *placed, const HullBox
                            (float)(centre.z - half.z),
                            (float)(centre.z + half.z),
                            box->opacity,
-                           (float)reach,
+                           (float)(1 / max_double(half.x, max_double(half.y, half.z))),
+                           (float)(1 / reach),
                            placed->stood,
                            placed->index};
     const Vec3 around = vec3_add(reach_of(&to_own, half), (Vec3){1.001 * reach, 1.001 * reach, 1.001 * reach});
     const Vec3 high = {centre.x + around.x, centre.y + around.y, centre.z + half.z};
-    return add_item(layout, SCREENS, vec3_sub(centre, around), high, layout->vicinity->screens.count) &&
+    return add_item(layout, &layout->vicinity->screen_tree, vec3_sub(centre, around), high,
+                    layout->vicinity->screens.count) &&
            ARRAY_PUSH(layout->vicinity->screens, screen, layout->report);
 }
 
@@ -137,24 +148,29 @@ static bool add_screens(const Layout *layout, const Placed *placed)
             layout, placed,
             &(HullBox){aabb_between(vec3_sub(centre, half), vec3_add(centre, half)), hull->whole_opacity});
     }
+    if (!reaches_view(layout, placed, 2 * SCREEN_REACH * vec3_length(vec3_from_floats(model->meshlets.box.extent))))
+        return true;
     for (int i = 0; i < hull->count; i++)
         if (!add_screen(layout, placed, &hull->boxes[i]))
             return false;
     return true;
 }
 
+static double ember_celsius(const Layout *layout, const Placed *placed, const Ember *ember)
+{
+    const Climate *climate = &layout->world->climate;
+    if (ember->source == FIXED_SOURCE)
+        return ember->level;
+    return max_double(climate->air + ember->level * placed->rises[ember->source], -KELVIN_AT_0_CELSIUS);
+}
+
 // Its reach is 0 if it is as warm as the air.
 static GlowPatch place_ember(const Layout *layout, const Placed *placed, const Mat3 *to_areas, const Ember *ember,
                              double *reach)
 {
-    const Climate *climate = &layout->world->climate;
-    const double celsius =
-        ember->source == FIXED_SOURCE
-            ? ember->level
-            : max_double(climate->air + ember->level * heat_source_rise(climate, placed->heat[ember->source]),
-                         -KELVIN_AT_0_CELSIUS);
+    const double celsius = ember_celsius(layout, placed, ember);
     *reach = 0;
-    if (celsius == climate->air)
+    if (celsius == layout->world->climate.air)
         return (GlowPatch){0};
     const Vec3 facing = vec3_from_floats(ember->facing), turned = mat3_apply(to_areas, vec3_normalize(facing));
     const double flatness = min_double(vec3_length(facing), 1), area = ember->area * vec3_length(turned);
@@ -164,18 +180,36 @@ static GlowPatch place_ember(const Layout *layout, const Placed *placed, const M
         .area = (float)area,
         .curvature = (float)((1 - flatness * flatness) / 2),
         .flux = (float)flux,
-        .radiance = (float)(ember->emissivity * (planck_radiance(layout->planck, celsius) - layout->air_radiance)),
+        .radiance = (float)(ember->emissivity *
+                            (vf_first(radiance_of(layout->planck, vf_splat((float)celsius))) - layout->air_radiance)),
         .per_reach_squared = (float)(1 / max_double(*reach * *reach, 1e-30))};
     vec3_to_floats(affine_apply(&placed->to_eye, vec3_from_floats(ember->centre)), patch.centre);
     vec3_to_floats(vec3_scale(vec3_normalize(turned), flatness), patch.facing);
     return patch;
 }
 
-static bool add_glow(const Layout *layout, const Placed *placed)
+// Without placing each ember: none reaches farther than the strongest.
+static bool may_glow_into_view(const Layout *layout, const Placed *placed)
+{
+    const Embers *embers = &placed->figure->embers;
+    double most = 0;
+    for (const Ember *ember = embers->items; ember < embers->items + embers->count; ember++)
+        most = max_double(most, ember->area *
+                                    fabs(black_body_infrared(ember_celsius(layout, placed, ember)) - layout->air_flux));
+    return reaches_view(layout, placed, sqrt(most / (PI * FAINTEST_FLUX)));
+}
+
+static bool add_glow(const Layout *layout, Placed *placed)
 {
     Vicinity *vicinity = layout->vicinity;
     const Embers *embers = &placed->figure->embers;
     if (!embers->count)
+        return true;
+    HeatSource heat[BOLO_HEAT_SOURCES];
+    world_heat(layout->world, placed->instance, heat);
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
+        placed->rises[source] = heat_source_rise(&layout->world->climate, heat[source]);
+    if (!may_glow_into_view(layout, placed))
         return true;
     const double volume = fabs(mat3_determinant(&placed->to_eye.linear));
     const Mat3 to_normals = mat3_inverse_transpose(&placed->to_eye.linear),
@@ -194,7 +228,7 @@ static bool add_glow(const Layout *layout, const Placed *placed)
         low = vec3_min(low, vec3_sub(centre, around));
         high = vec3_max(high, vec3_add(centre, around));
     }
-    return !glow.count || (add_item(layout, GLOWS, low, high, vicinity->glows.count) &&
+    return !glow.count || (add_item(layout, &vicinity->glow_tree, low, high, vicinity->glows.count) &&
                            ARRAY_PUSH(vicinity->glows, glow, layout->report));
 }
 
@@ -205,29 +239,38 @@ static bool add_instance(const Layout *layout, size_t index)
     if (!instance->visible)
         return true;
     Placed placed = {(uint32_t)index, instance, world_figure(world, instance), world_transform(world, index),
-                     .stood = (float)min_double(world_stood(world, instance), 1e12)};
-    world_heat(world, instance, placed.heat);
+                     .stood = (float)min_double(world_stood(world, instance), FOR_EVER)};
     placed.to_eye.offset = vec3_sub(placed.to_eye.offset, layout->view->eye);
     return add_thing(layout, &placed) && (!world->climate.environment->shadows || add_screens(layout, &placed)) &&
            add_glow(layout, &placed);
 }
 
+static bool build_tree(ItemTree *tree, Report *report)
+{
+    return box_tree_build(&tree->binary, tree->boxes.items, tree->boxes.count, 1, report) &&
+           wide_tree_build(&tree->wide, &tree->binary, report);
+}
+
 bool vicinity_lay_out(Vicinity *vicinity, const World *world, const View *view, const Planck *planck, Report *report)
 {
     const double air = world->climate.air;
-    const Layout layout = {vicinity, world, view, planck, black_body_infrared(air), planck_radiance(planck, air),
-                           report};
+    const Layout layout = {
+        vicinity, world, view, planck, black_body_infrared(air), vf_first(radiance_of(planck, vf_splat((float)air))),
+        report};
     vicinity->things.count = vicinity->screens.count = vicinity->glows.count = vicinity->patches.count = 0;
-    for (size_t tree = 0; tree < COUNT_OF(vicinity->items); tree++)
-        vicinity->items[tree].count = 0;
+    vicinity->thing_tree.boxes.count = vicinity->screen_tree.boxes.count = vicinity->glow_tree.boxes.count = 0;
     for (size_t i = 0; i < world->scene->instances.count; i++)
         if (!add_instance(&layout, i))
             return false;
-    BoxTree *const trees[] = {[THINGS] = &vicinity->thing_tree, &vicinity->screen_tree, &vicinity->glow_tree};
-    for (size_t tree = 0; tree < COUNT_OF(vicinity->items); tree++)
-        if (!box_tree_build(trees[tree], vicinity->items[tree].items, vicinity->items[tree].count, 1, report))
-            return false;
-    return true;
+    return build_tree(&vicinity->thing_tree, report) && build_tree(&vicinity->screen_tree, report) &&
+           build_tree(&vicinity->glow_tree, report);
+}
+
+static void free_tree(ItemTree *tree)
+{
+    ARRAY_FREE(tree->boxes);
+    box_tree_free(&tree->binary);
+    wide_tree_free(&tree->wide);
 }
 
 void vicinity_free(Vicinity *vicinity)
@@ -236,9 +279,7 @@ void vicinity_free(Vicinity *vicinity)
     ARRAY_FREE(vicinity->screens);
     ARRAY_FREE(vicinity->glows);
     ARRAY_FREE(vicinity->patches);
-    box_tree_free(&vicinity->thing_tree);
-    box_tree_free(&vicinity->screen_tree);
-    box_tree_free(&vicinity->glow_tree);
-    for (size_t tree = 0; tree < COUNT_OF(vicinity->items); tree++)
-        ARRAY_FREE(vicinity->items[tree]);
+    free_tree(&vicinity->thing_tree);
+    free_tree(&vicinity->screen_tree);
+    free_tree(&vicinity->glow_tree);
 }

@@ -6,6 +6,8 @@
 #include "thermal/planck.h"
 #include "world/world.h"
 
+#define FOR_EVER 1e12F // seconds
+
 typedef struct Thing {
     float to_mesh[3][4];
     Solid solid;
@@ -17,8 +19,9 @@ typedef struct Screen {
     float centre[2], along[2]; // `along` is the unit vector of its first side
     float half[2], bottom, top;
     float opacity;
-    float reach; // metres from it, at which it has faded out
-    float stood; // seconds
+    float per_half_side; // of its longest
+    float per_reach;     // of the metres from it at which it has faded out
+    float stood;         // seconds
     uint32_t instance;
 } Screen;
 
@@ -38,14 +41,25 @@ typedef struct Glow {
     uint32_t instance;
 } Glow;
 
+// Each leaf has one item.
+typedef struct ItemTree {
+    ARRAY(BoxItem) boxes;
+    BoxTree binary;
+    WideTree wide;
+} ItemTree;
+
+static inline uint32_t item_in_leaf(const ItemTree *tree, int32_t leaf)
+{
+    return tree->binary.order.items[tree->wide.leaves.items[leaf].first];
+}
+
 // All zero is valid.
 typedef struct Vicinity {
     ARRAY(Thing) things;
     ARRAY(Screen) screens;
     ARRAY(Glow) glows;
     ARRAY(GlowPatch) patches;
-    BoxTree thing_tree, screen_tree, glow_tree; // the last two over all that their items reach
-    ARRAY(BoxItem) items[3];                    // for building them
+    ItemTree thing_tree, screen_tree, glow_tree; // the last two over all that their items reach
 } Vicinity;
 
 // `planck` is prepared for the camera's band.

@@ -32,6 +32,18 @@ static bool is_slight(const Box *box, const Affine *to_world)
     return wide < 2;
 }
 
+// Under four texels either way. In a town, those have a quarter of the triangles.
+static bool is_speck(const Box *box, const float to_screen[3][4])
+{
+    bool is_small = true;
+    for (int axis = 0; axis < 2; axis++) {
+        const float *row = to_screen[axis];
+        is_small &=
+            fabsf(row[0]) * box->extent[0] + fabsf(row[1]) * box->extent[1] + fabsf(row[2]) * box->extent[2] < 2;
+    }
+    return is_small;
+}
+
 // Adds an instance to the signature if it reaches into the page, and then draws it if there is a tile.
 static uint64_t visit_caster(const Shadows *shadows, size_t index, const View *view, int map, Tile *tile,
                              uint64_t signature)
@@ -48,6 +60,8 @@ static uint64_t visit_caster(const Shadows *shadows, size_t index, const View *v
         return signature;
     view_place(view, &to_world, draw.to_screen);
     const DrawCall *placed = &draw; // C17 does not add const to a pointer to arrays
+    if (casting->only_wide && is_speck(&draw.model->meshlets.box, placed->to_screen))
+        return signature;
     if (!box_may_show(view, placed->to_screen, &draw.model->meshlets.box, (Rect){0, 0, PAGE_SIDE, PAGE_SIDE}))
         return signature;
     if (tile)

@@ -95,12 +95,12 @@ SIMD_INLINE vfloat vf_log2(vfloat x)
 // The least and greatest lane, of values that are not NaN.
 SIMD_INLINE float vf_least(vfloat v)
 {
-    float lanes[LANES], least;
+    UNROLL
+    for (int step = LANES / 2; step; step /= 2)
+        v = vf_min(v, vf_from_bits(vi_permute(vf_bits(v), vi_lane_numbers() ^ step)));
+    float lanes[LANES];
     vf_store(lanes, v);
-    least = lanes[0];
-    for (int i = 1; i < LANES; i++)
-        least = lanes[i] < least ? lanes[i] : least;
-    return least;
+    return lanes[0];
 }
 
 SIMD_INLINE float vf_greatest(vfloat v)

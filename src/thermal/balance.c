@@ -89,7 +89,7 @@ static double shadow_depth(const Beam *beam, const Finish *finish)
 // deepened for it, or lasting shade would get some sun.
 static void choose_shadows(Balance *balance, const Finish *finish)
 {
-    const double FAINTEST_KELVIN = 0.08, FAINTEST_SHARE = 0.025;
+    const double FAINTEST_KELVIN = 0.08, FAINTEST_SHARE = 0.04;
     double whole = 0, felt = 0;
     for (int spell = 0; spell < SPELLS; spell++)
         whole += shadow_depth(&balance->beams[spell], finish);

@@ -5,7 +5,7 @@ static void destroy_body(void *self)
     Body *body = self;
     sky_lattice_free(&body->sky);
     ARRAY_FREE(body->specks.list);
-    box_tree_free(&body->tree);
+    triangle_tree_free(&body->tree);
     shared_release(body->model);
     memory_free(body);
 }
@@ -20,9 +20,8 @@ Body *body_create(const Model *model, const Material *materials, Axis up, bool w
     body->up = model_upright(up, AXIS_X).row[2];
     if (triangle_tree_build(&body->tree, model, report)) {
         const Solid solid = solid_of(model, &body->tree, materials);
-        const size_t count = body->tree.order.count;
-        if (specks_strew(&body->specks, &solid, count, crew, report) &&
-            (!with_sky || sky_lattice_build(&body->sky, &solid, count, body->up, crew, report))) {
+        if (specks_strew(&body->specks, model, &solid, crew.isa, report) &&
+            (!with_sky || sky_lattice_build(&body->sky, model, materials, body->up, crew, report))) {
             body->hull = hull_fit(&body->specks, (int)up % 3, up >= AXIS_MINUS_X);
             return body;
         }

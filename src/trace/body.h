@@ -9,7 +9,7 @@ typedef struct Body {
     Shared shared;
     const Model *model; // owned
     Vec3 up;            // the axis of its mesh that `sky` and `hull` take as upright
-    BoxTree tree;
+    TriangleTree tree;
     Specks specks;
     Hull hull;
     SkyLattice sky; // all zero unless it was asked for

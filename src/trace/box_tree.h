@@ -57,28 +57,3 @@ static inline Vec3 aabb_size(const Aabb *bounds)
 {
     return vec3_sub(vec3_from_floats(bounds->high), vec3_from_floats(bounds->low));
 }
-
-// A search, depth first. The caller takes a node, and opens it if what it seeks may be inside.
-typedef struct TreeSearch {
-    const BoxNode *nodes;
-    int waiting;
-    uint32_t stack[BOX_TREE_DEPTH + 1];
-} TreeSearch;
-
-static inline void search_begin(TreeSearch *search, const BoxNode *nodes, size_t count)
-{
-    search->nodes = nodes;
-    search->waiting = count > 0;
-    search->stack[0] = 0;
-}
-
-static inline const BoxNode *search_take(TreeSearch *search)
-{
-    return search->waiting ? &search->nodes[search->stack[--search->waiting]] : NULL;
-}
-
-static inline void search_open(TreeSearch *search, const BoxNode *node)
-{
-    search->stack[search->waiting++] = node->first + 1;
-    search->stack[search->waiting++] = node->first;
-}

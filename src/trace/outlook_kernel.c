@@ -1,68 +1,135 @@
-// Neighbouring points look the same way at once, so that their rays stay together.
+#include "raster/visibility_kernel.h"
 #include "trace/outlook.h"
 #include "trace/rays_kernel.h"
 
-typedef struct Points {
-    vfloat3 position, normal;
-    float lift; // off the surface, past rounding and decals
-} Points;
-
-// Of the side that `side` has the sign of.
-SIMD_INLINE vmask is_hidden(const Solid *solid, const Points *points, vfloat side, vfloat3 direction)
+Outlook per_isa(look_ahead)(const Solid *solid, const Vertex *point, double lift)
 {
-    const vfloat3 origin = vf3_fma(points->normal, vf_times_sign(vf_splat(points->lift), side), points->position);
-    const Rays rays = make_rays(origin, direction, vf_splat(0));
-    RayHits hits = no_hits(vm_from_bits(ALL_LANES), vf_splat(1e30F));
-    with_isa(trace_solid)(solid, 0, &rays, true, &hits);
-    return rays_hit(&hits);
+    const Vec3 position = vec3_from_floats(point->position), normal = vec3_from_floats(point->normal);
+    Outlook outlook;
+    for (int side = 0; side < 2; side++) {
+        Ray ray;
+        vec3_to_floats(vec3_scale(normal, side ? -1 : 1), ray.direction);
+        vec3_to_floats(vec3_along(position, vec3_from_floats(ray.direction), lift), ray.origin);
+        RayHit hit = {1e30F, .thing = NO_THING};
+        with_isa(trace_solid)(solid, 0, &ray, true, &hit);
+        outlook.open[side] = hit.thing == NO_THING ? UINT8_MAX : 0;
+    }
+    return outlook;
 }
 
-static void look_around(const Lookouts *lookouts, const Points *points, vfloat open[2])
+// ---- The sky --------------------------------------------------------------------------------------------------------
+
+// Texels. A point is lifted off its surface by more than that can rise between it and its texel's centre.
+static const float LIFT = 0.8F;
+
+// From the mesh to a map that the model just fills: columns and rows from its middle, and the distance.
+static Affine fit_map(const SkySurvey *survey, Vec3 direction)
 {
-    vfloat whole[2] = {vf_splat(1e-6F), vf_splat(1e-6F)};
-    open[0] = open[1] = whole[0];
-    for (int k = 0; k < lookouts->direction_count; k++) {
-        const vfloat3 direction = vf3_splat(lookouts->directions[k]);
-        const vfloat cosine = vf3_dot(points->normal, direction);
-        const vmask hidden = is_hidden(&lookouts->solid, points, cosine, direction);
-        for (int side = 0; side < 2; side++) {
-            vfloat weight = vf_max(side ? -cosine : cosine, vf_splat(0));
-            whole[side] += weight;
-            open[side] += vf_select(hidden, vf_splat(0), weight);
+    const Box *box = &survey->model->meshlets.box;
+    const Vec3 extent = vec3_from_floats(box->extent);
+    const Vec3 longest = MAT3_IDENTITY.row[extent.x >= extent.y && extent.x >= extent.z ? 0
+                                           : extent.y >= extent.z                       ? 1
+                                                                                        : 2];
+    const Vec3 across = vec3_normalize(vec3_cross(direction, longest));
+    Affine map = {{{across, vec3_cross(direction, across), vec3_scale(direction, -1)}}, .offset = {0}};
+    for (int axis = 0; axis < 2; axis++)
+        map.linear.row[axis] = vec3_scale(map.linear.row[axis],
+                                          (0.5 * survey->side - 2) / vec3_dot(vec3_abs(map.linear.row[axis]), extent));
+    map.offset = vec3_scale(mat3_apply(&map.linear, vec3_from_floats(box->centre)), -1);
+    return map;
+}
+
+static void draw_map(const SkySurvey *survey, const DrawCall *draw, SkyWorker *worker, float *texels)
+{
+    const int side = survey->side;
+    const View view = {.to_screen = MAT3_IDENTITY,
+                       .orthographic = true,
+                       .is_shadow = true,
+                       .near = -1e30F,
+                       .far = 1e30F,
+                       .focal_length = 1,
+                       .width = side,
+                       .height = side,
+                       .samples = 1};
+    Tile *tile = &worker->tile;
+    tile->view = &view;
+    tile->width = tile->height = tile->size = MAX_TILE_SIZE;
+    tile->depth_only = true;
+    tile->nearness = worker->plane;
+    for (tile->top = 0; tile->top < side; tile->top += MAX_TILE_SIZE) {
+        for (tile->left = 0; tile->left < side; tile->left += MAX_TILE_SIZE) {
+            per_isa(tile_clear)(tile);
+            per_isa(draw_model)(tile, draw);
+            per_isa(finish_patches)(tile);
+            per_isa(tile_copy_to_image)(tile, tile->nearness, texels);
         }
     }
-    open[0] /= whole[0];
-    open[1] /= whole[1];
+    tile->view = NULL;
 }
 
-static void look_straight(const Lookouts *lookouts, const Points *points, vfloat open[2])
+// The positions of a vector of points, or from row 3 their normals.
+SIMD_INLINE vfloat3 load_rows(const SkySurvey *survey, size_t row, size_t first)
 {
-    for (int side = 0; side < 2; side++) {
-        const vfloat sign = vf_splat(side ? -1 : 1);
-        open[side] = vf_select(is_hidden(&lookouts->solid, points, sign, vf3_scale(points->normal, sign)), vf_splat(0),
-                               vf_splat(1));
+    const float *values = survey->points + row * survey->room + first;
+    return (vfloat3){vf_load(values), vf_load(values + survey->room), vf_load(values + 2 * survey->room)};
+}
+
+// Draws the model from one direction, and sees which points lie under nothing.
+void per_isa(look_down)(void *context, size_t number, int worker)
+{
+    const SkySurvey *survey = context;
+    const Vec3 direction = survey->directions[number];
+    const Affine map = fit_map(survey, direction);
+    DrawCall placed = {.model = survey->model, .materials = survey->materials};
+    affine_to_rows(&map, placed.to_screen);
+    const DrawCall *draw = &placed; // C17 does not add const to a pointer to arrays
+    float *texels = survey->texels + (size_t)worker * (size_t)(survey->side * survey->side);
+    draw_map(survey, draw, &survey->workers[worker], texels);
+
+    float toward[3], texel_edges[2][3];
+    vec3_to_floats(direction, toward);
+    for (int axis = 0; axis < 2; axis++)
+        vec3_to_floats(vec3_scale(map.linear.row[axis], LIFT / vec3_dot(map.linear.row[axis], map.linear.row[axis])),
+                       texel_edges[axis]);
+    const float rounding = (float)(1e-4 * vec3_length(vec3_from_floats(survey->model->meshlets.box.extent)));
+    const float middle = 0.5F * (float)survey->side, last = (float)(survey->side - 1);
+    for (size_t first = 0; first < survey->room; first += LANES) {
+        const vfloat3 position = load_rows(survey, 0, first), normal = load_rows(survey, 3, first);
+        const vfloat cosine = vf3_dot(normal, vf3_splat(toward));
+        const vfloat lift = vf_abs(vf3_dot(normal, vf3_splat(texel_edges[0]))) +
+                            vf_abs(vf3_dot(normal, vf3_splat(texel_edges[1]))) + rounding;
+        const vfloat3 at = vf3_transform_point(draw->to_screen, vf3_fma(normal, vf_times_sign(lift, cosine), position));
+        const vint texel = vf_truncate(vf_clamp(at.y + middle, 0, last)) * survey->side +
+                           vf_truncate(vf_clamp(at.x + middle, 0, last));
+        const vmask is_hidden = vf_less(-at.z, vf_from_bits(vi_gather((const uint32_t *)texels, texel)));
+        uint32_t *bits = survey->open_bits + (size_t)worker * survey->room + first;
+        vi_store(bits, vi_load(bits) | vi_select(is_hidden, vi_splat(0), vi_splat((int32_t)(1U << number))));
     }
 }
 
-void per_isa(look_out)(void *context, size_t job, int worker)
+// Each direction counts by its cosine.
+void per_isa(sum_sky)(const SkySurvey *survey, Outlook *outlooks, size_t count)
 {
-    (void)worker;
-    const Lookouts *lookouts = context;
-    const float lift = (float)(5e-5 * vec3_length(aabb_size(&lookouts->solid.nodes->bounds)));
-    for (size_t first = job * LOOKOUTS_A_JOB; first < (job + 1) * LOOKOUTS_A_JOB && first < lookouts->count;
-         first += LANES) {
-        const int count = lookouts->count - first < LANES ? (int)(lookouts->count - first) : LANES;
-        uint32_t places[LANES];
-        vi_store(places, vi_min(vi_lane_numbers(), vi_splat(count - 1)));
-        vfloat words[8], open[2];
-        vf_load_records(
-            two_rows(addresses_of(lookouts->points + first, places, sizeof(Vertex)), offsetof(Vertex, normal)), words);
-        const Points points = {{words[0], words[1], words[2]}, {words[4], words[5], words[6]}, lift};
-        (lookouts->direction_count ? look_around : look_straight)(lookouts, &points, open);
+    for (size_t first = 0; first < count; first += LANES) {
+        const vfloat3 normal = load_rows(survey, 3, first);
+        vfloat whole[2] = {vf_splat(1e-6F), vf_splat(1e-6F)}, open[2] = {whole[0], whole[1]};
+        vuint bits = (vuint)vi_splat(0);
+        for (int worker = 0; worker < survey->worker_count; worker++)
+            bits |= (vuint)vi_load(survey->open_bits + (size_t)worker * survey->room + first);
+        for (int k = 0; k < survey->direction_count; k++) {
+            float toward[3];
+            vec3_to_floats(survey->directions[k], toward);
+            const vfloat cosine = vf3_dot(normal, vf3_splat(toward)), is_open = vi_to_float((vint)(bits >> k & 1));
+            for (int side = 0; side < 2; side++) {
+                const vfloat weight = vf_max(side ? -cosine : cosine, vf_splat(0));
+                whole[side] += weight;
+                open[side] = vf_fma(weight, is_open, open[side]);
+            }
+        }
         uint8_t bytes[2][LANES];
         for (int side = 0; side < 2; side++)
-            vi_store_bytes(bytes[side], vf_round(vf_clamp(open[side], 0, 1) * 255.0F));
-        for (int lane = 0; lane < count; lane++)
-            lookouts->outlooks[first + (size_t)lane] = (Outlook){{bytes[0][lane], bytes[1][lane]}};
+            vi_store_bytes(bytes[side], vf_round(vf_clamp(open[side] / whole[side], 0, 1) * 255.0F));
+        for (size_t lane = 0; lane < LANES && first + lane < count; lane++)
+            outlooks[first + lane] = (Outlook){{bytes[0][lane], bytes[1][lane]}};
     }
 }

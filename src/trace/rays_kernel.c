@@ -1,69 +1,54 @@
 #include "trace/rays_kernel.h"
 
-#include "raster/sampler_kernel.h"
+#include "raster/tile.h"
 
 // Triangles reach this share of their size past their edges, so that no ray slips between two.
 #define OVERLAP 2e-5F
 
-SIMD_APART vmask is_opaque(const Material *material, const Vertex *const corners[3], vfloat second, vfloat third)
+SIMD_INLINE vfloat3 load_points(const float values[3][WIDE], int first)
 {
-    const Barycentrics at = {.second = second, .third = third};
-    const TextureCoordinates coordinates = {
-        .u = span_at(span_of(vf_splat(corners[0]->u), vf_splat(corners[1]->u), vf_splat(corners[2]->u)), &at),
-        .v = span_at(span_of(vf_splat(corners[0]->v), vf_splat(corners[1]->v), vf_splat(corners[2]->v)), &at)};
-    vfloat opacity[1][BATCH];
-    per_isa(sample_texture)(material->opacity_map, &coordinates, 1, opacity);
-    return vf_less_equal(vf_splat(material->cutout_threshold), opacity[0][0]);
+    return (vfloat3){vf_load(values[0] + first), vf_load(values[1] + first), vf_load(values[2] + first)};
 }
 
-SIMD_INLINE vmask is_better(const RayHits *hits, vfloat distance, int32_t thing, int32_t triangle)
+// Möller and Trumbore, "Fast, Minimum Storage Ray-Triangle Intersection" (1997), for a vector of a block's triangles.
+SIMD_INLINE void meet_triangles(const Solid *solid, int32_t thing, const TriangleBlock *block, int first,
+                                const Ray *ray, RayHit *hit)
 {
-    vmask is_lower =
-        vm_or(vi_less(vi_splat(thing), hits->thing),
-              vm_and(vi_equal(vi_splat(thing), hits->thing), vi_less(vi_splat(triangle), hits->triangle & INT32_MAX)));
-    return vm_or(vf_less(distance, hits->distance), vm_and(vf_equal(distance, hits->distance), is_lower));
-}
-
-// Möller and Trumbore, "Fast, Minimum Storage Ray-Triangle Intersection" (1997), with the triangle's normal taken
-// once for all lanes.
-SIMD_INLINE void meet_triangle(const Solid *solid, int32_t thing, uint32_t number, const Rays *rays, vfloat entry,
-                               bool any, RayHits *hits)
-{
-    const Triangle *triangle = &solid->mesh->triangles[number];
-    const Vertex *const vertices = solid->mesh->vertices;
-    const Vertex *const corners[3] = {&vertices[triangle->corner[0]], &vertices[triangle->corner[1]],
-                                      &vertices[triangle->corner[2]]};
-    const vfloat3 first = vf3_splat(corners[0]->position), to_second = vf3_sub(vf3_splat(corners[1]->position), first),
-                  to_third = vf3_sub(vf3_splat(corners[2]->position), first);
-    const vfloat3 normal = vf3_cross(to_second, to_third), to_first = vf3_sub(first, rays->origin);
-    const vfloat3 moment = vf3_cross(to_first, rays->direction);
-    const vfloat facing = vf3_dot(normal, rays->direction), inverse = 1.0F / facing;
+    const vfloat3 direction = vf3_splat(ray->direction),
+                  to_first = vf3_sub(load_points(block->first, first), vf3_splat(ray->origin));
+    const vfloat3 to_second = load_points(block->to_second, first), to_third = load_points(block->to_third, first);
+    const vfloat3 normal = vf3_cross(to_second, to_third), moment = vf3_cross(to_first, direction);
+    const vfloat facing = vf3_dot(normal, direction), inverse = 1.0F / facing;
     const vfloat second = vf3_dot(moment, to_third) * inverse, third = -vf3_dot(moment, to_second) * inverse;
     const vfloat along = vf3_dot(normal, to_first) * inverse;
-    vmask meets = vm_and(vm_and(vf_less_equal(vf_splat(-OVERLAP), second), vf_less_equal(vf_splat(-OVERLAP), third)),
-                         vm_and(vf_less_equal(second + third, vf_splat(1 + OVERLAP)), vf_less(vf_splat(0), along)));
-    if (!vm_any(meets))
+    const vmask is_inside =
+        vm_and(vm_and(vf_less_equal(vf_splat(-OVERLAP), second), vf_less_equal(vf_splat(-OVERLAP), third)),
+               vf_less_equal(second + third, vf_splat(1 + OVERLAP)));
+    const unsigned met =
+        vm_bits(vm_and(is_inside, vm_and(vf_less(vf_splat(0), along), vf_less(along, vf_splat(hit->distance)))));
+    if (!met)
         return;
-    const vfloat distance = vf_max(along, entry);
-    meets = vm_and(meets, is_better(hits, distance, thing, (int32_t)number));
-    if (solid->materials && solid->materials[triangle->material].opacity_map && vm_any(meets))
-        meets = vm_and(meets, is_opaque(&solid->materials[triangle->material], corners, second, third));
-    hits->distance = vf_select(meets, any ? vf_splat(-1) : distance, hits->distance);
-    hits->thing = vi_select(meets, vi_splat(thing), hits->thing);
-    hits->triangle = vi_select(meets, (~vf_bits(facing) & BACK_FACE) | (int32_t)number, hits->triangle);
-    hits->second = vf_select(meets, second, hits->second);
-    hits->third = vf_select(meets, third, hits->third);
+    float values[4][LANES];
+    vf_store(values[0], along);
+    vf_store(values[1], second);
+    vf_store(values[2], third);
+    vf_store(values[3], facing);
+    FOR_EACH_LANE (lane, met) {
+        const int32_t number = block->numbers[first + (int)lane];
+        if (values[0][lane] < hit->distance &&
+            !solid_has_hole_at(solid, (uint32_t)number, values[1][lane], values[2][lane]))
+            *hit = (RayHit){values[0][lane], thing, values[3][lane] > 0 ? number | BACK_FACE : number, values[1][lane],
+                            values[2][lane]};
+    }
 }
 
-void with_isa(trace_solid)(const Solid *solid, int32_t thing, const Rays *rays, bool any, RayHits *hits)
+void with_isa(trace_solid)(const Solid *solid, int32_t thing, const Ray *ray, bool any, RayHit *hit)
 {
-    const Rays own = *rays;
-    RayHits best = *hits;
     RayWalk walk;
-    ray_walk_begin(&walk, solid->nodes, 1);
-    for (int found; (found = next_leaves(&walk, &own, &best));)
-        for (int i = 0; i < found; i++)
-            for (uint32_t k = 0; k < walk.leaves[i]->count; k++)
-                meet_triangle(solid, thing, solid->order[walk.leaves[i]->first + k], &own, walk.entries[i], any, &best);
-    *hits = best;
+    ray_walk_begin(&walk, solid->nodes, ray);
+    for (int32_t leaf; !(any && hit->thing != NO_THING) && (leaf = next_leaf(&walk, hit->distance)) >= 0;) {
+        const TriangleBlock *block = &solid->blocks[leaf];
+        for (int first = 0; first < WIDE && block->numbers[first] != NO_TRIANGLE; first += LANES)
+            meet_triangles(solid, thing, block, first, ray, hit);
+    }
 }

@@ -1,29 +1,12 @@
 #include "trace/sky_lattice.h"
 
-enum { MOST_DIRECTIONS = 32, MOST_CELLS = 255 };
+enum { MOST_CELLS = 255 };
 
-// The points that large triangles share out, beside the vertices. Like the rays for each, they go with the time that
+// The points that large triangles share out, beside the vertices. They go with the time that
 // such a model takes to load.
 static double spare_points(size_t triangles)
 {
     return clamp_double(6.0 * (double)triangles, 1500, 8000) + 0.1 * (double)triangles;
-}
-
-static int direction_count(size_t points)
-{
-    return points < 20000 ? MOST_DIRECTIONS : points < 100000 ? 20 : 12;
-}
-
-// A golden-angle spiral over the half of all directions that is up.
-static void spread_directions(Vec3 up, int count, float directions[][3])
-{
-    Vec3 x = vec3_normalize(vec3_cross(up, fabs(up.x) < 0.5 ? (Vec3){1, 0, 0} : (Vec3){0, 1, 0})),
-         y = vec3_cross(up, x);
-    for (int k = 0; k < count; k++) {
-        double height = (k + 0.5) / count, width = sqrt(1 - height * height), turn = 137.508 * k + 20;
-        Vec3 level = vec3_along(vec3_scale(x, cos_degrees(turn)), y, sin_degrees(turn));
-        vec3_to_floats(vec3_along(vec3_scale(up, height), level, width), directions[k]);
-    }
 }
 
 // The lengths of the two shorter edges. Returns the corner between them.
@@ -41,12 +24,14 @@ static int shorter_edges(const Mesh *mesh, uint32_t triangle, double lengths[2])
     return corner;
 }
 
-// At which the lattices have about `spare` points between them: a / spacing² + b / spacing = spare.
-static double choose_spacing(const Solid *solid, size_t count, double spare)
+// At which the lattices have about their spare points between them: a / spacing² + b / spacing = spare.
+static double choose_spacing(const Model *model)
 {
+    const size_t count = model->meshlets.triangle_numbers.count;
+    const double spare = spare_points(count);
     double a = 0, b = 0, lengths[2];
     for (size_t i = 0; i < count; i++) {
-        shorter_edges(solid->mesh, solid->order[i], lengths);
+        shorter_edges(&model->mesh, model->meshlets.triangle_numbers.items[i], lengths);
         a += lengths[0] * lengths[1] / 2;
         b += (lengths[0] + lengths[1]) / 2;
     }
@@ -54,13 +39,14 @@ static double choose_spacing(const Solid *solid, size_t count, double spare)
 }
 
 // Returns the number of values.
-static size_t size_lattices(SkyLattice *lattice, const Solid *solid, size_t count, double spacing)
+static size_t size_lattices(SkyLattice *lattice, const Model *model, double spacing)
 {
+    const size_t count = model->meshlets.triangle_numbers.count;
     size_t values = 0;
     for (size_t i = 0; i < count; i++) {
         double lengths[2];
-        TriangleLattice *own = &lattice->triangles[solid->order[i]];
-        own->corner = (uint8_t)shorter_edges(solid->mesh, solid->order[i], lengths);
+        TriangleLattice *own = &lattice->triangles[model->meshlets.triangle_numbers.items[i]];
+        own->corner = (uint8_t)shorter_edges(&model->mesh, model->meshlets.triangle_numbers.items[i], lengths);
         own->first = (uint32_t)values;
         for (int k = 0; k < 2; k++)
             own->cells[k] = (uint8_t)clamp_double(lengths[k] / spacing + 0.7, 1, MOST_CELLS);
@@ -115,41 +101,26 @@ static bool survey_triangle(Survey *survey, uint32_t triangle, const TriangleLat
     return true;
 }
 
-static bool look_up_from(SkyLattice *lattice, const Solid *solid, const Survey *survey, size_t value_count, Vec3 up,
-                         Crew crew, Report *report)
-{
-    float directions[MOST_DIRECTIONS][3];
-    const Lookouts lookouts = {*solid,
-                               survey->points.items,
-                               survey->points.count,
-                               (const float(*)[3])directions,
-                               direction_count(survey->points.count),
-                               memory_alloc(survey->points.count, sizeof(Outlook), report)};
-    if (!lookouts.outlooks)
-        return false;
-    spread_directions(up, lookouts.direction_count, directions);
-    outlooks_find(&lookouts, crew);
-    for (size_t i = 0; i < value_count; i++)
-        lattice->values[i] = lookouts.outlooks[survey->point_of_value[i]];
-    memory_free(lookouts.outlooks);
-    return true;
-}
-
-bool sky_lattice_build(SkyLattice *lattice, const Solid *solid, size_t drawable_count, Vec3 up, Crew crew,
+bool sky_lattice_build(SkyLattice *lattice, const Model *model, const Material *materials, Vec3 up, Crew crew,
                        Report *report)
 {
-    const Mesh *mesh = solid->mesh;
+    const Mesh *mesh = &model->mesh;
+    const uint32_t *drawable = model->meshlets.triangle_numbers.items;
     if (!(lattice->triangles = memory_alloc(mesh->triangle_count, sizeof *lattice->triangles, report)))
         return false;
-    const size_t value_count = size_lattices(lattice, solid, drawable_count,
-                                             choose_spacing(solid, drawable_count, spare_points(drawable_count)));
+    const size_t value_count = size_lattices(lattice, model, choose_spacing(model));
     Survey survey = {.mesh = mesh};
     bool ok = (lattice->values = memory_alloc(value_count, sizeof *lattice->values, report)) &&
               (survey.point_of_value = memory_alloc(value_count, sizeof(uint32_t), report)) &&
               (survey.point_of_vertex = memory_alloc(mesh->vertex_count, sizeof(uint32_t), report));
-    for (size_t i = 0; ok && i < drawable_count; i++)
-        ok = survey_triangle(&survey, solid->order[i], &lattice->triangles[solid->order[i]], report);
-    ok = ok && look_up_from(lattice, solid, &survey, value_count, up, crew, report);
+    for (size_t i = 0; ok && i < model->meshlets.triangle_numbers.count; i++)
+        ok = survey_triangle(&survey, drawable[i], &lattice->triangles[drawable[i]], report);
+    Outlook *outlooks = ok ? memory_alloc(survey.points.count, sizeof *outlooks, report) : NULL;
+    ok = outlooks &&
+         outlooks_to_sky(model, materials, up, survey.points.items, survey.points.count, outlooks, crew, report);
+    for (size_t i = 0; ok && i < value_count; i++)
+        lattice->values[i] = outlooks[survey.point_of_value[i]];
+    memory_free(outlooks);
     ARRAY_FREE(survey.points);
     memory_free(survey.point_of_value);
     memory_free(survey.point_of_vertex);

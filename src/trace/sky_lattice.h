@@ -17,7 +17,7 @@ typedef struct SkyLattice {
     Outlook *values;
 } SkyLattice;
 
-// `up` is unit, in the mesh's space. Free it even after a failure.
-bool sky_lattice_build(SkyLattice *lattice, const Solid *solid, size_t drawable_count, Vec3 up, Crew crew,
+// `materials` are as a Solid's, and `up` is unit, in the mesh's space. Free it even after a failure.
+bool sky_lattice_build(SkyLattice *lattice, const Model *model, const Material *materials, Vec3 up, Crew crew,
                        Report *report);
 void sky_lattice_free(SkyLattice *lattice);

@@ -1,7 +1,5 @@
 #include "trace/solid.h"
 
-enum { LEAF_TRIANGLES = 4 };
-
 static void bound_triangle(Aabb *bounds, const Mesh *mesh, uint32_t triangle)
 {
     for (int k = 0; k < 3; k++) {
@@ -10,7 +8,23 @@ static void bound_triangle(Aabb *bounds, const Mesh *mesh, uint32_t triangle)
     }
 }
 
-bool triangle_tree_build(BoxTree *tree, const Model *model, Report *report)
+// From its numbers. Returns the box around them.
+static Aabb fill_block(TriangleBlock *block, const Mesh *mesh)
+{
+    Aabb bounds = EMPTY_AABB;
+    for (int k = 0; k < WIDE && block->numbers[k] != NO_TRIANGLE; k++) {
+        const uint32_t *corners = mesh->triangles[block->numbers[k]].corner;
+        for (int axis = 0; axis < 3; axis++) {
+            const float first = block->first[axis][k] = mesh->vertices[corners[0]].position[axis];
+            block->to_second[axis][k] = mesh->vertices[corners[1]].position[axis] - first;
+            block->to_third[axis][k] = mesh->vertices[corners[2]].position[axis] - first;
+        }
+        bound_triangle(&bounds, mesh, (uint32_t)block->numbers[k]);
+    }
+    return bounds;
+}
+
+static bool sort_triangles(BoxTree *binary, const Model *model, Report *report)
 {
     const size_t count = model->meshlets.triangle_numbers.count;
     BoxItem *items = memory_alloc(count, sizeof *items, report);
@@ -18,20 +32,53 @@ bool triangle_tree_build(BoxTree *tree, const Model *model, Report *report)
         items[i] = (BoxItem){EMPTY_AABB, model->meshlets.triangle_numbers.items[i]};
         bound_triangle(&items[i].bounds, &model->mesh, items[i].number);
     }
-    bool ok = items && box_tree_build(tree, items, count, LEAF_TRIANGLES, report);
+    const bool ok = items && box_tree_build(binary, items, count, WIDE, report);
     memory_free(items);
     return ok;
 }
 
-void triangle_tree_refit(const BoxTree *tree, const Mesh *posed, BoxNode *nodes)
+bool triangle_tree_build(TriangleTree *tree, const Model *model, Report *report)
 {
+    BoxTree binary = {0};
+    WideTree wide = {0};
+    triangle_tree_free(tree);
+    const bool ok = sort_triangles(&binary, model, report) && wide_tree_build(&wide, &binary, report) &&
+                    ARRAY_RESIZE(tree->nodes, wide.nodes.count, report) &&
+                    ARRAY_RESIZE(tree->blocks, wide.leaves.count, report);
+    for (size_t i = 0; ok && i < wide.nodes.count; i++)
+        tree->nodes.items[i] = wide.nodes.items[i];
+    for (size_t i = 0; ok && i < wide.leaves.count; i++) {
+        const BoxNode *leaf = &wide.leaves.items[i];
+        for (uint32_t k = 0; k < WIDE; k++)
+            tree->blocks.items[i].numbers[k] =
+                k < leaf->count ? (int32_t)binary.order.items[leaf->first + k] : NO_TRIANGLE;
+        fill_block(&tree->blocks.items[i], &model->mesh);
+    }
+    box_tree_free(&binary);
+    wide_tree_free(&wide);
+    return ok;
+}
+
+void triangle_tree_free(TriangleTree *tree)
+{
+    ARRAY_FREE(tree->nodes);
+    ARRAY_FREE(tree->blocks);
+}
+
+void triangle_tree_refit(const TriangleTree *tree, const Mesh *posed, TriangleTree *fitted)
+{
+    fitted->blocks.count = tree->blocks.count;
+    fitted->nodes.count = tree->nodes.count;
     for (size_t i = tree->nodes.count; i-- > 0;) {
-        BoxNode node = tree->nodes.items[i];
-        node.bounds = EMPTY_AABB;
-        for (uint32_t k = 0; k < node.count; k++)
-            bound_triangle(&node.bounds, posed, tree->order.items[node.first + k]);
-        for (uint32_t k = 0; k < 2 && !node.count; k++)
-            aabb_widen(&node.bounds, nodes[node.first + k].bounds.low, nodes[node.first + k].bounds.high);
-        nodes[i] = node;
+        WideNode *node = &fitted->nodes.items[i];
+        *node = tree->nodes.items[i];
+        for (int k = 0; k < WIDE && node->children[k]; k++) {
+            const int32_t child = node->children[k];
+            if (child < 0)
+                fitted->blocks.items[~child] = tree->blocks.items[~child];
+            const Aabb bounds = child < 0 ? fill_block(&fitted->blocks.items[~child], posed)
+                                          : wide_node_bounds(&fitted->nodes.items[child]);
+            wide_node_set_box(node, k, &bounds);
+        }
     }
 }

@@ -16,4 +16,4 @@ typedef struct Specks {
 } Specks;
 
 // Free the list even after a failure.
-bool specks_strew(Specks *specks, const Solid *solid, size_t drawable_count, Crew crew, Report *report);
+bool specks_strew(Specks *specks, const Model *model, const Solid *solid, Isa isa, Report *report);

@@ -178,7 +178,7 @@ void figures_free(Figures *figures)
     for (size_t i = 0; i < figures->bodies.count; i++)
         destroy_kept(figures->bodies.items[i]);
     for (size_t i = 0; i < COUNT_OF(figures->trees); i++)
-        box_tree_free(&figures->trees[i]);
+        triangle_tree_free(&figures->trees[i]);
     ARRAY_FREE(figures->list);
     ARRAY_FREE(figures->bodies);
     name_map_free(&figures->bodies_by_name);

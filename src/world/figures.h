@@ -23,8 +23,8 @@ typedef struct Figures {
     ARRAY(struct KeptBody *) bodies;
     NameMap bodies_by_name;
     uint64_t step;
-    const Landscape *landscape; // owned
-    BoxTree trees[MAX_SPECIES]; // of its trees' stand-ins
+    const Landscape *landscape;      // owned
+    TriangleTree trees[MAX_SPECIES]; // of its trees' stand-ins
 } Figures;
 
 // Starts every step, under either model, and lets go of what is no longer wanted.

@@ -22,15 +22,15 @@ typedef struct PosedModel {
     ARRAY(Vertex) vertices;
     ARRAY(Cluster) clusters;
     ARRAY(float) positions;
-    const BoxTree *rest_tree; // while `nodes` wait to be fitted
-    ARRAY(BoxNode) nodes;     // empty until rays need them
+    const TriangleTree *rest_tree; // while `tree` waits to be fitted
+    TriangleTree tree;             // empty until rays need it
 } PosedModel;
 
 static void forget_key(PosedModel *pose)
 {
     shared_release(pose->key.rest);
     pose->key = (PoseKey){0};
-    pose->nodes.count = 0;
+    pose->tree.nodes.count = 0;
     pose->rest_tree = NULL;
 }
 
@@ -44,7 +44,7 @@ void poses_free(Poses *poses)
         ARRAY_FREE(pose->vertices);
         ARRAY_FREE(pose->clusters);
         ARRAY_FREE(pose->positions);
-        ARRAY_FREE(pose->nodes);
+        triangle_tree_free(&pose->tree);
         memory_free(pose);
     }
     ARRAY_FREE(poses->models);
@@ -291,12 +291,14 @@ static PosedModel *pose_of(const Model *posed)
     return (PosedModel *)((const char *)posed - offsetof(PosedModel, model));
 }
 
-bool poses_want_tree(Poses *poses, const Model *posed, const BoxTree *rest_tree, Report *report)
+bool poses_want_tree(Poses *poses, const Model *posed, const TriangleTree *rest_tree, Report *report)
 {
     PosedModel *pose = pose_of(posed);
-    if (pose->nodes.count || pose->rest_tree)
+    if (pose->tree.nodes.count || pose->rest_tree)
         return true;
-    if (!ARRAY_RESERVE(pose->nodes, rest_tree->nodes.count, report) || !ARRAY_PUSH(poses->unfitted, pose, report))
+    if (!ARRAY_RESERVE(pose->tree.nodes, rest_tree->nodes.count, report) ||
+        !ARRAY_RESERVE(pose->tree.blocks, rest_tree->blocks.count, report) ||
+        !ARRAY_PUSH(poses->unfitted, pose, report))
         return false;
     pose->rest_tree = rest_tree;
     return true;
@@ -306,8 +308,7 @@ static void fit_tree(void *context, size_t index, int worker)
 {
     (void)worker;
     PosedModel *pose = ((Poses *)context)->unfitted.items[index];
-    triangle_tree_refit(pose->rest_tree, &pose->model.mesh, pose->nodes.items);
-    pose->nodes.count = pose->rest_tree->nodes.count;
+    triangle_tree_refit(pose->rest_tree, &pose->model.mesh, &pose->tree);
 }
 
 void poses_fit_trees(Poses *poses, int threads)
@@ -316,7 +317,7 @@ void poses_fit_trees(Poses *poses, int threads)
         parallel_for(parallel_thread_count(threads), poses->unfitted.count, fit_tree, poses);
 }
 
-const BoxNode *posed_nodes(const Model *posed)
+const TriangleTree *posed_tree(const Model *posed)
 {
-    return pose_of(posed)->nodes.items;
+    return &pose_of(posed)->tree;
 }

@@ -20,6 +20,6 @@ bool poses_update(Poses *poses, const Scene *scene, double time, int threads, Re
 void poses_free(Poses *poses);
 
 // After that, asks for the boxes of `rest_tree` around one of `models`; fits all that were asked for; and gives them.
-bool poses_want_tree(Poses *poses, const Model *posed, const BoxTree *rest_tree, Report *report);
+bool poses_want_tree(Poses *poses, const Model *posed, const TriangleTree *rest_tree, Report *report);
 void poses_fit_trees(Poses *poses, int threads);
-const BoxNode *posed_nodes(const Model *posed);
+const TriangleTree *posed_tree(const Model *posed);

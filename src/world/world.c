@@ -91,9 +91,8 @@ Solid world_solid(const World *world, size_t index)
     const Instance *instance = &world->scene->instances.items[index];
     const Figure *figure = world_figure(world, instance);
     const Model *model = world_model(world, index);
-    Solid solid = solid_of(model, &figure->body->tree, figure->has_holes ? instance->object->materials.items : NULL);
-    solid.nodes = model->pose ? posed_nodes(model) : solid.nodes;
-    return solid;
+    return solid_of(model, model->pose ? posed_tree(model) : &figure->body->tree,
+                    figure->has_holes ? instance->object->materials.items : NULL);
 }
 
 void world_heat(const World *world, const Instance *instance, HeatSource heat[BOLO_HEAT_SOURCES])
