@@ -172,8 +172,9 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
     case DOOR:
     case FRAME:
         return (BySource){{[WINDOWS] = 0.5}};
-    case CHIMNEY:
-        return (BySource){{[FLUES] = 0.7}};
+    case CHIMNEY: // warmest at its mouth
+        return (BySource){{[FLUES] = 0.2 + 0.45 * bell(piece_at(&building->patches.facets, locus)->high.z - at.z, 0.3) *
+                                               (0.6 + 0.4 * fabs(locus->normal.z))}};
     default:
         return (BySource){0};
     }
