@@ -181,31 +181,21 @@ size_t bolo_list_objects(const bolo_renderer *renderer, const char **names, size
     return count;
 }
 
-static size_t list_with_variants(const Scene *scene, const Object *original, bolo_id *ids, size_t capacity)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < scene->instances.count; i++) {
-        const Instance *instance = &scene->instances.items[i];
-        if (!instance->object || object_original(instance->object) != original)
-            continue;
-        if (ids && count < capacity)
-            ids[count] = instance->id;
-        count++;
-    }
-    return count;
-}
-
 size_t bolo_list_copies(const bolo_renderer *renderer, const char *name, bolo_id *ids, size_t capacity)
 {
     const Object *object = renderer && name ? scene_find_object(renderer->scene, name) : NULL;
-    if (!object)
-        return 0;
-    if (object->has_variants)
-        return list_with_variants(renderer->scene, object, ids, capacity);
-    for (size_t row = 0, stored = 0; ids && row < object->ids.count && stored < capacity; row++)
-        if (scene_find_instance(renderer->scene, object->ids.items[row]))
-            ids[stored++] = object->ids.items[row];
-    return object->live_count;
+    if (object && !ids && !object->has_variants)
+        return object->live_count;
+    size_t count = 0;
+    for (size_t rank = 0; object && rank < object_copy_count(object); rank++) {
+        bolo_id id = object_copy_id(object, rank);
+        if (!scene_find_instance(renderer->scene, id))
+            continue;
+        if (ids && count < capacity)
+            ids[count] = id;
+        count++;
+    }
+    return count;
 }
 
 bolo_id bolo_find_object(const bolo_renderer *renderer, const char *name)

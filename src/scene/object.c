@@ -149,6 +149,18 @@ void object_spec_free(ObjectSpec *spec)
     *spec = (ObjectSpec){0};
 }
 
+size_t instance_rank(const Instance *instance)
+{
+    const Object *original = object_original(instance->object);
+    bool is_own = original == instance->object;
+    size_t low = is_own ? 0 : original->ids.count, high = is_own ? original->ids.count : object_copy_count(original);
+    while (low + 1 < high) { // ids rise within each kind
+        size_t middle = (low + high) / 2;
+        *(object_copy_id(original, middle) > instance->id ? &high : &low) = middle;
+    }
+    return low;
+}
+
 const char *object_material_name(const Object *object, size_t index)
 {
     const char *own = object->model->materials->specs.items[index].name;
@@ -252,6 +264,7 @@ void object_destroy(Object *object)
         ARRAY_FREE(object->materials);
     }
     ARRAY_FREE(object->ids);
+    ARRAY_FREE(object->variant_ids);
     object_spec_free(&object->own);
     object_spec_free(&object->merged);
     memory_free(object->name);

@@ -138,10 +138,11 @@ Mat3 copy_rotation(const ObjectSpec *spec, size_t row, const Mat3 *rotation);
 
 // An [object] section or one bolo_add_objects: what its copies have in common.
 typedef struct Object {
-    char *name;         // may be NULL
-    ObjectSpec own;     // its own layer
-    ObjectSpec merged;  // all layers
-    ARRAY(bolo_id) ids; // of its copies, by row; a removed copy's id stays
+    char *name;                 // may be NULL
+    ObjectSpec own;             // its own layer
+    ObjectSpec merged;          // all layers
+    ARRAY(bolo_id) ids;         // of its copies, by row; a removed copy's id stays
+    ARRAY(bolo_id) variant_ids; // of an original: those of all its variants' copies
     size_t live_count;
     struct Object *next_member; // of its class: see scene_list_members
     size_t index;               // among the scene's objects
@@ -176,6 +177,18 @@ static inline const Object *object_original(const Object *object)
     return object;
 }
 
+// The copies that go by an original's name are its own and then its variants'. Removed ones keep their ranks.
+static inline size_t object_copy_count(const Object *original)
+{
+    return original->ids.count + original->variant_ids.count;
+}
+
+static inline bolo_id object_copy_id(const Object *original, size_t rank)
+{
+    size_t own = original->ids.count;
+    return rank < own ? original->ids.items[rank] : original->variant_ids.items[rank - own];
+}
+
 typedef enum Carriage {
     CARRIAGE_NONE,
     CARRIAGE_MOUNTED, // its pose is in the frame of its object's `mounted_on`
@@ -199,6 +212,9 @@ typedef struct Instance {
     bool is_original; // it is only there to be copied, so it takes no room and no key shows it
     uint16_t section; // 1 + the index of the [scatter] or [row] that placed it, so that no key moves it; else 0
 } Instance;
+
+// Among the copies of its object's original.
+size_t instance_rank(const Instance *instance);
 
 // Whether instance_at has anything to do.
 static inline bool instance_is_driven(const Instance *instance)

@@ -199,7 +199,7 @@ static bool copy_object(Scene *scene, const Object *object, Report *report)
                      .index = object->index,
                      .parent = object->parent ? scene->objects.items[object->parent->index] : NULL,
                      .drawn = object->drawn,
- .mark = object->mark,
+                     .mark = object->mark,
                      .has_variants = object->has_variants,
                      .borrows_look = object->borrows_look,
                      .knows_foot = object->knows_foot,
@@ -207,7 +207,9 @@ static bool copy_object(Scene *scene, const Object *object, Report *report)
                      .prepared = object->prepared,
                      .place = object->place,
                      .revision = object->revision,
-                     .anatomy = object->anatomy, .model = object->model, .animation = object->animation,
+                     .anatomy = object->anatomy,
+                     .model = object->model,
+                     .animation = object->animation,
                      .upright = object->upright};
     object_spec_apply(&copy->own, &object->own);
     object_spec_apply(&copy->merged, &object->merged);
@@ -217,7 +219,8 @@ static bool copy_object(Scene *scene, const Object *object, Report *report)
             (copy->live_count && !copy->parent && !name_map_insert(&scene->objects_by_name, copy->name, copy, report)))
             return false;
     }
-    return ARRAY_COPY(copy->ids, object->ids, report) && copy_materials(copy, object, report);
+    return ARRAY_COPY(copy->ids, object->ids, report) && ARRAY_COPY(copy->variant_ids, object->variant_ids, report) &&
+           copy_materials(copy, object, report);
 }
 
 // Leads the instances of `object` to it. Their ids mostly follow each other, which saves looking them up.

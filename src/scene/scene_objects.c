@@ -222,7 +222,9 @@ Object *scene_add_object(Scene *scene, const char *name, const ObjectSpec *own, 
 Instance *scene_add_copy(Scene *scene, Object *object, bolo_id id, Report *report)
 {
     Reservation reserved = {0};
-    if (!reserve_copies(scene, object, object->ids.count + 1, &reserved, report))
+    Object *original = scene->objects.items[object_original(object)->index];
+    if (!reserve_copies(scene, object, object->ids.count + 1, &reserved, report) ||
+        (object->parent && !ARRAY_PUSH(original->variant_ids, id, report)))
         return NULL;
     Instance *instance = &scene->instances.items[scene->instances.count++];
     *instance = object_instance(object);

@@ -369,13 +369,30 @@ static bool print_signature(const Scene *scene, const Object *object, Report *re
     return print_posture("    suggested for ", object->merged.model, anatomy->kind, report);
 }
 
+// Those of rows, and in a drawn frame those of scatters.
+static void print_placed_copies(const Scene *scene, const Object *object)
+{
+    size_t count = 0;
+    bolo_id first = 0, last = 0;
+    for (size_t rank = 0; rank < object_copy_count(object); rank++) {
+        const Instance *copy = scene_find_instance(scene, object_copy_id(object, rank));
+        if (!copy || !copy->section)
+            continue;
+        first = count++ && first < copy->id ? first : copy->id;
+        last = last > copy->id ? last : copy->id;
+    }
+    if (count)
+        printf("  placed copies: %zu, with ids from %u to %u\n", count, first, last);
+}
+
 static bool print_object(const Scene *scene, const Object *object, Report *report)
 {
     const ObjectSpec *spec = &object->merged;
     printf("object \"%s\"\n  id: %u", object->name ? object->name : "", object->ids.items[0]);
-    if (object->ids.count > 1)
+    if (spec->instances && object->ids.count > 1)
         printf(" to %u (%zu copies)", object->ids.items[object->ids.count - 1], object->ids.count);
     printf("\n");
+    print_placed_copies(scene, object);
     if (spec->class_name)
         printf("  class: %s\n", spec->class_name->text);
     printf("  position: %.10g %.10g %.10g\n", spec->position.x, spec->position.y, spec->position.z);

@@ -470,10 +470,7 @@ void calls_push_current_object(lua_State *lua)
         luaL_error(lua, "the scene has no object");
         return;
     }
-    size_t copy = 0;
-    while (instance->object->ids.items[copy] != id)
-        copy++;
-    binding_push_handle(lua, OWNER_OBJECT, instance->object->name, copy);
+    binding_push_handle(lua, OWNER_OBJECT, instance->object->name, instance_rank(instance));
 }
 
 static int find_object(lua_State *lua, const Handle *self)
@@ -485,13 +482,13 @@ static int find_object(lua_State *lua, const Handle *self)
 
 static int get_geomob_count(lua_State *lua, const Handle *self)
 {
-    lua_pushinteger(lua, (lua_Integer)object_named(lua, self->name)->ids.count);
+    lua_pushinteger(lua, (lua_Integer)object_copy_count(object_named(lua, self->name)));
     return 1;
 }
 
 static size_t check_copy(lua_State *lua, const Object *object, lua_Integer copy)
 {
-    lua_Integer count = (lua_Integer)object->ids.count;
+    lua_Integer count = (lua_Integer)object_copy_count(object);
     if (copy < 0 || copy >= count)
         luaL_error(lua, "object '%s' has no instance %I: it has %I, counted from 0", object->name, copy, count);
     return (size_t)copy;
@@ -502,14 +499,14 @@ static int get_geomob(lua_State *lua, const Handle *self)
 {
     const Object *object = object_named(lua, self->name);
     size_t copy = self->copy + check_copy(lua, object, lua_tointeger(lua, 1));
-    binding_push_handle(lua, OWNER_INSTANCE, self->name, copy % object->ids.count);
+    binding_push_handle(lua, OWNER_INSTANCE, self->name, copy % object_copy_count(object));
     return 1;
 }
 
 static bolo_id id_of(lua_State *lua, const Handle *instance)
 {
     const Object *object = object_named(lua, instance->name);
-    return object->ids.items[check_copy(lua, object, (lua_Integer)instance->copy)];
+    return object_copy_id(object, check_copy(lua, object, (lua_Integer)instance->copy));
 }
 
 static int source_argument(lua_State *lua)

@@ -14,20 +14,13 @@
 CopyName copy_name_of(const Scene *scene, bolo_id id)
 {
     const Instance *instance = scene_find_instance(scene, id);
-    if (!instance)
-        return (CopyName){0};
-    const Object *object = instance->object;
-    size_t row = id - object->ids.items[0];
-    if (row >= object->ids.count || object->ids.items[row] != id) // its copies were not all made at once
-        for (row = 0; object->ids.items[row] != id;)
-            row++;
-    return (CopyName){object->name, row};
+    return instance ? (CopyName){instance->object->name, instance_rank(instance)} : (CopyName){0};
 }
 
 bolo_id copy_name_find(const Scene *scene, CopyName name)
 {
     const Object *object = name.object ? scene_find_object(scene, name.object) : NULL;
-    return object && name.row < object->ids.count ? object->ids.items[name.row] : 0;
+    return object && name.row < object_copy_count(object) ? object_copy_id(object, name.row) : 0;
 }
 
 static bool apply_to_copy(const Change *change, bolo_renderer *renderer)
