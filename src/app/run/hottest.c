@@ -4,6 +4,7 @@
 
 #include "app/run/reach.h"
 #include "io/frame/resolution.h"
+#include "scene/placement.h"
 
 #include <string.h>
 
@@ -15,7 +16,7 @@ typedef struct Search {
     ARRAY(Instance) copies; // the hottest of each scatter's objects
 } Search;
 
-// A choice with `none` in it leaves the source off, which is never the hotter.
+// Unset if all its choices are `none`.
 static HeatSource hottest_source(const Scatter *scatter, int source)
 {
     const Distribution *values = &scatter->values[SCATTER_HEAT_0 + source];
@@ -27,12 +28,31 @@ static HeatSource hottest_source(const Scatter *scatter, int source)
     return hottest;
 }
 
+static bool can_be_none(const Scatter *scatter, int source)
+{
+    const Distribution *values = &scatter->values[SCATTER_HEAT_0 + source];
+    for (size_t i = 0; i < values->alternatives.count; i++)
+        if (values->alternatives.items[i].text)
+            return true;
+    return false;
+}
+
+// A source that is `none` is left to a signature, which may be the hotter, so each set of those is tried.
 static bool add_copy(Search *search, const Scatter *scatter, Instance copy, Report *report)
 {
-    for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
-        if (scatter->lines[SCATTER_HEAT_0 + source])
-            copy.heat[source] = hottest_source(scatter, source);
-    return ARRAY_PUSH(search->copies, copy, report);
+    unsigned optional = 0;
+    for (int source = 0; copy.object->anatomy && source < BOLO_HEAT_SOURCES; source++)
+        optional |= (unsigned)can_be_none(scatter, source) << source;
+    copy = instance_at(search->scene, &copy, 0);
+    copy.external_heating |= copy_keys_set(&scatter->copy_keys, OBJECT_EXTERNAL_HEATING);
+    for (unsigned unset = 0; unset <= optional; unset++) {
+        for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
+            if (scatter->lines[SCATTER_HEAT_0 + source])
+                copy.heat[source] = unset >> source & 1 ? (HeatSource){HEAT_UNSET} : hottest_source(scatter, source);
+        if (!(unset & ~optional) && !ARRAY_PUSH(search->copies, copy, report))
+            return false;
+    }
+    return true;
 }
 
 static bool add_copies(Search *search, const Scatter *scatter, Report *report)
@@ -43,8 +63,10 @@ static bool add_copies(Search *search, const Scatter *scatter, Report *report)
     for (size_t i = 0; ok && i < names->alternatives.count; i++) {
         const Instance *original = scene_first_copy(search->scene, names->alternatives.items[i].text);
         ok = !original || add_copy(search, scatter, *original, report);
-        for (size_t k = 0; ok && k < keys->combinations && keys->first_looks.items[i] + k < search->scene->objects.count; k++)
-            ok = add_copy(search, scatter, object_instance(search->scene->objects.items[keys->first_looks.items[i] + k]), report);
+        for (size_t k = 0;
+             ok && k < keys->combinations && keys->first_looks.items[i] + k < search->scene->objects.count; k++)
+            ok = add_copy(search, scatter,
+                          object_instance(search->scene->objects.items[keys->first_looks.items[i] + k]), report);
     }
     return ok;
 }

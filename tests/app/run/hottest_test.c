@@ -17,6 +17,9 @@ static const struct {
 } CHOICES[] = {
     {SCENE, 0.01},
     {FIRE, 0.02},
+    {SCENE "[material hot]\nthermal = fire\n[scatter a]\narea = 9 9, 99 99\nmaterial = choice a hot b\n", 0.02},
+    {SCENE "[class hot]\nheat_flow.0 = 11000\n[scatter a]\narea = 9 9, 99 99\nclass = choice thing hot\n", 0.04},
+    {SCENE "[row b]\nmodel = box\narea = 9 9, 99 99\nstood = uniform 1 2\ninternal_temperature.0 = 390\n", 0.02},
     {SCENE "[material a]\nsurface = fixed\ntemperature = 382.1\n", 0.01},
     {SCENE "[material a]\nsurface = fixed\ntemperature = 382.3\n", 0.02},
     {SCENE "[material a]\nsurface = fixed\ntemperature = 10000\n", 0.16},
