@@ -222,6 +222,40 @@ static double past_kerb(const RoadPiece *piece, double x, double y)
     return max_double(road_piece_distance(piece, x, y) - piece->half_width, past_ends);
 }
 
+// The point of a plot that is nearest to one in the plot's own frame.
+static double past_kerb_in(const RoadPiece *piece, const Plot *plot, double ahead, double across)
+{
+    ahead = clamp_double(ahead, -plot->half[0], plot->half[0]);
+    across = clamp_double(across, -plot->half[1], plot->half[1]);
+    return past_kerb(piece, plot->centre[0] + ahead * plot->ahead[0] - across * plot->ahead[1],
+                     plot->centre[1] + ahead * plot->ahead[1] + across * plot->ahead[0]);
+}
+
+// If they meet, they do so at a corner of the plot, by an end of the piece, or where the piece runs through the plot.
+bool road_piece_meets(const RoadPiece *piece, double margin, const Plot *plot)
+{
+    const double *ahead = plot->ahead, *half = plot->half;
+    double x = piece->start[0] - plot->centre[0], y = piece->start[1] - plot->centre[1], nearest = INFINITY;
+    const double step[2] = {piece->direction[0] * ahead[0] + piece->direction[1] * ahead[1],
+                            piece->direction[1] * ahead[0] - piece->direction[0] * ahead[1]};
+    for (int corner = 0; corner < 4; corner++)
+        nearest = min_double(
+            nearest, past_kerb_in(piece, plot, corner & 1 ? half[0] : -half[0], corner & 2 ? half[1] : -half[1]));
+    for (int side = -1; side <= 1; side++) { // along its centre line, and just within its edges
+        double aside = side * 0.999 * (piece->half_width + margin);
+        const double start[2] = {x * ahead[0] + y * ahead[1] - aside * step[1],
+                                 y * ahead[0] - x * ahead[1] + aside * step[0]};
+        RoadSpan within = {0, piece->length};
+        for (int axis = 0; axis < 2; axis++)
+            within = clip_span(within, start[axis], step[axis], -half[axis], half[axis]);
+        const double stops[] = {0, piece->length, (within.from + within.to) / 2};
+        for (size_t i = 0; i < COUNT_OF(stops); i++)
+            nearest = min_double(
+                nearest, past_kerb_in(piece, plot, start[0] + stops[i] * step[0], start[1] + stops[i] * step[1]));
+    }
+    return nearest < margin;
+}
+
 double roads_clearance(const Roads *roads, double x, double y)
 {
     RoadList near = roads_near(roads, x, y);

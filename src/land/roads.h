@@ -98,5 +98,14 @@ typedef struct RoadList {
 // At least those pieces whose edge is within reach of a point on the terrain.
 RoadList roads_near(const Roads *roads, double x, double y);
 
+// A level rectangle.
+typedef struct Plot {
+    double centre[2], ahead[2]; // `ahead` is a unit vector
+    double half[2];             // of its size, ahead and across
+} Plot;
+
+// Whether any of a plot is on a piece's carriageway, or within `margin` of it.
+bool road_piece_meets(const RoadPiece *piece, double margin, const Plot *plot);
+
 // Metres from a point to a piece's centre line.
 double road_piece_distance(const RoadPiece *piece, double x, double y);

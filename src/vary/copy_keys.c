@@ -13,7 +13,8 @@ static bool set_key(const CopyKey *key, const Drawn *drawn, ObjectSpec *layer, c
 {
     KeyContext own = draw_line_context(key->line, context);
     char *numbers = drawn->text ? NULL : text_from_numbers(drawn->numbers, drawn->count, report);
-    bool ok = (drawn->text || numbers) && key_set(key->use, layer, numbers ? text_trim(numbers) : drawn->text, &own, report);
+    bool ok =
+        (drawn->text || numbers) && key_set(key->use, layer, numbers ? text_trim(numbers) : drawn->text, &own, report);
     memory_free(numbers);
     return ok || FAIL_AT(report, "%s", key->line->place);
 }
@@ -65,23 +66,24 @@ static bool try_values(const CopyKey *key, const KeyContext *context, Report *re
     return ok;
 }
 
-static bool drop_repeats(CopyKeys *keys, const DrawLine *line, KeyUse use, Report *report)
+void copy_keys_drop_replaced(CopyKeys *keys, const DrawLine *line, Fields fields)
 {
     for (size_t i = keys->keys.count; i-- > 0;) {
         CopyKey *earlier = &keys->keys.items[i];
-        if (!(key_fields(earlier->use) & key_fields(use)))
-            continue;
-        if (!draw_line_replaces(line, earlier->line))
-            return refuse_repeated_line(line, earlier->line, report);
-        free_key(earlier);
-        *earlier = keys->keys.items[--keys->keys.count];
+        if (key_fields(earlier->use) & fields && draw_line_replaces(line, earlier->line)) {
+            free_key(earlier);
+            *earlier = keys->keys.items[--keys->keys.count];
+        }
     }
-    return true;
 }
 
 bool copy_keys_add(CopyKeys *keys, const DrawLine *line, KeyUse use, const KeyContext *context, Report *report)
 {
-    if (!drop_repeats(keys, line, use, report) || !ARRAY_PUSH(keys->keys, ((CopyKey){.line = line, .use = use}), report))
+    copy_keys_drop_replaced(keys, line, key_fields(use));
+    for (size_t i = 0; i < keys->keys.count; i++)
+        if (key_fields(keys->keys.items[i].use) & key_fields(use))
+            return refuse_repeated_line(line, keys->keys.items[i].line, report);
+    if (!ARRAY_PUSH(keys->keys, ((CopyKey){.line = line, .use = use}), report))
         return false;
     CopyKey *key = &keys->keys.items[keys->keys.count - 1];
     Domain domain = key_domain(use.key);
@@ -102,14 +104,14 @@ bool copy_keys_set(const CopyKeys *keys, Fields fields)
 // ---- Looks ----------------------------------------------------------------------------------------------------------
 
 // A combination is a number with a digit for each key, the first key's the lowest. A range gives its upper end.
-static bool fill_look(const CopyKeys *keys, size_t combination, Fields wanted, ObjectSpec *layer,
-                      const KeyContext *context, Report *report)
+static bool fill_look(const CopyKeys *keys, size_t combination, ObjectSpec *layer, const KeyContext *context,
+                      Report *report)
 {
     for (size_t i = 0; i < keys->keys.count; i++) {
         const CopyKey *key = &keys->keys.items[i];
         Drawn drawn = distribution_extreme(&key->values, key->kinds.items[combination % key->kinds.count], true);
         combination /= key->kinds.count;
-        if (key_fields(key->use) & wanted && !set_key(key, &drawn, layer, context, report))
+        if (!set_key(key, &drawn, layer, context, report))
             return false;
     }
     return true;
@@ -119,7 +121,7 @@ bool copy_keys_add_original(const CopyKeys *keys, const char *name, Scene *scene
                             Report *report)
 {
     ObjectSpec spec = {0};
-    bool ok = fill_look(keys, 0, OBJECT_MODEL | OBJECT_CLASS, &spec, context, report);
+    bool ok = fill_look(keys, 0, &spec, context, report);
     Object *object = ok ? scene_add_object(scene, name, &spec, 1, report) : NULL;
     if (object) {
         object->drawn = spec.given;
@@ -153,7 +155,7 @@ bool copy_keys_add_looks(CopyKeys *keys, const char *owner, Object *original, Sc
     for (size_t i = 0; ok && !are_there && i < keys->combinations; i++) {
         ObjectSpec layer = {0};
         Object *look =
-            fill_look(keys, i, ALL_FIELDS, &layer, context, report) ? scene_add_variant(scene, original, &layer, report) : NULL;
+            fill_look(keys, i, &layer, context, report) ? scene_add_variant(scene, original, &layer, report) : NULL;
         object_spec_free(&layer);
         ok = look != NULL;
         if (ok)
@@ -183,7 +185,8 @@ Object *copy_keys_draw(const CopyKeys *keys, size_t original, uint64_t stream, S
         const char *in_look = key->values.alternatives.items[key->kinds.items[kind]].text;
         index += kind * digit;
         digit *= key->kinds.count;
-        ok = (drawn.text && in_look && strcmp(drawn.text, in_look) == 0) || set_key(key, &drawn, &layer, context, report);
+        ok = (drawn.text && in_look && strcmp(drawn.text, in_look) == 0) ||
+             set_key(key, &drawn, &layer, context, report);
     }
     *is_new = layer.given != 0;
     Object *look = scene->objects.items[index];

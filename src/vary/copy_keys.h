@@ -11,7 +11,7 @@ typedef struct CopyKey {
     const DrawLine *line;
     KeyUse use;
     Distribution values;
-    ARRAY(size_t) kinds; // the alternatives that looks are made with: each distinct one, or only the first
+    ARRAY(size_t) kinds;   // the alternatives that looks are made with: each distinct one, or only the first
     ARRAY(size_t) kind_of; // for each alternative, its place among those
 } CopyKey;
 
@@ -25,10 +25,13 @@ typedef struct CopyKeys {
 bool copy_keys_add(CopyKeys *keys, const DrawLine *line, KeyUse use, const KeyContext *context, Report *report);
 void copy_keys_free(CopyKeys *keys);
 
+// Takes out those that set any of these fields, if `line` outranks them.
+void copy_keys_drop_replaced(CopyKeys *keys, const DrawLine *line, Fields fields);
+
 // Whether one of them sets any of these fields.
 bool copy_keys_set(const CopyKeys *keys, Fields fields);
 
-// A hidden object with the first `model` and `class`, to stand for a missing original.
+// A hidden object with the first choice of each key, to stand for a missing original.
 bool copy_keys_add_original(const CopyKeys *keys, const char *name, Scene *scene, const KeyContext *context,
                             Report *report);
 

@@ -36,4 +36,11 @@ static inline Vec3 footprint_across(const Footprint *footprint)
     return (Vec3){-footprint->ahead.y, footprint->ahead.x, 0};
 }
 
+// At the height of its centre. `along` and `across` run from -1 to 1.
+static inline Vec3 footprint_point(const Footprint *footprint, double along, double across)
+{
+    Vec3 row = vec3_add(footprint->centre, vec3_scale(footprint->ahead, along * footprint->half.x));
+    return vec3_add(row, vec3_scale(footprint_across(footprint), across * footprint->half.y));
+}
+
 bool footprints_collide(const Footprint *newcomer, const Footprint *other);

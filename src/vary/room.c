@@ -8,6 +8,9 @@
 
 #define FINEST_CELL (1.0 / 64)
 
+// Along a side of a footprint, in the search for roads under it.
+enum { MOST_TILES = 64 };
+
 // Two things whose centres are farther apart than their influences together, along any axis, never collide.
 static Vec3 influence_of(const Footprint *footprint)
 {
@@ -148,39 +151,47 @@ static bool is_ground(const Terrain *terrain, Vec3 at, Ground ground)
     return !is_water && cover[COVER_CHANNEL_ROAD] <= 0.5F && roads_clearance(&terrain->roads, at.x, at.y) >= 0;
 }
 
-// Whether a point is within `margin` of a piece's carriageway, which may have square ends.
-static bool is_by_piece(const RoadPiece *piece, Vec3 at, double margin)
+// Under its corners, the middles of its sides and its centre.
+static bool stands_on(const Terrain *terrain, const Footprint *footprint, Ground ground)
 {
-    double along = (at.x - piece->start[0]) * piece->direction[0] + (at.y - piece->start[1]) * piece->direction[1];
-    return along > piece->ends[0] - margin && along < piece->ends[1] + margin &&
-           road_piece_distance(piece, at.x, at.y) < piece->half_width + margin;
+    for (int along = -1; along <= 1; along++)
+        for (int side = -1; side <= 1; side++)
+            if (!is_ground(terrain, footprint_point(footprint, along, side), ground))
+                return false;
+    return true;
 }
 
-static bool is_on_shunned_paving(const Room *room, Vec3 at, const Needs *needs)
+static bool meets_paving_near(const Room *room, Vec3 at, const Plot *plot, const Needs *needs)
 {
     const Roads *roads = &room->landscape->terrain->roads;
-    RoadList near = needs->shuns_paving || needs->shuns_carriageways ? roads_near(roads, at.x, at.y) : (RoadList){0};
+    RoadList near = roads_near(roads, at.x, at.y);
     for (size_t i = 0; i < near.count; i++) {
         const RoadPiece *piece = &roads->pieces[near.items[i]];
         bool shuns_all = needs->shuns_paving && &room->roads[piece->road] != needs->own_road;
-        if ((shuns_all || needs->shuns_carriageways) && is_by_piece(piece, at, shuns_all ? piece->pavement : 0))
+        if ((shuns_all || needs->shuns_carriageways) && road_piece_meets(piece, shuns_all ? piece->pavement : 0, plot))
             return true;
     }
     return false;
 }
 
-// Under its corners, the middles of its sides and its centre.
-static bool stands_on(const Room *room, const Footprint *footprint, const Needs *needs)
+// The footprint is cut into tiles, each so small that its middle finds all the roads that reach it.
+static bool meets_shunned_paving(const Room *room, const Footprint *footprint, const Needs *needs)
 {
-    for (int along = -1; needs->ground != GROUND_ANY && along <= 1; along++) {
-        Vec3 row = vec3_add(footprint->centre, vec3_scale(footprint->ahead, along * footprint->half.x));
-        for (int side = -1; side <= 1; side++) {
-            Vec3 at = vec3_add(row, vec3_scale(footprint_across(footprint), side * footprint->half.y));
-            if (!is_ground(room->landscape->terrain, at, needs->ground) || is_on_shunned_paving(room, at, needs))
-                return false;
-        }
-    }
-    return true;
+    if (!needs->shuns_paving && !needs->shuns_carriageways)
+        return false;
+    const Plot plot = {{footprint->centre.x, footprint->centre.y},
+                       {footprint->ahead.x, footprint->ahead.y},
+                       {footprint->half.x, footprint->half.y}};
+    int tiles[2];
+    for (int axis = 0; axis < 2; axis++)
+        tiles[axis] = 1 + (int)min_double(2 * plot.half[axis] / ROAD_REACH, MOST_TILES);
+    for (int i = 0; i < tiles[0]; i++)
+        for (int k = 0; k < tiles[1]; k++)
+            if (meets_paving_near(
+                    room, footprint_point(footprint, (2.0 * i + 1) / tiles[0] - 1, (2.0 * k + 1) / tiles[1] - 1), &plot,
+                    needs))
+                return true;
+    return false;
 }
 
 static bool suits_landscape(const Room *room, const Footprint *in_world, const Needs *needs)
@@ -191,7 +202,8 @@ static bool suits_landscape(const Room *room, const Footprint *in_world, const N
     footprint.centre = vec3_sub(footprint.centre, (Vec3){terrain->corner[0], terrain->corner[1], 0});
     if (needs->is_in_lane)
         footprint.gap = 0;
-    return stands_on(room, &footprint, needs) &&
+    return (needs->ground == GROUND_ANY ||
+            (stands_on(terrain, &footprint, needs->ground) && !meets_shunned_paving(room, &footprint, needs))) &&
            !(trees->level_count && meets_trunks(trees, trees->level_count - 1, 0, &footprint));
 }
 
@@ -242,6 +254,18 @@ static bool meets_occupants(const Room *room, const Footprint *footprint, const 
         if (room->levels[number].count && meets_level(room, number, footprint, needs))
             return true;
     return false;
+}
+
+bool room_holds_ends(const Room *room, const Footprint *span)
+{
+    const Needs needs = {.overlooked = &(NameMap){0}};
+    for (int end = -1; end <= 1; end += 2) {
+        Footprint tip = footprint_at(footprint_point(span, end, 0), span->ahead,
+                                     (Vec3){span->slack, span->half.y, span->half.z}, 0);
+        if (!meets_occupants(room, &tip, &needs))
+            return false;
+    }
+    return true;
 }
 
 bool room_has(const Room *room, const Footprint *footprint, const Needs *needs)

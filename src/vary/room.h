@@ -48,3 +48,6 @@ typedef struct Needs {
 } Needs;
 
 bool room_has(const Room *room, const Footprint *footprint, const Needs *needs);
+
+// Whether something is there to hang both its ends from, within its slack.
+bool room_holds_ends(const Room *room, const Footprint *span);

@@ -66,6 +66,9 @@ bool scatter_check_original(const Scene *scene, const char *name, Report *report
 // are borrowed from the scene.
 bool scatter_resolve_names(Distribution *names, size_t key, const Scene *scene, Report *report);
 
+// The road that it names in this place, or NULL if that has nothing to put copies along.
+const RoadSpec *scatter_road(const Scatter *scatter, const Scene *scene, size_t index);
+
 // Whether a key that names things can draw this name.
 bool scatter_can_draw(const Scatter *scatter, ScatterKey key, const char *name);
 

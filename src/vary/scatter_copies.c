@@ -141,8 +141,10 @@ static bool try_spot(const Placing *placing, Copy *copy, const Spot *spot, uint6
     copy->takes_room = !may_overhang || !footprint_is_aloft(&copy->footprint, room->landscape);
     Needs needs = site_needs(scatter);
     needs.own_road = spot->road;
+    bool is_span = line && 2 * copy->footprint.half.x >= scatter->spacing[0] - copy->footprint.slack;
     return site_shows(&placing->site, &copy->footprint) &&
-           (!copy->takes_room || room_has(room, &copy->footprint, &needs));
+           (copy->takes_room ? room_has(room, &copy->footprint, &needs)
+                             : !is_span || room_holds_ends(room, &copy->footprint));
 }
 
 static bool note_copy(const Placing *placing, const Copy *copy, Report *report)

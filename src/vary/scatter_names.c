@@ -86,6 +86,15 @@ bool scatter_resolve_names(Distribution *names, size_t key, const Scene *scene, 
     return ok;
 }
 
+const RoadSpec *scatter_road(const Scatter *scatter, const Scene *scene, size_t index)
+{
+    const RoadSpec *road = scene_find_road(scene, scatter->values[SCATTER_ROAD].alternatives.items[index].text);
+    Along along = scatter->along;
+    bool lacks =
+        road && (along == ALONG_PAVEMENTS ? road->pavement == 0 : along == ALONG_BAYS && road->layout != ROAD_BAYS);
+    return lacks ? NULL : road;
+}
+
 bool scatter_can_draw(const Scatter *scatter, ScatterKey key, const char *name)
 {
     const Distribution *names = &scatter->values[key];

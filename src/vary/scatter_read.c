@@ -59,6 +59,8 @@ static bool sort_lines(Scatter *scatter, const KeyContext *context, Report *repo
                 return false;
             continue;
         }
+        if (key == SCATTER_OBJECT) // else the models of a base would hide the one that is asked for
+            copy_keys_drop_replaced(&scatter->copy_keys, line, OBJECT_MODEL);
         if (is_heat_key(key))
             scatter->heat[use.source] = use;
         if (scatter->lines[key] && !draw_line_replaces(line, scatter->lines[key]))
@@ -66,6 +68,19 @@ static bool sort_lines(Scatter *scatter, const KeyContext *context, Report *repo
         scatter->lines[key] = line;
     }
     return true;
+}
+
+// Beside a `model`, a `scale` that is not drawn says what the file's units are, so it is the object's own: signatures
+// and feet are measured by it, and riders do not grow with it.
+static bool take_model_scale(Scatter *scatter, const KeyContext *context, Report *report)
+{
+    const DrawLine *line = scatter->lines[SCATTER_SCALE];
+    if (!line || !copy_keys_set(&scatter->copy_keys, OBJECT_MODEL) || !strspn(line->value, "+-.0123456789"))
+        return true;
+    scatter->lines[SCATTER_SCALE] = NULL;
+    KeyUse use;
+    return key_find(section_find("object", report), line->key, &use, report) &&
+           copy_keys_add(&scatter->copy_keys, line, use, context, report);
 }
 
 // Two points are a rectangle's opposite corners.
@@ -257,6 +272,18 @@ static bool check_copies(const Scatter *scatter, Report *report)
            FAIL(report, BOLO_ERROR_INPUT, "needs an area%s", may_use_view ? ", a road or in_view" : " or a road");
 }
 
+// Unless [vary] may give them those.
+static bool check_roads(const Scatter *scatter, const Scene *scene, Report *report)
+{
+    size_t count = scatter->values[SCATTER_ROAD].alternatives.count;
+    for (size_t i = 0; i < count; i++)
+        if (scatter_road(scatter, scene, i))
+            return true;
+    return !count || draw_sections_vary(scene->draw_sections, "road", NULL) ||
+           FAIL(report, BOLO_ERROR_INPUT, "has nothing to go along: none of its roads has %s",
+                scatter->along == ALONG_BAYS ? "layout = bays" : "a pavement");
+}
+
 static void fill_in_defaults(Scatter *scatter)
 {
     if (scatter->along == ALONG_BAYS && !scatter->is_camera && !scatter->lines[SCATTER_SPACING])
@@ -304,6 +331,8 @@ static bool find_looks(Scatter *scatter, Scene *scene, const KeyContext *context
 static bool complete(Scatter *scatter, Scene *scene, const KeyContext *context, Report *report)
 {
     fill_in_defaults(scatter);
+    if (!check_roads(scatter, scene, report))
+        return false;
     if (scatter->is_camera)
         return check_camera(scatter, report);
     return find_original(scatter, scene, context, report) && check_copies(scatter, report) &&
@@ -316,7 +345,7 @@ bool scatter_read(Scatter *scatter, const DrawSection *section, Scene *scene, co
     scatter->section = section;
     scatter->number = (uint16_t)(section - scene->draw_sections->sections.items + 1);
     scatter->is_camera = is_camera_scatter(section->name);
-    if (!sort_lines(scatter, context, report))
+    if (!sort_lines(scatter, context, report) || !take_model_scale(scatter, context, report))
         return false;
     for (size_t key = 0; key < SCATTER_KEYS; key++) {
         const DrawLine *line = scatter->lines[key];

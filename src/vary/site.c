@@ -107,16 +107,6 @@ static void bound_site(Site *site, const Landscape *landscape)
         bound_seen_ground(site); // the second samples only the ground that the first has left
 }
 
-const RoadSpec *site_road(const Site *site, size_t index)
-{
-    const RoadSpec *road =
-        scene_find_road(site->scene, site->scatter->values[SCATTER_ROAD].alternatives.items[index].text);
-    Along along = site->scatter->along;
-    bool lacks =
-        road && (along == ALONG_PAVEMENTS ? road->pavement == 0 : along == ALONG_BAYS && road->layout != ROAD_BAYS);
-    return lacks ? NULL : road;
-}
-
 Range site_clip(const Site *site, const RoadSpec *road, Vec3 start, Vec3 direction, double length)
 {
     Range offsets = distribution_bounds(&site->scatter->values[SCATTER_OFFSET]), part = {0, length};
@@ -151,7 +141,7 @@ bool site_survey(Site *site, const Scatter *scatter, const Staging *staging, Rep
     bound_site(site, staging->scene->landscape);
     const Distribution *roads = &scatter->values[SCATTER_ROAD];
     for (size_t i = 0; !scatter_has_slots(scatter) && i < roads->alternatives.count; i++) {
-        const RoadSpec *road = site_road(site, i);
+        const RoadSpec *road = scatter_road(scatter, site->scene, i);
         if (road && !road_walk_course(road, add_stretch, &(RoadSurvey){site, road, report}))
             return false;
     }
@@ -288,5 +278,6 @@ Needs site_needs(const Scatter *scatter)
     bool on_road = scatter->lines[SCATTER_ROAD] && !scatter_orbits(scatter);
     return (Needs){scatter->ground, on_road && scatter->along == ALONG_LANES, &scatter->overlooked,
                    .shuns_carriageways = on_road && scatter->along == ALONG_PAVEMENTS,
-                   .shuns_paving = scatter_has_slots(scatter)};
+                   .shuns_paving =
+                       scatter_has_slots(scatter) || (scatter->section->is_row && scatter->ground == GROUND_OFF_ROAD)};
 }

@@ -22,9 +22,6 @@ typedef struct Site {
 // Free `stretches` even after a failure.
 bool site_survey(Site *site, const Scatter *scatter, const Staging *staging, Report *report);
 
-// The road that the scatter names in this place, or NULL if it has nothing to put copies along.
-const RoadSpec *site_road(const Site *site, size_t index);
-
 // The part of a line, in metres up to `length`, from which a place by that road can be within the site's bounds.
 Range site_clip(const Site *site, const RoadSpec *road, Vec3 start, Vec3 direction, double length);
 

@@ -159,7 +159,7 @@ static bool list_roads(Listing *listing, uint64_t stream)
     NameMap listed = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < names->alternatives.count; i++) {
-        const RoadSpec *road = site_road(site, i);
+        const RoadSpec *road = scatter_road(site->scatter, site->scene, i);
         if (!road || name_map_find(&listed, road->name))
             continue;
         tracing.course.count = 0;

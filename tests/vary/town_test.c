@@ -1,7 +1,9 @@
 // Rows, slots, groups and riders, and the keys of [object] that copies draw.
 #include "api/renderer.h"
+#include "app/session/session_journal.h"
 #include "render/viewpoint.h"
 #include "scene/placement.h"
+#include "support/shell.h"
 #include "support/support.h"
 
 #include <stdio.h>
@@ -23,16 +25,21 @@ typedef struct Town {
     Draws draws;
 } Town;
 
-static bool try_open(Town *town, const char *more)
+static bool try_scene(Town *town, const char *text)
 {
-    char text[4096];
-    snprintf(text, sizeof text, STREET "%s", more);
     *town = (Town){.renderer = bolo_create()};
     bolo_set_threads(town->renderer, 1);
     if (bolo_load_scene(town->renderer, scratch_text("scene.ini", text), NULL, 0))
         return FAIL(&town->report, BOLO_ERROR_INPUT, "%s", bolo_error_message(town->renderer));
     town->variation = renderer_variation(town->renderer, &town->report);
     return town->variation != NULL;
+}
+
+static bool try_open(Town *town, const char *more)
+{
+    char text[4096];
+    snprintf(text, sizeof text, STREET "%s", more);
+    return try_scene(town, text);
 }
 
 static void open_town(Town *town, const char *more)
@@ -137,6 +144,19 @@ START_TEST(changes_to_an_original_reach_its_row_but_move_nothing)
     close_town(&town);
 }
 
+START_TEST(the_console_and_info_reach_each_copy_of_a_row)
+{
+    scratch_text("s.ini", STREET "[row men]\nclass = man\nroad = street_a\nspacing = 10\nstood = uniform 1 2\n");
+    Town town = {.renderer = bolo_create()};
+    ck_assert_int_eq(bolo_load_scene(town.renderer, scratch_path("s.ini"), NULL, 0), BOLO_OK);
+    for (bolo_id id = 1; id <= 21; id++) {
+        CopyName name = copy_name_of(town.renderer->scene, id);
+        ck_assert(name.row == id - 1 && copy_name_find(town.renderer->scene, name) == id);
+    }
+    close_town(&town);
+    ASSERT_CONTAINS(shell("bolo info s.ini"), "placed copies: 20, with ids from 2 to 21");
+}
+
 // ---- Slots ----------------------------------------------------------------------------------------------------------
 
 static const struct {
@@ -235,6 +255,79 @@ START_TEST(an_arm_overhangs_cars_but_a_post_keeps_them_off)
     draw(&town, 0);
     ck_assert_uint_eq(count_of(&town, "under"), 20);
     ck_assert_uint_eq(count_of(&town, "against"), 20); // every other one of 40
+    close_town(&town);
+}
+
+// Halls span x = -60 to -20, -20 to 20 and 20 to 60. A path 2 m wide runs under the second, between its corner and its
+// middle; and the corner of a yard reaches 1 m into the side of the third.
+START_TEST(nothing_stands_across_a_narrow_road)
+{
+    Town town;
+    open_town(&town, "[road path]\npoints = 9 20, 11 80\nwidth = 2\n[road yard]\npoints = 37 44, 17 24\nwidth = 19.8\n"
+                     "layout = plain\n[object hall]\nmodel = box\nscale = 39 20 5\n"
+                     "[row hall]\narea = -60 50, 60 70\nspacing = 40 20\nheading = 0\n"
+                     "[object barn]\nmodel = box\nscale = 30 2 5\n[row barn]\nroad = street_a\nalong = verges\n"
+                     "side = left\noffset = 72\ncount = 30\ngap = 0\nignore = barn\n");
+    ck_assert_uint_eq(count_of(&town, "hall"), 1);
+    assert_pose(copy_of(&town, "hall", 0), (Vec3){-40, 60, 0}, 0);
+    ck_assert_uint_eq(count_of(&town, "barn"), 30);
+    for (size_t i = 0; i < 30; i++)
+        ck_assert_double_gt(fabs(copy_of(&town, "barn", i)->position.x - 10.87), 15.9);
+    close_town(&town);
+}
+
+// Posts stand at x = -40, -20, 20 and 40, as the crossing has the place of the third.
+START_TEST(a_wire_needs_a_post_at_each_end)
+{
+    Town town;
+    open_town(&town,
+              CROSSING "[object post]\nmodel = box\nscale = 0.2 0.2 8\nposition = 0 0 4\n"
+                       "[object wire]\nmodel = box\nscale = 20 0.1 0.1\nposition = 0 0 7\n"
+                       "[row wire_ends]\nobject = post\nroad = street_a\nalong = verges\nside = right\nspacing = 20\n"
+                       "[row wire]\nroad = street_a\nalong = verges\nside = right\nspacing = 20\nshift = 10\n");
+    ck_assert_uint_eq(count_of(&town, "wire"), 2);
+    assert_pose(copy_of(&town, "wire", 0), (Vec3){-30, -7, 7}, 0);
+    assert_pose(copy_of(&town, "wire", 1), (Vec3){30, -7, 7}, 0);
+    close_town(&town);
+}
+
+// ---- Through a base -------------------------------------------------------------------------------------------------
+
+static void open_on_base(Town *town, const char *more)
+{
+    char text[1024];
+    snprintf(text, sizeof text, "[scene]\nbase = base.ini\n%s", more);
+    scratch_text("lamp.obj", LAMP);
+    scratch_text("base.ini", STREET "[row posts]\nmodel = lamp.obj\nroad = street_a\nalong = verges\nspacing = 10\n"
+                                    "[scatter cars]\nclass = car\nmodel = box\nroad = street_a\nspacing = 20\n");
+    ASSERT_OK(try_scene(town, text), town->report);
+}
+
+START_TEST(a_section_like_another_has_the_first_pick_of_its_slots)
+{
+    Town town;
+    open_on_base(&town,
+                 "[row mine]\nlike = posts\nside = left\n[scatter ours]\nlike = cars\nmodel = sphere\nfill = 0.5\n");
+    draw(&town, 0);
+    ck_assert(count_of(&town, "mine") == 10 && count_of(&town, "posts") == 10);
+    assert_pose(copy_of(&town, "mine", 0), (Vec3){-45, 7, 0}, 180);
+    assert_pose(copy_of(&town, "posts", 0), (Vec3){-45, -7, 0}, 0);
+    ck_assert_uint_eq(count_of(&town, "ours") + count_of(&town, "cars"), 10);
+    ck_assert(copy_of(&town, "ours", 0)->object->model != copy_of(&town, "cars", 0)->object->model);
+    close_town(&town);
+}
+
+START_TEST(an_object_or_a_model_takes_the_place_of_a_bases_models)
+{
+    Town town;
+    open_on_base(&town, "[object ball]\nmodel = sphere\n[scatter cars]\nobject = ball\n"
+                        "[row posts]\nmodel = box\nscale = 0.5\nspacing = 50\n");
+    draw(&town, 0);
+    ck_assert_uint_gt(copy_of(&town, "cars", 0)->object->model->mesh.triangle_count, 12);
+    ck_assert_uint_eq(count_of(&town, "posts"), 4);
+    const Instance *post = copy_of(&town, "posts", 0);
+    ck_assert(post->object->model->mesh.triangle_count == 12 && post->object->merged.scale.x == 0.5 &&
+              post->scale == 1);
     close_town(&town);
 }
 
@@ -387,6 +480,10 @@ static const struct {
     {MEN "mounted_on = men", 2, "not placed before"},
     {MEN "mounted_on = b\n[scatter b]\nclass = car\nroad = street_a", 2, "not placed before"},
     {MEN "mounted_on = b\ncount = 2\n[object b]\nclass = car", 0, "takes no count"},
+    {MEN "road = street_a\nalong = bays", 0, "none of its roads has layout = bays"},
+    {MEN "like = men", 2, "first key"},
+    {MEN "[row more]\nlike = man", 3, "did you mean 'men'"},
+    {MEN "[scatter more]\nlike = men", 3, "no earlier [scatter]"},
     {"[row a]\nclass = none\nroad = street_a", 0, "has no model"},
     {"[scatter camera]\nroad = street_a\nelevation = 30", 0, "needs a distance"},
     {"[object a]\nmodel = box\nmounted_on = b", 2, "no object named 'b'"},
@@ -408,12 +505,17 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, copies_draw_their_own_keys_and_share_their_looks);
     tcase_add_test(tests, changes_to_an_original_reach_its_row_but_move_nothing);
+    tcase_add_test(tests, the_console_and_info_reach_each_copy_of_a_row);
     tcase_add_loop_test(tests, slots_follow_a_road, 0, COUNT_OF(LINES));
     tcase_add_test(tests, pieces_meet_end_to_end_and_stop_at_a_junction);
     tcase_add_test(tests, the_spacing_holds_on_both_sides_of_a_bend);
     tcase_add_test(tests, a_grid_follows_its_area_and_spares_the_street);
     tcase_add_test(tests, cars_fill_a_share_of_the_bays);
     tcase_add_test(tests, an_arm_overhangs_cars_but_a_post_keeps_them_off);
+    tcase_add_test(tests, nothing_stands_across_a_narrow_road);
+    tcase_add_test(tests, a_wire_needs_a_post_at_each_end);
+    tcase_add_test(tests, a_section_like_another_has_the_first_pick_of_its_slots);
+    tcase_add_test(tests, an_object_or_a_model_takes_the_place_of_a_bases_models);
     tcase_add_test(tests, a_drone_looks_at_a_road_and_finds_its_view_filled);
     tcase_add_test(tests, only_the_slots_in_view_are_filled);
     tcase_add_test(tests, groups_keep_together_and_off_the_carriageway);

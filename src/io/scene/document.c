@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "io/keys/draw_keys.h"
 #include "io/os/file.h"
+#include "io/scene/likeness.h"
 #include "io/text/text.h"
 
 #include <ini.h>
@@ -308,6 +309,16 @@ static bool read_base(IniReader *reader, const char *name)
            draw_sections_inherit(document->draw_sections, document->sources[depth + 1].folder, report);
 }
 
+static bool read_draw_line(IniReader *reader, const char *key, const char *value)
+{
+    Document *document = reader->document;
+    if (!text_equal_fold(key, "like"))
+        return draw_section_add_line(reader->draw_section, key, value, place_of_line(reader).text, reader->report);
+    reader->draw_section = draw_section_liken(document->draw_sections, reader->draw_section, value,
+                                              document->sources[reader->origin.depth].folder, reader->report);
+    return reader->draw_section != NULL;
+}
+
 static bool read_entry(IniReader *reader, const char *key, const char *value)
 {
     if (!reader->block && !reader->draw_section)
@@ -315,8 +326,7 @@ static bool read_entry(IniReader *reader, const char *key, const char *value)
     Entry entry = {.value = value ? text_unquote(reader->line + (value - reader->inih_line)) : "",
                    .origin = reader->origin};
     if (reader->draw_section)
-        return draw_section_add_line(reader->draw_section, key, entry.value, place_of_line(reader).text,
-                                     reader->report);
+        return read_draw_line(reader, key, entry.value);
     if (!key_find(reader->block->section, key, &entry.use, reader->report))
         return false;
     return entry.use.key->type == VALUE_BASE ? read_base(reader, entry.value)
