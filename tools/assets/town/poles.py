@@ -9,6 +9,7 @@ from .solids import FRONT, about, bar, block, flipped, panel, post, turned
 
 _SPAN = 30
 _SAG = 0.7
+_HANGERS = [Vec(0.15, y, 8.6) for y in (-0.9, -0.35, 0.9)]
 
 
 def _street_lamp(site: Site) -> None:
@@ -25,13 +26,15 @@ def _park_lamp(site: Site) -> None:
 
 
 def _utility_pole(site: Site) -> None:
-    """Its wires end on the next one, _SPAN along +x."""
     site.add_smooth("log", turned([(-0.5, 0.15), (9, 0.1)]))
     site.add("timber", block((0.1, 0.2), about(2), (8.3, 8.42), ""))
-    hangers = [Vec(0.15, y, 8.6) for y in (-0.9, -0.35, 0.9)]
-    for hanger in hangers:
+    for hanger in _HANGERS:
         site.at(*hanger).add("glass", turned([(-0.18, 0.05), (0, 0.04)], 4))
-    for start in [*hangers, Vec(0, 0.13, 6.6)]:
+
+
+def _wires(site: Site) -> None:
+    """From a utility pole at the origin to the next, _SPAN along +x."""
+    for start in [*_HANGERS, Vec(0, 0.13, 6.6)]:
         wire = [start.plus(Vec(_SPAN * share, 0, -4 * _SAG * share * (1 - share))) for share in steps(0, 1, 6)]
         site.add("cable", tube(wire, 0.014, 3)[:-2])
 
@@ -100,7 +103,7 @@ def _parasol(site: Site) -> None:
 
 
 POLES: dict[str, Callable[[Site], None]] = {
-    "street_lamp": _street_lamp, "park_lamp": _park_lamp, "utility_pole": _utility_pole,
+    "street_lamp": _street_lamp, "park_lamp": _park_lamp, "utility_pole": _utility_pole, "wires": _wires,
     "traffic_light": _traffic_light, "sign_round": partial(_sign, 12, 0.33), "sign_triangle": partial(_sign, 3, 0.48),
     "sign_direction": _direction_sign, "billboard": _billboard, "basketball_hoop": _basketball_hoop,
     "football_goal": _football_goal, "parasol": _parasol,
