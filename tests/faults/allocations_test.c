@@ -171,6 +171,8 @@ static const Case CASES[] = {
     {NULL, 0, .call = load, HILLS},
     {NULL, 0, .call = load, LENS},
     {NULL, 0, .call = load, MODELS},
+    {NULL, 0, .call = load, FILES "rows.ini", "row tents.fill=0.9"},
+    {FILES "rows.ini", 1, .call = set, "object tents.material", "canvas"},
     {NULL, 0, .call = load, SURVEY, "terrain.trees=sphere"},
     {NULL, 0, .call = load, FILES "tent.obj", "camera.width=8"},
     {NULL, 0, .call = load, GLTF "dome-meshopt.glb", "camera.width=8"},

@@ -68,7 +68,9 @@ offset = normal 0 0.1\ngap = 0.2\nscale = uniform 0.5 1\nheat_flow.1 = 9\n[scatt
         "${scene}[scatter a]\nobject = ball\ncount = 2\narea = -5 -5, 5 -5, 0 6\nground = any\nheading = 9\nturn = 5
 height = 1\nignore = ball\nkeep_original = true\n[scatter camera]\ntarget = a\ndistance = 6\nelevation = 20" \
         "${scene}[scatter a]\nobject = ball\nin_view = 3 12\n[scatter b]\nobject = ball\nroad = main\nalong = verges
-[scatter camera]\narea = -9 -9, -5 -5\npitch = 9\nroll = 1\nheight = 2"
+[scatter camera]\narea = -9 -9, -5 -5\npitch = 9\nroll = 1\nheight = 2" \
+        "${scene}[row a]\nmodel = choice box sphere\nroad = m*\nalong = verges\nspacing = 4\nfill = 0.8\nstood = uniform 1 9
+[row b]\nlike = a\nside = left\ngroup = 2\n[scatter c]\nmodel = box\nscale = 0.5\nmounted_on = a\nin_view = true"
 }
 
 epw_rows() {

@@ -48,7 +48,7 @@ static bool add_copy(Search *search, const Scatter *scatter, Instance copy, Repo
     for (unsigned unset = 0; unset <= optional; unset++) {
         for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
             if (scatter->lines[SCATTER_HEAT_0 + source])
-                copy.heat[source] = unset >> source & 1 ? (HeatSource){HEAT_UNSET} : hottest_source(scatter, source);
+                copy.heat[source] = unset >> source & 1 ? (HeatSource){HEAT_UNSET, 0} : hottest_source(scatter, source);
         if (!(unset & ~optional) && !ARRAY_PUSH(search->copies, copy, report))
             return false;
     }
