@@ -28,8 +28,19 @@ bench-kernels: $(BUILD)/tests/determinism/kernels_test
 bench-loading: $(BUILD)/bolo
 	@python3 -m tools.bench_loading $< $(BASE)
 
+# Trains on three datasets of RECIPE, and tests on the folders in REAL. Debian's modules are for its own Python.
+RECIPE ?= data/aerial.ini
+REAL ?= $(wildcard $(or $(BOLO_TEST_DATA),../shared/data)/thermal/hit_uav)
+
+bench-transfer: $(BUILD)/bolo
+	$(if $(REAL),,$(error give REAL, a folder of real frames with a coco.json))
+	@for seed in 1 2 3; do \
+	    rm -rf $(BENCH)/transfer && $< dataset $(RECIPE) --count 200 --seed $$seed --out $(BENCH)/transfer && \
+	    /usr/bin/python3 -B -m bench.transfer $(BENCH)/transfer --test $(REAL) || exit; \
+	done
+
 # The manual's chart, from the latest `make bench`.
 bench-chart: $(filter bench,$(MAKECMDGOALS))
 	cp $(BENCH)/peers.svg docs/images/bench.svg
 
-.PHONY: bench bench-kernels bench-loading bench-chart
+.PHONY: bench bench-kernels bench-loading bench-transfer bench-chart

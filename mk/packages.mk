@@ -10,6 +10,7 @@ NEEDS_gl := build gl
 NEEDS_test-gl := build test gl
 NEEDS_bench := build gl embree
 NEEDS_bench-kernels := build test
+NEEDS_bench-transfer := build transfer
 NEEDS_test-cluster := build cluster
 NEEDS_test-python := build pytest
 NEEDS_test-docs := build pytest

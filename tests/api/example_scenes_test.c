@@ -120,6 +120,14 @@ static void check_drive_by(const bolo_frame *frame)
     ck_assert_float_lt(frame->depth[centre], far / 2);
 }
 
+static void check_signatures(const bolo_frame *frame)
+{
+    ck_assert_double_gt(seen_of(frame, "driving", 0).hottest, seen_of(frame, "parked", 0).hottest + 10);
+    ck_assert_double_gt(seen_of(frame, "walker", 0).hottest, 25);
+    ck_assert_double_gt(seen_of(frame, "dog", 0).hottest, 20);
+    ck_assert_int_gt(seen_of(frame, "house", 0).pixels, 5000);
+}
+
 static void check_demo(const bolo_frame *frame)
 {
     Seen truck = seen_of(frame, "truck", 0);
@@ -142,6 +150,7 @@ static const struct {
     {"data/examples/instances.ini", check_instances},
     {"data/examples/lagging_shadows.ini", check_two_shadows},
     {"data/examples/manual_range.ini", check_manual_range},
+    {"data/examples/signatures.ini", check_signatures},
     {"data/examples/thermal_map.ini", check_thermal_map},
 };
 enum { SCENE_COUNT = sizeof SCENES / sizeof *SCENES };

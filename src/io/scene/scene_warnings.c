@@ -177,6 +177,25 @@ static void warn_of_library(const Object *object, const char *place, const Repor
                    object->name, object_material_names(object).text);
 }
 
+// A class's keys may be meant for only some of its objects.
+static void warn_of_condition(const Object *object, const char *place, const Report *report)
+{
+    static const struct {
+        const char *key;
+        Fields field;
+        SignatureKind kind;
+    } CONDITIONS[] = {{"driven", OBJECT_DRIVEN, SIGNATURE_VEHICLE},
+                      {"electric", OBJECT_ELECTRIC, SIGNATURE_VEHICLE},
+                      {"clothing", OBJECT_CLOTHING, SIGNATURE_PERSON},
+                      {"insulation", OBJECT_INSULATION, SIGNATURE_BUILDING},
+                      {"heated", OBJECT_HEATED, SIGNATURE_BUILDING}};
+    const Signature *signature = object->merged.signature;
+    for (size_t i = 0; i < COUNT_OF(CONDITIONS); i++)
+        if (object->own.given & CONDITIONS[i].field && !(signature && signature->kind == CONDITIONS[i].kind))
+            report_warning(report, "%s%s has no effect in [object %.200s] without signature = %s", place,
+                           CONDITIONS[i].key, object->name, SIGNATURE_NAMES[CONDITIONS[i].kind]);
+}
+
 static void warn_of_object(Review *review, const Block *block, const Report *report)
 {
     const Object *object = scene_find_object(review->scene, block->name);
@@ -186,6 +205,7 @@ static void warn_of_object(Review *review, const Block *block, const Report *rep
     warn_of_dates(review->scene, object->merged.path, place.text, report);
     if (object->own.class_name)
         warn_of_class_name(review, object, place.text, report);
+    warn_of_condition(object, place.text, report);
     if (object->own.materials) // a class's may be meant for only some of its objects
         warn_of_library(object, place.text, report);
 }
