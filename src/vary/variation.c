@@ -70,8 +70,7 @@ static bool place_camera(const Variation *variation, uint64_t stream, Staging *s
     if (!camera->section)
         return staging_fix_camera(staging, NULL, report);
     stream = stream_of(stream, "camera");
-    const Instance *target =
-        camera->lines[SCATTER_TARGET] ? draw_target(variation, stream, staging->scene) : NULL;
+    const Instance *target = camera->lines[SCATTER_TARGET] ? draw_target(variation, stream, staging->scene) : NULL;
     draws->camera = json_object();
     return scatter_camera(camera, stream, target, staging, draws->camera, report) &&
            staging_fix_camera(staging, camera, report);
@@ -218,7 +217,8 @@ static bool read_section(Variation *variation, const DrawSection *section, Repor
     if (is_camera_scatter(section->name))
         return scatter_read(&variation->camera, section, variation->base, &variation->context, report);
     return ARRAY_PUSH(variation->scatters, (Scatter){0}, report) &&
-           scatter_read(&variation->scatters.items[variation->scatters.count - 1], section, variation->base, &variation->context, report);
+           scatter_read(&variation->scatters.items[variation->scatters.count - 1], section, variation->base,
+                        &variation->context, report);
 }
 
 // What a scatter has done in the trial frames so far.

@@ -95,6 +95,7 @@ KINDS: dict[str, Callable[[Reader, str], object]] = {
     "console": Reader.transcript,
     "ini": Reader.scene,
     "ini based": file_for("based.ini", "bolo info based.ini"),
+    "ini mine": file_for("mine.ini", "bolo info mine.ini"),
     "ini lane": file_for("lane.ini", "bolo info lane.ini"),
     "ini traffic": file_for("traffic.ini", "bolo info traffic.ini"),
     "python": Reader.python,

@@ -177,7 +177,8 @@ static DrawSection *add_section(DrawSections **all, const char *name, bool is_ro
             return NULL;
         shared_init(&(*all)->shared, destroy);
     }
-    DrawSection section = {.name = memory_copy_text(name, report), .is_row = is_row, .place = memory_copy_text(place, report)};
+    DrawSection section = {
+        .name = memory_copy_text(name, report), .is_row = is_row, .place = memory_copy_text(place, report)};
     if (section.name && section.place && ARRAY_PUSH((*all)->sections, section, report))
         return &(*all)->sections.items[(*all)->sections.count - 1];
     memory_free(section.name);
@@ -189,7 +190,8 @@ static DrawSection *add_section(DrawSections **all, const char *name, bool is_ro
 static bool check_name(const DrawSection *section, const char *name, bool is_row, Report *report)
 {
     if (!*name)
-        return FAIL(report, BOLO_ERROR_INPUT, "%s", is_row ? "[row] needs a name, as in 'row lamps'" : "[scatter] needs a name, as in 'scatter cars'");
+        return FAIL(report, BOLO_ERROR_INPUT, "%s",
+                    is_row ? "[row] needs a name, as in 'row lamps'" : "[scatter] needs a name, as in 'scatter cars'");
     if (is_row && is_camera_scatter(name))
         return FAIL(report, BOLO_ERROR_INPUT, "only a [scatter] places the camera");
     return !section || section->is_row == is_row ||
