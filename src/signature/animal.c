@@ -64,7 +64,7 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
     const double face = bell(to_snout - 0.09, 0.09) * smooth_step(0, 0.04, to_snout);
     const double legs = smooth_step(1.3 * animal->belly, 0.8 * animal->belly, at.z) * smooth_step(-0.1, 0.15, at.z);
     const double tail = smooth_step(animal->rump - 0.03, animal->rump - 0.15, at.x);
-    const double thinness = 0.6 + 0.3 * legs - 0.14 * locus->normal.z + 0.25 * noise_at(9, at, 0.07, 0.1);
+    const double thinness = 0.6 + 0.3 * legs - 0.14 * locus->normal.z + 0.1 * noise_at(9, at, 0.05, 0.14);
     return (BySource){{[BARE_SKIN] = 0.55 * face, [COAT] = (1 - 0.55 * face) * (1 - 0.6 * tail) * thinness}};
 }
 
@@ -87,6 +87,7 @@ const Physique ANIMAL_PHYSIQUE = {PARTS,
                                   .moves = true,
                                   .least_metres = 0.3,
                                   .most_metres = 4,
+                                  .tallest_metres = 4,
                                   .usual_metres = usual_metres,
                                   .finest_part = 0.05,
                                   .finest_heat = 0.06,

@@ -7,8 +7,8 @@ enum { WALLS, WINDOWS, LOFT, FLUES };
 
 static const PartKind PARTS[PART_COUNT] = {
     [WALL] = {"wall", "plaster", "wall facade "},
-    [ROOF] = {"roof", "roof_tile", "roof shingle dach "},
-    [WINDOW] = {"window", "glass", "window glas pane skylight fenster "},
+    [ROOF] = {"roof", "roof_tile", "roof shingle dach toit tejado "},
+    [WINDOW] = {"window", "glass", "window glas pane skylight fenster fenetre ventana vitre "},
     [DOOR] = {"door", "wood", "door "},
     [FRAME] = {"frame", "wood", "frame "},
     [CHIMNEY] = {"chimney", "brick", "chimney flue vent "},
@@ -18,6 +18,7 @@ static const PartKind PARTS[PART_COUNT] = {
 };
 
 static const double STOREY = 2.9;
+enum { CELLS = 24 };
 
 typedef enum Glazing { GLAZING_NAMED, GLAZING_CHOSEN, GLAZING_IN_ROWS } Glazing;
 
@@ -25,12 +26,45 @@ typedef struct Building {
     const Specimen *specimen;
     Patches patches;
     Glazing glazing;
+    double roofs[CELLS * CELLS]; // their height over each cell of its plan
 } Building;
 
-static bool may_be_window(const Patch *patch)
+static size_t cell_of(const Building *building, Vec3 at)
 {
-    return patch->area > 0 && patch->level < 0.3 && patch->fill > 0.6 && patch->sides[0] > 0.13 &&
-           patch->sides[1] < 3.5;
+    const Vec3 size = building->specimen->size;
+    const double column = CELLS * (at.x / max_double(size.x, 0.01) + 0.5),
+                 row = CELLS * (at.y / max_double(size.y, 0.01) + 0.5);
+    return CELLS * (size_t)clamp_double(row, 0, CELLS - 1) + (size_t)clamp_double(column, 0, CELLS - 1);
+}
+
+static bool is_narrow(const Extent *facet)
+{
+    return max_double(extent_size(facet).x, extent_size(facet).y) < 1.7;
+}
+
+static void measure_roofs(Building *building)
+{
+    FOR_EACH_SAMPLE (locus, building->specimen) {
+        double *roof = &building->roofs[cell_of(building, locus->at)];
+        if (fabs(specimen_facing(building->specimen, locus).z) > 0.35 &&
+            !is_narrow(piece_at(&building->patches.facets, locus)))
+            *roof = max_double(*roof, locus->at.z);
+    }
+}
+
+// It is narrow, and rises from high up over the roof.
+static bool is_of_chimney(const Building *building, const Extent *facet)
+{
+    const double roof = building->roofs[cell_of(building, extent_middle(facet))];
+    return is_narrow(facet) &&
+           facet->high.z > max_double(roof + 0.15, max_double(0.75 * building->specimen->size.z, 3));
+}
+
+// Steps lie lower.
+static bool may_be_window(const Building *building, const Patch *patch)
+{
+    return patch->level < 0.3 && patch->fill > 0.6 && patch->sides[0] > 0.13 && patch->sides[1] < 3.5 &&
+           patch->extent.high.z > 0.9 && (patch->is_in_texture || !is_of_chimney(building, &patch->extent));
 }
 
 // An upright rectangle by itself, off the ground.
@@ -40,20 +74,20 @@ static bool is_shaped_like_pane(const Patch *patch)
            patch->sides[1] < 2.6 && patch->extent.low.z > 0.5;
 }
 
-static bool choose_windows(const Building *building)
+static bool is_chosen(const Patches *patches, const Locus *locus)
 {
-    const Patches *patches = &building->patches;
+    return patch_at(patches, locus)->is_chosen ||
+           patches->list.items[patches->facets.of_triangle[locus->triangle]].is_chosen;
+}
+
+// About a fortieth of its walls.
+static bool has_enough_windows(const Building *building)
+{
     const Vec3 size = building->specimen->size;
-    const double enough = 0.005 * (size.x + size.y) * size.z;
     double area = 0;
-    for (int by_shape = 0; by_shape < 2 && area < enough; by_shape++) {
-        for (Patch *patch = patches->list.items; patch < patches->list.items + patches->list.count; patch++) {
-            const bool is_glass = by_shape ? is_shaped_like_pane(patch) : patch_looks_like_glass(patches, patch);
-            if (!patch->is_chosen && (patch->is_chosen = is_glass && may_be_window(patch)))
-                area += patch->area;
-        }
-    }
-    return area >= enough;
+    FOR_EACH_SAMPLE (locus, building->specimen)
+        area += is_chosen(&building->patches, locus) ? building->specimen->sample_area : 0;
+    return area >= 0.03 * (size.x + size.y) * size.z;
 }
 
 // Of one triangle.
@@ -81,7 +115,7 @@ static bool choose_glazed_facets(const Building *building, Report *report)
     double *areas = memory_alloc(patches->facets.extents.count, sizeof *areas, report);
     for (size_t i = 0; areas && i < meshlets->triangle_numbers.count; i++) {
         const uint32_t triangle = meshlets->triangle_numbers.items[i], facet = patches->facets.of_triangle[triangle];
-        if (is_shaped_like_pane(&patches->list.items[facet]))
+        if (patches->list.items[facet].has_regions && is_shaped_like_pane(&patches->list.items[facet]))
             areas[facet] += glazed_area(building, triangle);
     }
     for (size_t i = 0; areas && i < patches->facets.extents.count; i++) {
@@ -92,17 +126,30 @@ static bool choose_glazed_facets(const Building *building, Report *report)
     return areas != NULL;
 }
 
+static bool choose_windows(Building *building, Report *report)
+{
+    Patch *patches = building->patches.list.items, *end = patches + building->patches.list.count;
+    for (Patch *patch = patches; patch < end; patch++)
+        patch->is_chosen = patch_looks_like_glass(&building->patches, patch) && may_be_window(building, patch);
+    if (!choose_glazed_facets(building, report))
+        return false;
+    if (!has_enough_windows(building))
+        for (Patch *patch = patches; patch < end; patch++)
+            patch->is_chosen |= is_shaped_like_pane(patch) && may_be_window(building, patch);
+    building->glazing = has_enough_windows(building) ? GLAZING_CHOSEN : GLAZING_IN_ROWS;
+    return true;
+}
+
 // A model that names its doors and no window has none.
 static bool survey_building(void *survey, const Specimen *specimen, Report *report)
 {
     Building *building = survey;
     building->specimen = specimen;
+    building->glazing = GLAZING_NAMED;
     if (!patches_find(&building->patches, specimen, report))
         return false;
-    building->glazing = specimen_names(specimen, WINDOW) || specimen_names(specimen, DOOR) ? GLAZING_NAMED
-                        : choose_windows(building)                                         ? GLAZING_CHOSEN
-                                                                                           : GLAZING_IN_ROWS;
-    return building->glazing != GLAZING_CHOSEN || choose_glazed_facets(building, report);
+    measure_roofs(building);
+    return specimen_names(specimen, WINDOW) || specimen_names(specimen, DOOR) || choose_windows(building, report);
 }
 
 static void free_building(void *survey)
@@ -118,16 +165,13 @@ static bool is_in_row(const Building *building, const Locus *locus)
     const double along = size.x > size.y ? offset.x : offset.y, width = max_double(size.x, size.y);
     const double place = 3 * rint(along / 3), ground = STOREY * floor(locus->at.z / STOREY);
     return fabs(along - place) < 0.6 && fabs(place) < width / 2 - 1 && fabs(locus->at.z - ground - 1.6) < 0.65 &&
-           ground + 2.5 < wall->high.z && ground + 0.8 > wall->low.z && fabs(locus->normal.z) < 0.2;
+           ground + 2.5 < wall->high.z && ground + 0.8 > wall->low.z &&
+           fabs(specimen_facing(building->specimen, locus).z) < 0.2;
 }
 
 static bool is_window(const Building *building, const Locus *locus)
 {
-    const Patches *patches = &building->patches;
-    if (building->glazing != GLAZING_CHOSEN)
-        return building->glazing == GLAZING_IN_ROWS && is_in_row(building, locus);
-    return patch_at(patches, locus)->is_chosen ||
-           patches->list.items[patches->facets.of_triangle[locus->triangle]].is_chosen;
+    return building->glazing == GLAZING_IN_ROWS ? is_in_row(building, locus) : is_chosen(&building->patches, locus);
 }
 
 static int part_at(const void *survey, const Locus *locus)
@@ -141,11 +185,14 @@ static int part_at(const void *survey, const Locus *locus)
     if (named == WALL)
         return WALL;
     const Extent *facet = piece_at(&building->patches.facets, locus);
+    if (building->glazing != GLAZING_NAMED && is_of_chimney(building, facet))
+        return CHIMNEY;
     const Vec3 size = extent_size(facet);
     const bool is_slight = size.z < 0.3 ? min_double(size.x, size.y) < 0.3 : max_double(size.x, size.y) < 0.3;
-    if (is_slight || fabs(locus->normal.z) < 0.35)
+    const double rise = specimen_facing(building->specimen, locus).z;
+    if (is_slight || fabs(rise) < 0.35)
         return is_slight ? FITTING : WALL;
-    const bool is_ceiling = locus->normal.z < -0.97 && locus->at.z < 0.8 * building->specimen->size.z;
+    const bool is_ceiling = rise < -0.97 && locus->at.z < 0.8 * building->specimen->size.z;
     return facet->high.z > 2 && !is_ceiling ? ROOF : FITTING;
 }
 
@@ -205,6 +252,7 @@ const Physique BUILDING_PHYSIQUE = {PARTS,
                                     {"walls", "windows and doors", "roof", "chimneys and vents"},
                                     .least_metres = 2.5,
                                     .most_metres = 400,
+                                    .tallest_metres = 400,
                                     .usual_metres = usual_metres,
                                     .finest_part = 0.12,
                                     .finest_heat = 3,

@@ -83,6 +83,11 @@ static Plot plot_of(const Carver *carver, const CarvedTriangle *triangle)
     return plot;
 }
 
+static bool is_carvable(const Carver *carver, const Plot *plot)
+{
+    return plot->area > 0 && plot->area < INFINITY && !specimen_is_base(carver->specimen, plot->triangle->source);
+}
+
 // `share` of the way along an edge, and then `inset` of the way to the opposite corner.
 static Locus locus_on_edge(const Plot *plot, int edge, double share, double inset)
 {
@@ -292,12 +297,20 @@ static bool cut_triangles(Carver *carver, Report *report)
     return true;
 }
 
+static size_t count_unsettled(const Carving *carving)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < carving->triangles.count; i++)
+        count += !carving->triangles.items[i].is_settled;
+    return count;
+}
+
 static bool refine(Carver *carver, bool (*ask)(Carver *carver, const Plot *plot), Report *report)
 {
     Carving *carving = carver->carving;
     const size_t most = 2 * carver->specimen->model->mesh.triangle_count + SPARE_TRIANGLES;
     for (int pass = 0; pass < MOST_PASSES && carving->triangles.count < most; pass++) {
-        if (!clear_edges(&carver->by_nodes, 3 * carving->triangles.count, report))
+        if (!clear_edges(&carver->by_nodes, 3 * count_unsettled(carving), report))
             return false;
         carver->cut_count = 0;
         for (CarvedTriangle *at = carving->triangles.items; at < carving->triangles.items + carving->triangles.count;
@@ -305,7 +318,7 @@ static bool refine(Carver *carver, bool (*ask)(Carver *carver, const Plot *plot)
             if (at->is_settled)
                 continue;
             const Plot plot = plot_of(carver, at);
-            at->is_settled = !(plot.area > 0 && plot.area < INFINITY && ask(carver, &plot));
+            at->is_settled = !(is_carvable(carver, &plot) && ask(carver, &plot));
         }
         if (!carver->cut_count)
             break;
@@ -346,7 +359,9 @@ static void name_parts(const Carver *carver)
          at++) {
         const Plot plot = plot_of(carver, at);
         double stray_area;
-        at->part = plot.area < INFINITY ? (uint8_t)main_part(carver, &plot, &stray_area) : 0;
+        at->part =
+            (uint8_t)(is_carvable(carver, &plot) ? main_part(carver, &plot, &stray_area)
+                                                 : max_int(specimen_named_part(carver->specimen, plot.corners), 0));
         at->is_settled = false;
     }
 }

@@ -2,7 +2,11 @@
 
 #include <stdlib.h>
 
-enum { CHART_SIDE = 512 }; // at most
+// At most, for a material on more than a hundredth of the surface and for a lesser one. That bounds the cost of all.
+enum { CHART_SIDE = 512, SMALL_CHART_SIDE = 64 };
+
+// Metres. A texture whose texels are stretched wider than this is a palette, which gives a facet one colour.
+static const double PALETTE_TEXEL = 0.5;
 
 // Neighbours in one region differ by no more than this in any channel, of 255.
 enum { EVEN_STEP = 7 };
@@ -18,7 +22,7 @@ typedef struct Texel {
 // A texture, shrunk and cut into regions.
 typedef struct Chart {
     Shared shared;
-    ImageUse source;
+    const Image *image;
     int width, height;
     Texel texels[];
 } Chart;
@@ -72,6 +76,11 @@ static int flood(Chart *chart, uint32_t patch, int *region)
     return count;
 }
 
+static Vec3 linear_colour(Vec3 bytes)
+{
+    return (Vec3){srgb_to_linear(bytes.x / 255), srgb_to_linear(bytes.y / 255), srgb_to_linear(bytes.z / 255)};
+}
+
 // Its sides are in texels as yet.
 static Patch measure_region(Chart *chart, const int *region, int count)
 {
@@ -91,12 +100,10 @@ static Patch measure_region(Chart *chart, const int *region, int count)
             dark += min_int(next->colour[1], far->colour[1]) < 0.6 * texel->colour[1];
         }
     }
-    const Vec3 mean = vec3_scale(sum, 1 / (255.0 * count)), size = vec3_add(extent_size(&box), (Vec3){1, 1, 0});
-    return (Patch){{srgb_to_linear(mean.x), srgb_to_linear(mean.y), srgb_to_linear(mean.z)},
-                   .sides = {min_double(size.x, size.y), max_double(size.x, size.y)},
-                   .fill = count / (size.x * size.y),
-                   .framing = dark / outline,
-                   .is_in_texture = true};
+    const Vec3 size = vec3_add(extent_size(&box), (Vec3){1, 1, 0});
+    return (Patch){linear_colour(vec3_scale(sum, 1.0 / count)),
+                   .sides = {min_double(size.x, size.y), max_double(size.x, size.y)}, .fill = count / (size.x * size.y),
+                   .framing = dark / outline, .is_in_texture = true};
 }
 
 static bool cut_chart(Patches *patches, Chart *chart, Report *report)
@@ -119,39 +126,41 @@ static bool cut_chart(Patches *patches, Chart *chart, Report *report)
     return ok;
 }
 
-static bool find_chart(Patches *patches, size_t material, Report *report)
+static Chart *make_chart(Patches *patches, const Image *image, int side, Report *report)
 {
-    const ImageUse use = patches->specimen->model->materials->specs.items[material].albedo_map;
-    if (!use.image || patches->specimen->named[material] != UNNAMED)
-        return true;
-    for (size_t i = 0; i < material; i++)
-        if (patches->charts[i] && patches->charts[i]->source.image == use.image)
-            return (patches->charts[material] = shared_retain(patches->charts[i])) != NULL;
-    const int width = min_int(use.image->width, CHART_SIDE), height = min_int(use.image->height, CHART_SIDE);
+    const int width = min_int(image->width, side), height = min_int(image->height, side);
     Chart *chart = shared_create_block(sizeof *chart, (size_t)width * (size_t)height, sizeof(Texel), report);
-    if (!(patches->charts[material] = chart))
-        return false;
-    chart->source = use;
+    if (!chart)
+        return NULL;
+    chart->image = image;
     chart->width = width;
     chart->height = height;
-    shrink_image(chart, use.image);
-    return cut_chart(patches, chart, report);
+    shrink_image(chart, image);
+    if (cut_chart(patches, chart, report))
+        return chart;
+    shared_release(chart);
+    return NULL;
 }
 
-static size_t patch_index(const Patches *patches, const Locus *locus)
+// For the textured materials with at least `fewest` samples that have none yet.
+static bool find_charts(Patches *patches, size_t fewest, int side, Report *report)
 {
-    const Chart *chart = patches->charts[specimen_material(patches->specimen, locus->triangle)];
-    if (!chart)
-        return patches->facets.of_triangle[locus->triangle];
-    return chart
-        ->texels[wrap_texel(locus->v, chart->source.wrap_v, chart->height) * (size_t)chart->width +
-                 wrap_texel(locus->u, chart->source.wrap_u, chart->width)]
-        .patch;
-}
-
-const Patch *patch_at(const Patches *patches, const Locus *locus)
-{
-    return &patches->list.items[patch_index(patches, locus)];
+    const Specimen *specimen = patches->specimen;
+    ARRAY(Chart *) made = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < specimen->model->materials->specs.count; i++) {
+        const Image *image = specimen->model->materials->specs.items[i].albedo_map.image;
+        const Coating *coating = &specimen->coatings[i];
+        if (!image || patches->charts[i] || coating->named != UNNAMED || coating->sample_count < fewest)
+            continue;
+        for (size_t k = 0; k < made.count && !patches->charts[i]; k++)
+            patches->charts[i] = made.items[k]->image == image ? shared_retain(made.items[k]) : NULL;
+        if (!patches->charts[i])
+            ok = (patches->charts[i] = make_chart(patches, image, side, report)) &&
+                 ARRAY_PUSH(made, patches->charts[i], report);
+    }
+    ARRAY_FREE(made);
+    return ok;
 }
 
 // Of a chart's texel, in metres.
@@ -167,31 +176,80 @@ static double texel_side(const Specimen *specimen, const Chart *chart, uint32_t 
     return specimen->metres * sqrt(vec3_length(mesh_face_cross(mesh, triangle)) / max_double(texels, 1e-9));
 }
 
-static void add_sample(Patches *patches, const Locus *locus)
+// NULL without a texture.
+static const Texel *texel_at(const Patches *patches, const Locus *locus)
 {
-    const Specimen *specimen = patches->specimen;
-    const uint32_t material = specimen_material(specimen, locus->triangle);
-    Patch *patch = &patches->list.items[patch_index(patches, locus)];
-    if (patch->area == 0 && patch->is_in_texture) {
-        const double side = texel_side(specimen, patches->charts[material], locus->triangle);
-        patch->sides[0] *= side;
-        patch->sides[1] *= side;
-    } else if (patch->area == 0) {
-        patch->colour = material_spec_albedo(&specimen->model->materials->specs.items[material]);
-    }
-    extent_add(&patch->extent, locus->at);
-    patch->area += specimen->sample_area;
-    patch->level += (fabs(locus->normal.z) - patch->level) * specimen->sample_area / patch->area;
+    const uint32_t material = specimen_material(patches->specimen, locus->triangle);
+    const ImageUse *use = &patches->specimen->model->materials->specs.items[material].albedo_map;
+    const Chart *chart = patches->charts[material];
+    return chart ? &chart->texels[wrap_texel(locus->v, use->wrap_v, chart->height) * (size_t)chart->width +
+                                  wrap_texel(locus->u, use->wrap_u, chart->width)]
+                 : NULL;
 }
 
-// Exactly, since a pane may get only a few samples.
+static size_t patch_index(const Patches *patches, const Locus *locus)
+{
+    const Chart *chart = patches->charts[specimen_material(patches->specimen, locus->triangle)];
+    return chart && texel_side(patches->specimen, chart, locus->triangle) < PALETTE_TEXEL
+               ? texel_at(patches, locus)->patch
+               : patches->facets.of_triangle[locus->triangle];
+}
+
+const Patch *patch_at(const Patches *patches, const Locus *locus)
+{
+    return &patches->list.items[patch_index(patches, locus)];
+}
+
+Vec3 colour_at(const Patches *patches, const Locus *locus)
+{
+    const Specimen *specimen = patches->specimen;
+    const Texel *texel = texel_at(patches, locus);
+    return texel ? linear_colour((Vec3){texel->colour[0], texel->colour[1], texel->colour[2]})
+                 : material_spec_albedo(
+                       &specimen->model->materials->specs.items[specimen_material(specimen, locus->triangle)]);
+}
+
+static void add_area(Patch *patch, const Specimen *specimen, const Locus *locus, double area)
+{
+    patch->area += area;
+    patch->level += (fabs(specimen_facing(specimen, locus).z) - patch->level) * area / patch->area;
+}
+
+static void measure_regions(Patches *patches)
+{
+    const Specimen *specimen = patches->specimen;
+    FOR_EACH_SAMPLE (locus, specimen) {
+        Patch *patch = &patches->list.items[patch_index(patches, locus)];
+        if (!patch->is_in_texture)
+            continue;
+        if (!patch->extent.has_any) {
+            const double side =
+                texel_side(specimen, patches->charts[specimen_material(specimen, locus->triangle)], locus->triangle);
+            patch->sides[0] *= side;
+            patch->sides[1] *= side;
+        }
+        extent_add(&patch->extent, locus->at);
+        add_area(patch, specimen, locus, specimen->sample_area);
+    }
+}
+
+// Exactly, since a pane may get no sample. One that is named stays empty.
 static void measure_facets(Patches *patches)
 {
-    const Mesh *mesh = &patches->specimen->model->mesh;
-    const double metres = patches->specimen->metres;
-    for (size_t i = 0; i < mesh->triangle_count; i++)
-        if (mesh_triangle_is_drawable(mesh, i))
-            patches->list.items[patches->facets.of_triangle[i]].fill += metres * metres * mesh_face_area(mesh, i);
+    const Specimen *specimen = patches->specimen;
+    const Mesh *mesh = &specimen->model->mesh;
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        if (!mesh_triangle_is_drawable(mesh, i) || specimen->coatings[specimen_material(specimen, i)].named != UNNAMED)
+            continue;
+        const Vertex middle = mesh_point(mesh, i, 1.0 / 3, 1.0 / 3);
+        const Locus locus = specimen_locus(specimen, &middle, i);
+        const double area = specimen->metres * specimen->metres * mesh_face_area(mesh, i);
+        Patch *patch = &patches->list.items[patches->facets.of_triangle[i]];
+        patch->fill += area;
+        patch->colour = colour_at(patches, &locus);
+        patch->has_regions |= patch_at(patches, &locus) != patch;
+        add_area(patch, specimen, &locus, area);
+    }
     for (size_t i = 0; i < patches->facets.extents.count; i++) {
         Patch *patch = &patches->list.items[i];
         patch->extent = patches->facets.extents.items[i];
@@ -208,7 +266,7 @@ static double find_main_luminance(const Patches *patches)
     enum { BINS = 100 };
     double areas[BINS + 1] = {0}, rest = 0;
     for (const Patch *patch = patches->list.items; patch < patches->list.items + patches->list.count; patch++) {
-        const double area = patch->level < 0.5 && patch->sides[0] > 0 ? patch->area : 0;
+        const double area = patch->level < 0.5 && patch->sides[0] > 0 && !patch->has_regions ? patch->area : 0;
         areas[(int)(BINS * sqrt(clamp_double(patch_luminance(patch), 0, 1)))] += area;
         rest += area / 2;
     }
@@ -222,15 +280,12 @@ bool patches_find(Patches *patches, const Specimen *specimen, Report *report)
 {
     const size_t material_count = specimen->model->materials->specs.count;
     *patches = (Patches){specimen, .charts = memory_alloc(material_count, sizeof(Chart *), report)};
-    bool ok = patches->charts && pieces_find(&patches->facets, specimen, PIECE_FACET, report) &&
-              ARRAY_RESIZE(patches->list, patches->facets.extents.count, report);
-    for (size_t i = 0; ok && i < material_count; i++)
-        ok = find_chart(patches, i, report);
-    if (!ok)
+    if (!patches->charts || !facets_find(&patches->facets, specimen, report) ||
+        !ARRAY_RESIZE(patches->list, patches->facets.extents.count, report) ||
+        !find_charts(patches, specimen->samples.count / 100 + 1, CHART_SIDE, report) ||
+        !find_charts(patches, 1, SMALL_CHART_SIDE, report))
         return false;
-    FOR_EACH_SAMPLE (locus, specimen)
-        if (specimen_named_part(specimen, locus) == UNNAMED)
-            add_sample(patches, locus);
+    measure_regions(patches);
     measure_facets(patches);
     patches->main_luminance = find_main_luminance(patches);
     return true;
@@ -250,6 +305,6 @@ bool patch_looks_like_glass(const Patches *patches, const Patch *patch)
     const Vec3 colour = patch->colour;
     const bool is_blue = colour.z > 1.45 * colour.x && colour.z > 0.1;
     const bool is_garish = colour.z > 0.2 && colour.z > 12 * colour.y;
-    return !is_garish && colour.x < 1.35 * colour.z + 0.02 &&
+    return patch->area > 0 && !patch->has_regions && !is_garish && colour.x < 1.35 * colour.z + 0.02 &&
            (is_blue || patch_luminance(patch) < 0.55 * patches->main_luminance);
 }

@@ -1,5 +1,5 @@
 // A specimen's surface as patches of one colour, among which are the windows that no name tells of. Under a texture a
-// patch is an even region of it, and elsewhere a facet.
+// patch is an even region of it, and elsewhere, as under a palette, a facet.
 #pragma once
 
 #include "signature/specimen.h"
@@ -13,6 +13,7 @@ typedef struct Patch {
     double fill;        // the share of that rectangle that it covers
     double framing;     // the share of its outline that is much darker than itself
     bool is_in_texture; // or else a facet
+    bool has_regions;   // a facet whose colours are those of the regions on it
     bool is_chosen;     // for the caller
 } Patch;
 
@@ -29,6 +30,7 @@ bool patches_find(Patches *patches, const Specimen *specimen, Report *report);
 void patches_free(Patches *patches);
 
 const Patch *patch_at(const Patches *patches, const Locus *locus);
+Vec3 colour_at(const Patches *patches, const Locus *locus); // linear
 
 static inline double patch_luminance(const Patch *patch)
 {

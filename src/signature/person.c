@@ -1,19 +1,22 @@
 // A person who stands at rest, with the arms anywhere below the head. Lengths are for one 1.75 m tall.
-#include "signature/patches.h"
+#include "signature/complexion.h"
 #include "signature/physique.h"
+#include "signature/skeleton.h"
+
+#include <string.h>
 
 enum { TOP, SKIN, JUMPER, COAT, TROUSERS, SKIRT, SHOES, FACE, HANDS, HAIR, HAT, BAG, GLASSES, PART_COUNT };
 enum { BARE_SKIN, UPPER_CLOTHES, LOWER_CLOTHES, HEAD_AND_FEET };
 
 static const PartKind PARTS[PART_COUNT] = {
-    [TOP] = {"top", "cloth", "shirt blouse dress top "},
+    [TOP] = {"top", "cloth", "shirt blouse dress top upper "},
     [SKIN] = {"skin", "skin", "skin arm "},
     [JUMPER] = {"jumper", "cloth", "jumper sweat hoodie "},
     [COAT] = {"coat", "cloth", "coat jacket vest "},
-    [TROUSERS] = {"trousers", "cloth", "trouser pant jeans shorts bottom "},
+    [TROUSERS] = {"trousers", "cloth", "trouser pant jeans shorts bottom lower "},
     [SKIRT] = {"skirt", "cloth", "skirt "},
     [SHOES] = {"shoes", "cloth", "shoe boot sneaker footwear "},
-    [FACE] = {"face", "skin", "face eye teeth "},
+    [FACE] = {"face", "skin", "face eye teeth lips iris cornea "},
     [HANDS] = {"hands", "skin", "hand "},
     [HAIR] = {"hair", "fur", "hair beard "},
     [HAT] = {"hat", "cloth", "hat cap helmet "},
@@ -26,18 +29,29 @@ static const double HEIGHT = 1.75, HAND_LENGTH = 0.18;
 typedef struct Person {
     const Specimen *specimen;
     double stature; // against HEIGHT
+    Vec3 axis;      // under the top of the head
     double neck, hem;
     Extent head;
     Vec3 chest, fingertips[2];
-    bool *is_near_fingertip; // for each triangle, along the surface
+    bool *is_in_hand; // for each triangle
+    Skeleton skeleton;
     Patches patches;
-    Vec3 complexion;
+    Complexion complexion;
     bool shows_skin; // its colours tell skin from clothes
 } Person;
 
 static Vec3 on_person(const Person *person, Vec3 at)
 {
-    return vec3_scale(at, 1 / person->stature);
+    return vec3_scale(vec3_sub(at, person->axis), 1 / person->stature);
+}
+
+static Vec3 find_axis(const Specimen *specimen)
+{
+    Extent crown = {0};
+    FOR_EACH_SAMPLE (locus, specimen)
+        if (locus->at.z > 0.95 * specimen->size.z)
+            extent_add(&crown, locus->at);
+    return vec3_mul(extent_middle(&crown), (Vec3){1, 1, 0});
 }
 
 // The narrowest place between the shoulders and the face.
@@ -63,21 +77,27 @@ static double find_neck(const Person *person)
     return neck;
 }
 
-// Of the outermost points on one side, the farthest from the shoulder.
-static Vec3 find_fingertip(const Person *person, double side)
+// Without a skeleton, anything above the knees but the head.
+static bool may_be_arm(const Person *person, const Locus *locus, Vec3 at)
 {
-    const Vec3 shoulder = {person->chest.x, 0.18 * side, person->neck - 0.08};
-    const double knees = 0.55;
+    const Limb limb = limb_at(&person->skeleton, locus);
+    return (limb == LIMB_ARM || limb == LIMB_UNKNOWN) && at.z > 0.55 && (at.z < person->neck || fabs(at.y) > 0.25);
+}
+
+// Of the points that reach farthest in a direction, the farthest from the shoulder on that side.
+static Vec3 find_extremity(const Person *person, Vec3 direction)
+{
+    const Vec3 shoulder = {person->chest.x, copysign(0.18, direction.y), person->neck - 0.08};
     double reach = 0, farthest = 0;
     FOR_EACH_SAMPLE (locus, person->specimen) {
         const Vec3 at = on_person(person, locus->at);
-        reach = at.z > knees ? max_double(reach, side * at.y) : reach;
+        reach = may_be_arm(person, locus, at) ? max_double(reach, vec3_dot(at, direction)) : reach;
     }
     Vec3 tip = {0};
     FOR_EACH_SAMPLE (locus, person->specimen) {
         const Vec3 at = on_person(person, locus->at);
         const double distance = vec3_length(vec3_sub(at, shoulder));
-        if (at.z > knees && side * at.y > 0.8 * reach && distance > farthest) {
+        if (may_be_arm(person, locus, at) && vec3_dot(at, direction) > 0.8 * reach && distance > farthest) {
             farthest = distance;
             tip = at;
         }
@@ -91,32 +111,91 @@ static double to_fingertips(const Person *person, Vec3 at)
                       vec3_length(vec3_sub(at, person->fingertips[1])));
 }
 
-// Spreads from the fingertips over the vertices within a hand's length, so that it cannot leap to a thigh.
+// What lies within a hand's length of a point along the surface, so that it cannot leap from a finger to a thigh.
+typedef struct Reach {
+    const uint32_t *nodes; // for each vertex
+    bool *has_node, *has_triangle;
+} Reach;
+
+// Whether it has gained a node.
+static bool reach_across(const Reach *reach, const Person *person, size_t triangle, Vec3 tip)
+{
+    const Mesh *mesh = &person->specimen->model->mesh;
+    const uint32_t *corners = mesh->triangles[triangle].corner;
+    for (int k = 0; k < 3; k++)
+        reach->has_triangle[triangle] |= reach->has_node[reach->nodes[corners[k]]];
+    bool has_gained = false;
+    for (int k = 0; k < 3 && reach->has_triangle[triangle]; k++) {
+        bool *has_node = &reach->has_node[reach->nodes[corners[k]]];
+        const Vec3 at = on_person(person, specimen_place(person->specimen, mesh->vertices[corners[k]].position));
+        if (!*has_node && vec3_length(vec3_sub(at, tip)) < HAND_LENGTH)
+            has_gained = *has_node = true;
+    }
+    return has_gained;
+}
+
+static void reach_from(const Reach *reach, const Person *person, Vec3 tip)
+{
+    const Specimen *specimen = person->specimen;
+    const size_t count = specimen->model->mesh.triangle_count;
+    memset(reach->has_node, 0, specimen->model->mesh.vertex_count * sizeof(bool));
+    memset(reach->has_triangle, 0, count * sizeof(bool));
+    FOR_EACH_SAMPLE (locus, specimen)
+        reach->has_triangle[locus->triangle] |= vec3_length(vec3_sub(on_person(person, locus->at), tip)) < 0.015;
+    for (int round = 0, has_grown = true; has_grown && round < 64; round++) {
+        has_grown = false;
+        for (size_t i = 0; i < count; i++)
+            has_grown |= reach_across(reach, person, round % 2 ? count - 1 - i : i, tip);
+    }
+}
+
+// A hand has less surface than an elbow or a knee, and faces all ways, as a piece of a skirt does not.
+static bool is_hand(const Reach *reach, const Person *person, Vec3 tip)
+{
+    const double largest = 0.065 * person->stature * person->stature; // m²
+    double count = 0;
+    Vec3 facing = {0};
+    FOR_EACH_SAMPLE (locus, person->specimen) {
+        if (reach->has_triangle[locus->triangle] &&
+            vec3_length(vec3_sub(on_person(person, locus->at), tip)) < HAND_LENGTH) {
+            count++;
+            facing = vec3_add(facing, specimen_facing(person->specimen, locus));
+        }
+    }
+    return count * person->specimen->sample_area < largest && vec3_length(facing) < 0.4 * count;
+}
+
+// It sticks out sideways or forward. One in a pocket is not found.
+static void find_hand(Person *person, const Reach *reach, int side)
+{
+    const double sign = side ? -1 : 1;
+    const Vec3 directions[] = {{0, sign, 0}, {1, 0.4 * sign, 0}, {0.5, sign, 0}};
+    person->fingertips[side] = (Vec3){0, 0, -HEIGHT};
+    for (size_t i = 0; i < COUNT_OF(directions); i++) {
+        const Vec3 tip = find_extremity(person, directions[i]);
+        reach_from(reach, person, tip);
+        if (is_hand(reach, person, tip)) {
+            person->fingertips[side] = tip;
+            for (size_t k = 0; k < person->specimen->model->mesh.triangle_count; k++)
+                person->is_in_hand[k] |= reach->has_triangle[k];
+            return;
+        }
+    }
+}
+
 static bool find_hands(Person *person, Report *report)
 {
     const Mesh *mesh = &person->specimen->model->mesh;
     uint32_t *nodes = mesh_weld_positions(mesh, report);
-    bool *is_reached = memory_alloc(mesh->vertex_count, sizeof *is_reached, report);
-    bool *is_hand = person->is_near_fingertip = memory_alloc(mesh->triangle_count, sizeof *is_hand, report);
-    const bool ok = nodes && is_reached && is_hand;
-    FOR_EACH_SAMPLE (locus, person->specimen)
-        if (ok && to_fingertips(person, on_person(person, locus->at)) < 0.03)
-            is_hand[locus->triangle] = true;
-    for (int round = 0, grew = ok; grew && round < 64; round++) {
-        grew = false;
-        for (size_t k = 0; k < mesh->triangle_count; k++) {
-            const size_t i = round % 2 ? mesh->triangle_count - 1 - k : k;
-            const uint32_t *corners = mesh->triangles[i].corner;
-            is_hand[i] |= is_reached[nodes[corners[0]]] | is_reached[nodes[corners[1]]] | is_reached[nodes[corners[2]]];
-            for (int corner = 0; corner < 3 && is_hand[i]; corner++) {
-                const Vec3 at = specimen_place(person->specimen, mesh->vertices[corners[corner]].position);
-                if (!is_reached[nodes[corners[corner]]] && to_fingertips(person, on_person(person, at)) < HAND_LENGTH)
-                    grew = is_reached[nodes[corners[corner]]] = true;
-            }
-        }
-    }
+    const Reach reach = {nodes, memory_alloc(mesh->vertex_count, sizeof(bool), report),
+                         memory_alloc(mesh->triangle_count, sizeof(bool), report)};
+    person->is_in_hand = memory_alloc(mesh->triangle_count, sizeof(bool), report);
+    const bool ok = nodes && reach.has_node && reach.has_triangle && person->is_in_hand;
+    for (int side = 0; ok && side < 2; side++)
+        find_hand(person, &reach, side);
     memory_free(nodes);
-    memory_free(is_reached);
+    memory_free(reach.has_node);
+    memory_free(reach.has_triangle);
     return ok;
 }
 
@@ -128,28 +207,36 @@ static bool is_under_hair(const Person *person, Vec3 at)
     return up > 0.3 + 0.5 * smooth_step(0.3, 0.72, ahead);
 }
 
-static bool has_complexion(const Person *person, const Locus *locus)
+static bool is_front_of_face(const Person *person, Vec3 at)
 {
-    const Vec3 colour = patch_at(&person->patches, locus)->colour;
-    return vec3_length(vec3_sub(colour, person->complexion)) < 0.22 * vec3_length(person->complexion);
+    return at.z > person->neck && fabs(at.y) < 0.05 && at.x > person->head.high.x - 0.07 && !is_under_hair(person, at);
 }
 
-// Bare arms and legs have the face's colour, unless most of the model has.
-static void find_complexion(Person *person)
+// The mean over the front of the face.
+static Vec3 find_face_colour(const Person *person)
 {
-    double largest = 0, matching = 0;
+    Vec3 sum = {0};
+    double count = 1e-9;
     FOR_EACH_SAMPLE (locus, person->specimen) {
-        const Vec3 at = on_person(person, locus->at);
-        const Patch *patch = patch_at(&person->patches, locus);
-        if (at.z > person->neck && !is_under_hair(person, at) && patch->sides[0] > 0 && patch->area > largest) {
-            largest = patch->area;
-            person->complexion = patch->colour;
+        if (is_front_of_face(person, on_person(person, locus->at))) {
+            sum = vec3_add(sum, colour_at(&person->patches, locus));
+            count++;
         }
     }
-    FOR_EACH_SAMPLE (locus, person->specimen)
-        matching += has_complexion(person, locus);
-    person->shows_skin =
-        person->complexion.x > 1.2 * person->complexion.z && matching < 0.55 * (double)person->specimen->samples.count;
+    return vec3_scale(sum, 1 / count);
+}
+
+// Colours tell nothing unless the face has the complexion, and the chest and back have not.
+static bool colours_tell_skin(const Person *person)
+{
+    double face = 0, trunk = 0;
+    FOR_EACH_SAMPLE (locus, person->specimen) {
+        const Vec3 at = on_person(person, locus->at);
+        const bool is_skin = complexion_is_at(&person->complexion, locus);
+        face += is_front_of_face(person, at) * (is_skin - 0.6);
+        trunk += (fabs(at.y) < 0.15 && fabs(at.z - person->chest.z + 0.08) < 0.15) * (is_skin - 0.15);
+    }
+    return face > 0 && trunk < 0;
 }
 
 static bool survey_person(void *survey, const Specimen *specimen, Report *report)
@@ -157,6 +244,7 @@ static bool survey_person(void *survey, const Specimen *specimen, Report *report
     Person *person = survey;
     person->specimen = specimen;
     person->stature = max_double(specimen->size.z, 0.01) / HEIGHT;
+    person->axis = find_axis(specimen);
     person->neck = find_neck(person);
     person->hem = 0.6 * person->neck;
     Extent trunk = {0};
@@ -168,19 +256,26 @@ static bool survey_person(void *survey, const Specimen *specimen, Report *report
             extent_add(at.z > person->neck ? &person->head : &trunk, at);
     }
     person->chest = (Vec3){extent_middle(&trunk).x, 0, person->neck - 0.22};
-    person->fingertips[0] = find_fingertip(person, 1);
-    person->fingertips[1] = find_fingertip(person, -1);
-    if (!find_hands(person, report) || !patches_find(&person->patches, specimen, report))
+    if (!skeleton_find(&person->skeleton, specimen, report) || !find_hands(person, report) ||
+        !patches_find(&person->patches, specimen, report))
         return false;
-    find_complexion(person);
+    complexion_find(&person->complexion, &person->patches, find_face_colour(person));
+    person->shows_skin = !specimen_names(specimen, SKIN) && colours_tell_skin(person);
     return true;
 }
 
 static void free_person(void *survey)
 {
     Person *person = survey;
-    memory_free(person->is_near_fingertip);
+    memory_free(person->is_in_hand);
+    skeleton_free(&person->skeleton);
     patches_free(&person->patches);
+}
+
+static bool is_hair(const Person *person, const Locus *locus, Vec3 at)
+{
+    return is_under_hair(person, at) ||
+           (person->shows_skin && !is_front_of_face(person, at) && !complexion_is_at(&person->complexion, locus));
 }
 
 static int part_at(const void *survey, const Locus *locus)
@@ -192,12 +287,13 @@ static int part_at(const void *survey, const Locus *locus)
         return named;
     const Vec3 at = on_person(person, locus->at);
     if (at.z > person->neck && fabs(at.y) < 0.25)
-        return !specimen_names(specimen, HAIR) && is_under_hair(person, at) ? HAIR : FACE;
-    if (person->is_near_fingertip[locus->triangle] && to_fingertips(person, at) < HAND_LENGTH)
+        return !specimen_names(specimen, HAIR) && is_hair(person, locus, at) ? HAIR : FACE;
+    if (person->is_in_hand[locus->triangle] && to_fingertips(person, at) < HAND_LENGTH)
         return HANDS;
-    if (named == SKIN || (person->shows_skin && has_complexion(person, locus)))
+    if (named == SKIN || (person->shows_skin && at.z > 0.09 && complexion_is_at(&person->complexion, locus)))
         return SKIN;
-    const bool is_arm = fabs(at.y) > 0.21 && at.z > 0.55;
+    const Limb limb = limb_at(&person->skeleton, locus);
+    const bool is_arm = limb == LIMB_UNKNOWN ? fabs(at.y) > 0.21 && at.z > 0.72 : limb == LIMB_ARM;
     return at.z < 0.09 ? SHOES : at.z < person->hem && !is_arm ? TROUSERS : TOP;
 }
 
@@ -212,7 +308,8 @@ static double upper_fit(const Person *person, const Locus *locus, Vec3 at)
     const double fastening = bell(at.y, 0.035) * max_double(locus->normal.x, 0) * (1 - hem);
     const double folds =
         noise_at(1, (Vec3){at.x, at.y, at.z + 0.5 * fabs(at.y)}, mix(0.07, 0.12, is_arm), mix(0.17, 0.07, is_arm));
-    return (0.56 + 0.2 * shoulders + 0.25 * armpits + 0.14 * fastening - 0.24 * hem) * (1 + 0.62 * folds);
+    return (0.56 + 0.2 * shoulders + 0.25 * armpits + 0.14 * fastening - 0.24 * hem) *
+           (1 + 0.85 * folds + 0.22 * locus->normal.z);
 }
 
 // Thighs, seat and calves fill the trousers, and the shins do not.
@@ -220,7 +317,8 @@ static double lower_fit(const Person *person, const Locus *locus, Vec3 at)
 {
     const double thighs = bell(at.z - 0.75 * person->hem, 0.2), cuffs = smooth_step(0.3, 0.1, at.z);
     const double calves = bell(at.z - 0.42 * person->hem, 0.12) * max_double(-locus->normal.x, 0);
-    return (0.62 + 0.2 * thighs + 0.2 * calves - 0.17 * cuffs) * (1 + 0.45 * noise_at(3, at, 0.08, 0.13));
+    return (0.62 + 0.2 * thighs + 0.2 * calves - 0.17 * cuffs) *
+           (1 + 0.55 * noise_at(3, at, 0.08, 0.13) + 0.22 * locus->normal.z);
 }
 
 // The eyes' corners, the brow and the neck are warmest, and the nose and cheeks coolest.
@@ -246,7 +344,7 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
         return (BySource){{[BARE_SKIN] = 0.2}};
     case HAIR:
         return (BySource){{[HEAD_AND_FEET] = 0.8 * (1 + 0.7 * noise_at(7, at, 0.05, 0.09)) *
-                                           smooth_step(-0.35, 0.1, at.z - person->neck)}};
+                                             smooth_step(-0.35, 0.1, at.z - person->neck)}};
     case HAT:
         return (BySource){{[HEAD_AND_FEET] = 0.6}};
     case SHOES:
@@ -256,7 +354,8 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
     case TROUSERS:
         return (BySource){{[LOWER_CLOTHES] = lower_fit(person, locus, at)}};
     case SKIRT:
-        return (BySource){{[LOWER_CLOTHES] = lower_fit(person, locus, at) * mix(0.45, 1, smooth_step(0.55, 0.95, at.z))}};
+        return (BySource){
+            {[LOWER_CLOTHES] = lower_fit(person, locus, at) * mix(0.45, 1, smooth_step(0.55, 0.95, at.z))}};
     default:
         return (BySource){{[UPPER_CLOTHES] = upper_fit(person, locus, at) * (part == COAT ? 0.8 : 1)}};
     }
@@ -278,9 +377,9 @@ static BySource temperatures(Occasion occasion)
     const double clo = isnan(given) ? habit * clamp_double(0.45 + 0.05 * (24 - air), 0.35, 1.9) : given;
     // Where cloth touches the skin, it has about a third of an outfit's resistance.
     return (BySource){{[BARE_SKIN] = clamp_double(30 + 0.17 * air, 22, 36) + flush,
-                     [UPPER_CLOTHES] = through_clothes(air, 0.4 * top * clo),
-                     [LOWER_CLOTHES] = through_clothes(air, legs * (0.12 + 0.25 * clo)),
-                     [HEAD_AND_FEET] = through_clothes(air, hair)}};
+                       [UPPER_CLOTHES] = through_clothes(air, 0.4 * top * clo),
+                       [LOWER_CLOTHES] = through_clothes(air, legs * (0.12 + 0.25 * clo)),
+                       [HEAD_AND_FEET] = through_clothes(air, hair)}};
 }
 
 static double usual_metres(Vec3 size)
@@ -294,6 +393,7 @@ const Physique PERSON_PHYSIQUE = {PARTS,
                                   .moves = true,
                                   .least_metres = 0.8,
                                   .most_metres = 2.4,
+                                  .tallest_metres = 2.4,
                                   .usual_metres = usual_metres,
                                   .finest_part = 0.02,
                                   .finest_heat = 0.085,

@@ -42,7 +42,8 @@ typedef struct Physique {
     int part_count;
     const char *sources[BOLO_HEAT_SOURCES]; // what each warms; NULL for one that is not used
     bool moves;
-    double least_metres, most_metres;  // the longest side of a real one
+    double least_metres, most_metres; // the longest side of a real one
+    double tallest_metres;
     double (*usual_metres)(Vec3 size); // the likeliest length of the unit of a model of this size
     double finest_part;                // metres to which the outlines of parts are followed
     double finest_heat, heat_slack;    // likewise for heat, and the error in a source's ratio that is let pass
@@ -52,7 +53,7 @@ typedef struct Physique {
     void (*free_survey)(void *survey);
     int (*part_at)(const void *survey, const Locus *locus);
     BySource (*ratios_at)(const void *survey, int part, const Locus *locus); // each from 0 to 1
-    BySource (*temperatures)(Occasion occasion);                           // °C where the ratio is 1
+    BySource (*temperatures)(Occasion occasion);                             // °C where the ratio is 1
 } Physique;
 
 extern const Physique VEHICLE_PHYSIQUE, PERSON_PHYSIQUE, ANIMAL_PHYSIQUE, BUILDING_PHYSIQUE;
@@ -61,7 +62,7 @@ extern const Physique VEHICLE_PHYSIQUE, PERSON_PHYSIQUE, ANIMAL_PHYSIQUE, BUILDI
 static inline bool physique_fits(const Physique *physique, Vec3 size)
 {
     const double longest = max_double(size.x, max_double(size.y, size.z));
-    return longest >= physique->least_metres && longest <= physique->most_metres;
+    return longest >= physique->least_metres && longest <= physique->most_metres && size.z <= physique->tallest_metres;
 }
 
 // 1 at the middle of an ellipsoid, and about a third at its surface.

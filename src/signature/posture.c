@@ -1,5 +1,7 @@
 #include "signature/posture.h"
 
+#include <stdlib.h>
+
 enum { CELLS = 14 };
 
 static Vec3 axis_vector(Axis axis)
@@ -22,20 +24,18 @@ static double place_along(const Specimen *specimen, const Locus *locus, Axis axi
 // How much of its surface has no mirror image along an axis, in samples. More for the one that its file says is up.
 static double lopsidedness(const Specimen *specimen, Axis axis)
 {
-    int balance[CELLS][CELLS][CELLS] = {0};
+    int balance[CELLS * CELLS * CELLS] = {0};
     FOR_EACH_SAMPLE (locus, specimen) {
         int cell[3];
         for (Axis k = AXIS_X; k <= AXIS_Z; k++) {
             const double place = place_along(specimen, locus, k);
             cell[k] = (int)clamp_double(CELLS * ((k == axis ? fabs(place) : place) + 1) / 2, 0, CELLS - 1);
         }
-        balance[cell[0]][cell[1]][cell[2]] += place_along(specimen, locus, axis) < 0 ? -1 : 1;
+        balance[(cell[0] * CELLS + cell[1]) * CELLS + cell[2]] += place_along(specimen, locus, axis) < 0 ? -1 : 1;
     }
-    double sum = 0;
-    for (int i = 0; i < CELLS * CELLS * CELLS; i++) {
-        const double count = balance[i / (CELLS * CELLS)][i / CELLS % CELLS][i % CELLS];
-        sum += fabs(count);
-    }
+    int sum = 0;
+    for (size_t i = 0; i < COUNT_OF(balance); i++)
+        sum += abs(balance[i]);
     return axis == specimen->model->up % 3 ? 1.5 * sum : sum;
 }
 
@@ -71,15 +71,36 @@ static double stance(const Specimen *specimen, Axis up, Axis side, Axis along)
            (spread_of(specimen, up, -1, -0.9, side).variance + 0.3 * spread_of(specimen, up, -1, -0.9, along).variance);
 }
 
-// Toes point forward, a head is carried high, and a vehicle's front is lower and overhangs less than its back.
+// How far forward the few points lie that stick out high on its sides, from -1 to 1.
+static double place_of_mirrors(const Specimen *specimen, Axis up, Axis forward)
+{
+    const Axis side = 3 - up % 3 - forward % 3;
+    double count = 0, sum = 0;
+    FOR_EACH_SAMPLE (locus, specimen) {
+        if (fabs(place_along(specimen, locus, side)) > 0.94 && place_along(specimen, locus, up) > 0) {
+            count++;
+            sum += place_along(specimen, locus, forward);
+        }
+    }
+    return count > 0 && count < 0.01 * (double)specimen->samples.count ? sum / count : 0;
+}
+
+// Toes point forward, and an animal leans forward, since its head outweighs its tail. A vehicle's front has the
+// mirrors, is lower than its back and overhangs less.
 static double forwardness(const Specimen *specimen, SignatureKind kind, Axis up, Axis forward)
 {
     if (kind == SIGNATURE_PERSON)
         return spread_of(specimen, up, -1, -0.95, forward).mean - spread_of(specimen, up, -0.85, -0.7, forward).mean;
-    const double height = spread_of(specimen, forward, 0.85, 1, up).mean;
-    return kind == SIGNATURE_ANIMAL ? height
-                                    : 3 * spread_of(specimen, up, -1, -0.95, forward).most - height -
-                                          0.3 * spread_of(specimen, up, 0.8, 1, forward).mean;
+    if (kind == SIGNATURE_ANIMAL)
+        return spread_of(specimen, up, 0.3, 1, forward).mean - spread_of(specimen, up, -1, 0.3, forward).mean;
+    return 3 * spread_of(specimen, up, -1, -0.95, forward).most - spread_of(specimen, forward, 0.85, 1, up).mean -
+           0.3 * spread_of(specimen, up, 0.8, 1, forward).mean + place_of_mirrors(specimen, up, forward);
+}
+
+// Shoulders are wider than they are deep, in any pose.
+static double breadth_of_shoulders(const Specimen *specimen, Axis up, Axis across)
+{
+    return sqrt(max_double(spread_of(specimen, up, 0.35, 0.65, across).variance, 0)) * size_along(specimen, across);
 }
 
 // Its roof slopes upward, or its floor is missing. Failing both, its file is believed.
@@ -99,28 +120,41 @@ static Axis top_of_building(const Specimen *specimen)
     return best;
 }
 
-// Its longest axis is a person's height and else its length. Of the others, the more symmetric runs from side to side.
+// A person's height, and else its length. That is its longest axis, unless the second is a better guess.
+static Axis main_axis(const Specimen *specimen, SignatureKind kind, Axis most_symmetric)
+{
+    Axis longest = AXIS_X;
+    for (Axis axis = AXIS_Y; axis <= AXIS_Z; axis++)
+        longest = size_along(specimen, axis) > size_along(specimen, longest) ? axis : longest;
+    const Axis next = (longest + 1) % 3, last = (longest + 2) % 3, files_up = specimen->model->up % 3;
+    const Axis second = size_along(specimen, next) > size_along(specimen, last) ? next : last;
+    const double length = size_along(specimen, longest);
+    // One who sits may be longer than tall, but is thin in no direction.
+    if (kind == SIGNATURE_PERSON && second == files_up && size_along(specimen, 3 - longest - second) > 0.35 * length)
+        return second;
+    // Outstretched arms may span more than a person's height, and antlers more than a deer's length.
+    const Axis doubtful = kind == SIGNATURE_PERSON ? most_symmetric : files_up;
+    return longest == doubtful && length < 1.3 * size_along(specimen, second) ? second : longest;
+}
+
+// Of the two beside its main axis, the more symmetric runs from side to side.
 static Posture guess_axes(const Specimen *specimen, SignatureKind kind)
 {
     if (kind == SIGNATURE_BUILDING)
         return (Posture){top_of_building(specimen), .forward = AXIS_X};
-    Axis side = AXIS_X, longest = AXIS_X;
-    for (Axis axis = AXIS_Y; axis <= AXIS_Z; axis++) {
-        longest = size_along(specimen, axis) > size_along(specimen, longest) ? axis : longest;
+    Axis side = AXIS_X;
+    for (Axis axis = AXIS_Y; axis <= AXIS_Z; axis++)
         side = lopsidedness(specimen, axis) < lopsidedness(specimen, side) ? axis : side;
-    }
-    const Axis next = (longest + 1) % 3, last = (longest + 2) % 3;
-    const Axis second = size_along(specimen, next) > size_along(specimen, last) ? next : last;
-    // Outstretched arms may span more than a person's height, and antlers more than a deer's length.
-    const Axis doubtful = kind == SIGNATURE_PERSON ? side : specimen->model->up % 3;
-    if (longest == doubtful && size_along(specimen, longest) < 1.3 * size_along(specimen, second))
-        longest = second;
+    const Axis longest = main_axis(specimen, kind, side);
     if (side == longest)
         side = lopsidedness(specimen, (side + 1) % 3) < lopsidedness(specimen, (side + 2) % 3) ? (side + 1) % 3
                                                                                                : (side + 2) % 3;
     const Axis third = 3 - side - longest;
     Axis up = kind == SIGNATURE_PERSON ? longest : third, forward = kind == SIGNATURE_PERSON ? third : longest;
     up = stance(specimen, up, side, forward) >= stance(specimen, opposite(up), side, forward) ? up : opposite(up);
+    if (kind == SIGNATURE_PERSON &&
+        breadth_of_shoulders(specimen, up, third) > breadth_of_shoulders(specimen, up, side))
+        forward = side;
     forward = forwardness(specimen, kind, up, forward) >= forwardness(specimen, kind, up, opposite(forward))
                   ? forward
                   : opposite(forward);

@@ -39,21 +39,15 @@ static int part_named(const Physique *physique, const char *name)
 }
 
 // A material that covers most of a model is named after the whole, as `Wheel_loader` is.
-static bool read_names(Specimen *specimen, const Physique *physique, Report *report)
+static void read_names(Specimen *specimen, const Physique *physique)
 {
     const MaterialLibrary *materials = specimen->model->materials;
-    size_t *samples = memory_alloc(materials->specs.count, sizeof *samples, report);
-    if (!samples)
-        return false;
-    FOR_EACH_SAMPLE (locus, specimen)
-        samples[specimen_material(specimen, locus->triangle)]++;
     for (size_t i = 0; i < materials->specs.count; i++) {
-        const int part = part_named(physique, materials->specs.items[i].name);
-        specimen->named[i] = 4 * samples[i] > 3 * specimen->samples.count ? UNNAMED : part;
-        specimen->named_parts |= specimen->named[i] == UNNAMED ? 0 : 1U << part;
+        Coating *coating = &specimen->coatings[i];
+        const bool is_whole = 4 * coating->sample_count > 3 * specimen->samples.count;
+        coating->named = is_whole ? UNNAMED : part_named(physique, materials->specs.items[i].name);
+        specimen->named_parts |= coating->named == UNNAMED ? 0 : 1U << coating->named;
     }
-    memory_free(samples);
-    return true;
 }
 
 // ---- From a carving to a model --------------------------------------------------------------------------------------
@@ -83,7 +77,8 @@ static bool find_organ(Assembly *assembly, const CarvedTriangle *triangle, uint3
     uint32_t *number = &assembly->organ_numbers[material][triangle->part];
     if (!*number) {
         const MaterialSpec *own = &assembly->specimen->model->materials->specs.items[material];
-        const Organ organ = {triangle->part, .is_named = assembly->specimen->named[material] == triangle->part};
+        const Organ organ = {triangle->part,
+                             .is_named = assembly->specimen->coatings[material].named == triangle->part};
         MaterialSpec *copy = material_library_add(assembly->materials, own->name, report);
         if (!copy || !ARRAY_PUSH(assembly->anatomy->organs, organ, report))
             return false;
@@ -103,7 +98,7 @@ static uint32_t find_corner(Assembly *assembly, const CarvedTriangle *triangle, 
     const Locus locus =
         specimen_locus(assembly->specimen, &assembly->carving.vertices.items[vertex].vertex, triangle->source);
     Corner corner = {vertex, material, .next = assembly->first_corners[vertex]};
-    if (vec3_is_finite(locus.at))
+    if (vec3_is_finite(locus.at) && !specimen_is_base(assembly->specimen, triangle->source))
         corner.ratios = PHYSIQUES[assembly->anatomy->kind]->ratios_at(assembly->survey, triangle->part, &locus);
     double *peaks = assembly->anatomy->organs.items[material].ratios;
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
@@ -215,10 +210,11 @@ static bool take_apart(Anatomy *anatomy, const Model *model, Report *report)
     const Physique *physique = PHYSIQUES[anatomy->kind];
     Specimen specimen;
     void *survey = NULL;
-    const bool ok = specimen_create(&specimen, model, &anatomy->turn, anatomy->metres, report) &&
-                    read_names(&specimen, physique, report) &&
-                    (survey = memory_alloc(1, physique->survey_size, report)) &&
-                    physique->survey(survey, &specimen, report) && assemble(anatomy, &specimen, survey, report);
+    bool ok = specimen_create(&specimen, model, &anatomy->turn, anatomy->metres, report);
+    if (ok)
+        read_names(&specimen, physique);
+    ok = ok && (survey = memory_alloc(1, physique->survey_size, report)) &&
+         physique->survey(survey, &specimen, report) && assemble(anatomy, &specimen, survey, report);
     if (survey && physique->free_survey)
         physique->free_survey(survey);
     memory_free(survey);

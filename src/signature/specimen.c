@@ -4,8 +4,14 @@ enum { SAMPLES = 12000 };
 
 Locus specimen_locus(const Specimen *specimen, const Vertex *vertex, uint32_t triangle)
 {
-    return (Locus){specimen_place(specimen, vertex->position),
-                  mat3_apply(&specimen->turn, vec3_from_floats(vertex->normal)), vertex->u, vertex->v, triangle};
+    const Vec3 normal = vec3_scale(mat3_apply(&specimen->turn, vec3_from_floats(vertex->normal)), specimen->outward);
+    return (Locus){specimen_place(specimen, vertex->position), normal, vertex->u, vertex->v, triangle};
+}
+
+Vec3 specimen_facing(const Specimen *specimen, const Locus *locus)
+{
+    const Vec3 normal = mat3_apply(&specimen->turn, mesh_face_normal(&specimen->model->mesh, locus->triangle));
+    return vec3_scale(normal, vec3_dot(normal, locus->normal) < 0 ? -1 : 1);
 }
 
 Locus locus_between(const Locus corners[3], double second, double third)
@@ -22,90 +28,186 @@ Locus locus_between(const Locus corners[3], double second, double third)
     return locus;
 }
 
-static void take_sample(void *context, uint32_t triangle, double second, double third)
+// ---- Pieces ---------------------------------------------------------------------------------------------------------
+
+// Of a tree of triangles, which is the first of them.
+static uint32_t find_root(uint32_t *parents, uint32_t triangle)
 {
-    Specimen *specimen = context;
-    const Vertex point = mesh_point(&specimen->model->mesh, triangle, second, third);
-    specimen->samples.items[specimen->samples.count++] = specimen_locus(specimen, &point, triangle);
+    while (parents[triangle] != triangle)
+        triangle = parents[triangle] = parents[parents[triangle]];
+    return triangle;
 }
 
-bool specimen_create(Specimen *specimen, const Model *model, const Mat3 *turn, double metres, Report *report)
+static void join(uint32_t *parents, uint32_t one, uint32_t other)
 {
-    Extent box = {0};
-    extent_add(&box, vec3_scale(mat3_apply(turn, vec3_sub(model->low, model->origin)), metres));
-    extent_add(&box, vec3_scale(mat3_apply(turn, vec3_sub(model->high, model->origin)), metres));
-    const Vec3 middle = extent_middle(&box);
-    *specimen = (Specimen){model,
-                         *turn,
-                         metres,
-                         {-middle.x, -middle.y, -box.low.z},
-                         extent_size(&box),
-                         .named = memory_alloc(model->materials->specs.count, sizeof(int), report)};
-    if (!specimen->named || !ARRAY_RESERVE(specimen->samples, SAMPLES, report))
-        return false;
-    const Meshlets *meshlets = &model->meshlets;
-    specimen->sample_area = metres * metres *
-                           mesh_strew(&model->mesh, meshlets->triangle_numbers.items, meshlets->triangle_numbers.count,
-                                      SAMPLES, take_sample, specimen);
+    const uint32_t a = find_root(parents, one), b = find_root(parents, other);
+    parents[a > b ? a : b] = a > b ? b : a;
+}
+
+// `of_triangle` comes holding trees.
+static bool number_pieces(Pieces *pieces, const Specimen *specimen, Report *report)
+{
+    const Mesh *mesh = &specimen->model->mesh;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        const uint32_t parent = pieces->of_triangle[i];
+        pieces->of_triangle[i] = parent == i ? (uint32_t)pieces->extents.count : pieces->of_triangle[parent];
+        if (parent == i && !ARRAY_PUSH(pieces->extents, (Extent){0}, report))
+            return false;
+        for (int k = 0; k < 3 && mesh_triangle_is_drawable(mesh, i); k++)
+            extent_add(&pieces->extents.items[pieces->of_triangle[i]],
+                       specimen_place(specimen, mesh->vertices[mesh->triangles[i].corner[k]].position));
+    }
     return true;
 }
 
-void specimen_free(Specimen *specimen)
-{
-    ARRAY_FREE(specimen->samples);
-    memory_free(specimen->named);
-}
-
-// ---- Pieces ---------------------------------------------------------------------------------------------------------
-
-static uint32_t find_root(uint32_t *parents, uint32_t vertex)
-{
-    while (parents[vertex] != vertex)
-        vertex = parents[vertex] = parents[parents[vertex]];
-    return vertex;
-}
-
-static uint32_t *join_vertices(const Mesh *mesh, PieceKind kind, Report *report)
-{
-    uint32_t *parents = kind == PIECE_WHOLE ? mesh_weld_positions(mesh, report)
-                                            : memory_alloc(mesh->vertex_count, sizeof *parents, report);
-    for (uint32_t i = 0; parents && kind == PIECE_FACET && i < mesh->vertex_count; i++)
-        parents[i] = i;
-    for (size_t i = 0; parents && i < mesh->triangle_count; i++) {
-        const uint32_t *corners = mesh->triangles[i].corner;
-        for (int k = 1; k < 3; k++) {
-            const uint32_t root = find_root(parents, corners[0]);
-            parents[find_root(parents, corners[k])] = root;
-        }
-    }
-    return parents;
-}
-
-bool pieces_find(Pieces *pieces, const Specimen *specimen, PieceKind kind, Report *report)
+static bool find_pieces(Pieces *pieces, const Specimen *specimen, Report *report)
 {
     const Mesh *mesh = &specimen->model->mesh;
-    uint32_t *parents = join_vertices(mesh, kind, report);
-    uint32_t *numbers = memory_alloc(mesh->vertex_count, sizeof *numbers, report); // of each root's piece, from 1
-    pieces->of_triangle = memory_alloc(mesh->triangle_count, sizeof *pieces->of_triangle, report);
-    bool ok = parents && numbers && pieces->of_triangle;
-    for (size_t i = 0; ok && i < mesh->triangle_count; i++) {
-        const uint32_t *corners = mesh->triangles[i].corner;
-        uint32_t *number = &numbers[find_root(parents, corners[0])];
-        if (!*number && !(ok = ARRAY_PUSH(pieces->extents, (Extent){0}, report)))
-            break;
-        *number = *number ? *number : (uint32_t)pieces->extents.count;
-        pieces->of_triangle[i] = *number - 1;
-        for (int k = 0; k < 3 && mesh_triangle_is_drawable(mesh, i); k++)
-            extent_add(&pieces->extents.items[*number - 1],
-                       specimen_place(specimen, mesh->vertices[corners[k]].position));
+    uint32_t *nodes = mesh_weld_positions(mesh, report);
+    uint32_t *latest = memory_alloc(mesh->vertex_count, sizeof *latest, report); // triangle at each node, from 1
+    uint32_t *parents = pieces->of_triangle = memory_alloc(mesh->triangle_count, sizeof *parents, report);
+    const bool ok = nodes && latest && parents;
+    for (uint32_t i = 0; ok && i < mesh->triangle_count; i++) {
+        parents[i] = i;
+        for (int k = 0; k < 3; k++) {
+            uint32_t *number = &latest[nodes[mesh->triangles[i].corner[k]]];
+            if (*number)
+                join(parents, i, *number - 1);
+            *number = i + 1;
+        }
     }
-    memory_free(parents);
-    memory_free(numbers);
-    return ok;
+    memory_free(nodes);
+    memory_free(latest);
+    return ok && number_pieces(pieces, specimen, report);
+}
+
+// One triangle for each of the first facets that meet at a vertex, counted from 1.
+typedef struct Meeting {
+    uint32_t triangles[4];
+} Meeting;
+
+static void meet(Meeting *meeting, const Mesh *mesh, uint32_t *parents, uint32_t triangle)
+{
+    const double crease = 0.8; // the cosine of 37°
+    const Vec3 normal = mesh_face_normal(mesh, triangle);
+    for (uint32_t *number = meeting->triangles; number < meeting->triangles + COUNT_OF(meeting->triangles); number++) {
+        *number = *number ? *number : triangle + 1;
+        if (mesh->triangles[*number - 1].material == mesh->triangles[triangle].material &&
+            vec3_dot(normal, mesh_face_normal(mesh, *number - 1)) > crease) {
+            join(parents, triangle, *number - 1);
+            return;
+        }
+    }
+}
+
+bool facets_find(Pieces *facets, const Specimen *specimen, Report *report)
+{
+    const Mesh *mesh = &specimen->model->mesh;
+    Meeting *meetings = memory_alloc(mesh->vertex_count, sizeof *meetings, report);
+    uint32_t *parents = facets->of_triangle = memory_alloc(mesh->triangle_count, sizeof *parents, report);
+    const bool ok = meetings && parents;
+    for (uint32_t i = 0; ok && i < mesh->triangle_count; i++) {
+        parents[i] = i;
+        for (int k = 0; k < 3 && mesh_triangle_is_drawable(mesh, i); k++)
+            meet(&meetings[mesh->triangles[i].corner[k]], mesh, parents, i);
+    }
+    memory_free(meetings);
+    return ok && number_pieces(facets, specimen, report);
 }
 
 void pieces_free(Pieces *pieces)
 {
     memory_free(pieces->of_triangle);
     ARRAY_FREE(pieces->extents);
+}
+
+// ---- The whole ------------------------------------------------------------------------------------------------------
+
+// Around all of its pieces but one.
+static Extent extent_without(const Pieces *pieces, size_t left_out)
+{
+    Extent extent = {0};
+    for (size_t i = 0; i < pieces->extents.count; i++) {
+        if (i != left_out && pieces->extents.items[i].has_any) {
+            extent_add(&extent, pieces->extents.items[i].low);
+            extent_add(&extent, pieces->extents.items[i].high);
+        }
+    }
+    return extent;
+}
+
+// A flat piece under all the others, which is both longer and wider than they are.
+static size_t find_base(const Pieces *pieces)
+{
+    size_t widest = 0;
+    double most = 0;
+    for (size_t i = 0; i < pieces->extents.count; i++) {
+        const Vec3 size = extent_size(&pieces->extents.items[i]);
+        widest = size.x * size.y > most ? i : widest;
+        most = max_double(most, size.x * size.y);
+    }
+    const Extent *base = &pieces->extents.items[widest], rest = extent_without(pieces, widest);
+    const Vec3 size = extent_size(base), above = extent_size(&rest);
+    return size.z < 0.15 * above.z && base->high.z < rest.low.z + 0.03 * above.z && size.x > 1.1 * above.x &&
+                   size.y > 1.1 * above.y
+               ? widest
+               : SIZE_MAX;
+}
+
+static void stand_on_origin(Specimen *specimen)
+{
+    const Pieces *pieces = &specimen->pieces;
+    const Extent box = extent_without(pieces, specimen->base);
+    const Vec3 middle = extent_middle(&box);
+    specimen->shift = (Vec3){-middle.x, -middle.y, -box.low.z};
+    specimen->size = extent_size(&box);
+    for (Extent *piece = pieces->extents.items; piece < pieces->extents.items + pieces->extents.count; piece++) {
+        piece->low = vec3_add(piece->low, specimen->shift);
+        piece->high = vec3_add(piece->high, specimen->shift);
+    }
+}
+
+static void take_sample(void *context, uint32_t triangle, double second, double third)
+{
+    Specimen *specimen = context;
+    if (specimen_is_base(specimen, triangle))
+        return;
+    const Vertex point = mesh_point(&specimen->model->mesh, triangle, second, third);
+    specimen->samples.items[specimen->samples.count++] = specimen_locus(specimen, &point, triangle);
+    specimen->coatings[specimen_material(specimen, triangle)].sample_count++;
+}
+
+// Normals that point inward enclose a negative volume.
+static void turn_normals_outward(Specimen *specimen)
+{
+    double volume = 0;
+    FOR_EACH_SAMPLE (locus, specimen)
+        volume += vec3_dot(locus->normal, vec3_sub(locus->at, (Vec3){0, 0, specimen->size.z / 2}));
+    specimen->outward = volume < -0.02 * vec3_length(specimen->size) * (double)specimen->samples.count ? -1 : 1;
+    for (size_t i = 0; i < specimen->samples.count; i++)
+        specimen->samples.items[i].normal = vec3_scale(specimen->samples.items[i].normal, specimen->outward);
+}
+
+bool specimen_create(Specimen *specimen, const Model *model, const Mat3 *turn, double metres, Report *report)
+{
+    *specimen = (Specimen){model, *turn, metres, .outward = 1,
+                           .coatings = memory_alloc(model->materials->specs.count, sizeof(Coating), report)};
+    if (!specimen->coatings || !ARRAY_RESERVE(specimen->samples, SAMPLES, report) ||
+        !find_pieces(&specimen->pieces, specimen, report))
+        return false;
+    specimen->base = find_base(&specimen->pieces);
+    stand_on_origin(specimen);
+    const Meshlets *meshlets = &model->meshlets;
+    specimen->sample_area = metres * metres *
+                            mesh_strew(&model->mesh, meshlets->triangle_numbers.items, meshlets->triangle_numbers.count,
+                                       SAMPLES, take_sample, specimen);
+    turn_normals_outward(specimen);
+    return true;
+}
+
+void specimen_free(Specimen *specimen)
+{
+    ARRAY_FREE(specimen->samples);
+    pieces_free(&specimen->pieces);
+    memory_free(specimen->coatings);
 }

@@ -10,52 +10,6 @@ typedef struct Locus {
     uint32_t triangle; // of the model
 } Locus;
 
-typedef struct Specimen {
-    const Model *model;
-    Mat3 turn; // from the mesh's axes
-    double metres;
-    Vec3 shift, size;
-    ARRAY(Locus) samples; // evenly strewn
-    double sample_area;  // m² of each
-    int *named;          // for each material, the part that its name tells, or UNNAMED
-    unsigned named_parts;
-} Specimen;
-
-enum { UNNAMED = -1 };
-
-// `turn` makes it upright, and `metres` is the length of its unit. Free it even after a failure.
-bool specimen_create(Specimen *specimen, const Model *model, const Mat3 *turn, double metres, Report *report);
-void specimen_free(Specimen *specimen);
-
-#define FOR_EACH_SAMPLE(locus, specimen)                                                                              \
-    for (const Locus *locus = (specimen)->samples.items; (locus) < (specimen)->samples.items + (specimen)->samples.count; \
-         (locus)++)
-
-static inline Vec3 specimen_place(const Specimen *specimen, const float position[3])
-{
-    return vec3_along(specimen->shift, mat3_apply(&specimen->turn, vec3_from_floats(position)), specimen->metres);
-}
-
-Locus specimen_locus(const Specimen *specimen, const Vertex *vertex, uint32_t triangle);
-
-// Between three loci of one triangle, where the second and third have these shares.
-Locus locus_between(const Locus corners[3], double second, double third);
-
-static inline uint32_t specimen_material(const Specimen *specimen, uint32_t triangle)
-{
-    return specimen->model->mesh.triangles[triangle].material;
-}
-
-static inline int specimen_named_part(const Specimen *specimen, const Locus *locus)
-{
-    return specimen->named[specimen_material(specimen, locus->triangle)];
-}
-
-static inline bool specimen_names(const Specimen *specimen, int part)
-{
-    return specimen->named_parts >> part & 1;
-}
-
 // The least and most of some points on each axis. All zero holds none.
 typedef struct Extent {
     Vec3 low, high;
@@ -84,14 +38,75 @@ typedef struct Pieces {
     ARRAY(Extent) extents;
 } Pieces;
 
-// A facet ends at each crease and seam of its texture, and a whole piece does not.
-typedef enum PieceKind { PIECE_WHOLE, PIECE_FACET } PieceKind;
+// What is known of one of its materials.
+typedef struct Coating {
+    int named; // the part that its name tells, or UNNAMED
+    size_t sample_count;
+} Coating;
 
-// Free them even after a failure.
-bool pieces_find(Pieces *pieces, const Specimen *specimen, PieceKind kind, Report *report);
-void pieces_free(Pieces *pieces);
+typedef struct Specimen {
+    const Model *model;
+    Mat3 turn; // from the mesh's axes
+    double metres;
+    double outward; // -1 if its normals point inward, and else 1
+    Vec3 shift, size;
+    Pieces pieces;
+    size_t base; // the piece that is a plate to stand on, which has no share in its size or samples; or SIZE_MAX
+    ARRAY(Locus) samples; // evenly strewn
+    double sample_area;   // m² of each
+    Coating *coatings;    // for each material
+    unsigned named_parts;
+} Specimen;
+
+enum { UNNAMED = -1 };
+
+// `turn` makes it upright, and `metres` is the length of its unit. Free it even after a failure.
+bool specimen_create(Specimen *specimen, const Model *model, const Mat3 *turn, double metres, Report *report);
+void specimen_free(Specimen *specimen);
+
+#define FOR_EACH_SAMPLE(locus, specimen)                 \
+    for (const Locus *locus = (specimen)->samples.items; \
+         (locus) < (specimen)->samples.items + (specimen)->samples.count; (locus)++)
+
+static inline Vec3 specimen_place(const Specimen *specimen, const float position[3])
+{
+    return vec3_along(specimen->shift, mat3_apply(&specimen->turn, vec3_from_floats(position)), specimen->metres);
+}
+
+Locus specimen_locus(const Specimen *specimen, const Vertex *vertex, uint32_t triangle);
+
+// The normal of a locus's own triangle. Smooth shading may bend the locus's far from it.
+Vec3 specimen_facing(const Specimen *specimen, const Locus *locus);
+
+// Between three loci of one triangle, where the second and third have these shares.
+Locus locus_between(const Locus corners[3], double second, double third);
+
+static inline uint32_t specimen_material(const Specimen *specimen, uint32_t triangle)
+{
+    return specimen->model->mesh.triangles[triangle].material;
+}
+
+static inline int specimen_named_part(const Specimen *specimen, const Locus *locus)
+{
+    return specimen->coatings[specimen_material(specimen, locus->triangle)].named;
+}
+
+static inline bool specimen_names(const Specimen *specimen, int part)
+{
+    return specimen->named_parts >> part & 1;
+}
 
 static inline const Extent *piece_at(const Pieces *pieces, const Locus *locus)
 {
     return &pieces->extents.items[pieces->of_triangle[locus->triangle]];
+}
+
+// A facet is a piece that ends at each crease, each seam of its texture and each change of material. Free them even
+// after a failure.
+bool facets_find(Pieces *facets, const Specimen *specimen, Report *report);
+void pieces_free(Pieces *pieces);
+
+static inline bool specimen_is_base(const Specimen *specimen, uint32_t triangle)
+{
+    return specimen->pieces.of_triangle[triangle] == specimen->base;
 }

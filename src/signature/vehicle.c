@@ -26,10 +26,10 @@ static const PartKind PARTS[PART_COUNT] = {
     [BODY] = {"body", "paint", ""},
     [CARGO] = {"cargo", "paint", "cargo trailer container "},
     [CHROME] = {"chrome", "chrome", "chrom "},
-    [GLASS] = {"glass", "glass", "glas window windshield windscreen vitre vidri "},
+    [GLASS] = {"glass", "glass", "glas window windshield windscreen vitre vidri cristal "},
     [WHEEL] = {"wheel", "rubber", "wheel roue rueda "},
-    [TYRE] = {"tyre", "rubber", "tyre tire reifen pneu "},
-    [RIM] = {"rim", "steel", "rim hubcap alloy felge "},
+    [TYRE] = {"tyre", "rubber", "tyre tire reifen pneu neumat "},
+    [RIM] = {"rim", "steel", "rim hubcap alloy felge jante llanta "},
     [BRAKE] = {"brake", "steel", "brake caliper "},
     [TRIM] = {"trim", "plastic", "trim plastic bumper wiper "},
     [UNDERSIDE] = {"underside", "steel", "under chassis engine "},
@@ -37,24 +37,26 @@ static const PartKind PARTS[PART_COUNT] = {
     [COOLER] = {"cooler", "plastic", "cooler aircon "},
     [GRILLE] = {"grille", "plastic", "grill radiator "},
     [PLATE] = {"plate", "plastic", "plate licen "},
-    [LAMP] = {"lamp", "plastic", "lamp lights headl taill brakel indicator "},
+    [LAMP] = {"lamp", "plastic", "lamp lights headl taill brakel indicator signal faro phare "},
 };
 
 enum { FACING_SIDE, FACING_FRONT, FACING_BACK, FACINGS };
 enum { MOST_AXLES = 8, STATIONS = 48 };
 
 typedef struct Axle {
-    double x, radius;
+    Vec3 middle;
+    double radius;
+    bool has_loose_wheels; // or else they are drawn by shape
 } Axle;
 
 typedef struct Vehicle {
     const Specimen *specimen;
-    Pieces pieces;
     Patches patches;
     Axle axles[MOST_AXLES];
     int axle_count;
-    bool has_loose_wheels, has_glass[FACINGS]; // or else they are drawn by shape
-    double tops[STATIONS];                     // its height along its length
+    bool has_glass[FACINGS]; // or else it is drawn by shape
+    bool has_lenses;
+    double tops[STATIONS]; // its height along its length
     double front, half_width;
     double nose;  // the height of the bonnet's edge
     Extent cabin; // around the glass
@@ -86,8 +88,8 @@ static void measure_body(Vehicle *vehicle)
 static void add_axle(Vehicle *vehicle, Axle axle)
 {
     for (Axle *known = vehicle->axles; known < vehicle->axles + vehicle->axle_count; known++) {
-        if (fabs(known->x - axle.x) < known->radius) {
-            *known = axle.radius > known->radius ? axle : *known;
+        if (fabs(known->middle.x - axle.middle.x) < known->radius) {
+            *known = axle.has_loose_wheels && axle.radius > known->radius ? axle : *known;
             return;
         }
     }
@@ -95,28 +97,42 @@ static void add_axle(Vehicle *vehicle, Axle axle)
         vehicle->axles[vehicle->axle_count++] = axle;
 }
 
-// A wheel is a round piece on the ground. Without such pieces, there is one over each place that touches it.
+// In radii.
+static double from_axle(const Axle *axle, Vec3 at)
+{
+    return vec3_length(vec3_sub((Vec3){at.x, 0, at.z}, axle->middle)) / axle->radius;
+}
+
+// Over a stretch that touches the ground: one axle, or up to three close together. A longer one is no wheel.
+static void add_bogie(Vehicle *vehicle, const Extent *stretch, double radius)
+{
+    const double pitch = 2.5 * radius, count = 1 + rint(max_double(extent_size(stretch).x - radius, 0) / pitch);
+    for (int i = 0; count <= 3 && i < count; i++)
+        add_axle(vehicle, (Axle){{extent_middle(stretch).x + pitch * (i - (count - 1) / 2), 0, radius}, radius, false});
+}
+
+// A wheel is a round piece on the ground. Failing that, it is drawn wherever the ground is touched.
 static void find_axles(Vehicle *vehicle)
 {
     const Specimen *specimen = vehicle->specimen;
-    for (size_t i = 0; i < vehicle->pieces.extents.count; i++) {
-        const Extent *piece = &vehicle->pieces.extents.items[i];
-        const Vec3 size = extent_size(piece);
-        if (piece->low.z < 0.08 && size.z > 0.35 && size.z < 0.8 * specimen->size.z && fabs(size.x / size.z - 1) < 0.15)
-            add_axle(vehicle, (Axle){extent_middle(piece).x, piece->high.z / 2});
+    for (size_t i = 0; i < specimen->pieces.extents.count; i++) {
+        const Extent *piece = &specimen->pieces.extents.items[i];
+        const Vec3 size = extent_size(piece), middle = extent_middle(piece);
+        if (piece->low.z < 0.2 * size.z && size.z > 0.35 && size.z < 0.8 * specimen->size.z &&
+            fabs(size.x / size.z - 1) < 0.15)
+            add_axle(vehicle, (Axle){{middle.x, 0, middle.z}, size.z / 2, true});
     }
-    vehicle->has_loose_wheels = vehicle->axle_count > 0;
     const double radius = clamp_double(0.22 + 0.025 * specimen->size.x, 0.25, 0.52);
     Extent contacts[STATIONS + 1] = {0}, run = {0};
     FOR_EACH_SAMPLE (locus, specimen)
-        if (locus->at.z < 0.06 && !vehicle->has_loose_wheels)
+        if (locus->at.z < 0.06)
             extent_add(&contacts[station_of(vehicle, locus->at.x)], locus->at);
     for (const Extent *contact = contacts; contact <= contacts + STATIONS; contact++) {
         if (contact->has_any) {
             extent_add(&run, contact->low);
             extent_add(&run, contact->high);
-        } else if (run.has_any && extent_size(&run).x < 2 * radius) {
-            add_axle(vehicle, (Axle){extent_middle(&run).x, radius});
+        } else if (run.has_any) {
+            add_bogie(vehicle, &run, radius);
         }
         run.has_any = contact->has_any;
     }
@@ -142,14 +158,18 @@ static bool is_shaped_like_glass(const Vehicle *vehicle, const Locus *locus)
     const double bonnet = min_double(vehicle->tops[station_of(vehicle, vehicle->front - 0.6)], 0.62 * height);
     const double cab = vehicle->tops[station_of(vehicle, vehicle->front - 0.8)];
     const bool is_blunt = cab > 2.4;
-    const double sill = is_blunt ? cab - (carries_goods(vehicle) ? 1.15 : 1.6) : max_double(vehicle->nose, bonnet) + 0.12;
+    const double sill =
+        is_blunt ? cab - (carries_goods(vehicle) ? 1.15 : 1.6) : max_double(vehicle->nose, bonnet) + 0.12;
     const double top = is_blunt ? cab - 0.3 : min_double(height - 0.1, sill + 0.65);
     if (carries_goods(vehicle) && behind > (is_blunt ? 1.5 : 2.6))
+        return false;
+    const double boot = vehicle->tops[station_of(vehicle, 0.4 - vehicle->front)];
+    if (facing_of(locus) == FACING_BACK && boot < 0.85 * height && locus->at.z < boot + 0.04)
         return false;
     const Vec3 normal = vec3_abs(locus->normal);
     const bool is_corner = min_double(normal.x, normal.y) > 0.55 * max_double(normal.x, normal.y);
     const bool is_on_mirror = facing_of(locus) != FACING_SIDE && fabs(locus->at.y) > 0.88 * vehicle->half_width;
-    return locus->at.z > sill && locus->at.z < top && normal.z < 0.92 && !is_corner && !is_on_mirror;
+    return locus->at.z > sill && locus->at.z < top && normal.z < 0.94 && !is_corner && !is_on_mirror;
 }
 
 static bool may_be_window(const Vehicle *vehicle, const Patch *patch)
@@ -185,33 +205,60 @@ static bool is_glass(const Vehicle *vehicle, const Locus *locus)
            (!vehicle->has_glass[facing_of(locus)] && is_shaped_like_glass(vehicle, locus));
 }
 
-// How far out of its axle a locus is, in radii; or infinity if it is on no wheel.
-static double place_on_wheel(const Vehicle *vehicle, const Locus *locus, bool is_named)
+// That of the wheel which a locus is on, or NULL.
+static const Axle *axle_at(const Vehicle *vehicle, const Locus *locus, bool is_named)
 {
-    const Vec3 piece = extent_size(piece_at(&vehicle->pieces, locus));
+    const Vec3 piece = extent_size(piece_at(&vehicle->specimen->pieces, locus));
     for (const Axle *axle = vehicle->axles; axle < vehicle->axles + vehicle->axle_count; axle++) {
-        const double out = vec3_length((Vec3){locus->at.x - axle->x, 0, locus->at.z - axle->radius}) / axle->radius;
-        const bool belongs = vehicle->has_loose_wheels ? max_double(piece.x, piece.z) < 2.2 * axle->radius
-                                                       : fabs(locus->at.y) > vehicle->half_width - 0.4;
-        if (out < 1.06 && (is_named || belongs))
-            return out;
+        const bool belongs = axle->has_loose_wheels ? max_double(piece.x, piece.z) < 2.2 * axle->radius
+                                                    : fabs(locus->at.y) > vehicle->half_width - 0.4;
+        if (from_axle(axle, locus->at) < 1.06 && (is_named || belongs))
+            return axle;
     }
-    return INFINITY;
+    return NULL;
 }
 
+// A wheel is built in rings, so the rim ends with the last ring that lies well within the tyre. Only a disc is cut.
+static int part_of_wheel(const Vehicle *vehicle, const Axle *axle, const Locus *locus)
+{
+    const Mesh *mesh = &vehicle->specimen->model->mesh;
+    double least = INFINITY, most = 0;
+    for (int k = 0; k < 3; k++) {
+        const Vertex *corner = &mesh->vertices[mesh->triangles[locus->triangle].corner[k]];
+        const double out = from_axle(axle, specimen_place(vehicle->specimen, corner->position));
+        least = min_double(least, out);
+        most = max_double(most, out);
+    }
+    const double rim = 0.62;
+    const bool is_disc = least < 0.4 || least > rim;
+    return most < 0.78 || (is_disc && from_axle(axle, locus->at) < rim) ? RIM : TYRE;
+}
+
+// Lamps are drawn as ovals, and a grille as the slot in the bumper, where real frames show most of an engine's heat.
 static int part_of_either_end(const Vehicle *vehicle, const Locus *locus)
 {
     const Specimen *specimen = vehicle->specimen;
-    const double across = fabs(locus->at.y) / vehicle->half_width, up = locus->at.z / vehicle->nose;
+    const Vec3 at = {0, fabs(locus->at.y) / vehicle->half_width, locus->at.z / vehicle->nose};
     const bool is_front = locus->at.x > vehicle->front - 0.55, is_back = locus->at.x < 0.4 - vehicle->front;
-    if (!(is_front || is_back) || fabs(locus->normal.x) < 0.35 || up > (is_front ? 0.9 : 1.1))
+    if (!(is_front || is_back) || fabs(locus->normal.x) < 0.35)
         return BODY;
-    if (!specimen_names(specimen, LAMP) && across > (is_front ? 0.54 : 0.7) && across < 0.9 &&
-        up > (is_front ? 0.72 : 0.9))
+    const double lamp = is_front ? glow_at(at, (Vec3){0, 0.7, 0.8}, (Vec3){1, 0.17, 0.085})
+                                 : glow_at(at, (Vec3){0, 0.8, 1}, (Vec3){1, 0.11, 0.1});
+    if (!specimen_names(specimen, LAMP) && !vehicle->has_lenses && lamp > 0.37)
         return LAMP;
-    return !specimen_names(specimen, GRILLE) && is_front && across < 0.46 && up > 0.45 && (up < 0.56 || up > 0.68)
-               ? GRILLE
-               : BODY;
+    const bool is_slot = is_front && at.y < 0.46 && fabs(at.z - 0.48) < 0.055;
+    return !specimen_names(specimen, GRILLE) && is_slot ? GRILLE : BODY;
+}
+
+// Glass at either end, no higher than the bonnet.
+static bool is_lens(const Vehicle *vehicle, const Locus *locus)
+{
+    const Specimen *specimen = vehicle->specimen;
+    if (specimen_named_part(specimen, locus) != GLASS)
+        return false;
+    const Extent *facet = piece_at(&vehicle->patches.facets, locus);
+    return facet->high.z < vehicle->nose + 0.2 && extent_size(facet).z < 0.4 &&
+           fabs(extent_middle(facet).x) > vehicle->front - 0.7;
 }
 
 static int part_at(const void *survey, const Locus *locus)
@@ -219,13 +266,18 @@ static int part_at(const void *survey, const Locus *locus)
     const Vehicle *vehicle = survey;
     const Specimen *specimen = vehicle->specimen;
     const int named = specimen_named_part(specimen, locus);
-    if (named == BRAKE && vehicle->axle_count && place_on_wheel(vehicle, locus, true) == INFINITY)
+    const bool is_wheel =
+        named == WHEEL || (named == TYRE && !specimen_names(specimen, RIM) && !specimen_names(specimen, WHEEL));
+    const Axle *axle = axle_at(vehicle, locus, is_wheel || named == BRAKE);
+    if (is_lens(vehicle, locus) || (named == BRAKE && vehicle->axle_count && !axle))
         return LAMP;
-    if (named != UNNAMED && named != WHEEL)
-        return named;
-    const double out = place_on_wheel(vehicle, locus, named == WHEEL);
-    if (out < INFINITY || named == WHEEL)
-        return out < 0.62 || (named == WHEEL && specimen_names(specimen, TYRE)) ? RIM : TYRE;
+    if (named == WHEEL && specimen_names(specimen, TYRE))
+        return RIM;
+    // A trailer's name covers its wheels too, and a chrome rim is lacquered.
+    if (axle && (is_wheel || named == UNNAMED || named == CARGO || named == CHROME))
+        return part_of_wheel(vehicle, axle, locus);
+    if (named != UNNAMED)
+        return is_wheel ? TYRE : named;
     if (!specimen_names(specimen, GLASS) && is_glass(vehicle, locus))
         return GLASS;
     if (!specimen_names(specimen, UNDERSIDE) && locus->at.z < 0.8 * vehicle->nose && locus->normal.z < -0.75)
@@ -237,16 +289,17 @@ static bool survey_vehicle(void *survey, const Specimen *specimen, Report *repor
 {
     Vehicle *vehicle = survey;
     vehicle->specimen = specimen;
-    if (!pieces_find(&vehicle->pieces, specimen, PIECE_WHOLE, report) ||
-        (!specimen_names(specimen, GLASS) && !patches_find(&vehicle->patches, specimen, report)))
+    if (!patches_find(&vehicle->patches, specimen, report))
         return false;
     measure_body(vehicle);
     find_axles(vehicle);
     if (!specimen_names(specimen, GLASS))
         choose_windows(vehicle);
-    FOR_EACH_SAMPLE (locus, specimen)
+    FOR_EACH_SAMPLE (locus, specimen) {
+        vehicle->has_lenses |= is_lens(vehicle, locus);
         if (locus->at.z > vehicle->nose && part_at(vehicle, locus) == GLASS)
             extent_add(&vehicle->cabin, locus->at);
+    }
     const bool is_bus = extent_size(&vehicle->cabin).x > 6;
     vehicle->engine = (Vec3){is_bus ? 0.7 - vehicle->front : vehicle->front - 0.7, 0, 0.72 * vehicle->nose};
     return true;
@@ -254,9 +307,7 @@ static bool survey_vehicle(void *survey, const Specimen *specimen, Report *repor
 
 static void free_vehicle(void *survey)
 {
-    Vehicle *vehicle = survey;
-    pieces_free(&vehicle->pieces);
-    patches_free(&vehicle->patches);
+    patches_free(&((Vehicle *)survey)->patches);
 }
 
 // ---- Heat -----------------------------------------------------------------------------------------------------------
@@ -265,7 +316,7 @@ static double near_wheels(const Vehicle *vehicle, Vec3 at)
 {
     double most = 0;
     for (const Axle *axle = vehicle->axles; axle < vehicle->axles + vehicle->axle_count; axle++)
-        most = max_double(most, bell(vec3_length((Vec3){at.x - axle->x, 0, at.z - axle->radius}), 1.35 * axle->radius));
+        most = max_double(most, bell(from_axle(axle, at), 1.35));
     return most;
 }
 
@@ -356,7 +407,7 @@ static BySource temperatures(Occasion occasion)
 static double usual_metres(Vec3 size)
 {
     const double width = max_double(size.y, size.x / 6);
-    return (size.x > 3.2 * width || size.z > 1.15 * width ? 2.7 : 2.05) / max_double(width, size.z / 2);
+    return (size.x > 3.2 * width || size.z > width ? 2.7 : 2.05) / max_double(width, size.z / 2);
 }
 
 const Physique VEHICLE_PHYSIQUE = {PARTS,
@@ -365,6 +416,7 @@ const Physique VEHICLE_PHYSIQUE = {PARTS,
                                    .moves = true,
                                    .least_metres = 2.2,
                                    .most_metres = 30,
+                                   .tallest_metres = 5.5,
                                    .usual_metres = usual_metres,
                                    .finest_part = 0.06,
                                    .finest_heat = 0.35,

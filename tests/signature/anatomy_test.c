@@ -1,6 +1,7 @@
 // Taking a model apart leaves its shape alone, finds what its names would tell, and which way it stands.
 #include "io/os/file.h"
 #include "signature/posture.h"
+#include "signature/skeleton.h"
 #include "support/models.h"
 #include "support/rendering.h"
 
@@ -148,6 +149,144 @@ START_TEST(a_window_in_a_texture_is_cut_out_at_its_size)
     shared_release(model);
 }
 
+// The text of an OBJ file with z up.
+typedef struct Mockup {
+    char text[8192];
+    int length;
+    bool is_inside_out;
+} Mockup;
+
+#define MOCKUP_ADD(mockup, ...) \
+    ((mockup)->length +=        \
+     snprintf((mockup)->text + (mockup)->length, sizeof(mockup)->text - (size_t)(mockup)->length, __VA_ARGS__))
+
+// Shaded smoothly, as careless exports are.
+static void add_box(Mockup *mockup, const char *material, Vec3 low, Vec3 high)
+{
+    static const int FACES[6][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
+    const int sign = mockup->is_inside_out ? -1 : 1;
+    for (int i = 0; i < 8; i++)
+        MOCKUP_ADD(mockup, "v %g %g %g\nvn %d %d %d\n", i & 1 ? high.x : low.x, i & 2 ? high.y : low.y,
+                   i & 4 ? high.z : low.z, i & 1 ? sign : -sign, i & 2 ? sign : -sign, i & 4 ? sign : -sign);
+    MOCKUP_ADD(mockup, "usemtl %s\n", material);
+    for (int i = 0; i < 6 * 4; i++) {
+        const int corner = FACES[i / 4][mockup->is_inside_out ? 3 - i % 4 : i % 4] - 8;
+        MOCKUP_ADD(mockup, "%s %d//%d%s", i % 4 ? "" : "f", corner, corner, i % 4 == 3 ? "\n" : "");
+    }
+}
+
+static double area_in_mockup(const Mockup *mockup, SignatureKind kind, const char *part)
+{
+    Model *model = load_model(scratch_text("mockup.obj", mockup->text));
+    const double area = area_of_part(take_apart(model, kind, AXIS_Z, AXIS_X, 1), part);
+    shared_release(model);
+    return area;
+}
+
+START_TEST(a_plain_block_gets_a_roof_a_chimney_and_rows_of_windows)
+{
+    Mockup mockup = {.is_inside_out = _i};
+    add_box(&mockup, "a", (Vec3){0, 0, 0}, (Vec3){10, 7, 6});
+    add_box(&mockup, "a", (Vec3){2, 2, 6}, (Vec3){3, 3, 7.5});
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "roof"), 10 * 7 + 1,
+                            0.1); // with the chimney's floor
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "chimney"), 4 * 1.5 + 1, 0.1);
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 2 * (3 + 1 + 3 + 1) * 1.2 * 1.3, 2);
+}
+
+// A wall of 10 by 3 m and a pane of 2 by 1 m, which each take their colour from one texel.
+START_TEST(a_palette_tells_a_window)
+{
+    static const uint8_t FILE_BYTES[] = {[2] = 3, [12] = 2, [14] = 1, [16] = 8, [18] = 210, 40}; // a grey TGA
+    scratch_file("palette.tga", FILE_BYTES, sizeof FILE_BYTES);
+    scratch_text("kit.mtl", "newmtl m\nmap_Kd palette.tga\n");
+    const Mockup mockup = {.text = "mtllib kit.mtl\nusemtl m\nvt .25 .5\nvt .75 .5\n"
+                                   "v 0 0 0\nv 10 0 0\nv 10 0 3\nv 0 0 3\nf 1/1 2/1 3/1 4/1\n"
+                                   "v 1 -.1 1\nv 3 -.1 1\nv 3 -.1 2\nv 1 -.1 2\nf 5/2 6/2 7/2 8/2\n"
+                                   "v 5 -.1 1\nv 6 -.1 1\nv 6 -.1 2\nv 5 -.1 2\nf 9/1 10/1 11/1 12/1\n"};
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 2, 0.01);
+}
+
+static void add_car(Mockup *mockup)
+{
+    add_box(mockup, "a", (Vec3){-2, -0.8, 0.3}, (Vec3){2, 0.8, 0.9});
+    add_box(mockup, "glass", (Vec3){-1.2, -0.7, 0.9}, (Vec3){0.8, 0.7, 1.45});
+    for (int i = 0; i < 4; i++) {
+        const Vec3 low = {i & 1 ? 1 : -1.6, i & 2 ? 0.7 : -0.9, 0};
+        add_box(mockup, "a", low, vec3_add(low, (Vec3){0.6, 0.2, 0.6}));
+    }
+}
+
+START_TEST(a_car_keeps_its_parts_on_a_plate_and_inside_out)
+{
+    static const char *const PARTS[] = {"tyre", "lamp", "underside"};
+    Mockup plain = {0}, odd = {.is_inside_out = _i % 2};
+    add_car(&plain);
+    add_car(&odd);
+    if (!odd.is_inside_out)
+        add_box(&odd, "ground", (Vec3){-4, -2, -0.1}, (Vec3){3, 3, 0});
+    const double area = area_in_mockup(&plain, SIGNATURE_VEHICLE, PARTS[_i / 2]);
+    ck_assert_double_gt(area, 0.05);
+    ck_assert_double_eq_tol(area_in_mockup(&odd, SIGNATURE_VEHICLE, PARTS[_i / 2]), area, 0.25 * area);
+}
+
+START_TEST(low_glass_at_the_front_is_a_lamp)
+{
+    Mockup mockup = {0};
+    add_car(&mockup);
+    add_box(&mockup, "glass", (Vec3){2, 0.4, 0.6}, (Vec3){2.1, 0.7, 0.8});
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_VEHICLE, "lamp"), 2 * (0.03 + 0.02 + 0.06), 1e-3);
+}
+
+// With its legs apart. The last 0.18 m of an arm of 6 by 6 cm has 0.047 m², and one without arms has no hands.
+START_TEST(hands_are_at_the_ends_of_arms_alone)
+{
+    Mockup mockup = {0};
+    add_box(&mockup, "a", (Vec3){-0.09, -0.08, 1.5}, (Vec3){0.09, 0.08, 1.75});
+    add_box(&mockup, "a", (Vec3){-0.12, -0.18, 0.9}, (Vec3){0.12, 0.18, 1.5});
+    add_box(&mockup, "a", (Vec3){-0.08, 0.1, 0}, (Vec3){0.08, 0.26, 0.9});
+    add_box(&mockup, "a", (Vec3){-0.08, -0.26, 0}, (Vec3){0.08, -0.1, 0.9});
+    if (_i)
+        add_box(&mockup, "a", (Vec3){-0.03, -0.85, 1.38}, (Vec3){0.03, 0.85, 1.44});
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_PERSON, "hands"), _i * 2 * 0.047, 0.02);
+}
+
+// Legs of 0.15 by 0.3 m, from over the shoes up to 0.5 m. A top in that colour too would leave it meaningless.
+START_TEST(the_faces_colour_tells_bare_legs)
+{
+    scratch_text("figure.mtl", "newmtl a\nKd .6 .35 .25\nnewmtl b\nKd .1 .1 .3\n");
+    Mockup mockup = {0};
+    MOCKUP_ADD(&mockup, "mtllib figure.mtl\n");
+    add_box(&mockup, "a", (Vec3){-0.09, -0.08, 1.5}, (Vec3){0.09, 0.08, 1.75});
+    add_box(&mockup, _i ? "a" : "b", (Vec3){-0.12, -0.22, 0.5}, (Vec3){0.12, 0.22, 1.5});
+    add_box(&mockup, "a", (Vec3){-0.075, -0.15, 0}, (Vec3){0.075, 0.15, 0.5});
+    const double legs = 0.9 * (0.5 - 0.09) + 0.15 * 0.3;
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_PERSON, "skin"), _i ? 0 : legs, 0.04);
+}
+
+START_TEST(a_skeleton_tells_arms_from_legs)
+{
+    Report report = {0};
+    Model *model = load_model("data/cast/person_mild_5.glb");
+    const Mat3 upright = model_upright(model->up, AXIS_X);
+    Specimen specimen;
+    Skeleton skeleton;
+    ASSERT_OK(specimen_create(&specimen, model, &upright, 1, &report) && skeleton_find(&skeleton, &specimen, &report),
+              report);
+    int hands = 0;
+    FOR_EACH_SAMPLE (locus, &specimen) {
+        const char *name = model->materials->specs.items[specimen_material(&specimen, locus->triangle)].name;
+        const bool is_hand = strcmp(name, "hands") == 0;
+        hands += is_hand;
+        ck_assert(!is_hand || limb_at(&skeleton, locus) == LIMB_ARM);
+        ck_assert(strcmp(name, "shoes") != 0 || limb_at(&skeleton, locus) == LIMB_LEG);
+    }
+    ck_assert_int_gt(hands, 100);
+    skeleton_free(&skeleton);
+    specimen_free(&specimen);
+    shared_release(model);
+}
+
 static const struct {
     const char *name, *part;
 } NAMES[] = {{"Tire_FL", "tyre"},     {"frontTyre.001", "tyre"},   {"entire", "body"}, {"WINDSHIELD", "glass"},
@@ -169,11 +308,9 @@ START_TEST(names_are_read_by_their_words)
 static const struct {
     const char *path;
     SignatureKind kind;
-} POSED[] = {{"data/cast/saloon.obj", SIGNATURE_VEHICLE},
-             {"data/cast/pickup.obj", SIGNATURE_VEHICLE},
-             {"data/cast/bus.obj", SIGNATURE_VEHICLE},
-             {"data/cast/person_mild_1.glb", SIGNATURE_PERSON},
-             {"data/town/house_gable.obj", SIGNATURE_BUILDING}};
+} POSED[] = {{"data/cast/saloon.obj", SIGNATURE_VEHICLE},       {"data/cast/pickup.obj", SIGNATURE_VEHICLE},
+             {"data/cast/bus.obj", SIGNATURE_VEHICLE},          {"data/cast/tipper.obj", SIGNATURE_VEHICLE},
+             {"data/cast/person_mild_1.glb", SIGNATURE_PERSON}, {"data/town/house_gable.obj", SIGNATURE_BUILDING}};
 
 // As a program with z up and centimetres saves it, in a format that states neither.
 START_TEST(the_suggested_keys_stand_a_model_up)
@@ -240,6 +377,13 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_carved_figure_moves_as_it_did);
     tcase_add_loop_test(tests, shape_alone_finds_what_names_would, 0, COUNT_OF(BLIND));
     tcase_add_test(tests, a_window_in_a_texture_is_cut_out_at_its_size);
+    tcase_add_loop_test(tests, a_plain_block_gets_a_roof_a_chimney_and_rows_of_windows, 0, 2);
+    tcase_add_test(tests, a_palette_tells_a_window);
+    tcase_add_loop_test(tests, a_car_keeps_its_parts_on_a_plate_and_inside_out, 0, 6);
+    tcase_add_test(tests, low_glass_at_the_front_is_a_lamp);
+    tcase_add_loop_test(tests, hands_are_at_the_ends_of_arms_alone, 0, 2);
+    tcase_add_loop_test(tests, the_faces_colour_tells_bare_legs, 0, 2);
+    tcase_add_test(tests, a_skeleton_tells_arms_from_legs);
     tcase_add_loop_test(tests, names_are_read_by_their_words, 0, COUNT_OF(NAMES));
     tcase_add_loop_test(tests, the_suggested_keys_stand_a_model_up, 0, 4 * COUNT_OF(POSED));
     tcase_add_loop_test(tests, real_models_get_their_axes_and_parts, 0, COUNT_OF(REAL));
