@@ -1,5 +1,5 @@
+#include "trace/outlook_kernel.h"
 #include "raster/visibility_kernel.h"
-#include "trace/outlook.h"
 #include "trace/rays_kernel.h"
 
 Outlook per_isa(look_ahead)(const Solid *solid, const Vertex *point, double lift)
