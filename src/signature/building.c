@@ -52,10 +52,22 @@ static void measure_roofs(Building *building)
     }
 }
 
-// It is narrow, and rises from high up over the roof.
+// The highest within a metre or so.
+static double roof_round(const Building *building, Vec3 at)
+{
+    double highest = 0;
+    for (int north = -2; north <= 2; north++)
+        for (int east = -2; east <= 2; east++) {
+            const Vec3 near = {at.x + 0.6 * east, at.y + 0.6 * north, 0};
+            highest = max_double(highest, building->roofs[cell_of(building, near)]);
+        }
+    return highest;
+}
+
+// It is narrow, and rises from high up over the roof round it, as a dormer does not.
 static bool is_of_chimney(const Building *building, const Extent *facet)
 {
-    const double roof = building->roofs[cell_of(building, extent_middle(facet))];
+    const double roof = roof_round(building, extent_middle(facet));
     return is_narrow(facet) &&
            facet->high.z > max_double(roof + 0.15, max_double(0.75 * building->specimen->size.z, 3));
 }
@@ -190,7 +202,7 @@ static int part_at(const void *survey, const Locus *locus)
     const Vec3 size = extent_size(facet);
     const bool is_slight = size.z < 0.3 ? min_double(size.x, size.y) < 0.3 : max_double(size.x, size.y) < 0.3;
     const double rise = specimen_facing(building->specimen, locus).z;
-    if (is_slight || fabs(rise) < 0.35)
+    if (fabs(rise) < 0.35)
         return is_slight ? FITTING : WALL;
     const bool is_ceiling = rise < -0.97 && locus->at.z < 0.8 * building->specimen->size.z;
     return facet->high.z > 2 && !is_ceiling ? ROOF : FITTING;

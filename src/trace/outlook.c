@@ -1,7 +1,7 @@
 #include "trace/outlook.h"
 
 #include "base/parallel.h"
-#include "trace/outlook_kernel.h"
+#include "trace/sky_survey.h"
 
 #define LIST_OUTLOOKS(suffix, isa) [isa] = {look_down_##suffix, sum_sky_##suffix, look_ahead_##suffix},
 static const struct {

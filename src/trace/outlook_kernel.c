@@ -1,6 +1,7 @@
-#include "trace/outlook_kernel.h"
 #include "raster/visibility_kernel.h"
+#include "trace/outlook.h"
 #include "trace/rays_kernel.h"
+#include "trace/sky_survey.h"
 
 Outlook per_isa(look_ahead)(const Solid *solid, const Vertex *point, double lift)
 {

@@ -6,7 +6,7 @@ enum { MOST_CELLS = 255 };
 // such a model takes to load.
 static double spare_points(size_t triangles)
 {
-    return clamp_double(6.0 * (double)triangles, 1500, 8000) + 0.1 * (double)triangles;
+    return clamp_double(10.0 * (double)triangles, 1500, 15000) + 0.1 * (double)triangles;
 }
 
 // The lengths of the two shorter edges. Returns the corner between them.
@@ -67,7 +67,7 @@ typedef struct Survey {
 static bool add_point(Survey *survey, uint32_t triangle, const TriangleLattice *own, double u, double v, Report *report)
 {
     const double inset = 0.15 / max_int(own->cells[0], own->cells[1]), scale = (1 - inset) / max_double(u + v, 1);
-    double shares[3];
+    double shares[3] = {0};
     shares[(own->corner + 1) % 3] = u * scale + inset / 3;
     shares[(own->corner + 2) % 3] = v * scale + inset / 3;
     shares[own->corner] = 1 - (u + v) * scale - 2 * inset / 3;
@@ -101,6 +101,26 @@ static bool survey_triangle(Survey *survey, uint32_t triangle, const TriangleLat
     return true;
 }
 
+// A point that sees no sky at all beside one that does is mostly buried, as under a window's frame, and would darken
+// the wall around it. It takes its neighbours' mean.
+static void fill_lattice(const TriangleLattice *own, const Outlook *outlooks, const uint32_t *points, Outlook *values)
+{
+    const int width = own->cells[0] + 1, count = width * (own->cells[1] + 1);
+    for (int i = 0; i < count; i++) {
+        values[i] = outlooks[points[i]];
+        if (values[i].open[0] || count == 4)
+            continue;
+        const int beside[4] = {i % width ? i - 1 : i, (i + 1) % width ? i + 1 : i, i >= width ? i - width : i,
+                               i + width < count ? i + width : i};
+        int sum = 0, seeing = 0;
+        for (int k = 0; k < 4; k++) {
+            sum += outlooks[points[beside[k]]].open[0];
+            seeing += outlooks[points[beside[k]]].open[0] > 0;
+        }
+        values[i].open[0] = (uint8_t)(sum / max_int(seeing, 1));
+    }
+}
+
 bool sky_lattice_build(SkyLattice *lattice, const Model *model, const Material *materials, Vec3 up, Crew crew,
                        Report *report)
 {
@@ -118,8 +138,10 @@ bool sky_lattice_build(SkyLattice *lattice, const Model *model, const Material *
     Outlook *outlooks = ok ? memory_alloc(survey.points.count, sizeof *outlooks, report) : NULL;
     ok = outlooks &&
          outlooks_to_sky(model, materials, up, survey.points.items, survey.points.count, outlooks, crew, report);
-    for (size_t i = 0; ok && i < value_count; i++)
-        lattice->values[i] = outlooks[survey.point_of_value[i]];
+    for (size_t i = 0; ok && i < model->meshlets.triangle_numbers.count; i++) {
+        const TriangleLattice *own = &lattice->triangles[drawable[i]];
+        fill_lattice(own, outlooks, survey.point_of_value + own->first, lattice->values + own->first);
+    }
     memory_free(outlooks);
     ARRAY_FREE(survey.points);
     memory_free(survey.point_of_value);

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "raster/tile.h"
-#include "trace/outlook.h"
+#include "simd/isa.h"
+#include "trace/solid.h"
+
+struct Outlook;
 
 enum { MOST_SKY_DIRECTIONS = 32 };
 
@@ -25,8 +28,8 @@ typedef struct SkySurvey {
     int worker_count;
 } SkySurvey;
 
-#define DECLARE_OUTLOOKS(suffix, isa)                                                \
-    void look_down_##suffix(void *context, size_t number, int worker);               \
-    void sum_sky_##suffix(const SkySurvey *survey, Outlook *outlooks, size_t count); \
-    Outlook look_ahead_##suffix(const Solid *solid, const Vertex *point, double lift);
+#define DECLARE_OUTLOOKS(suffix, isa)                                                       \
+    void look_down_##suffix(void *context, size_t number, int worker);                      \
+    void sum_sky_##suffix(const SkySurvey *survey, struct Outlook *outlooks, size_t count); \
+    struct Outlook look_ahead_##suffix(const Solid *solid, const Vertex *point, double lift);
 FOR_EACH_BACK_END(DECLARE_OUTLOOKS)
