@@ -94,18 +94,22 @@ SIMD_INLINE void add_screen(const Screen *screen, vfloat3 point, vfloat3 normal,
                y = {aside - screen->half[1], aside + screen->half[1]};
     Slab z = {vf_max(screen->bottom - point.z, vf_splat(0)), screen->top - point.z};
     const vfloat3 gap = {gap_to(x), gap_to(y), z.low};
-    const vfloat distance = vf_sqrt(vf3_dot(gap, gap));
-    const vfloat fade = vf_clamp(vf_fma(distance, vf_splat(-2 * screen->per_reach), vf_splat(2)), 0, 1);
-    const vmask counts = vm_and(vf_less(vf_splat(0), fade), vf_less(vf_splat(0), z.high));
+    // The branches go by squares, so that they need not wait for the root.
+    const vfloat squared = vf3_dot(gap, gap);
+    const vmask counts = vm_and(vf_less(squared * (screen->per_reach * screen->per_reach), vf_splat(1)),
+                                vf_less(vf_splat(0), z.high));
     if (!vm_any(counts))
         return;
+    const vmask is_near = vm_and(counts, vf_less(squared * (screen->per_half_side * screen->per_half_side),
+                                                 vf_splat(FAR_SIDES[1] * FAR_SIDES[1])));
+    const vfloat distance = vf_sqrt(squared);
+    const vfloat fade = vf_clamp(vf_fma(distance, vf_splat(-2 * screen->per_reach), vf_splat(2)), 0, 1);
     // What is inside a box is really under an overhang, and sees out from beneath it.
     z.low =
         vf_select(vf_equal(gap.x + gap.y, vf_splat(0)), vf_max(z.low, vf_min(0.5F * z.high, vf_splat(0.3F))), z.low);
 
     const vfloat near =
         vf_clamp((FAR_SIDES[1] - distance * screen->per_half_side) * (1 / (FAR_SIDES[1] - FAR_SIDES[0])), 0, 1);
-    const vmask is_near = vm_and(counts, vf_less(vf_splat(0), near));
     vfloat3 sum = distant_sum(x, y, z, gap);
     if (vm_any(is_near)) {
         const vfloat3 exact = outline_sum(x, y, z);
