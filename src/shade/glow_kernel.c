@@ -13,12 +13,28 @@ typedef struct Shine {
     vfloat3 toward;  // the offsets to the patches, times those
 } Shine;
 
+// A bit for each.
+SIMD_INLINE unsigned patches_reaching(const PatchGroup *group, const Aabb *box)
+{
+    unsigned reaching = 0;
+    for (unsigned first = 0; first < group->count; first += LANES) {
+        vfloat gaps[3];
+        UNROLL
+        for (int axis = 0; axis < 3; axis++) {
+            const vfloat centre = vf_load(group->centre[axis] + first);
+            gaps[axis] = vf_max(vf_max(centre - box->high[axis], box->low[axis] - centre), vf_splat(0));
+        }
+        const vfloat3 gap = {gaps[0], gaps[1], gaps[2]};
+        reaching |= vm_bits(vf_less(vf3_dot(gap, gap) * vf_load(group->per_reach_squared + first), vf_splat(1)))
+                    << first;
+    }
+    return reaching & ((1U << group->count) - 1);
+}
+
 SIMD_INLINE void add_patch(const GlowPatch *patch, vfloat3 point, const vfloat3 *normal, Shine *shine)
 {
     const vfloat3 offset = vf3_sub(vf3_splat(patch->centre), point);
     const vfloat squared = vf3_dot(offset, offset), used = squared * patch->per_reach_squared;
-    if (!vm_any(vf_less(used, vf_splat(1))))
-        return;
     // The next three are each times the distance. A curved patch shows some of itself even edge on.
     const vfloat facing = -vf3_dot(vf3_splat(patch->facing), offset);
     const vfloat area =
@@ -65,9 +81,10 @@ void per_isa(find_glow)(Lighting *lighting)
             if ((int32_t)glow->instance == lighting->instance)
                 continue;
             Shine shine = {zero, zero, zero, {zero, zero, zero}};
-            for (const GlowPatch *patch = vicinity->patches.items + glow->first, *end = patch + glow->count;
-                 patch < end; patch++)
-                add_patch(patch, point, lighting->normal ? &lighting->normal[i] : NULL, &shine);
+            for (const PatchGroup *group = vicinity->patch_groups.items + glow->first, *end = group + glow->count;
+                 group < end; group++)
+                FOR_EACH_LANE (patch, patches_reaching(group, &search.around))
+                    add_patch(&group->patches[patch], point, lighting->normal ? &lighting->normal[i] : NULL, &shine);
             const vfloat share = clear_share(lighting, glow, i, &shine);
             flux = vf_fma(shine.flux * share, settled_share(glow->stood, lighting->half_time[i]), flux);
             radiance = vf_fma(shine.radiance, share, radiance);

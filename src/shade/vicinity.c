@@ -199,6 +199,22 @@ static bool may_glow_into_view(const Layout *layout, const Placed *placed)
     return reaches_view(layout, placed, sqrt(most / (PI * FAINTEST_FLUX)));
 }
 
+static bool add_patch(const Layout *layout, Glow *glow, const GlowPatch *patch)
+{
+    Vicinity *vicinity = layout->vicinity;
+    if (!glow->count || vicinity->patch_groups.items[glow->first + glow->count - 1].count == WIDE) {
+        if (!ARRAY_PUSH(vicinity->patch_groups, (PatchGroup){0}, layout->report))
+            return false;
+        glow->count++;
+    }
+    PatchGroup *group = &vicinity->patch_groups.items[glow->first + glow->count - 1];
+    for (int axis = 0; axis < 3; axis++)
+        group->centre[axis][group->count] = patch->centre[axis];
+    group->per_reach_squared[group->count] = patch->per_reach_squared;
+    group->patches[group->count++] = *patch;
+    return true;
+}
+
 static bool add_glow(const Layout *layout, Placed *placed)
 {
     Vicinity *vicinity = layout->vicinity;
@@ -214,7 +230,7 @@ static bool add_glow(const Layout *layout, Placed *placed)
     const double volume = fabs(mat3_determinant(&placed->to_eye.linear));
     const Mat3 to_normals = mat3_inverse_transpose(&placed->to_eye.linear),
                to_areas = mat3_scale_columns(&to_normals, (Vec3){volume, volume, volume});
-    Glow glow = {(uint32_t)vicinity->patches.count, 0, placed->stood, placed->index};
+    Glow glow = {(uint32_t)vicinity->patch_groups.count, 0, placed->stood, placed->index};
     Vec3 low = {INFINITY, INFINITY, INFINITY}, high = vec3_scale(low, -1);
     for (const Ember *ember = embers->items; ember < embers->items + embers->count; ember++) {
         double reach;
@@ -222,9 +238,8 @@ static bool add_glow(const Layout *layout, Placed *placed)
         const Vec3 centre = vec3_from_floats(patch.centre), around = {1.001 * reach, 1.001 * reach, 1.001 * reach};
         if (!(reach > 0) || !is_in_view(layout->view, centre, reach))
             continue;
-        if (!ARRAY_PUSH(vicinity->patches, patch, layout->report))
+        if (!add_patch(layout, &glow, &patch))
             return false;
-        glow.count++;
         low = vec3_min(low, vec3_sub(centre, around));
         high = vec3_max(high, vec3_add(centre, around));
     }
@@ -257,7 +272,7 @@ bool vicinity_lay_out(Vicinity *vicinity, const World *world, const View *view, 
     const Layout layout = {
         vicinity, world, view, planck, black_body_infrared(air), vf_first(radiance_of(planck, vf_splat((float)air))),
         report};
-    vicinity->things.count = vicinity->screens.count = vicinity->glows.count = vicinity->patches.count = 0;
+    vicinity->things.count = vicinity->screens.count = vicinity->glows.count = vicinity->patch_groups.count = 0;
     vicinity->thing_tree.boxes.count = vicinity->screen_tree.boxes.count = vicinity->glow_tree.boxes.count = 0;
     for (size_t i = 0; i < world->scene->instances.count; i++)
         if (!add_instance(&layout, i))
@@ -278,7 +293,7 @@ void vicinity_free(Vicinity *vicinity)
     ARRAY_FREE(vicinity->things);
     ARRAY_FREE(vicinity->screens);
     ARRAY_FREE(vicinity->glows);
-    ARRAY_FREE(vicinity->patches);
+    ARRAY_FREE(vicinity->patch_groups);
     free_tree(&vicinity->thing_tree);
     free_tree(&vicinity->screen_tree);
     free_tree(&vicinity->glow_tree);

@@ -34,7 +34,14 @@ typedef struct GlowPatch {
     float per_reach_squared;
 } GlowPatch;
 
-// The patches of one instance.
+// With their centres and reaches in columns too, since most points lie beyond most of them.
+typedef struct PatchGroup {
+    float centre[3][WIDE], per_reach_squared[WIDE];
+    GlowPatch patches[WIDE];
+    unsigned count;
+} PatchGroup;
+
+// The groups of one instance.
 typedef struct Glow {
     uint32_t first, count;
     float stood;
@@ -58,7 +65,7 @@ typedef struct Vicinity {
     ARRAY(Thing) things;
     ARRAY(Screen) screens;
     ARRAY(Glow) glows;
-    ARRAY(GlowPatch) patches;
+    ARRAY(PatchGroup) patch_groups;
     ItemTree thing_tree, screen_tree, glow_tree; // the last two over all that their items reach
 } Vicinity;
 
