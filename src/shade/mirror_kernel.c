@@ -43,9 +43,10 @@ SIMD_INLINE vfloat ray_count(const Lighting *lighting, int i)
         const vint pairs = (lighting->samples[i] & 5) + (lighting->samples[i] >> 1 & 5);
         quarters = (pairs & 3) + (pairs >> 2);
     }
-    const vmask is_metal = vf_less(lighting->emitter[i].emissivity, vf_splat(0.7F));
+    const vmask is_polished =
+        vm_and(vf_less(lighting->emitter[i].emissivity, vf_splat(0.7F)), vf_less(vf_splat(0.5F), share));
     const vint rough =
-        vi_select(is_metal, quarters, vi_select(vf_less(share, vf_splat(0.2F)), vi_splat(1), (quarters + 1) >> 1));
+        vi_select(is_polished, quarters, vi_select(vf_less(share, vf_splat(0.2F)), vi_splat(1), (quarters + 1) >> 1));
     return vf_select(is_wanted, vf_select(is_rough(lighting, i), vi_to_float(rough), vf_splat(1)), vf_splat(0));
 }
 
