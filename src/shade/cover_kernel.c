@@ -96,8 +96,8 @@ SIMD_INLINE void add_screen(const Screen *screen, vfloat3 point, vfloat3 normal,
     const vfloat3 gap = {gap_to(x), gap_to(y), z.low};
     // The branches go by squares, so that they need not wait for the root.
     const vfloat squared = vf3_dot(gap, gap);
-    const vmask counts = vm_and(vf_less(squared * (screen->per_reach * screen->per_reach), vf_splat(1)),
-                                vf_less(vf_splat(0), z.high));
+    const vmask counts =
+        vm_and(vf_less(squared * (screen->per_reach * screen->per_reach), vf_splat(1)), vf_less(vf_splat(0), z.high));
     if (!vm_any(counts))
         return;
     const vmask is_near = vm_and(counts, vf_less(squared * (screen->per_half_side * screen->per_half_side),
