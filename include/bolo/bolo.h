@@ -156,7 +156,7 @@ typedef struct bolo_pose {
 } bolo_pose;
 
 typedef struct bolo_object_def {
-    const char *model;      // a file, a name given to bolo_add_model, or "box", "sphere", "cylinder" or "plane"
+    const char *model;      // a file, a name given to bolo_add_model, or a built-in shape such as "box"
     const char *name;       // for "object NAME.KEY", which reaches every copy; may be NULL
     const char *class_name; // takes the keys of "class NAME"; may be NULL
     size_t count;           // copies, 1 by default. Each has its own id, pose and heat sources

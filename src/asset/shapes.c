@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-const char *const SHAPE_NAMES[] = {"box", "sphere", "cylinder", "plane", NULL};
+const char *const SHAPE_NAMES[] = {"box", "sphere", "cylinder", "plane", "capsule", "cone", NULL};
 
 // With this many segments to a circle, the outline is within 0.12% of the radius.
 enum { SEGMENTS = 64 };
@@ -66,6 +66,32 @@ static Vertex cylinder_cap(int side, double u, double v)
     return make_vertex(position, normal, 0.5 + position.x * normal.z, 0.5 - position.y);
 }
 
+// The rows of a sphere, with one more for the wall between its halves. That wall has the texture's middle half.
+static Vertex capsule_surface(int side, double u, double v)
+{
+    const int half = SEGMENTS / 4, row = (int)(v * (2 * half + 1) + 0.5);
+    const bool is_upper = row <= half;
+    const double down = (double)(is_upper ? row : row - 1) / (2 * half);
+    Vertex vertex = sphere_surface(side, u, down);
+    vertex.position[2] += is_upper ? 0.5F : -0.5F;
+    vertex.v = (float)(down + !is_upper) / 2;
+    return vertex;
+}
+
+// The tip is at v = 0.
+static Vertex cone_wall(int side, double u, double v)
+{
+    (void)side;
+    Vec3 normal = vec3_normalize(vec3_add(around(u), (Vec3){0, 0, 0.5}));
+    return make_vertex(vec3_add(vec3_scale(around(u), v / 2), (Vec3){0, 0, 0.5 - v}), normal, u, v);
+}
+
+static Vertex cone_base(int side, double u, double v)
+{
+    (void)side;
+    return cylinder_cap(1, u, v);
+}
+
 // In the order of SHAPE_NAMES. A grid that a shape does not need has no sides.
 enum { GRIDS = 2 };
 static const ShapeGrid SHAPES[][GRIDS] = {
@@ -73,6 +99,8 @@ static const ShapeGrid SHAPES[][GRIDS] = {
     {{sphere_surface, 1, SEGMENTS, SEGMENTS / 2}},
     {{cylinder_wall, 1, SEGMENTS, 1}, {cylinder_cap, 2, SEGMENTS, 1}},
     {{plane_surface, 1, 1, 1}},
+    {{capsule_surface, 1, SEGMENTS, SEGMENTS / 2 + 1}},
+    {{cone_wall, 1, SEGMENTS, 1}, {cone_base, 1, SEGMENTS, 1}},
 };
 
 // Leaves out the triangles that collapse at a pole.
@@ -128,7 +156,8 @@ Model *shape_create(const char *name, Report *report)
 {
     const ShapeGrid *grids = find_shape(name);
     if (!grids) {
-        report_error(report, BOLO_ERROR_INPUT, "'%s' is no built-in shape: use box, sphere, cylinder or plane", name);
+        report_error(report, BOLO_ERROR_INPUT,
+                     "'%s' is no built-in shape: use box, sphere, cylinder, capsule, cone or plane", name);
         return NULL;
     }
     MaterialLibrary *materials = material_library_create(report);

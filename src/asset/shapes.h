@@ -1,4 +1,4 @@
-// The built-in models: box, sphere, cylinder and plane. Each is 1 m across, centred, z up, with one material named "".
+// The built-in models. Each is 1 m across, centred, z up, with one material named "". The capsule is 2 m long.
 #pragma once
 
 #include "asset/model.h"

@@ -9,17 +9,21 @@ static Model *create(const char *name)
     return model;
 }
 
-// The cylinder is a prism on a regular 64-gon, whose area is 32 r² sin(5.625°).
+// The cylinder is a prism on a regular 64-gon, whose area is 32 r² sin(5.625°), and the cone a pyramid on it.
 static const struct {
     const char *name;
-    double volume, area, tolerance;
-} SOLIDS[] = {{"box", 1, 6, 1e-9}, {"sphere", PI / 6, PI, 0.005}, {"cylinder", 0.7841371, 4.7086054, 1e-6}};
+    double height, volume, area, tolerance;
+} SOLIDS[] = {{"box", 1, 1, 6, 1e-9},
+              {"sphere", 1, PI / 6, PI, 0.005},
+              {"cylinder", 1, 0.7841371, 4.7086054, 1e-6},
+              {"capsule", 2, PI / 6 + PI / 4, 2 * PI, 0.005},
+              {"cone", 1, 0.7841371 / 3, PI *(0.25 + 0.5 * 1.118034), 0.002}};
 
 START_TEST(solids_are_one_metre_across_and_face_outwards)
 {
     Model *model = create(SOLIDS[_i].name);
-    ASSERT_NEAR_VEC3(model->low, -0.5, -0.5, -0.5, 0);
-    ASSERT_NEAR_VEC3(model->high, 0.5, 0.5, 0.5, 0);
+    ASSERT_NEAR_VEC3(model->low, -0.5, -0.5, -SOLIDS[_i].height / 2, 0);
+    ASSERT_NEAR_VEC3(model->high, 0.5, 0.5, SOLIDS[_i].height / 2, 0);
     ck_assert_double_eq_tol(model_volume(model) / SOLIDS[_i].volume, 1, SOLIDS[_i].tolerance);
     ck_assert_double_eq_tol(model_area(model) / SOLIDS[_i].area, 1, SOLIDS[_i].tolerance);
     for (size_t i = 0; i < model->mesh.triangle_count; i++) {
@@ -80,9 +84,9 @@ START_TEST(the_plane_faces_up_with_its_texture_north_up)
 START_TEST(other_names_are_refused)
 {
     Report report = {0};
-    ck_assert(is_shape_name("cylinder") && !is_shape_name("cone"));
-    ck_assert_ptr_null(shape_create("cone", &report));
-    ASSERT_CONTAINS(report.message, "cone");
+    ck_assert(is_shape_name("cylinder") && !is_shape_name("torus"));
+    ck_assert_ptr_null(shape_create("torus", &report));
+    ASSERT_CONTAINS(report.message, "torus");
 }
 
 void add_tests(TCase *tests)

@@ -595,7 +595,7 @@ static const Key MATERIAL_KEYS[] = {
 };
 
 static const Key OBJECT_KEYS[] = {
-    {OBJECT(model), VALUE_MODEL, NULL, "A model file, or `box`, `sphere`, `cylinder` or `plane`",
+    {OBJECT(model), VALUE_MODEL, NULL, "A model file, or `box`, `sphere`, `cylinder`, `capsule`, `cone` or `plane`",
      .fields = OBJECT_MODEL},
     {OBJECT(material), VALUE_NAME, NULL, "The name of a built-in shape's material. Else the object's name",
      .fields = OBJECT_MATERIAL},

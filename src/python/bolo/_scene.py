@@ -129,7 +129,7 @@ class Scene:
     def add(self, model: Path, name: Optional[str] = None, *, position: Optional[ArrayLike] = None,
             rotation: Optional[ArrayLike] = None, quaternion: Optional[ArrayLike] = None,
             class_name: Optional[str] = None, count: Optional[int] = None) -> Objects:
-        """Adds a model file, one from `add_model`, or a box, sphere, cylinder or plane.
+        """Adds a model file, one from `add_model`, or a built-in shape such as "box".
 
         The pose is as for `Objects.set_pose`. There is a copy for each of its rows, or else `count`, or else one.
         """
