@@ -206,7 +206,7 @@ static bool is_flat(const TerrainSpec *spec)
 // Flat ground is level already, unless the roads must rise out of water.
 static bool needs_levelling(const TerrainSpec *spec, size_t road_count)
 {
-    return road_count > 0 && (!is_flat(spec) || spec->water_level > 0);
+    return road_count > 0 && (!is_flat(spec) || spec->water_level > spec->offset.z);
 }
 
 // Whole patches, and a power of two of them along the longer side, so that the quadtree is full.
@@ -236,6 +236,8 @@ static bool place(Terrain *terrain, const TerrainSpec *spec, size_t road_count, 
                         LIMIT_TERRAIN_SIZE);
         terrain->corner[axis] = spec->origin == ORIGIN_FILE ? map->south_west[axis] : -size[axis] / 2;
     }
+    terrain->corner[0] += spec->offset.x;
+    terrain->corner[1] += spec->offset.y;
     terrain->columns = map ? map->columns : 2;
     terrain->rows = map ? map->rows : 2;
     if (!map && (!is_flat(spec) || needs_levelling(spec, road_count)))
@@ -303,7 +305,7 @@ static bool find_heights(Terrain *terrain, const TerrainSpec *spec, const RoadSp
         return FAIL(report, BOLO_ERROR_LIMIT, "relief or water_level is past the limit of %d m", LIMIT_TERRAIN_HEIGHT);
     if (spec->heightmap && !survey_map(terrain, spec, &is_ready, report))
         return false;
-    if (is_ready && !is_levelled) {
+    if (is_ready && !is_levelled && spec->offset.z == 0) {
         terrain->lender = shared_retain(spec->heightmap);
         terrain->heights = spec->heightmap->values;
         return true;
@@ -314,6 +316,8 @@ static bool find_heights(Terrain *terrain, const TerrainSpec *spec, const RoadSp
     bool ok = spec->heightmap
                   ? convert_map(terrain, heights, spec, report)
                   : is_flat(spec) || terrain_generate_hills(terrain, heights, spec->relief, spec->seed, report);
+    for (size_t i = 0; spec->offset.z != 0 && i < terrain_sample_count(terrain); i++)
+        heights[i] = (float)(heights[i] + spec->offset.z);
     return ok && (!is_levelled || terrain_level_roads(terrain, heights, roads, road_count, report));
 }
 

@@ -89,6 +89,7 @@ void road_spec_free(RoadSpec *road);
 typedef struct TerrainSpec {
     Fields given; // the TERRAIN_ fields that were set
     TerrainOrigin origin;
+    Vec3 offset;
     double size[2];
     bool has_size;              // `size` was given, and so wins over a GeoTIFF's own
     const HeightMap *heightmap; // NULL for generated hills, which are flat at a relief of 0

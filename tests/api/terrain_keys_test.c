@@ -73,6 +73,17 @@ START_TEST(an_image_in_memory_is_a_height_map)
     ck_assert_double_eq_tol(ground(7, 25), 15, 1e-5);
 }
 
+START_TEST(an_offset_moves_the_ground)
+{
+    set_key(renderer, "terrain.offset", "300 -40 -7");
+    ck_assert_double_eq(ground(0, 0), -7);
+    set_key(renderer, "terrain.height_range", "10 30");
+    set_key(renderer, "terrain.heightmap", "ramp");
+    set_key(renderer, "terrain.size", "100");
+    ck_assert_double_eq_tol(ground(300 + 7, -40 + 25), 25 - 7, 1e-5);
+    ck_assert_double_eq(prepared()->landscape->terrain->corner[0], 300 - 50);
+}
+
 START_TEST(relief_and_heightmap_replace_each_other)
 {
     ASSERT_CALL(renderer, load("[terrain]\nheightmap = gone.png\n", "terrain.relief=0"));
@@ -236,6 +247,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, an_empty_section_a_road_or_any_key_gives_level_ground);
     tcase_add_test(tests, an_image_in_memory_is_a_height_map);
+    tcase_add_test(tests, an_offset_moves_the_ground);
     tcase_add_test(tests, relief_and_heightmap_replace_each_other);
     tcase_add_test(tests, a_geotiff_keeps_its_coordinates_on_request);
     tcase_add_test(tests, a_tiled_int16_geotiff_in_degrees_has_its_true_size_and_no_holes);

@@ -498,6 +498,8 @@ static const Key SENSOR_KEYS[] = {
 static const Key TERRAIN_KEYS[] = {
     {TERRAIN(origin), VALUE_CHOICE, "centre", "Its centre is at x = y = 0; or a projected GeoTIFF keeps its coordinates",
      .choices = ORIGIN_NAMES},
+    {TERRAIN(offset), VALUE_VECTOR, "0 0 0", "Moves the ground from there. Roads and `water_level` stay in the world",
+     HEIGHTS},
     {TERRAIN(size), VALUE_SIDES, "1000 1000", "West to east and south to north. Unless given, a GeoTIFF brings its own",
      .range = {0.001, LIMIT_TERRAIN_SIZE}, .finish = use_size},
     {TERRAIN(heightmap), VALUE_HEIGHT_MAP, NULL, "The heights, north up",
