@@ -195,6 +195,9 @@ BOLO_API size_t bolo_list_copies(const bolo_renderer *renderer, const char *name
 // that of the nearest edge, and without terrain 0.
 BOLO_API bolo_status bolo_get_ground_height(bolo_renderer *renderer, double x, double y, double *height);
 
+// The corners of a box along the world's axes around the object's rest pose at time 0: tight unless it is turned.
+BOLO_API bolo_status bolo_get_object_bounds(bolo_renderer *renderer, bolo_id id, double low[3], double high[3]);
+
 // ---- Heat -----------------------------------------------------------------------------------------------------------
 
 #define BOLO_HEAT_SOURCES 4

@@ -6,6 +6,8 @@
 #include "scene/placement.h"
 #include "thermal/classic.h"
 
+#include <string.h>
+
 static Instance *find_instance(bolo_renderer *renderer, bolo_id id)
 {
     Instance *instance = scene_find_instance(renderer->scene, id);
@@ -220,6 +222,35 @@ static bool get_ground_height(Scene *scene, double x, double y, double *height, 
 bolo_status bolo_get_ground_height(bolo_renderer *renderer, double x, double y, double *height)
 {
     RETURN_STATUS(renderer, get_ground_height(renderer->scene, x, y, height, &renderer->report));
+}
+
+static bool get_object_bounds(bolo_renderer *renderer, bolo_id id, double *low, double *high)
+{
+    Scene *scene = renderer->scene;
+    Report *report = &renderer->report;
+    if (!REQUIRE(low, report) || !REQUIRE(high, report) || !find_instance(renderer, id) ||
+        !scene_prepare(scene, report) || !scene_check_paths(scene, report))
+        return false;
+    Instance instance = instance_at(scene, find_instance(renderer, id), 0);
+    const Model *model = instance.object->merged.model;
+    Affine to_world = instance_to_world(&instance, scene->landscape);
+    Vec3 half = vec3_scale(vec3_sub(model->high, model->low), 0.5);
+    Vec3 centre = affine_apply(&to_world, vec3_sub(vec3_add(model->low, half), model->origin));
+    Vec3 least = centre, most = centre;
+    for (int corner = 0; corner < 8; corner++) {
+        Vec3 reach = {corner & 1 ? half.x : -half.x, corner & 2 ? half.y : -half.y, corner & 4 ? half.z : -half.z};
+        Vec3 point = vec3_add(centre, mat3_apply(&to_world.linear, reach));
+        least = vec3_min(least, point);
+        most = vec3_max(most, point);
+    }
+    memcpy(low, (double[]){least.x, least.y, least.z}, 3 * sizeof *low);
+    memcpy(high, (double[]){most.x, most.y, most.z}, 3 * sizeof *high);
+    return true;
+}
+
+bolo_status bolo_get_object_bounds(bolo_renderer *renderer, bolo_id id, double low[3], double high[3])
+{
+    RETURN_STATUS(renderer, get_object_bounds(renderer, id, low, high));
 }
 
 static Instance *find_source(bolo_renderer *renderer, bolo_id id, int source)

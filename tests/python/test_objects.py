@@ -178,3 +178,14 @@ def test_bad_arrays_are_refused_whole(scene, words, call):
     with pytest.raises(bolo.Error, match=re.escape(words)):
         call(scene, pair)
     assert scene.render().hash() == before
+
+
+def test_bounds_follow_scale_pose_and_mount(scene):
+    cart = scene.add("box", "cart", position=(10, 0, 0), rotation=(0, 0, 90))
+    tank = scene.add("capsule", "tank", position=(1, 0, 5))
+    tank.set("scale", (4, 2, 1))
+    tank.set("mounted_on", "cart")
+    assert np.allclose(tank.get_bounds(), [(9, -1, 4), (11, 3, 6)])
+    cart.remove()
+    with pytest.raises(bolo.InputError, match="removed"):
+        cart.get_bounds()

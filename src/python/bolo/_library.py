@@ -90,6 +90,7 @@ CALLS: dict[str, tuple[Any, ...]] = {
     "bolo_get_ground_height": (c_int, c_void_p, c_double, c_double, POINTER(c_double)),
     "bolo_set_internal_temperature": (c_int, c_void_p, c_uint32, c_int, c_double),
     "bolo_set_heat_flow": (c_int, c_void_p, c_uint32, c_int, c_double),
+    "bolo_get_object_bounds": (c_int, c_void_p, c_uint32, POINTER(c_double), POINTER(c_double)),
     "bolo_get_internal_temperature": (c_int, c_void_p, c_uint32, c_int, POINTER(c_double)),
     "bolo_enable_external_heating": (c_int, c_void_p, c_uint32, c_bool),
     "bolo_render": (c_int, c_void_p, POINTER(bolo_frame_def), POINTER(POINTER(bolo_frame))),

@@ -51,6 +51,12 @@ class Objects:
         matrices = _arrays.for_each("matrix", matrix, len(self), 4, 4)
         self._call_on_all("bolo_set_object_matrices", _arrays.pointer(matrices))
 
+    def get_bounds(self) -> NDArray[np.float64]:
+        """The low and the high corner of a box along the world's axes, around a single object at time 0."""
+        bounds = np.empty((2, 3))
+        self._renderer.call("bolo_get_object_bounds", self.id, *map(_arrays.pointer, bounds))
+        return bounds
+
     def show(self, visible: ArrayLike = True) -> None:
         """Shows those for which `visible` is true, and hides the others."""
         shown = _arrays.for_each("visible", visible, len(self)) != 0
