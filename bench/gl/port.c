@@ -1,5 +1,6 @@
 #include "port.h"
 
+#include "io/keys/named_cameras.h"
 #include "render/viewpoint.h"
 #include "sunlight.h"
 #include "thermal/sun.h"
@@ -123,10 +124,11 @@ static bool draw_camera(GlPort *port, Report *report)
 bool gl_port_draw(GlPort *port, double seconds, Report *report)
 {
     Scene *scene = port->scene;
+    const Settings through = settings_through(&scene->settings, NULL);
     View view;
     Stage *stage = &port->stage;
     if (!scene_prepare(scene, report) || !world_step(&stage->world, scene, seconds, (Crew){.threads = 1}, report) ||
-        !camera_view(&scene->settings.camera, scene, seconds, &view, report) ||
+        !camera_view(&through.camera, scene, seconds, &view, report) ||
         !world_scenery(&stage->world, &stage->meadow, view.eye, 1, &stage->scenery, report))
         return false;
     bool ok = update_stage(port, environment_seconds(&scene->settings.environment, seconds), report) &&

@@ -102,7 +102,7 @@ static bool prepare_caster(Contender *contender, Report *report)
     View *view = &caster->view;
     Shot shot;
     Scenery scenery;
-    if (!renderer_aim(contender->renderer, contender->frame.time, &shot, report) ||
+    if (!renderer_aim(contender->renderer, NULL, contender->frame.time, &shot, report) ||
         !camera_view(shot.spec, scene, shot.world->time, view, report) ||
         !world_scenery(shot.world, &caster->world.meadow, view->eye, 1, &scenery, report))
         return false;

@@ -41,7 +41,7 @@ extern "C" {
 
 // ---- The renderer ---------------------------------------------------------------------------------------------------
 
-// A scene, a camera, and the latest frame.
+// A scene, its cameras, and the latest frame.
 typedef struct bolo_renderer bolo_renderer;
 
 // Objects count from 1 in order of creation, and a scene never uses an id again. 0 is no object.
@@ -84,17 +84,45 @@ BOLO_API bolo_status bolo_set_numbers(bolo_renderer *renderer, const char *key, 
 // scene.
 BOLO_API bolo_status bolo_load_defaults(bolo_renderer *renderer, const char *folder);
 
+// ---- Cameras --------------------------------------------------------------------------------------------------------
+
+typedef struct bolo_pose {
+    double position[3];
+    double quaternion[4]; // x, y, z, w; normalised for you
+} bolo_pose;
+
+// A camera at one time. Its intrinsics are OpenCV's: pixels, with the centre of the top left one at (0, 0).
+typedef struct bolo_camera {
+    const char *name; // "" for [camera]
+    int width, height;
+    bolo_pose pose;               // into the world, from axes with x forward, y left and z up
+    double optical_quaternion[4]; // the same turn, from axes with x right, y down and z forward
+    bool orthographic;            // then fx and fy are pixels for a metre
+    double fx, fy, cx, cy;
+    const char *distortion_model; // by ROS's names: "plumb_bob", "rational_polynomial" or "equidistant"
+    size_t distortion_count;      // 5, 8 or 4
+    double distortion[8];         // in OpenCV's order for that model
+} bolo_camera;
+
+// The names of the [camera NAME] sections, in order. It returns how many there are and stores the first `capacity`,
+// which may be 0. A name lasts until the scene next changes.
+BOLO_API size_t bolo_list_cameras(const bolo_renderer *renderer, const char **names, size_t capacity);
+
+// Where a frame at `time` would be taken from. `name` is as a bolo_frame_def's `camera`.
+BOLO_API bolo_status bolo_get_camera(bolo_renderer *renderer, const char *name, double time, bolo_camera *camera);
+
 // ---- Frames ---------------------------------------------------------------------------------------------------------
 
 typedef struct bolo_frame_def {
     bool depth, ids, surface_temperature; // also make these images
     uint64_t number;                      // seeds the noise
     double time;                          // seconds after the scene's `time`
+    const char *camera; // the NAME of a [camera NAME], "" for [camera], or NULL for that of "scene.camera"
 } bolo_frame_def;
 
 static inline bolo_frame_def bolo_default_frame_def(void)
 {
-    bolo_frame_def def = {false, false, false, 0, 0.0};
+    bolo_frame_def def = {false, false, false, 0, 0.0, NULL};
     return def;
 }
 
@@ -109,6 +137,7 @@ typedef struct bolo_frame {
     const float *surface_temperature; // as a contact thermometer would read it
     double black, white;              // the temperatures at the two ends of the picture's range
     const double *levels;             // the temperature shown as each of the 256 grey levels; NULL if evenly spaced
+    const bolo_camera *camera;
 } bolo_frame;
 
 // A frame depends on the scene and on `def` (NULL for the defaults) alone. *frame lasts until the next bolo_render.
@@ -117,7 +146,7 @@ BOLO_API bolo_status bolo_render(bolo_renderer *renderer, const bolo_frame_def *
 
 // The exceptions are "sensor.time_constant" and "sensor.gain_damping", which blend in a few frames of earlier `time`. A
 // frame at the latest one's time takes its place. One at an earlier time, of another size or of a newly loaded scene
-// starts afresh, and so does the first after this call: make it at a cut.
+// starts afresh, and so does the first after this call: make it at a cut. Each camera has its own earlier frames.
 BOLO_API bolo_status bolo_reset_sensor(bolo_renderer *renderer);
 
 typedef enum bolo_output {
@@ -149,11 +178,6 @@ BOLO_API bolo_status bolo_get_temperature_histogram(bolo_renderer *renderer, con
 BOLO_API uint64_t bolo_hash_frame(const bolo_frame *frame);
 
 // ---- Objects --------------------------------------------------------------------------------------------------------
-
-typedef struct bolo_pose {
-    double position[3];
-    double quaternion[4]; // x, y, z, w; normalised for you
-} bolo_pose;
 
 typedef struct bolo_object_def {
     const char *model;      // a file, a name given to bolo_add_model, or a built-in shape such as "box"

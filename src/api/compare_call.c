@@ -20,15 +20,15 @@ static bool compare(bolo_renderer *renderer, const bolo_compare_def *def, const 
     if (!REQUIRE(result, report))
         return false;
     *result = NULL;
-    const CameraSpec *camera = &renderer->scene->settings.camera;
+    const CameraSpec camera = renderer_settings(renderer).camera;
     if (!check_compare_def(def, report))
         return false;
-    if (def->width != camera->width || def->height != camera->height)
+    if (def->width != camera.width || def->height != camera.height)
         return FAIL(report, BOLO_ERROR_INPUT, "the candidate is %dx%d, but the camera is %dx%d", def->width,
-                    def->height, camera->width, camera->height);
+                    def->height, camera.width, camera.height);
     Shot shot;
     Reading candidate;
-    if (!renderer_aim(renderer, def->time, &shot, report) ||
+    if (!renderer_aim(renderer, NULL, def->time, &shot, report) ||
         !reading_from_floats(def->temperature, def->width, def->height, def->channels, &candidate, report))
         return false;
     CompareOptions options = {true, def->tolerance, .flip_y = def->flip_y, .ignore = def->ignore};

@@ -5,12 +5,45 @@
 #include "inspect/probe.h"
 #include "io/frame/frame_file.h"
 #include "io/scene/scene_warnings.h"
+#include "render/viewpoint.h"
+
+static bool check_frame_time(double time, Report *report)
+{
+    return value_check_range(time, (Range){-MAX_FRAME_TIME, MAX_FRAME_TIME}, report) ||
+           FAIL_AT(report, "the frame's time: ");
+}
 
 static bool read_frame_def(const bolo_frame_def *given, bolo_frame_def *def, Report *report)
 {
     *def = given ? *given : bolo_default_frame_def();
-    return value_check_range(def->time, (Range){-MAX_FRAME_TIME, MAX_FRAME_TIME}, report) ||
-           FAIL_AT(report, "the frame's time: ");
+    return check_frame_time(def->time, report);
+}
+
+size_t bolo_list_cameras(const bolo_renderer *renderer, const char **names, size_t capacity)
+{
+    const size_t count = renderer ? renderer->scene->settings.named_camera_count : 0;
+    for (size_t i = 0; names && i < count && i < capacity; i++)
+        names[i] = renderer->scene->settings.named_cameras[i]->name;
+    return count;
+}
+
+static bool get_camera(bolo_renderer *renderer, const char *name, double time, bolo_camera *camera, Report *report)
+{
+    Scene *scene = renderer->scene;
+    name = name ? name : usual_camera(&scene->settings);
+    if (!REQUIRE(camera, report) || !check_frame_time(time, report) ||
+        !check_camera_name(&scene->settings, name, report))
+        return false;
+    const Settings through = settings_through(&scene->settings, name);
+    if (!scene_prepare(scene, report) || !camera_describe(&through.camera, scene, time, camera, report))
+        return false;
+    camera->name = *name ? settings_find_camera(&scene->settings, name)->name : "";
+    return true;
+}
+
+bolo_status bolo_get_camera(bolo_renderer *renderer, const char *name, double time, bolo_camera *camera)
+{
+    RETURN_STATUS(renderer, get_camera(renderer, name, time, camera, &renderer->report));
 }
 
 static bool render(bolo_renderer *renderer, const bolo_frame_def *given, const bolo_frame **frame, Report *report)
@@ -29,8 +62,16 @@ static bool render(bolo_renderer *renderer, const bolo_frame_def *given, const b
     if (options->profile)
         profile_begin(options->profile, parallel_thread_count(options->threads));
     Shot shot;
-    if (!renderer_aim(renderer, def.time, &shot, report) || !camera_render(renderer->camera, &shot, report))
+    bolo_camera described;
+    const Station *station = NULL;
+    if (!renderer_aim(renderer, def.camera, def.time, &shot, report) ||
+        !camera_describe(shot.spec, renderer->scene, def.time, &described, report) ||
+        !(station = renderer_station(renderer, def.camera, report)) || !camera_render(station->camera, &shot, report))
         return false;
+    renderer->camera = station->camera;
+    renderer->described = described;
+    renderer->described.name = station->name;
+    renderer->camera->result.camera = &renderer->described;
     warn_of_changes(renderer->scene, &renderer->report);
     if (frame)
         *frame = camera_frame(renderer->camera);
@@ -44,7 +85,7 @@ bolo_status bolo_render(bolo_renderer *renderer, const bolo_frame_def *def, cons
 
 static bool reset_sensor(bolo_renderer *renderer)
 {
-    camera_forget_frames(renderer->camera);
+    renderer_forget_frames(renderer);
     return true;
 }
 
@@ -59,9 +100,10 @@ static bool probe(bolo_renderer *renderer, const bolo_frame_def *given, int x, i
     bolo_frame_def def;
     Shot shot;
     if (!REQUIRE(pixel, report) || !read_frame_def(given, &def, report) ||
-        !renderer_aim(renderer, def.time, &shot, report))
+        !renderer_aim(renderer, def.camera, def.time, &shot, report))
         return false;
-    Probe *found = probe_pixel(renderer->camera, &shot, x, y, report);
+    const Station *station = renderer_station(renderer, def.camera, report);
+    Probe *found = station ? probe_pixel(station->camera, &shot, x, y, report) : NULL;
     if (!found)
         return false;
     shared_release(renderer->probe);

@@ -12,6 +12,7 @@
 #include "render/viewpoint.h"
 #include "vary/furnish.h"
 
+#include <stdio.h>
 #include <string.h>
 
 const char *bolo_version(void)
@@ -30,11 +31,51 @@ static bool set_threads(bolo_renderer *renderer, int threads, Report *report)
     return true;
 }
 
+Station *renderer_station(bolo_renderer *renderer, const char *camera, Report *report)
+{
+    const char *name = camera ? camera : usual_camera(&renderer->scene->settings);
+    for (size_t i = 0; i < renderer->stations.count; i++)
+        if (strcmp(renderer->stations.items[i]->name, name) == 0)
+            return renderer->stations.items[i];
+    Station *station = ARRAY_RESERVE(renderer->stations, renderer->stations.count + 1, report)
+                           ? memory_alloc(1, sizeof *station, report)
+                           : NULL;
+    if (!station || !(station->camera = camera_create(report))) {
+        memory_free(station);
+        return NULL;
+    }
+    snprintf(station->name, sizeof station->name, "%s", name);
+    return renderer->stations.items[renderer->stations.count++] = station;
+}
+
+// All but that of `kept`, which may be NULL.
+static void close_stations(bolo_renderer *renderer, const Camera *kept)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < renderer->stations.count; i++) {
+        Station *station = renderer->stations.items[i];
+        if (station->camera == kept) {
+            renderer->stations.items[count++] = station;
+        } else {
+            camera_destroy(station->camera);
+            memory_free(station);
+        }
+    }
+    renderer->stations.count = count;
+}
+
+void renderer_forget_frames(bolo_renderer *renderer)
+{
+    for (size_t i = 0; i < renderer->stations.count; i++)
+        camera_forget_frames(renderer->stations.items[i]->camera);
+}
+
 static bool fill_renderer(bolo_renderer *renderer, Report *report)
 {
     renderer->report.files = &renderer->files;
     renderer->options.isa = isa_best();
-    renderer->camera = camera_create(report);
+    const Station *plain = renderer_station(renderer, "", report);
+    renderer->camera = plain ? plain->camera : NULL;
     renderer->assets = assets_create(report);
     if (renderer->camera && renderer->assets && defaults_read_builtin(renderer->assets, report))
         renderer->scene = scene_create_default(renderer->assets, report);
@@ -58,7 +99,8 @@ void bolo_destroy(bolo_renderer *renderer)
 {
     if (!renderer)
         return;
-    camera_destroy(renderer->camera);
+    close_stations(renderer, NULL);
+    ARRAY_FREE(renderer->stations);
     world_free(&renderer->world);
     scene_destroy(renderer->scene);
     assets_destroy(renderer->assets);
@@ -130,13 +172,16 @@ bolo_status bolo_load_defaults(bolo_renderer *renderer, const char *folder)
     RETURN_STATUS(renderer, load_defaults(renderer, folder, &renderer->report));
 }
 
-bool renderer_aim(bolo_renderer *renderer, double time, Shot *shot, Report *report)
+bool renderer_aim(bolo_renderer *renderer, const char *camera, double time, Shot *shot, Report *report)
 {
     Scene *scene = renderer->scene;
-    if (!render_check_settings(&scene->settings, report) || !scene_prepare(scene, report) ||
+    if (camera && !check_camera_name(&scene->settings, camera, report))
+        return false;
+    renderer->through = settings_through(&scene->settings, camera);
+    if (!render_check_settings(&renderer->through, report) || !scene_prepare(scene, report) ||
         !world_step(&renderer->world, scene, time, (Crew){renderer->options.isa, renderer->options.threads}, report))
         return false;
-    *shot = shot_of(&renderer->world, &renderer->options);
+    *shot = (Shot){&renderer->world, &renderer->through.camera, &renderer->through.sensor, renderer->options};
     return true;
 }
 
@@ -161,7 +206,8 @@ bool renderer_adopt_scene(bolo_renderer *renderer, Scene *scene, const char *pat
     renderer->folder = folder;
     file_log_free(&renderer->files);
     file_log_add(&renderer->files, &renderer->lasting_files);
-    camera_forget_frames(renderer->camera);
+    close_stations(renderer, renderer->camera);
+    renderer_forget_frames(renderer);
     return true;
 }
 
@@ -185,7 +231,7 @@ bool renderer_draw(bolo_renderer *renderer, const Variation *variation, uint64_t
     if (!scene)
         return false;
     renderer_restore_scene(renderer, scene);
-    camera_forget_frames(renderer->camera);
+    renderer_forget_frames(renderer);
     return true;
 }
 

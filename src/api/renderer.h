@@ -2,30 +2,52 @@
 #pragma once
 
 #include "base/float_mode.h"
-#include "io/keys/keys.h"
+#include "io/keys/named_cameras.h"
 #include "render/camera.h"
 #include "vary/variation.h"
+
+// What one of a scene's cameras keeps from frame to frame.
+typedef struct Station {
+    char name[LIMIT_CAMERA_NAME + 1];
+    Camera *camera;
+} Station;
 
 struct bolo_renderer {
     Report report;                            // of the call in progress, which may recover from what it holds
     char error[sizeof((Report *)0)->message]; // of the latest call that failed
     Assets *assets;
     Scene *scene;
-    char *folder;          // of the loaded scene, where bolo_set looks for files first; NULL without one
-    bool has_whole_scenes; // that get no objects after loading, as a command's: see Document
-    FileLog files;         // the report's: all that the scene has read since it was loaded, and the next
-    FileLog lasting_files; // those that belong to no one scene, such as defaults and scripts
-    World world;           // the scene at the latest frame's time
-    Camera *camera;
-    Shared *comparison;    // the latest of bolo_compare, or NULL
-    Shared *probe;         // likewise, of bolo_probe
-    RenderOptions options; // of the latest frame; the instruction set, threads and tile size hold for the next
+    char *folder;              // of the loaded scene, where bolo_set looks for files first; NULL without one
+    bool has_whole_scenes;     // that get no objects after loading, as a command's: see Document
+    FileLog files;             // the report's: all that the scene has read since it was loaded, and the next
+    FileLog lasting_files;     // those that belong to no one scene, such as defaults and scripts
+    World world;               // the scene at the latest frame's time
+    ARRAY(Station *) stations; // of the cameras that have been used
+    Camera *camera;            // that of the latest frame
+    bolo_camera described;     // likewise
+    Settings through;          // those of the latest shot: see settings_through
+    Shared *comparison;        // the latest of bolo_compare, or NULL
+    Shared *probe;             // likewise, of bolo_probe
+    RenderOptions options;     // of the latest frame; the instruction set, threads and tile size hold for the next
 };
 
 bolo_status renderer_conclude(bolo_renderer *renderer, bool succeeded);
 
-// Checks and prepares the scene, and steps the world to `time`. The shot is through the scene's own camera.
-bool renderer_aim(bolo_renderer *renderer, double time, Shot *shot, Report *report);
+// The settings through the scene's usual camera, until it next changes.
+static inline Settings renderer_settings(const bolo_renderer *renderer)
+{
+    return settings_through(&renderer->scene->settings, NULL);
+}
+
+// Checks and prepares the scene, and steps the world to `time`. The shot is through the camera of that name, or the
+// usual one for NULL, and lasts until the next.
+bool renderer_aim(bolo_renderer *renderer, const char *camera, double time, Shot *shot, Report *report);
+
+// That of a name which renderer_aim has accepted. It is made at its first use.
+Station *renderer_station(bolo_renderer *renderer, const char *camera, Report *report);
+
+// Clears the lag and damping of every camera's sensor.
+void renderer_forget_frames(bolo_renderer *renderer);
 
 // Keeps the renderer's writers off a file, whatever scene it goes on to load.
 void renderer_note_lasting_file(bolo_renderer *renderer, const char *path);

@@ -17,6 +17,8 @@ enum {
     LIMIT_TREE_SITES = 1000000000, // the trees that a terrain would hold at a forest density of 1
     LIMIT_TUFTS_PER_SQUARE_METRE = 400,
     LIMIT_DEFINITIONS = 10000, // templates, presets or classes in one file, each found by a search
+    LIMIT_CAMERAS = 64,
+    LIMIT_CAMERA_NAME = 100, // bytes
     LIMIT_DRAW_SECTIONS = 1000,
     LIMIT_STREET_PAIRS = 10000000, // of a street's piece and another in one cell, each tried for a junction
     LIMIT_BASE_DEPTH = 16,         // scene files under one

@@ -32,6 +32,23 @@ bool mat3_from_quaternion(const double quaternion[4], Mat3 *rotation)
     return true;
 }
 
+void mat3_to_quaternion(const Mat3 *rotation, double quaternion[4])
+{
+    const Vec3 x = rotation->row[0], y = rotation->row[1], z = rotation->row[2];
+    // Each row is a multiple of the quaternion. That with the largest diagonal is the most precise.
+    const double multiples[4][4] = {{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, z.y - y.z},
+                                    {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, x.z - z.x},
+                                    {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, y.x - x.y},
+                                    {z.y - y.z, x.z - z.x, y.x - x.y, 1 + x.x + y.y + z.z}};
+    int best = 3;
+    for (int i = 0; i < 3; i++)
+        best = multiples[i][i] > multiples[best][best] ? i : best;
+    const double *q = multiples[best];
+    const double length = copysign(sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]), q[3] + 0.0);
+    for (int i = 0; i < 4; i++)
+        quaternion[i] = q[i] / length + 0.0; // never -0
+}
+
 bool affine_from_columns(const double columns[16], Affine *affine)
 {
     const double *c = columns;

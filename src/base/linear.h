@@ -180,5 +180,8 @@ Mat3 mat3_from_euler(Vec3 degrees);
 // x, y, z, w of any length. False if it is zero or not finite.
 bool mat3_from_quaternion(const double quaternion[4], Mat3 *rotation);
 
+// The way back, with w not negative.
+void mat3_to_quaternion(const Mat3 *rotation, double quaternion[4]);
+
 // From a 4x4 matrix stored column by column. False unless it is finite, affine and invertible.
 bool affine_from_columns(const double columns[16], Affine *affine);

@@ -312,7 +312,7 @@ Comparison *compare_reading_to_scene(const Shot *shot, const Reading *candidate,
                                      Report *report)
 {
     const CameraSpec *spec = shot->spec;
-    if (!render_check_classic_pinhole(&shot->world->scene->settings, "compare", report) ||
+    if (!render_check_classic_pinhole(shot, "compare", report) ||
         !check_size("candidate", candidate->width, candidate->height, spec->width, spec->height, report))
         return NULL;
     Comparison *comparison = comparison_create(spec->width, spec->height, report);

@@ -2,35 +2,10 @@
 #pragma once
 
 #include "base/parallel.h"
-#include "render/profile.h"
+#include "render/shot.h"
 #include "sensor/histogram.h"
 #include "sensor/optics.h"
 #include "shade/shading.h"
-#include "simd/isa.h"
-
-// Only the first changes what a frame shows.
-typedef struct RenderOptions {
-    uint64_t frame_number;
-    bool depth, ids, surface_temperature;
-    Isa isa;               // must be usable
-    int threads;           // 0 for all cores
-    int tile_size;         // 16, 32, 64 or 128; 0 to choose one
-    FrameProfile *profile; // that has been begun, for camera_render to fill; or NULL
-} RenderOptions;
-
-// What a camera is asked to draw. Its keys are such as render_check_settings accepts.
-typedef struct Shot {
-    const World *world;
-    const CameraSpec *spec;
-    const Sensor *sensor;
-    RenderOptions options;
-} Shot;
-
-// Through the [camera] and [sensor] of the world's own scene.
-static inline Shot shot_of(const World *world, const RenderOptions *options)
-{
-    return (Shot){world, &world->scene->settings.camera, &world->scene->settings.sensor, *options};
-}
 
 // Whole images, of 32 bits a pixel. All but the first are NULL unless wanted.
 enum { LAYER_COUNT = 4 };

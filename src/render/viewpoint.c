@@ -1,43 +1,10 @@
 #include "render/viewpoint.h"
 
-#include "scene/placement.h"
+#include "scene/camera_pose.h"
 #include "sensor/detector.h"
 #include "thermal/weather.h"
 
 #include <float.h>
-
-static Vec3 above_ground(const CameraPose *pose, const Landscape *landscape, Vec3 point)
-{
-    if (pose->on_ground != GROUND_IGNORE)
-        point.z += landscape_height(landscape, point.x, point.y);
-    return point;
-}
-
-// Sets view->eye, and gives the turn from the world to OpenGL's eye space: x right, y up, looking along -z.
-static bool aim_camera(const CameraSpec *camera, CameraPose pose, const Landscape *landscape, View *view, Mat3 *to_eye,
-                       Report *report)
-{
-    view->eye = above_ground(&pose, landscape, pose.position);
-    if (pose.aim == AIM_VIEW_MATRIX) {
-        view->eye = above_ground(&pose, landscape, affine_inverse(&camera->view_matrix).offset);
-        *to_eye = camera->view_matrix.linear;
-    } else if (pose.aim == AIM_ROTATION) {
-        Mat3 axes = mat3_transpose(&pose.rotation); // forward, left, up
-        if (pose.on_ground == GROUND_TILT) {        // as a camera on a vehicle does
-            Mat3 lean = ground_lean(landscape, view->eye, 1), leaning = mat3_mul(&lean, &pose.rotation);
-            axes = mat3_transpose(&leaning);
-        }
-        *to_eye = (Mat3){{vec3_scale(axes.row[1], -1), axes.row[2], vec3_scale(axes.row[0], -1)}};
-    } else {
-        Vec3 back = vec3_normalize(vec3_sub(view->eye, above_ground(&pose, landscape, pose.look_at)));
-        if (vec3_length(back) == 0)
-            return FAIL(report, BOLO_ERROR_INPUT, "camera.look_at equals camera.position, so it gives no direction");
-        bool vertical = back.x * back.x + back.y * back.y < 1e-24;
-        Vec3 right = vec3_normalize(vec3_cross(vertical ? (Vec3){0, 1, 0} : (Vec3){0, 0, 1}, back));
-        *to_eye = (Mat3){{right, vec3_cross(back, right), back}};
-    }
-    return true;
-}
 
 static bool lens_from_intrinsics(const CameraSpec *camera, View *view, Mat3 *lens, Report *report)
 {
@@ -75,16 +42,14 @@ static bool lens_from_matrix(const CameraSpec *camera, View *view, Mat3 *lens, R
     return true;
 }
 
-static bool view_from_pose(const CameraSpec *camera, CameraPose pose, const Landscape *landscape, View *view,
-                           Report *report)
+static bool view_from_pose(const CameraSpec *camera, const CameraPose *pose, View *view, Report *report)
 {
-    *view = (View){.width = camera->width, .height = camera->height, .samples = camera->samples};
-    Mat3 to_eye, lens;
-    if (!aim_camera(camera, pose, landscape, view, &to_eye, report) ||
-        !(camera->lens == LENS_PROJECTION_MATRIX ? lens_from_matrix : lens_from_intrinsics)(camera, view, &lens,
+    *view = (View){pose->eye, .width = camera->width, .height = camera->height, .samples = camera->samples};
+    Mat3 lens;
+    if (!(camera->lens == LENS_PROJECTION_MATRIX ? lens_from_matrix : lens_from_intrinsics)(camera, view, &lens,
                                                                                             report))
         return false;
-    view->to_screen = mat3_mul(&lens, &to_eye);
+    view->to_screen = mat3_mul(&lens, &pose->to_eye);
     const Vec3 *row = view->to_screen.row;
     view->focal_length = max_double(vec3_length(vec3_cross(row[0], row[2])), vec3_length(vec3_cross(row[1], row[2]))) /
                          (view->orthographic ? vec3_length(row[2]) : vec3_dot(row[2], row[2]));
@@ -100,8 +65,40 @@ static bool view_from_pose(const CameraSpec *camera, CameraPose pose, const Land
 bool camera_view(const CameraSpec *camera, const Scene *scene, double time, View *view, Report *report)
 {
     CameraPose pose;
-    return camera_pose_at(camera, scene, time, &pose, report) &&
-           view_from_pose(camera, pose, scene->landscape, view, report);
+    return camera_pose_at(camera, scene, time, &pose, report) && view_from_pose(camera, &pose, view, report);
+}
+
+bool camera_describe(const CameraSpec *spec, const Scene *scene, double time, bolo_camera *camera, Report *report)
+{
+    View view;
+    if (!camera_view(spec, scene, time, &view, report))
+        return false;
+    const Vec3 *row = view.to_screen.row;
+    const Vec3 ahead = vec3_normalize(row[2]), right = vec3_normalize(vec3_cross(row[1], ahead));
+    const Mat3 to_optical = {{right, vec3_cross(ahead, right), ahead}}, optical = mat3_transpose(&to_optical);
+    const Mat3 body = mat3_mul(&optical, &BODY_TO_OPTICAL);
+    const double unit = view.orthographic ? 1 : vec3_length(row[2]);
+    const Vec3 x = vec3_scale(mat3_apply(&to_optical, row[0]), 1 / unit);
+    const Vec3 y = vec3_scale(mat3_apply(&to_optical, row[1]), 1 / unit);
+    Intrinsics k = {{x.x, y.y}, {x.z, y.z}};
+    if (spec->lens != LENS_PROJECTION_MATRIX && spec->aim != AIM_VIEW_MATRIX) // as they were given, to the last bit
+        k = camera_intrinsics(spec);
+    const Distortion *d = &spec->optics.distortion;
+    *camera = (bolo_camera){"",
+                            spec->width,
+                            spec->height,
+                            {.position = {view.eye.x, view.eye.y, view.eye.z}},
+                            .orthographic = view.orthographic,
+                            k.focal_length.x,
+                            k.focal_length.y,
+                            k.principal_point.x + 0.5 * (spec->width - 1),
+                            k.principal_point.y + 0.5 * (spec->height - 1),
+                            "plumb_bob",
+                            5,
+                            {d->k1, d->k2, d->p1, d->p2, d->k3}};
+    mat3_to_quaternion(&body, camera->pose.quaternion);
+    mat3_to_quaternion(&optical, camera->optical_quaternion);
+    return true;
 }
 
 View view_reframed(const View *view, ImagePoint centre, ImagePoint scale)
@@ -132,21 +129,21 @@ bool render_check_settings(const Settings *settings, Report *report)
     View view;
     Lens lens;
     const CameraSpec *camera = &settings->camera;
-    CameraPose pose = {.aim = AIM_ROTATION, .rotation = MAT3_IDENTITY}; // one that moves is checked in each frame
+    CameraPose pose = {.to_eye = MAT3_IDENTITY}; // one that moves is checked in each frame
     return (camera_moves(camera) || camera_pose_at(camera, NULL, 0, &pose, report)) &&
-           view_from_pose(camera, pose, NULL, &view, report) && lens_plan(camera, &lens, report) &&
+           view_from_pose(camera, &pose, &view, report) && lens_plan(camera, &lens, report) &&
            weather_check_time(&settings->environment, 0, report);
 }
 
-bool render_check_classic_pinhole(const Settings *settings, const char *command, Report *report)
+bool render_check_classic_pinhole(const Shot *shot, const char *command, Report *report)
 {
-    const CameraSpec *camera = &settings->camera;
-    const char *obstacle = settings->environment.model != MODEL_CLASSIC ? "environment.model = physical"
-                           : camera_distorts(camera)                    ? "distortion (sensor.k1, k2, k3, p1, p2)"
-                           : camera->optics.blur > 0                    ? "sensor.blur"
-                           : camera->optics.supersampling > 1           ? "sensor.supersampling"
-                           : detector_is_on(&settings->sensor)          ? "the detector's noise, defects or lag"
-                                                                        : NULL;
+    const CameraSpec *camera = shot->spec;
+    const char *obstacle = world_is_physical(shot->world)     ? "environment.model = physical"
+                           : camera_distorts(camera)          ? "distortion (sensor.k1, k2, k3, p1, p2)"
+                           : camera->optics.blur > 0          ? "sensor.blur"
+                           : camera->optics.supersampling > 1 ? "sensor.supersampling"
+                           : detector_is_on(shot->sensor)     ? "the detector's noise, defects or lag"
+                                                              : NULL;
     return !obstacle ||
            FAIL(report, BOLO_ERROR_UNSUPPORTED,
                 "%s works with the classic model through a pinhole camera, but the scene has %s", command, obstacle);

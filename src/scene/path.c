@@ -127,18 +127,10 @@ PathPoint path_at(const Path *path, double time)
 static Vec3 turn_between(const Mat3 *from, const Mat3 *to)
 {
     Mat3 undo = mat3_transpose(from), turn = mat3_mul(to, &undo);
-    const Vec3 x = turn.row[0], y = turn.row[1], z = turn.row[2];
-    // Each row is a multiple of the turn's quaternion. That with the largest diagonal is the most precise.
-    const double multiples[4][4] = {{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, z.y - y.z},
-                                    {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, x.z - z.x},
-                                    {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, y.x - x.y},
-                                    {z.y - y.z, x.z - z.x, y.x - x.y, 1 + x.x + y.y + z.z}};
-    int best = 3;
-    for (int i = 0; i < 3; i++)
-        best = multiples[i][i] > multiples[best][best] ? i : best;
-    const double *q = multiples[best];
-    Vec3 axis = vec3_scale((Vec3){q[0], q[1], q[2]}, q[3] < 0 ? -1 : 1);
-    return vec3_scale(vec3_normalize(axis), 2 * atan2_degrees(vec3_length(axis), fabs(q[3])));
+    double q[4];
+    mat3_to_quaternion(&turn, q);
+    const Vec3 axis = {q[0], q[1], q[2]};
+    return vec3_scale(vec3_normalize(axis), 2 * atan2_degrees(vec3_length(axis), q[3]));
 }
 
 static bool moves_on(const Path *path, size_t index)

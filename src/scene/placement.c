@@ -43,8 +43,7 @@ static Mat3 upright_part(const Mat3 *linear)
     return mat3_transpose(&(Mat3){{ahead, left, vec3_cross(ahead, left)}});
 }
 
-// From the frame in which things ride on it, which is in metres.
-static Affine instance_frame(const Instance *instance, const Landscape *landscape)
+Affine instance_frame(const Instance *instance, const Landscape *landscape)
 {
     Affine to_object = instance_mesh_to_object(instance), pose = grounded_pose(instance, landscape, &to_object.linear);
     return (Affine){upright_part(&pose.linear), pose.offset};
@@ -68,13 +67,13 @@ PathPoint path_point(const Path *path, const Environment *environment, double ti
     return path_at(path, path_time(path, environment, time));
 }
 
-static bool check_clock(const Path *path, const Environment *environment, Report *report)
+bool path_check_clock(const Path *path, const Environment *environment, Report *report)
 {
     return !path->form.is_dated || environment->sun_source == SUN_FROM_TIME ||
            FAIL(report, BOLO_ERROR_INPUT, "its rows have dates, so it needs environment.time, such as its first row's");
 }
 
-static Vec3 position_on(const Path *path, const PathPoint *point, Vec3 key)
+Vec3 path_position(const Path *path, const PathPoint *point, Vec3 key)
 {
     return (Vec3){point->position.x, point->position.y, path->form.has_height ? point->position.z : key.z};
 }
@@ -84,7 +83,7 @@ Instance instance_on_path(const Instance *instance, const PathPoint *point)
     const ObjectSpec *spec = &instance->object->merged;
     Instance moved = *instance;
     if (instance->on_path & PATH_POSITION)
-        moved.position = copy_position(spec, instance->row, position_on(spec->path, point, spec->position));
+        moved.position = copy_position(spec, instance->row, path_position(spec->path, point, spec->position));
     if (instance->on_path & PATH_ROTATION)
         instance_set_rotation(&moved, copy_rotation(spec, instance->row, &point->rotation));
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
@@ -149,74 +148,10 @@ bool scene_check_paths(const Scene *scene, Report *report)
     for (size_t i = 0; scene->may_have_paths && i < scene->objects.count; i++) {
         const Object *object = scene->objects.items[i];
         const char *name = object->name ? object->name : "";
-        if (object->merged.path && !check_clock(object->merged.path, &scene->settings.environment, report))
+        if (object->merged.path && !path_check_clock(object->merged.path, &scene->settings.environment, report))
             return FAIL_AT(report, "the path of object '%s': ", name);
         if (!object->parent && !object_check_mount(object, scene, report))
             return FAIL_AT(report, "object '%s': ", name);
     }
     return true;
-}
-
-static bool find_named(const Scene *scene, const Name *name, const char *key, double time, Instance *found,
-                       Report *report)
-{
-    const Instance *instance = scene_first_copy(scene, name->text);
-    if (!instance)
-        return FAIL(report, BOLO_ERROR_INPUT, "camera.%s: the object '%.200s' has been removed, so set the key anew",
-                    key, name->text);
-    *found = instance_at(scene, instance, time);
-    return true;
-}
-
-static void mount_camera(const Instance *carrier, const Landscape *landscape, CameraPose *pose)
-{
-    Affine frame = instance_frame(carrier, landscape);
-    *pose = (CameraPose){pose->aim, affine_apply(&frame, pose->position), affine_apply(&frame, pose->look_at),
-                         mat3_mul(&frame.linear, &pose->rotation), GROUND_IGNORE};
-}
-
-static void aim_at_target(const Instance *target, const Landscape *landscape, CameraPose *pose)
-{
-    const Model *model = target->object->merged.model;
-    Affine to_world = instance_to_world(target, landscape);
-    Vec3 centre = affine_apply(&to_world, vec3_sub(vec3_scale(vec3_add(model->low, model->high), 0.5), model->origin));
-    if (pose->on_ground != GROUND_IGNORE)
-        centre.z -= landscape_height(landscape, centre.x, centre.y);
-    pose->look_at = centre;
-}
-
-bool camera_pose_at(const CameraSpec *camera, const Scene *scene, double time, CameraPose *pose, Report *report)
-{
-    *pose = (CameraPose){camera->aim, camera->position, camera->look_at, camera->rotation, camera->on_ground};
-    if (!camera_moves(camera))
-        return true;
-    if (pose->aim == AIM_VIEW_MATRIX || camera->on_path & PATH_ROTATION)
-        pose->aim = AIM_ROTATION;
-    if (camera->on_path) {
-        if (!check_clock(camera->path, &scene->settings.environment, report))
-            return FAIL_AT(report, "camera.path: ");
-        PathPoint point = path_point(camera->path, &scene->settings.environment, time);
-        if (camera->on_path & PATH_POSITION)
-            pose->position = position_on(camera->path, &point, pose->position);
-        if (camera->on_path & PATH_ROTATION)
-            pose->rotation = point.rotation;
-    }
-    Instance named;
-    if (camera->mounted_on) {
-        if (!find_named(scene, camera->mounted_on, "mounted_on", time, &named, report))
-            return false;
-        mount_camera(&named, scene->landscape, pose);
-    }
-    if (pose->aim == AIM_LOOK_AT && camera->target) {
-        if (!find_named(scene, camera->target, "look_at", time, &named, report))
-            return false;
-        aim_at_target(&named, scene->landscape, pose);
-    }
-    return true;
-}
-
-bool scene_check_motion(const Scene *scene, Report *report)
-{
-    CameraPose pose;
-    return scene_check_paths(scene, report) && camera_pose_at(&scene->settings.camera, scene, 0, &pose, report);
 }

@@ -1,5 +1,4 @@
-// Where instances and cameras stand at a frame's time. It depends on the keys and that time alone, and changes no
-// scene.
+// Where instances stand at a frame's time. It depends on the keys and that time alone, and changes no scene.
 #pragma once
 
 #include "land/landscape.h"
@@ -12,6 +11,9 @@ Mat3 ground_lean(const Landscape *landscape, Vec3 at, double reach);
 // From the positions in its model's mesh, with `on_ground` applied. Its object must be prepared.
 Affine instance_to_world(const Instance *instance, const Landscape *landscape);
 
+// From the frame in which things ride on it, which is in metres.
+Affine instance_frame(const Instance *instance, const Landscape *landscape);
+
 // Refuses a mount that the scene lacks, and a circle of mounts.
 bool object_check_mount(const Object *object, const Scene *scene, Report *report);
 
@@ -22,6 +24,12 @@ bool scene_check_paths(const Scene *scene, Report *report);
 double path_time(const Path *path, const Environment *environment, double time);
 PathPoint path_point(const Path *path, const Environment *environment, double time);
 
+// Refuses a path with dates in a scene without a time.
+bool path_check_clock(const Path *path, const Environment *environment, Report *report);
+
+// That of `point`, but at the height of `key` if the path has none.
+Vec3 path_position(const Path *path, const PathPoint *point, Vec3 key);
+
 // An instance, with the parts that follow its object's path taken from `point`.
 Instance instance_on_path(const Instance *instance, const PathPoint *point);
 
@@ -30,17 +38,3 @@ void instance_seat(Instance *rider, const Instance *mount, const Landscape *land
 
 // An instance in the world at a frame's time, after its path and its mount.
 Instance instance_at(const Scene *scene, const Instance *instance, double time);
-
-// The members of a CameraSpec that say where it is and where it looks.
-typedef struct CameraPose {
-    CameraAim aim;
-    Vec3 position, look_at;
-    Mat3 rotation;
-    GroundContact on_ground;
-} CameraPose;
-
-// After its path, its mount and its target. The scene is prepared, and is not read unless camera_moves.
-bool camera_pose_at(const CameraSpec *camera, const Scene *scene, double time, CameraPose *pose, Report *report);
-
-// Refuses what would keep the objects or the camera of a prepared scene from being placed.
-bool scene_check_motion(const Scene *scene, Report *report);

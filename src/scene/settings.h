@@ -2,7 +2,9 @@
 // and ranges.
 #pragma once
 
+#include "base/limits.h"
 #include "base/linear.h"
+#include "base/shared.h"
 
 #include <stdint.h>
 
@@ -63,6 +65,8 @@ typedef struct CameraSpec {
     const struct Name *target;     // the object that stands for `look_at`, or NULL
     const struct Name *mounted_on; // the object in whose frame the pose is given, or NULL
     unsigned on_path;              // the PathParts of the pose that no key has taken back from the path
+    bool has_pose;                 // whether any key has given it one
+    bool is_named;                 // then it may be mounted on [camera]
 } CameraSpec;
 
 static inline bool camera_moves(const CameraSpec *camera)
@@ -132,15 +136,41 @@ typedef struct Sensor {
     uint64_t seed;
 } Sensor;
 
+enum { MAX_CAMERA_KEYS = 96 };
+
+// Keys of [camera] and [sensor] in the order that they were last given.
+typedef struct KeyTrail {
+    const struct Key *keys[MAX_CAMERA_KEYS];
+    size_t count;
+} KeyTrail;
+
+// A [camera NAME] and its [sensor NAME]: the keys that they lay over [camera] and [sensor]. It never changes.
+typedef struct NamedCamera {
+    Shared shared;
+    KeyTrail given;
+    CameraSpec camera; // these two have the values of those keys
+    Sensor sensor;
+    char name[LIMIT_CAMERA_NAME + 1];
+} NamedCamera;
+
+// Becomes an owner of all that `camera` points to.
+NamedCamera *named_camera_create(const char *name, const CameraSpec *camera, const Sensor *sensor, Report *report);
+
 typedef struct Settings {
     MatrixConventions matrices;
     CameraSpec camera;
     Environment environment;
     ThermalConstants thermal;
     Sensor sensor;
+    const NamedCamera *named_cameras[LIMIT_CAMERAS]; // owned, like the next
+    size_t named_camera_count;
+    const struct Name *chosen_camera; // or NULL
 } Settings;
 
 // Settings own shares of files and names, so a copy that may outlive a change of keys is made and dropped with these.
 Settings settings_copy(const Settings *settings);
 void settings_free(Settings *settings);
 void settings_assign(Settings *settings, const Settings *value);
+
+// NULL if there is none.
+const NamedCamera *settings_find_camera(const Settings *settings, const char *name);

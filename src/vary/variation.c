@@ -1,8 +1,8 @@
 #include "vary/variation.h"
 
 #include "base/float_mode.h"
+#include "io/keys/named_cameras.h"
 #include "io/text/text.h"
-#include "scene/placement.h"
 
 #include <string.h>
 

@@ -2,12 +2,11 @@
 
 #include "base/calendar.h"
 #include "io/keys/keys.h"
+#include "io/keys/named_cameras.h"
 #include "io/scene/rule_uses.h"
 #include "io/scene/scene_keys.h"
 #include "io/scene/scene_warnings.h"
 #include "io/text/text.h"
-#include "render/viewpoint.h"
-#include "scene/placement.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -189,7 +188,7 @@ static bool draw_settings(const Drawing *drawing, uint64_t stream, Report *repor
 {
     Settings *settings = &drawing->scene->settings, before = settings_copy(settings);
     bool ok = draw_turn(drawing, TURN_PRESET, stream, report) && draw_turn(drawing, TURN_SETTINGS, stream, report) &&
-              draw_turn(drawing, TURN_TIME_PARTS, stream, report) && render_check_settings(settings, report);
+              draw_turn(drawing, TURN_TIME_PARTS, stream, report) && check_cameras(settings, report);
     if (!ok)
         settings_assign(settings, &before);
     settings_free(&before);
@@ -515,14 +514,16 @@ static bool drop_repeats(Reading *reading, size_t index, Report *report)
     return name_map_set_index(&reading->last_by_name, last->name, index, report);
 }
 
-static bool read_lines(Reading *reading, const DrawSection *section, const Environment *environment, Report *report)
+static bool read_lines(Reading *reading, const DrawSection *section, const Settings *settings, Report *report)
 {
     for (size_t i = 0; i < section->lines.count; i++) {
         const DrawLine *line = &section->lines.items[i];
         if (!ARRAY_PUSH(*reading->keys, (VariedKey){.line = line}, report))
             return false;
         VariedKey *key = &reading->keys->items[i];
-        if (!name_key(key, report) || !read_distribution(key, environment, report) || !drop_repeats(reading, i, report))
+        if (!name_key(key, report) ||
+            (key->use.section->is_of_camera && !check_camera_name(settings, key->name, report)) ||
+            !read_distribution(key, &settings->environment, report) || !drop_repeats(reading, i, report))
             return FAIL_AT(report, "%s", line->place);
     }
     return true;
@@ -556,7 +557,7 @@ bool vary_read(VariedKeys *keys, const DrawSection *section, const Scene *scene,
                Report *report)
 {
     Reading reading = {keys, .earlier = memory_alloc(section->lines.count, sizeof(size_t), report)};
-    bool ok = reading.earlier && read_lines(&reading, section, &scene->settings.environment, report);
+    bool ok = reading.earlier && read_lines(&reading, section, &scene->settings, report);
     name_map_free(&reading.last_by_name);
     memory_free(reading.earlier);
     close_gaps(keys);

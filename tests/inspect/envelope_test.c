@@ -10,7 +10,7 @@ static void find_envelope(bolo_renderer *renderer)
 {
     Report report = {0};
     Shot shot;
-    ASSERT_OK(renderer_aim(renderer, 0, &shot, &report) &&
+    ASSERT_OK(renderer_aim(renderer, NULL, 0, &shot, &report) &&
                   inspect_envelope(renderer->camera, &shot, low, high, &report),
               report);
 }

@@ -316,7 +316,7 @@ static void read_demo(bolo_renderer *renderer, const char *hour, double mean[MOT
     set_key(renderer, "environment.time", "2024-08-10T%s+02:00", hour);
     Means means = {{0}, {0}};
     Shot shot;
-    ASSERT_OK(renderer_aim(renderer, 0, &shot, &renderer->report), renderer->report);
+    ASSERT_OK(renderer_aim(renderer, NULL, 0, &shot, &renderer->report), renderer->report);
     shot.options.threads = 1;
     ASSERT_OK(inspect_fragments(renderer->camera, &shot, (Rect){0, 0, 80, 64}, add_to_means, &means, &renderer->report),
               renderer->report);

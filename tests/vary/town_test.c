@@ -437,18 +437,18 @@ START_TEST(an_object_follows_a_chain_of_mounts)
                      "[object car]\nclass = car\npath = way.csv\n");
     const World *world = &town.renderer->world;
     Shot shot;
-    ASSERT_OK(renderer_aim(town.renderer, 1, &shot, &town.report), town.report);
+    ASSERT_OK(renderer_aim(town.renderer, NULL, 1, &shot, &town.report), town.report);
     assert_pose(world_instance(world, 0), (Vec3){-1, 12, 2.75}, 180);
     ck_assert(world_stood(world, world_instance(world, 0)) == 0);
 
     bolo_pose parked = {{5, 5, 0}, {0, 0, 0, 1}};
     ck_assert_int_eq(bolo_move_objects(town.renderer, &(bolo_id){3}, 1, &parked), BOLO_OK);
-    ASSERT_OK(renderer_aim(town.renderer, 1, &shot, &town.report), town.report);
+    ASSERT_OK(renderer_aim(town.renderer, NULL, 1, &shot, &town.report), town.report);
     assert_pose(world_instance(world, 0), (Vec3){7, 6, 2}, 90);
     ck_assert(isinf(world_stood(world, world_instance(world, 0))));
 
     ck_assert_int_eq(bolo_remove_objects(town.renderer, &(bolo_id){3}, 1), BOLO_OK);
-    ck_assert(!renderer_aim(town.renderer, 1, &shot, &town.report));
+    ck_assert(!renderer_aim(town.renderer, NULL, 1, &shot, &town.report));
     ASSERT_CONTAINS(town.report.message, "no object named 'car'");
     close_town(&town);
 }

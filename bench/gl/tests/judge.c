@@ -55,7 +55,7 @@ const Comparison *trial_judge(Trial *trial, double seconds)
     Report report = {0};
     Reading reading = trial_draw(trial, seconds);
     Shot shot;
-    ASSERT_OK(renderer_aim(trial->renderer, seconds, &shot, &report), report);
+    ASSERT_OK(renderer_aim(trial->renderer, NULL, seconds, &shot, &report), report);
     shared_release(trial->comparison);
     trial->comparison = compare_reading_to_scene(&shot, &reading, &(CompareOptions){0}, &report);
     reading_free(&reading);

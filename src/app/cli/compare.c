@@ -71,7 +71,7 @@ static Comparison *compare(const Job *job, bolo_renderer *renderer, Report *repo
     if (!is_reading_path(job->paths[0])) {
         warn_of_still_paths(renderer->scene, job->time, job->time, report);
         Shot shot;
-        return renderer_aim(renderer, job->time, &shot, report)
+        return renderer_aim(renderer, NULL, job->time, &shot, report)
                    ? compare_file_to_scene(&shot, job->paths[1], &job->options, report)
                    : NULL;
     }

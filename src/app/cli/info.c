@@ -423,9 +423,11 @@ static bool print_scene(const char *path, Scene *scene, Report *report)
     size_t triangles = 0;
     for (size_t i = 0; i < scene->instances.count; i++)
         triangles += scene->instances.items[i].object->merged.model->mesh.triangle_count;
-    const CameraSpec *camera = &scene->settings.camera;
-    printf("scene: %s\nimage: %d x %d\nobjects: %zu\ntriangles: %zu\n", path, camera->width, camera->height,
+    const CameraSpec camera = settings_through(&scene->settings, NULL).camera;
+    printf("scene: %s\nimage: %d x %d\nobjects: %zu\ntriangles: %zu\n", path, camera.width, camera.height,
            scene->instances.count, triangles);
+    for (size_t i = 0; i < scene->settings.named_camera_count; i++)
+        printf("camera: %s\n", scene->settings.named_cameras[i]->name);
     if (scene->landscape)
         print_landscape(scene);
     for (size_t i = 0; i < scene->objects.count; i++)

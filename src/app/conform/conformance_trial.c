@@ -100,7 +100,7 @@ static bool judge(const Trial *trial, bolo_renderer *renderer, const char *comma
     Report fault = {0};
     Comparison *comparison = NULL;
     Shot shot;
-    if (!renderer_aim(renderer, 0, &shot, report))
+    if (!renderer_aim(renderer, NULL, 0, &shot, report))
         return false;
     if (shell_run(command, files->log, trial->timeout, &fault) &&
         (file_exists(files->out) || FAIL(&fault, BOLO_ERROR_FILE, "the command wrote nothing to {out}")))

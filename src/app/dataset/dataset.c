@@ -180,7 +180,7 @@ static bool save_frame(Dataset *dataset, uint64_t frame, Report *report)
 {
     Camera *camera = dataset->renderer->camera;
     json_t *contents =
-        json_pack("{s:o, s:o}", "drawn", draws_to_json(&dataset->draws), "camera", camera_record(camera));
+        json_pack("{s:o, s:o}", "drawn", draws_to_json(&dataset->draws), "camera", camera_record(camera_frame(camera)));
     json_t *labels = NULL;
     bool ok = dataset_folder_claim(&dataset->folder, report) && save_images(dataset, frame, report) &&
               (labels = labels_of_frame(camera, &dataset->classes, report)) &&

@@ -739,8 +739,7 @@ bool export_scene(bolo_renderer *renderer, double time, const char *folder, FILE
 {
     Shot shot;
     Exporter exporter = {&renderer->world, .assets = renderer->assets, .report = report};
-    if (!render_check_classic_pinhole(&renderer->scene->settings, "export", report) ||
-        !renderer_aim(renderer, time, &shot, report) ||
+    if (!renderer_aim(renderer, NULL, time, &shot, report) || !render_check_classic_pinhole(&shot, "export", report) ||
         !camera_view(shot.spec, renderer->scene, time, &exporter.view, report))
         return false;
     Meadow meadow = {0};

@@ -1,10 +1,8 @@
 // The camera of a frame, in OpenCV's terms.
 #pragma once
 
-#include "render/camera.h"
-
+#include <bolo/bolo.h>
 #include <jansson.h>
 
-// Pose, intrinsics, distortion and gain range of the camera's latest frame, whose scene must not have changed since.
-// NULL without memory.
-json_t *camera_record(const Camera *camera);
+// Pose, intrinsics, distortion and gain range of a frame. NULL without memory.
+json_t *camera_record(const bolo_frame *frame);

@@ -1,5 +1,6 @@
 #include "app/run/reach.h"
 
+#include "io/keys/named_cameras.h"
 #include "scene/weather_file.h"
 #include "sensor/detector.h"
 #include "thermal/classic.h"
@@ -18,6 +19,7 @@ static const double GRAZING_EMISSIVITY = 0.5; // the share of it that is left so
 
 typedef struct Extremes {
     const Scene *scene;
+    const Sensor *sensor;
     bool is_physical, any_sun;
     Climate coldest, warmest; // by their air
     double noise;             // K
@@ -85,7 +87,7 @@ static bool run_hottest_days(Reach *reach, Extremes *extremes, Report *report)
               (reach->planck || (reach->planck = memory_alloc(1, sizeof *reach->planck, report)));
     memory_free(finishes);
     if (ok) {
-        planck_prepare(reach->planck, settings.sensor.band);
+        planck_prepare(reach->planck, extremes->sensor->band);
         surroundings_update(&extremes->noon, reach->planck, &settings.environment, &reach->balances.weather, 0,
                             reach->balances.ground, scene->landscape != NULL);
     }
@@ -365,7 +367,7 @@ static void add_sky_and_sensor(Reach *reach, const Extremes *extremes)
         sky -= min_double(settings->environment.sky_drop, 0);
     else if (settings->environment.sky_temperature > sky)
         sky = settings->environment.sky_temperature;
-    double hottest = max_double(sky + extremes->noise, settings->sensor.dead_pixels > 0 ? DEAD_PIXEL_HOT : -INFINITY);
+    double hottest = max_double(sky + extremes->noise, extremes->sensor->dead_pixels > 0 ? DEAD_PIXEL_HOT : -INFINITY);
     reach->total += hottest + KELVIN_AT_0_CELSIUS;
     reach->hottest = max_double(reach->hottest, hottest);
 }
@@ -373,11 +375,11 @@ static void add_sky_and_sensor(Reach *reach, const Extremes *extremes)
 bool reach_add_scene(Reach *reach, const Scene *scene, const Instance *copies, size_t copy_count, Report *report)
 {
     const Environment *environment = &scene->settings.environment;
-    const Sensor *sensor = &scene->settings.sensor;
-    Extremes extremes = {scene, .is_physical = environment->model == MODEL_PHYSICAL,
+    const Sensor sensor = settings_through(&scene->settings, NULL).sensor;
+    Extremes extremes = {scene, &sensor, .is_physical = environment->model == MODEL_PHYSICAL,
                          .any_sun = reach->any_sun || environment->sun_source == SUN_FROM_TIME || environment->weather,
-                         .noise = NOISE_DEVIATIONS * (sensor->netd + sensor->fixed_pattern_noise + sensor->row_noise +
-                                                      sensor->column_noise)};
+                         .noise = NOISE_DEVIATIONS *
+                                  (sensor.netd + sensor.fixed_pattern_noise + sensor.row_noise + sensor.column_noise)};
     find_air(&extremes);
     reach->total = 0;
     add_sky_and_sensor(reach, &extremes);

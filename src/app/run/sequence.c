@@ -8,6 +8,7 @@
 #include "io/os/file.h"
 #include "io/os/folder.h"
 #include "io/scene/scene_warnings.h"
+#include "io/text/text.h"
 #include "sensor/gain.h"
 
 #include <errno.h>
@@ -129,6 +130,12 @@ static uint64_t gain_sample(FrameRange range, uint32_t index, uint32_t count)
                                 : stretch.first + hash_mix(index) % (stretch.end - stretch.first);
 }
 
+static bool set_own(bolo_renderer *renderer, const char *key, const char *value, Report *report)
+{
+    const bolo_status status = bolo_set(renderer, usual_camera_key(&renderer->scene->settings, key).text, value);
+    return status == BOLO_OK || FAIL(report, status, "%s", bolo_error_message(renderer));
+}
+
 // Replaces autogain by the range that spans its choices, which every shard finds alike.
 static bool lock_gain(Sequence *sequence, double *rendering, Report *report)
 {
@@ -143,15 +150,19 @@ static bool lock_gain(Sequence *sequence, double *rendering, Report *report)
         const bolo_frame *frame = camera_frame(renderer->camera);
         low = min_double(low, min_double(frame->black, frame->white));
         high = max_double(high, max_double(frame->black, frame->white));
-        camera_forget_frames(renderer->camera);
+        renderer_forget_frames(renderer);
     }
     low = floor(low * 100) / 100; // as it is printed, so that a scene can say the same
     high = ceil(high * 100) / 100;
-    Sensor *sensor = &renderer->scene->settings.sensor;
-    bool is_black_hot = sensor->sensor_temperature_black > sensor->sensor_temperature_white;
-    sensor->sensor_temperature_black = is_black_hot ? high : low;
-    sensor->sensor_temperature_white = is_black_hot ? low : high;
-    sensor->autogain = sequence->gain_is_due = false;
+    const Sensor sensor = renderer_settings(renderer).sensor;
+    const bool is_black_hot = sensor.sensor_temperature_black > sensor.sensor_temperature_white;
+    if (!set_own(renderer, "sensor.sensor_temperature_black", text_from_number(is_black_hot ? high : low).text,
+                 report) ||
+        !set_own(renderer, "sensor.sensor_temperature_white", text_from_number(is_black_hot ? low : high).text,
+                 report) ||
+        !set_own(renderer, "sensor.autogain", "false", report))
+        return false;
+    sequence->gain_is_due = false;
     if (sequence->order->progress)
         fprintf(sequence->order->progress, "bolo: the gain is locked from %.2f to %.2f °C\n", low, high);
     return true;
@@ -163,7 +174,7 @@ static bool run_up_to(Sequence *sequence, uint64_t number, double *rendering, Re
     uint64_t reach = (uint64_t)sequence->run_up;
     if (sequence->next + reach < number) {
         sequence->next = number - reach;
-        camera_forget_frames(sequence->renderer->camera);
+        renderer_forget_frames(sequence->renderer);
     }
     for (; sequence->next < number; sequence->next++) {
         bolo_frame_def def = def_of(sequence->order, sequence->next);
@@ -282,7 +293,7 @@ static bool settle_resolution(bolo_renderer *renderer, FrameNames *names, Report
 
 static bool make_sequence(bolo_renderer *renderer, const Sources *sources, const SequenceOrder *order, Report *report)
 {
-    Sensor sensor = renderer->scene->settings.sensor;
+    Sensor sensor = renderer_settings(renderer).sensor;
     Sequence sequence = {order, renderer, .video = {.file = order->video, .fps = order->fps},
                          .gain_is_due = order->locks_gain && sensor.autogain};
     if (order->locks_gain && !sensor.autogain)

@@ -253,10 +253,10 @@ bool navigation_fly(Navigation *navigation, Session *session, double ahead, doub
 // A projection matrix brings its own far distance, which stays.
 static bool see_as_far_as(Session *session, double depth)
 {
-    const CameraSpec *camera = &session_renderer(session)->scene->settings.camera;
+    const CameraSpec camera = renderer_settings(session_renderer(session)).camera;
     double far = ceil(2 * depth); // with room to orbit
-    return camera->lens == LENS_PROJECTION_MATRIX || depth < camera->far ||
-           session_set_numbers(session, "camera.far", &far, 1);
+    return camera.lens == LENS_PROJECTION_MATRIX || depth < camera.far ||
+           session_set_numbers(session, session_own_key(session, "camera.far").text, &far, 1);
 }
 
 bool navigation_frame(Navigation *navigation, Session *session, bolo_id id)

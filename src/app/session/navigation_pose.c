@@ -25,15 +25,15 @@ bool stance_take(Session *session, Stance *stance)
     Report *report = &renderer->report;
     bool placed = scene_prepare(scene, report);
     // Through a plain lens, the rows of the view are the camera's axes.
-    CameraSpec plain = scene->settings.camera;
+    const CameraSpec camera = renderer_settings(renderer).camera;
+    CameraSpec plain = camera;
     plain.lens = LENS_FOV;
     plain.optics = (Optics){0};
     plain.near = 1;
     plain.far = 2;
     View axes;
     if (!placed || !camera_view(&plain, scene, 0, &axes, report) ||
-        !camera_view(&scene->settings.camera, scene, 0, &stance->view, report) ||
-        !lens_plan(&scene->settings.camera, &stance->lens, report)) {
+        !camera_view(&camera, scene, 0, &stance->view, report) || !lens_plan(&camera, &stance->lens, report)) {
         renderer_conclude(renderer, false);
         return false;
     }
@@ -64,7 +64,7 @@ Mat3 stance_turn_to(const Stance *stance, Vec3 angles)
 
 static bool set_vector(Session *session, const char *key, Vec3 v)
 {
-    return session_set_numbers(session, key, (double[]){v.x, v.y, v.z}, 3);
+    return session_set_numbers(session, session_own_key(session, key).text, (double[]){v.x, v.y, v.z}, 3);
 }
 
 // It stays a matrix, so that it keeps its scale and handedness.
@@ -73,13 +73,13 @@ static bool set_view_matrix(Session *session, const Stance *stance, Pose pose, c
     Mat3 turn = stance_turn_to(stance, pose.angles), undo = mat3_transpose(&turn), linear = mat3_mul(old, &undo);
     double columns[16];
     affine_to_columns(&(Affine){linear, mat3_apply(&linear, vec3_scale(pose.eye, -1))}, columns);
-    return session_set_matrix(session, "camera.view_matrix", columns);
+    return session_set_matrix(session, session_own_key(session, "camera.view_matrix").text, columns);
 }
 
 static bool set_pose(Session *session, const Stance *stance, Pose pose)
 {
     const Scene *scene = session_renderer(session)->scene;
-    CameraSpec camera = scene->settings.camera;
+    CameraSpec camera = renderer_settings(session_renderer(session)).camera;
     Vec3 from = stance->pose.eye;
     double ground = landscape_height(scene->landscape, pose.eye.x, pose.eye.y);
     double old_height = from.z - landscape_height(scene->landscape, from.x, from.y);
@@ -89,33 +89,37 @@ static bool set_pose(Session *session, const Stance *stance, Pose pose)
         pose.eye.z -= ground;
 
     // The keys that are set below take the camera off its path and its target.
-    if (camera.mounted_on && !session_set(session, "camera.mounted_on", "none"))
+    if (camera.mounted_on && !session_set(session, session_own_key(session, "camera.mounted_on").text, "none"))
         return false;
     if (camera.aim == AIM_VIEW_MATRIX && !camera_moves(&camera))
         return set_view_matrix(session, stance, pose, &camera.view_matrix.linear);
     // The angles hold the lean of a tilted camera, which must not be added again.
-    return (camera.on_ground != GROUND_TILT || session_set(session, "camera.on_ground", "true")) &&
+    return (camera.on_ground != GROUND_TILT ||
+            session_set(session, session_own_key(session, "camera.on_ground").text, "true")) &&
            set_vector(session, "camera.position", pose.eye) && set_vector(session, "camera.rotation", pose.angles);
 }
 
 static bool magnify(Session *session, double factor)
 {
-    CameraSpec camera = session_renderer(session)->scene->settings.camera;
+    CameraSpec camera = renderer_settings(session_renderer(session)).camera;
     if (camera.lens == LENS_FOV) {
         double fov = 2 * atan2_degrees(sin_degrees(camera.fov / 2), factor * cos_degrees(camera.fov / 2));
         fov = clamp_double(fov, min_double(FOV_RANGE.low, camera.fov), max_double(FOV_RANGE.high, camera.fov));
-        return session_set_numbers(session, "camera.fov", &fov, 1);
+        return session_set_numbers(session, session_own_key(session, "camera.fov").text, &fov, 1);
     }
     if (camera.lens == LENS_FOCAL_LENGTH) {
         ImagePoint focal_length = camera_intrinsics(&camera).focal_length;
-        return session_set_numbers(session, "sensor.fx", &(double){focal_length.x * factor}, 1) &&
-               session_set_numbers(session, "sensor.fy", &(double){focal_length.y * factor}, 1);
+        return session_set_numbers(session, session_own_key(session, "sensor.fx").text,
+                                   &(double){focal_length.x * factor}, 1) &&
+               session_set_numbers(session, session_own_key(session, "sensor.fy").text,
+                                   &(double){focal_length.y * factor}, 1);
     }
     for (int column = 0; column < 16; column += 4) {
         camera.projection_matrix[column] *= factor;
         camera.projection_matrix[column + 1] *= factor;
     }
-    return session_set_matrix(session, "camera.projection_matrix", camera.projection_matrix);
+    return session_set_matrix(session, session_own_key(session, "camera.projection_matrix").text,
+                              camera.projection_matrix);
 }
 
 bool stance_change(Session *session, const Stance *stance, Pose pose, double magnification)

@@ -1,11 +1,11 @@
 // Changes to a session's scene, and its frame.
 #include "app/session/session.h"
+
 #include "app/session/session_state.h"
 #include "base/clock.h"
 #include "base/hash.h"
 #include "io/keys/defaults.h"
 #include "io/text/text.h"
-#include "render/viewpoint.h"
 #include "vary/furnish.h"
 
 // ---- Changes --------------------------------------------------------------------------------------------------------
@@ -99,7 +99,7 @@ static void session_keep_changes(Session *session)
 static bool session_check(Session *session)
 {
     bolo_renderer *renderer = session->renderer;
-    return render_check_settings(&renderer->scene->settings, &renderer->report) &&
+    return check_cameras(&renderer->scene->settings, &renderer->report) &&
            scene_prepare(renderer->scene, &renderer->report);
 }
 
@@ -252,20 +252,25 @@ bool session_forget_changes(Session *session)
 // Those of [camera], and the optics of [sensor].
 static bool is_camera_key(KeyUse use)
 {
-    return use.section->target == TARGET_SETTINGS && use.key->offset - offsetof(Settings, camera) < sizeof(CameraSpec);
+    return use.key->offset - offsetof(Settings, camera) < sizeof(CameraSpec);
 }
 
 void session_forget_camera(Session *session)
 {
+    settings_assign(&session->renderer->scene->settings, &session->loaded.settings);
     for (JournalEntry *entry = session->journal.first, *next; entry; entry = next) {
         next = entry->later;
-        if (is_camera_key(entry->change.use))
+        const Change *change = &entry->change;
+        if (change->use.section->target == TARGET_SETTINGS &&
+            (is_camera_key(change->use) || !session_apply(session, change)))
             journal_remove(&session->journal, entry);
     }
-    Settings *settings = &session->renderer->scene->settings, wanted = *settings;
-    wanted.camera = session->loaded.settings.camera;
-    settings_assign(settings, &wanted);
     note_change(session);
+}
+
+KeyPath session_own_key(const Session *session, const char *key)
+{
+    return usual_camera_key(&session->renderer->scene->settings, key);
 }
 
 // ---- Looking

@@ -1,7 +1,7 @@
 // A scene that someone is looking at and tuning: what the window and the console share. Needs neither SDL nor Lua.
 #pragma once
 
-#include "base/report.h"
+#include "io/keys/named_cameras.h"
 
 typedef struct Session Session;
 
@@ -25,6 +25,9 @@ bool session_set_matrix(Session *session, const char *key,
 bool session_set_internal_temperature(Session *session, bolo_id id, int source, double celsius);
 bool session_set_heat_flow(Session *session, bolo_id id, int source, double watts_per_m2);
 bool session_enable_external_heating(Session *session, bolo_id id, bool on);
+
+// A key of [camera] or [sensor], as that of the camera on show.
+KeyPath session_own_key(const Session *session, const char *key);
 
 // Makes the changes between these two all or nothing. They do not nest. session_commit refuses settings that contradict
 // each other, such as black equal to white, or a scene that cannot be built, and then rolls back. A

@@ -41,7 +41,7 @@ typedef struct Parser {
     const Usage *usage;
     Option options[MAX_OPTIONS];
     size_t option_count, operand_count;
-    const char *override, *help;
+    const char *override, *camera, *help;
 } Parser;
 
 static void add_options(Parser *parser, const Option *options, size_t count)
@@ -58,6 +58,7 @@ static void gather_options(Parser *parser)
         const Option shared[] = {
             {"--set", NULL, "SECTION.KEY=VALUE", "set a key as if the scene said so; may be repeated",
              &parser->override},
+            {"--camera", NULL, "NAME", "look through the scene's [camera NAME]", &parser->camera},
             {"--threads", NULL, "N", "use N threads (default: all cores)", &scene->threads},
             {"--isa", NULL, "NAME", "scalar, avx2, avx512 or neon (default: the fastest usable)", &scene->isa},
             {"--defaults", NULL, "DIR", "read thermal.cfg, thermal_mats.cfg and sensors.cfg from DIR",
@@ -147,10 +148,13 @@ static bool take_option(Parser *parser, int code, const char *word)
         return false;
     }
     *option->value = value;
-    if (option->value == &parser->override) {
-        SceneOptions *scene = parser->usage->scene;
-        scene->overrides[scene->override_count++] = value;
+    SceneOptions *scene = parser->usage->scene;
+    if (option->value == &parser->camera) {
+        snprintf(scene->camera_override, sizeof scene->camera_override, CAMERA_OVERRIDE "%s", value);
+        value = scene->camera_override;
     }
+    if (option->value == &parser->override || option->value == &parser->camera)
+        scene->overrides[scene->override_count++] = value;
     return true;
 }
 

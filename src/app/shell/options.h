@@ -24,11 +24,14 @@ typedef struct Operands {
     size_t least, most;
 } Operands;
 
-// --set, --threads, --isa and --defaults. All zero is none of them.
+#define CAMERA_OVERRIDE "scene.camera="
+
+// --set, --camera, --threads, --isa and --defaults. All zero is none of them.
 typedef struct SceneOptions {
     const char **overrides; // in argv
     size_t override_count;
     const char *threads, *isa, *defaults;
+    char camera_override[256]; // what --camera stands for
 } SceneOptions;
 
 typedef struct Usage {

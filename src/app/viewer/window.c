@@ -48,10 +48,10 @@ static double opening_scale(const CameraSpec *camera)
 
 static bool open_window(Viewer *viewer, const WindowOptions *options, Report *report)
 {
-    const CameraSpec *camera = &viewer_settings(viewer)->camera;
-    double scale = opening_scale(camera);
-    int width = options->width ? options->width : (int)ceil(camera->width * scale);
-    int height = options->height ? options->height : (int)ceil(camera->height * scale);
+    const CameraSpec camera = viewer_settings(viewer).camera;
+    double scale = opening_scale(&camera);
+    int width = options->width ? options->width : (int)ceil(camera.width * scale);
+    int height = options->height ? options->height : (int)ceil(camera.height * scale);
     viewer->window =
         SDL_CreateWindow("Bolo", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, width, height, SDL_WINDOW_RESIZABLE);
     if (!viewer->window || !SDL_GetWindowSurface(viewer->window))

@@ -165,7 +165,7 @@ void viewer_save_screenshot(Viewer *viewer)
 
 typedef struct CameraLines {
     Session *session;
-    char text[512];
+    char text[1024];
     bool ok;
 } CameraLines;
 
@@ -176,7 +176,14 @@ static void add_line(CameraLines *lines, const char *key, const char *value)
     size_t used = strlen(lines->text);
     snprintf(path, sizeof path, "camera.%s", key);
     snprintf(lines->text + used, sizeof lines->text - used, "%s = %s\n", key, value);
-    lines->ok = lines->ok && session_set(lines->session, path, value);
+    lines->ok = lines->ok && session_set(lines->session, session_own_key(lines->session, path).text, value);
+}
+
+static void add_heading(CameraLines *lines, const char *section)
+{
+    const char *name = usual_camera(&session_renderer(lines->session)->scene->settings);
+    size_t used = strlen(lines->text);
+    snprintf(lines->text + used, sizeof lines->text - used, "[%s%s%s]\n", section, *name ? " " : "", name);
 }
 
 static NumberText rounded(double number)
@@ -201,9 +208,10 @@ static void add_lens(CameraLines *lines, const CameraSpec *camera)
     if (camera->lens != LENS_FOCAL_LENGTH)
         return;
     ImagePoint focal_length = camera_intrinsics(camera).focal_length;
+    add_heading(lines, "sensor");
     size_t used = strlen(lines->text);
-    snprintf(lines->text + used, sizeof lines->text - used, "[sensor]\nfx = %s\nfy = %s\n",
-             text_from_number(focal_length.x).text, text_from_number(focal_length.y).text);
+    snprintf(lines->text + used, sizeof lines->text - used, "fx = %s\nfy = %s\n", text_from_number(focal_length.x).text,
+             text_from_number(focal_length.y).text);
 }
 
 void viewer_print_camera(Viewer *viewer)
@@ -211,8 +219,9 @@ void viewer_print_camera(Viewer *viewer)
     Stance stance;
     if (!viewer_check(viewer, stance_take(viewer->session, &stance)))
         return;
-    CameraSpec camera = viewer_settings(viewer)->camera;
-    CameraLines lines = {viewer->session, "[camera]\n", true};
+    CameraSpec camera = viewer_settings(viewer).camera;
+    CameraLines lines = {viewer->session, .ok = true};
+    add_heading(&lines, "camera");
     session_begin(viewer->session);
     if (camera.mounted_on)
         add_line(&lines, "mounted_on", "none");
@@ -225,7 +234,8 @@ void viewer_print_camera(Viewer *viewer)
     else
         add_vector(&lines, "rotation", stance.pose.angles);
     add_line(&lines, "on_ground", camera.on_ground == GROUND_IGNORE ? "false" : "true"); // the angles hold any tilt
-    add_lens(&lines, &viewer_settings(viewer)->camera);
+    camera = viewer_settings(viewer).camera;
+    add_lens(&lines, &camera);
     if (!viewer_commit(viewer, lines.ok))
         return;
     fputs(lines.text, stdout);

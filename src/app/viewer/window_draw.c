@@ -237,7 +237,7 @@ static void add_instruments(Viewer *viewer, OverlayView *view)
         [DRAG_ORBIT] = "orbit", [DRAG_LOOK] = "look", [DRAG_PAN] = "pan", [DRAG_TIME] = NULL};
     const Mouse *mouse = &viewer->mouse;
     view->instruments = bolo_get_temperature_histogram(session_renderer(viewer->session), &view->histogram) == BOLO_OK;
-    view->sensor = &viewer_settings(viewer)->sensor;
+    view->sensor = &session_renderer(viewer->session)->through.sensor;
     view->frame_seconds = session_frame_seconds(viewer->session);
     view->mode = mouse->has_moved ? DRAG_NAMES[mouse->drag] : NULL;
     view->has_clock = true;
@@ -271,8 +271,8 @@ static void present(Viewer *viewer, const OverlayView *view)
         canvas = SDL_CreateRGBSurfaceWithFormat(0, screen->w, screen->h, 32, SDL_PIXELFORMAT_RGB888);
     if (!canvas)
         return;
-    const CameraSpec *camera = &viewer_settings(viewer)->camera;
-    viewer->layout = overlay_layout(canvas->w, canvas->h, camera->width, camera->height);
+    const CameraSpec camera = viewer_settings(viewer).camera;
+    viewer->layout = overlay_layout(canvas->w, canvas->h, camera.width, camera.height);
     overlay_draw(viewer->overlay, &(Pixmap){canvas->pixels, canvas->w, canvas->h, canvas->pitch / (int)sizeof(Colour)},
                  view);
     if (canvas != screen) {

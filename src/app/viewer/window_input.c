@@ -41,9 +41,15 @@ static bool orbit(Viewer *viewer, int which, double seconds)
     return navigation_orbit(&viewer->navigation, viewer->session, along(0, which, degrees), along(1, which, degrees));
 }
 
+static double field_of_view(const Viewer *viewer)
+{
+    const CameraSpec camera = viewer_settings(viewer).camera;
+    return camera_field_of_view(&camera);
+}
+
 static bool look(Viewer *viewer, int which, double seconds)
 {
-    double degrees = camera_field_of_view(&viewer_settings(viewer)->camera) * seconds;
+    double degrees = field_of_view(viewer) * seconds;
     return navigation_look(&viewer->navigation, viewer->session, along(0, which, degrees), along(1, which, degrees));
 }
 
@@ -111,17 +117,19 @@ static bool set_gain(Viewer *viewer, bool autogain, double black, double white)
 {
     Session *session = viewer->session;
     session_begin(session);
-    bool ok = session_set(session, "sensor.autogain", autogain ? "true" : "false") &&
-              session_set_numbers(session, "sensor.sensor_temperature_black", &black, 1) &&
-              session_set_numbers(session, "sensor.sensor_temperature_white", &white, 1);
+    bool ok =
+        session_set(session, session_own_key(session, "sensor.autogain").text, autogain ? "true" : "false") &&
+        session_set_numbers(session, session_own_key(session, "sensor.sensor_temperature_black").text, &black, 1) &&
+        session_set_numbers(session, session_own_key(session, "sensor.sensor_temperature_white").text, &white, 1);
     return viewer_commit(viewer, ok);
 }
 
 static void switch_autogain(Viewer *viewer)
 {
     const bolo_frame *frame = session_frame(viewer->session);
-    if (!viewer_settings(viewer)->sensor.autogain) {
-        if (viewer_check(viewer, session_set(viewer->session, "sensor.autogain", "true")))
+    if (!viewer_settings(viewer).sensor.autogain) {
+        if (viewer_check(
+                viewer, session_set(viewer->session, session_own_key(viewer->session, "sensor.autogain").text, "true")))
             viewer_hint(viewer, "autogain");
     } else if (viewer_check(viewer, frame)) {
         double black = frame->black, white = frame->white;
@@ -132,31 +140,50 @@ static void switch_autogain(Viewer *viewer)
 
 static void switch_polarity(Viewer *viewer)
 {
-    Sensor was = viewer_settings(viewer)->sensor;
+    Sensor was = viewer_settings(viewer).sensor;
     if (set_gain(viewer, was.autogain, was.sensor_temperature_white, was.sensor_temperature_black))
         viewer_hint(viewer, "%s-hot", was.sensor_temperature_white > was.sensor_temperature_black ? "black" : "white");
 }
 
 static void switch_scientific_mode(Viewer *viewer)
 {
-    bool on = !viewer_settings(viewer)->sensor.scientific_mode;
-    if (viewer_check(viewer, session_set(viewer->session, "sensor.scientific_mode", on ? "true" : "false")))
+    bool on = !viewer_settings(viewer).sensor.scientific_mode;
+    if (viewer_check(viewer,
+                     session_set(viewer->session, session_own_key(viewer->session, "sensor.scientific_mode").text,
+                                 on ? "true" : "false")))
         viewer_hint(viewer, "scientific mode %s", on ? "on" : "off");
 }
 
 // A grey picture has no palette to change, so the first press colours it.
 static void next_palette(Viewer *viewer)
 {
-    Sensor was = viewer_settings(viewer)->sensor;
+    Sensor was = viewer_settings(viewer).sensor;
     Report report = {0};
     KeyUse use;
     if (!was.scientific_mode) {
         switch_scientific_mode(viewer);
     } else if (key_find(section_find("sensor", &report), "palette", &use, &report)) {
         const char *const *names = use.key->choices, *name = names[names[was.palette + 1] ? was.palette + 1 : 0];
-        if (viewer_check(viewer, session_set(viewer->session, "sensor.palette", name)))
+        if (viewer_check(viewer,
+                         session_set(viewer->session, session_own_key(viewer->session, "sensor.palette").text, name)))
             viewer_hint(viewer, "palette %s", name);
     }
+}
+
+static void next_camera(Viewer *viewer)
+{
+    const Settings *settings = &session_renderer(viewer->session)->scene->settings;
+    size_t next = 0;
+    for (size_t i = 0; i < settings->named_camera_count; i++)
+        if (strcmp(settings->named_cameras[i]->name, usual_camera(settings)) == 0)
+            next = i + 1;
+    const char *name = next < settings->named_camera_count ? settings->named_cameras[next]->name : "none";
+    if (!viewer_check(viewer, session_set(viewer->session, "scene.camera", name)))
+        return;
+    viewer->navigation = (Navigation){0};
+    viewer->probe = (ProbeMark){0};
+    name = usual_camera(&session_renderer(viewer->session)->scene->settings);
+    viewer_hint(viewer, "[camera%s%s]", *name ? " " : "", name);
 }
 
 static void switch_instruments(Viewer *viewer)
@@ -221,6 +248,7 @@ static const Binding BINDINGS[] = {
     {{"Home", "Reset the view"}, {SDLK_HOME}, .press = reset_view},
     {{"Shift+Home", "Forget every change"}, {SDLK_HOME}, KMOD_SHIFT, .press = forget_changes},
     {{"C", "Print and copy the camera"}, {SDLK_c}, .press = viewer_print_camera},
+    {{"V", "Next camera of a rig"}, {SDLK_v}, .press = next_camera},
     {{"Comma", "10 minutes earlier"}, {SDLK_COMMA}, .repeats = true, .press = go_earlier},
     {{"Period", "10 minutes later"}, {SDLK_PERIOD}, .repeats = true, .press = go_later},
     {{"G", "Autogain, or hold the range"}, {SDLK_g}, .press = switch_autogain},
@@ -350,7 +378,7 @@ static bool drag_by(Viewer *viewer, int dx, int dy)
 {
     const OverlayLayout *layout = &viewer->layout;
     double across = (double)dx / rect_width(layout->picture), down = (double)dy / rect_width(layout->picture);
-    double fov = camera_field_of_view(&viewer_settings(viewer)->camera);
+    double fov = field_of_view(viewer);
     switch (viewer->mouse.drag) {
     case DRAG_ORBIT:
         return navigation_orbit(&viewer->navigation, viewer->session, across * ORBIT_DEGREES, -down * ORBIT_DEGREES);

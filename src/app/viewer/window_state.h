@@ -75,9 +75,9 @@ typedef struct Viewer {
     bool quits;
 } Viewer;
 
-static inline const Settings *viewer_settings(const Viewer *viewer)
+static inline Settings viewer_settings(const Viewer *viewer)
 {
-    return &session_renderer(viewer->session)->scene->settings;
+    return renderer_settings(session_renderer(viewer->session));
 }
 
 // ---- window_draw.c, which also has the console's pane: that draws while its code runs

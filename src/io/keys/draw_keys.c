@@ -169,6 +169,15 @@ static DrawSection *find_section(const DrawSections *all, const char *name)
     return NULL;
 }
 
+bool draw_sections_pose_camera(const DrawSections *all)
+{
+    const DrawSection *vary = find_section(all, "");
+    for (size_t i = 0; vary && i < vary->lines.count; i++)
+        if (text_equal_fold(vary->lines.items[i].key, "camera.position"))
+            return true;
+    return find_section(all, "camera") != NULL;
+}
+
 static DrawSection *add_section(DrawSections **all, const char *name, bool is_row, const char *place, Report *report)
 {
     if (!*all) {

@@ -62,6 +62,9 @@ bool scatter_key_find(const DrawSection *section, const char *name, size_t *key,
 
 bool is_camera_scatter(const char *section_name);
 
+// Whether a draw gives [camera] its place. `all` may be NULL.
+bool draw_sections_pose_camera(const DrawSections *all);
+
 // Whether a heading or an override starts with the name of such a section.
 bool is_draw_section(const char *text);
 

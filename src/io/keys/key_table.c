@@ -31,6 +31,7 @@ static Environment *environment_of(void *settings)
 CHOOSE(use_fov, camera.lens, LENS_FOV)
 CHOOSE(use_projection, camera.lens, LENS_PROJECTION_MATRIX)
 CHOOSE(use_focal_length, camera.lens, LENS_FOCAL_LENGTH)
+CHOOSE(use_mount, camera.has_pose, true)
 CHOOSE(use_cx, camera.optics.has_cx, true)
 CHOOSE(use_cy, camera.optics.has_cy, true)
 CHOOSE(use_water_temperature, environment.has_water_temperature, true)
@@ -39,6 +40,7 @@ CHOOSE(use_sun_angles, environment.sun_source, SUN_FROM_ANGLES)
 static bool use_aim(CameraSpec *camera, CameraAim aim)
 {
     camera->aim = aim;
+    camera->has_pose = true;
     camera->on_path &= ~(unsigned)PATH_ROTATION;
     return true;
 }
@@ -58,6 +60,7 @@ static bool use_rotation(void *settings, Report *report)
 static bool use_path(void *settings, Report *report)
 {
     CameraSpec *camera = camera_of(settings);
+    camera->has_pose = true;
     camera->on_path = camera->path ? camera->path->parts & (PATH_POSITION | PATH_ROTATION) : 0;
     return !camera->path || camera->on_path ||
            FAIL(report, BOLO_ERROR_INPUT, "the file has neither positions nor rotations for the camera");
@@ -72,6 +75,7 @@ static bool use_view_matrix(void *settings, Report *report)
     Mat3 ahead_left_up = {{vec3_normalize(vec3_scale(eye_axis[2], -1)), vec3_normalize(vec3_scale(eye_axis[0], -1)),
                            vec3_normalize(eye_axis[1])}};
     camera->aim = AIM_VIEW_MATRIX;
+    camera->has_pose = true;
     camera->on_path = 0;
     camera->rotation = mat3_transpose(&ahead_left_up);
     camera->position = affine_inverse(&camera->view_matrix).offset;
@@ -82,6 +86,7 @@ static bool use_position(void *settings, Report *report)
 {
     (void)report;
     CameraSpec *camera = camera_of(settings);
+    camera->has_pose = true;
     camera->on_path &= ~(unsigned)PATH_POSITION;
     if (camera->aim == AIM_VIEW_MATRIX)
         camera->aim = AIM_ROTATION;
@@ -226,7 +231,7 @@ static const char *if_weather_file(const Scene *scene)
 // The classic model knows no radiance, but a lens and a detector work in it.
 static const char *if_no_radiance(const Scene *scene)
 {
-    return scene_keeps_model(scene, MODEL_CLASSIC) &&
+    return scene_keeps_model(scene, MODEL_CLASSIC) && !scene->settings.named_camera_count &&
                    !camera_wants_radiance(&scene->settings.camera, &scene->settings.sensor) &&
                    !draw_sections_vary(scene->draw_sections, "sensor", NULL)
                ? "under the classic model, unless there is blur, distortion or a detector's noise"
@@ -324,6 +329,8 @@ static const char *const TREE_NAMES[] = {"mixed", "conifer", "broadleaf", "none"
 static const Key SCENE_KEYS[] = {
     {"format", 0, VALUE_FORMAT, "1", "The version of this file format", .range = {SCENE_FORMAT, SCENE_FORMAT}},
     {"base", 0, VALUE_BASE, NULL, "Another scene, which this one adds to and overrides", .fields = 0},
+    {"camera", offsetof(Settings, chosen_camera), VALUE_NAME, NULL,
+     "The [named camera](robots.md#rigs) that takes the frames, as `--camera` says too", .fields = 0},
 };
 
 static const Key MATRICES_KEYS[] = {
@@ -354,8 +361,8 @@ static const Key CAMERA_KEYS[] = {
     {CAMERA(on_ground), VALUE_CHOICE, "false", "Whether the z of `position` and of `look_at` count from the ground",
      .choices = GROUND_NAMES},
     {CAMERA(path), VALUE_PATH, NULL, "Position and rotation [over time](motion.md)", .finish = use_path},
-    {CAMERA(mounted_on), VALUE_NAME, NULL, "An object that it rides on. Its pose is then in that object's frame",
-     .fields = SAYS_CARRIER},
+    {CAMERA(mounted_on), VALUE_NAME, NULL, "An object that it rides on, or `camera` [in a rig](robots.md#rigs). Its pose is then in that frame",
+     .fields = SAYS_CARRIER, .finish = use_mount},
     {CAMERA(fov), VALUE_NUMBER, "45", "Horizontal field of view",
      .range = {0.001, 179.9}, .fields = SAYS_FOV, .finish = use_fov},
     {CAMERA(near), VALUE_NUMBER, "0.1", "Nothing nearer is drawn",
@@ -656,20 +663,22 @@ static const Key OBJECT_KEYS[] = {
 };
 
 const Section SECTIONS[] = {
-    {"scene",       TARGET_SETTINGS, SCENE_KEYS,       COUNT_OF(SCENE_KEYS)},
-    {"matrices",    TARGET_SETTINGS, MATRICES_KEYS,    COUNT_OF(MATRICES_KEYS)},
-    {"camera",      TARGET_SETTINGS, CAMERA_KEYS,      COUNT_OF(CAMERA_KEYS)},
-    {"environment", TARGET_SETTINGS, ENVIRONMENT_KEYS, COUNT_OF(ENVIRONMENT_KEYS)},
-    {"thermal",     TARGET_SETTINGS, THERMAL_KEYS,     COUNT_OF(THERMAL_KEYS)},
-    {"sensor",      TARGET_SETTINGS, SENSOR_KEYS,      COUNT_OF(SENSOR_KEYS)},
-    {"terrain",     TARGET_TERRAIN,  TERRAIN_KEYS,     COUNT_OF(TERRAIN_KEYS)},
-    {"road",        TARGET_ROAD,     ROAD_KEYS,        COUNT_OF(ROAD_KEYS)},
-    {"material",    TARGET_MATERIAL, MATERIAL_KEYS,    COUNT_OF(MATERIAL_KEYS)},
-    {"object",      TARGET_OBJECT,   OBJECT_KEYS,      COUNT_OF(OBJECT_KEYS)},
-    {"class",       TARGET_CLASS,    OBJECT_KEYS,      COUNT_OF(OBJECT_KEYS)},
+    {"scene",       TARGET_SETTINGS, SCENE_KEYS,       .key_count = COUNT_OF(SCENE_KEYS)},
+    {"matrices",    TARGET_SETTINGS, MATRICES_KEYS,    .key_count = COUNT_OF(MATRICES_KEYS)},
+    {"camera",      TARGET_SETTINGS, CAMERA_KEYS,      COUNT_OF(CAMERA_KEYS), .is_of_camera = true},
+    {"environment", TARGET_SETTINGS, ENVIRONMENT_KEYS, .key_count = COUNT_OF(ENVIRONMENT_KEYS)},
+    {"thermal",     TARGET_SETTINGS, THERMAL_KEYS,     .key_count = COUNT_OF(THERMAL_KEYS)},
+    {"sensor",      TARGET_SETTINGS, SENSOR_KEYS,      COUNT_OF(SENSOR_KEYS), .is_of_camera = true},
+    {"terrain",     TARGET_TERRAIN,  TERRAIN_KEYS,     .key_count = COUNT_OF(TERRAIN_KEYS)},
+    {"road",        TARGET_ROAD,     ROAD_KEYS,        .key_count = COUNT_OF(ROAD_KEYS)},
+    {"material",    TARGET_MATERIAL, MATERIAL_KEYS,    .key_count = COUNT_OF(MATERIAL_KEYS)},
+    {"object",      TARGET_OBJECT,   OBJECT_KEYS,      .key_count = COUNT_OF(OBJECT_KEYS)},
+    {"class",       TARGET_CLASS,    OBJECT_KEYS,      .key_count = COUNT_OF(OBJECT_KEYS)},
     {0},
 };
 // clang-format on
+
+_Static_assert(COUNT_OF(CAMERA_KEYS) + COUNT_OF(SENSOR_KEYS) <= MAX_CAMERA_KEYS, "a KeyTrail has room for all");
 
 const char *material_key_name(size_t index)
 {

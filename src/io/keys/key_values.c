@@ -48,16 +48,17 @@ static const Preset *find_preset(const Assets *assets, const char *name, Report 
     return NULL;
 }
 
-static bool set_key(const PresetKey *key, Settings *settings, Report *report)
+static bool set_key(const PresetKey *key, Settings *settings, KeyTrail *trail, Report *report)
 {
-    return key_set((KeyUse){key->section, key->key, 0}, settings, key->value, &(KeyContext){0}, report);
+    return key_set((KeyUse){key->section, key->key, 0}, settings, key->value, &(KeyContext){.trail = trail}, report);
 }
 
-static bool set_keys(const Assets *assets, const Preset *preset, Settings *settings, Report *report)
+static bool set_keys(const KeyContext *context, const Preset *preset, Settings *settings, Report *report)
 {
-    bool ok = !preset->depth || set_keys(assets, &assets->presets.items[preset->base], settings, report);
+    const Assets *assets = context->assets;
+    bool ok = !preset->depth || set_keys(context, &assets->presets.items[preset->base], settings, report);
     for (size_t i = 0; ok && i < preset->key_count; i++)
-        ok = set_key(&assets->preset_keys.items[preset->first_key + i], settings, report);
+        ok = set_key(&assets->preset_keys.items[preset->first_key + i], settings, context->trail, report);
     return ok;
 }
 
@@ -83,7 +84,7 @@ static bool add_key(Assets *assets, const Section *section, const CfgNode *membe
     PresetKey key = {.section = section, .key = use.key};
     Settings trial = settings_defaults();
     bool ok = copy_text(key.value, sizeof key.value, member->text, use.key->name, report) &&
-              set_key(&key, &trial, report) && ARRAY_PUSH(assets->preset_keys, key, report);
+              set_key(&key, &trial, NULL, report) && ARRAY_PUSH(assets->preset_keys, key, report);
     settings_free(&trial);
     return ok;
 }
@@ -134,13 +135,6 @@ bool preset_read(Assets *assets, const CfgNode *group, const char *file, Report 
     preset.key_count = assets->preset_keys.count - preset.first_key;
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes a failed search for an array without items
     return ARRAY_PUSH(assets->presets, preset, report);
-}
-
-// Sets the keys of the last preset with this name. An unknown name is an error that gives the nearest.
-static bool preset_apply(const Assets *assets, const char *name, Settings *settings, Report *report)
-{
-    const Preset *preset = find_preset(assets, name, report);
-    return preset && set_keys(assets, preset, settings, report);
 }
 
 // ---- Files, names and lists -----------------------------------------------------------------------------------------
@@ -469,7 +463,8 @@ static bool read_template(const Assignment *to, Report *report)
 
 static bool read_preset(const Assignment *to, Report *report)
 {
-    return preset_apply(to->context->assets, to->text, to->member, report);
+    const Preset *preset = find_preset(to->context->assets, to->text, report);
+    return preset && set_keys(to->context, preset, to->member, report);
 }
 
 // Whether its first word is a number. So `2cv` is a name, and `1 2` a point with a number missing.
@@ -546,6 +541,16 @@ static KeyReader *const READERS[] = {
     [VALUE_BASE] = refuse_base,
 };
 
+static void extend_trail(KeyTrail *trail, const Key *key)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < trail->count; i++)
+        if (trail->keys[i] != key)
+            trail->keys[kept++] = trail->keys[i];
+    trail->keys[kept] = key;
+    trail->count = kept + 1;
+}
+
 bool key_set(KeyUse use, void *target, const char *value, const KeyContext *context, Report *report)
 {
     const Key *key = use.key;
@@ -555,6 +560,8 @@ bool key_set(KeyUse use, void *target, const char *value, const KeyContext *cont
     if (!READERS[key->type](&to, report) || (key->finish && !key->finish(target, report)))
         return FAIL_AT(report, "%s: ", key_name(use).text);
 
+    if (context->trail)
+        extend_trail(context->trail, key);
     if (use.section->target == TARGET_MATERIAL)
         ((MaterialSpec *)target)->given |= key_fields(use);
     else if (use.section->target == TARGET_TERRAIN)
@@ -580,7 +587,7 @@ Settings settings_defaults(void)
             if (section->target == TARGET_SETTINGS && key->default_text)
                 key_set((KeyUse){section, key, 0}, &settings, key->default_text, &(KeyContext){0}, &report);
     settings.environment.has_latitude = settings.environment.has_longitude = false;
-    settings.environment.has_water_temperature = false;
+    settings.environment.has_water_temperature = settings.camera.has_pose = false;
     return settings;
 }
 

@@ -88,7 +88,7 @@ const Section *section_parse_heading(char *heading, const char **name, Report *r
         *rest++ = '\0';
     *name = text_unquote(rest);
     const Section *section = section_find(heading, report);
-    if (!section || section_takes_name(section) == (**name != 0))
+    if (!section || section->is_of_camera || section_takes_name(section) == (**name != 0))
         return section;
     if (**name)
         report_error(report, BOLO_ERROR_INPUT, "[%s] takes no name, but has '%.200s'", section->name, *name);

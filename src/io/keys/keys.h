@@ -91,6 +91,7 @@ typedef struct Section {
     TargetKind target; // Settings, a MaterialSpec, an ObjectSpec, a TerrainSpec or a RoadSpec
     const Key *keys;
     size_t key_count;
+    bool is_of_camera; // then it may have the name of one
 } Section;
 
 static inline bool section_takes_name(const Section *section)
@@ -130,7 +131,7 @@ bool key_find(const Section *section, const char *name, KeyUse *use, Report *rep
 // The dot before KEY in "SECTION NAME.KEY", or NULL.
 char *key_path_dot(char *path);
 
-// These split "SECTION NAME" and "SECTION NAME.KEY" in place. *name is "" for a section that takes none.
+// These split "SECTION NAME" and "SECTION NAME.KEY" in place. *name is "" for a section without one.
 const Section *section_parse_heading(char *heading, const char **name, Report *report);
 bool key_parse_path(char *path, KeyUse *use, const char **name, Report *report);
 
@@ -140,6 +141,7 @@ typedef struct KeyContext {
     const char *folder;
     bool or_current_folder; // for a file that `folder` lacks, as one named on a command line
     MatrixConventions matrices;
+    KeyTrail *trail; // gets each key that is set, and those of a preset; or NULL
 } KeyContext;
 
 // Reads `value`, which is trimmed and unquoted, into the section's target, loading any file that it names. Errors name

@@ -26,6 +26,8 @@ void document_free(Document *document)
     name_map_free(&document->classes);
     name_map_free(&document->roads);
     name_map_free(&document->patterns);
+    name_map_free(&document->cameras);
+    name_map_free(&document->sensors);
     name_map_free(&document->unnamed);
     shared_release(document->draw_sections);
 }
@@ -59,8 +61,10 @@ bool document_add_source(Document *document, char *path, Report *report)
     return folder != NULL;
 }
 
-static NameMap *blocks_of(Document *document, const Section *section)
+static NameMap *blocks_of(Document *document, const Section *section, const char *name)
 {
+    if (section->is_of_camera && *name)
+        return strcmp(section->name, "camera") == 0 ? &document->cameras : &document->sensors;
     switch (section->target) {
     case TARGET_OBJECT:
         return &document->objects;
@@ -77,7 +81,7 @@ static NameMap *blocks_of(Document *document, const Section *section)
 
 static const char *heading_name(const Section *section, const char *name)
 {
-    return section_takes_name(section) ? name : section->name;
+    return *name ? name : section->name;
 }
 
 static Block *add_block(Document *document, Block heading, Report *report)
@@ -87,7 +91,7 @@ static Block *add_block(Document *document, Block heading, Report *report)
         memory_free(block);
         return NULL;
     }
-    NameMap *blocks = blocks_of(document, block->section);
+    NameMap *blocks = blocks_of(document, block->section, block->name);
     const char *name = heading_name(block->section, block->name);
     name_map_remove(blocks, name);
     return name_map_insert(blocks, name, block, report) ? block : NULL;
@@ -96,7 +100,7 @@ static Block *add_block(Document *document, Block heading, Report *report)
 Block *document_begin_block(Document *document, const Section *section, const char *name, Origin origin, Report *report)
 {
     bool is_new_layer = section->target == TARGET_MATERIAL && !origin.override;
-    Block *block = is_new_layer ? NULL : name_map_find(blocks_of(document, section), heading_name(section, name));
+    Block *block = is_new_layer ? NULL : name_map_find(blocks_of(document, section, name), heading_name(section, name));
     if (!block && section->target == TARGET_CLASS && document->classes.count == LIMIT_DEFINITIONS) {
         report_error(report, BOLO_ERROR_LIMIT, "past the limit of %d classes", LIMIT_DEFINITIONS);
         return NULL;

@@ -41,8 +41,8 @@ typedef struct Document {
     bool is_physical;      // by the file alone, whatever model an override chooses
     ARRAY(char *) texts;   // what the blocks' names and values point into
     ARRAY(Block *) blocks; // in order
-    // The last block with each name; and for sections that take none, with each section's name.
-    NameMap objects, classes, roads, patterns, unnamed;
+    // The last block with each name; and for sections without one, with each section's name.
+    NameMap objects, classes, roads, patterns, cameras, sensors, unnamed;
     struct DrawSections *draw_sections; // NULL without [vary] and [scatter] sections
     Furnish *furnish;                   // from vary/, which reads those; or NULL to leave them out
 } Document;

@@ -1,6 +1,8 @@
 #include "io/scene/scene_file.h"
 
 #include "io/elevation/height_map_file.h"
+#include "io/keys/draw_keys.h"
+#include "io/keys/named_cameras.h"
 #include "io/model/model_file.h"
 #include "io/os/shipped.h"
 #include "io/scene/framing.h"
@@ -8,7 +10,6 @@
 #include "io/scene/scene_warnings.h"
 #include "io/text/path.h"
 #include "io/text/text.h"
-#include "render/viewpoint.h"
 #include "scene/placement.h"
 
 #include <string.h>
@@ -26,12 +27,14 @@ typedef struct Builder {
     Scene *scene;
 } Builder;
 
-static bool set_entry(const Builder *builder, const Entry *entry, void *target, Report *report)
+static bool set_entry(const Builder *builder, const Block *block, const Entry *entry, void *target, Report *report)
 {
     KeyContext context = {builder->assets, builder->document->sources[entry->origin.depth].folder,
                           .or_current_folder = entry->origin.override != NULL,
                           .matrices = builder->scene->settings.matrices};
-    return key_set(entry->use, target, entry->value, &context, report) ||
+    return (block->section->is_of_camera && *block->name
+                ? named_camera_set(target, block->name, entry->use, entry->value, &context, report)
+                : key_set(entry->use, target, entry->value, &context, report)) ||
            FAIL_IN(builder->document, entry->origin, report);
 }
 
@@ -60,7 +63,7 @@ static bool set_turn(const Builder *builder, const Block *block, int turn, void 
 {
     for (size_t i = 0; i < block->entries.count; i++)
         if (turn_of(builder->document, &block->entries.items[i]) == turn &&
-            !set_entry(builder, &block->entries.items[i], target, report))
+            !set_entry(builder, block, &block->entries.items[i], target, report))
             return false;
     return true;
 }
@@ -134,6 +137,23 @@ static bool build_settings(const Builder *builder, int turn, Report *report)
     return true;
 }
 
+static bool add_cameras(const Builder *builder, Report *report)
+{
+    const Document *document = builder->document;
+    Settings *settings = &builder->scene->settings;
+    for (size_t i = 0; i < document->blocks.count; i++) {
+        const Block *block = document->blocks.items[i];
+        if (block == name_map_find(&document->cameras, block->name) && !named_camera_add(settings, block->name, report))
+            return FAIL_IN(document, block->origin, report);
+    }
+    for (size_t i = 0; i < document->blocks.count; i++) {
+        const Block *block = document->blocks.items[i];
+        if (block->section->is_of_camera && !check_camera_name(settings, block->name, report))
+            return FAIL_IN(document, block->origin, report);
+    }
+    return true;
+}
+
 // Objects come last, so that they find their classes.
 static bool build_blocks(const Builder *builder, Report *report)
 {
@@ -184,11 +204,28 @@ static bool describe(Document *document, Report *report)
     return FAIL_AT(report, "neither a model (" MODEL_EXTENSIONS ") nor a scene: ");
 }
 
-static bool check_camera_key(const Builder *builder, const char *key, Report *report)
+static bool check_settings_block(const Builder *builder, const Block *block, Report *report)
 {
-    const Entry *entry = document_find(builder->document, "camera", key);
-    return !entry || check_named_object(builder->scene, &builder->scene->settings, entry->use.key, report) ||
-           FAIL_IN(builder->document, entry->origin, report);
+    const Document *document = builder->document;
+    const Settings *settings = &builder->scene->settings;
+    if (block->origin.override && block == name_map_find(&document->cameras, block->name) &&
+        !named_camera_has_pose(settings, block->name))
+        return refuse_new_camera(settings, block->name, report) || FAIL_IN(document, block->origin, report);
+    for (const Entry *entry = block->entries.items; entry < block->entries.items + block->entries.count; entry++)
+        if (!check_names_in(builder->scene, settings, block->name, entry->use.key, report))
+            return FAIL_IN(document, entry->origin, report);
+    return true;
+}
+
+static bool check_names(const Builder *builder, Report *report)
+{
+    for (size_t i = 0; i < builder->document->blocks.count; i++) {
+        const Block *block = builder->document->blocks.items[i];
+        if (block->section->target == TARGET_SETTINGS && block->entries.count &&
+            !check_settings_block(builder, block, report))
+            return false;
+    }
+    return true;
 }
 
 static bool check_mounts(const Builder *builder, Report *report)
@@ -209,13 +246,14 @@ static bool build(const Builder *builder, bool is_framed, Report *report)
     scene->draw_sections = shared_retain(builder->document->draw_sections);
     if (is_framed)
         framing_set_defaults(&scene->settings);
-    if (!build_blocks(builder, report) || !check_camera_key(builder, "look_at", report) ||
-        !check_camera_key(builder, "mounted_on", report) || !check_mounts(builder, report))
+    scene->settings.camera.has_pose = is_framed || draw_sections_pose_camera(scene->draw_sections);
+    if (!add_cameras(builder, report) || !build_blocks(builder, report) || !check_names(builder, report) ||
+        !check_mounts(builder, report))
         return false;
     bool prepared = scene_prepare(scene, report);
     if (prepared && is_framed)
         framing_set_camera(scene, builder->document);
-    if (!prepared || !scene_check_motion(scene, report) || !render_check_settings(&scene->settings, report))
+    if (!prepared || !scene_check_motion(scene, report) || !check_cameras(&scene->settings, report))
         return FAIL_AT(report, "%s: ", builder->document->path);
     Furnish *furnish = builder->document->furnish;
     KeyContext context = {builder->assets, builder->document->sources[0].folder, .matrices = scene->settings.matrices};

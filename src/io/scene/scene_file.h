@@ -9,7 +9,7 @@ Scene *scene_create_default(const Assets *assets, Report *report);
 
 // Reads a scene file, or frames a TIFF or a model file, which becomes an object named as the file without its
 // extension. Each override is "SECTION.KEY=VALUE". The scene comes back prepared, with settings that
-// render_check_settings accepts.
+// check_cameras accepts.
 Scene *scene_read(const char *path, const char *const *overrides, size_t override_count, int threads, Assets *assets,
                   Report *report);
 

@@ -1,6 +1,8 @@
 #include "io/scene/scene_keys.h"
 
+#include "io/keys/named_cameras.h"
 #include "io/text/text.h"
+#include "scene/camera_pose.h"
 
 bool refuse_unknown_object(const Scene *scene, const char *name, Report *report)
 {
@@ -24,14 +26,36 @@ bool refuse_unknown_class(const Scene *scene, const char *name, Report *report)
     return FAIL(report, BOLO_ERROR_INPUT, "no object has the class '%.200s'%s", name, suggestion_hint(&suggestion));
 }
 
-bool check_named_object(const Scene *scene, const Settings *settings, const Key *key, Report *report)
+bool check_names_in(const Scene *scene, const Settings *settings, const char *camera_name, const Key *key,
+                    Report *report)
 {
-    const CameraSpec *camera = &settings->camera;
-    const Name *name = key->type == VALUE_TARGET                              ? camera->target
-                       : key->offset == offsetof(Settings, camera.mounted_on) ? camera->mounted_on
-                                                                              : NULL;
-    return !name || scene_find_object(scene, name->text) || refuse_unknown_object(scene, name->text, report) ||
-           FAIL_AT(report, "%s: ", key->name);
+    const CameraSpec *camera = *camera_name ? &settings_find_camera(settings, camera_name)->camera : &settings->camera;
+    const Name *object = key->type == VALUE_TARGET ? camera->target : NULL;
+    if (key->offset == offsetof(Settings, camera.mounted_on) && !camera_rides_on_rig(camera, scene))
+        object = camera->mounted_on;
+    bool ok = !object || scene_find_object(scene, object->text) || refuse_unknown_object(scene, object->text, report);
+    if (key->offset == offsetof(Settings, chosen_camera) && settings->chosen_camera)
+        ok = check_camera_name(settings, settings->chosen_camera->text, report);
+    return ok || FAIL_AT(report, "%s: ", key->name);
+}
+
+bool refuse_new_camera(const Settings *settings, const char *name, Report *report)
+{
+    Suggestion suggestion = {.wrong = name};
+    for (size_t i = 0; i < settings->named_camera_count; i++)
+        if (strcmp(settings->named_cameras[i]->name, name) != 0)
+            suggestion_offer(&suggestion, settings->named_cameras[i]->name);
+    return FAIL(report, BOLO_ERROR_INPUT, "there is no [camera %.200s], and a new one needs a pose or a mount first%s",
+                name, suggestion_hint(&suggestion));
+}
+
+static bool set_camera_key(Settings *settings, KeyUse use, const char *name, const char *value,
+                           const KeyContext *context, Report *report)
+{
+    const bool is_new = !settings_find_camera(settings, name);
+    return (!is_new || named_camera_add(settings, name, report)) &&
+           named_camera_set(settings, name, use, value, context, report) &&
+           (!is_new || named_camera_has_pose(settings, name) || refuse_new_camera(settings, name, report));
 }
 
 bool refuse_unknown_road(const Scene *scene, const char *name, Report *report)
@@ -77,8 +101,9 @@ static bool set_key(Scene *scene, KeyUse use, const char *name, const char *valu
 {
     if (use.section->target == TARGET_SETTINGS) {
         Settings settings = settings_copy(&scene->settings);
-        bool ok =
-            key_set(use, &settings, value, context, report) && check_named_object(scene, &settings, use.key, report);
+        bool ok = (*name ? set_camera_key(&settings, use, name, value, context, report)
+                         : key_set(use, &settings, value, context, report)) &&
+                  check_names_in(scene, &settings, name, use.key, report);
         if (ok)
             settings_assign(&scene->settings, &settings);
         settings_free(&settings);

@@ -2,9 +2,11 @@
 
 #include "base/calendar.h"
 #include "io/keys/keys.h"
+#include "io/keys/named_cameras.h"
 #include "io/scene/rule_uses.h"
 #include "io/scene/scene_keys.h"
 #include "io/text/text.h"
+#include "scene/camera_pose.h"
 #include "scene/placement.h"
 #include "thermal/site.h"
 
@@ -122,8 +124,11 @@ static void warn_of_still_path(const Scene *scene, const Path *path, const char 
 void warn_of_still_paths(const Scene *scene, double first, double last, const Report *report)
 {
     Range times = {first, last};
-    if (scene->settings.camera.on_path)
-        warn_of_still_path(scene, scene->settings.camera.path, NULL, times, report);
+    CameraSpec camera = settings_through(&scene->settings, NULL).camera;
+    if (camera_rides_on_rig(&camera, scene))
+        camera = scene->settings.camera;
+    if (camera.on_path)
+        warn_of_still_path(scene, camera.path, NULL, times, report);
     for (size_t i = 0; scene->may_have_paths && i < scene->objects.count; i++) {
         const Object *object = scene->objects.items[i];
         warn_of_still_path(scene, object->merged.path, object->name ? object->name : "", times, report);

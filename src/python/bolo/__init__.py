@@ -7,6 +7,7 @@
 
 Units are degrees Celsius, metres, seconds and degrees of angle. The world is right-handed: x east, y north, z up.
 """
+from ._camera import Camera
 from ._errors import (BoloWarning, ClosedError, Error, FileError, InputError, LimitError, OutOfMemoryError,
                       UnsupportedError)
 from ._frame import Fragment, Frame, Histogram, Pixel
@@ -16,9 +17,9 @@ from ._scene import Output, Scene
 from ._values import Value
 
 __version__ = VERSION
-__all__ = ["BoloWarning", "ClosedError", "Error", "FileError", "Fragment", "Frame", "Histogram", "InputError",
-           "LimitError", "NamedObjects", "Objects", "OutOfMemoryError", "Output", "Pixel", "Scene", "UnsupportedError",
-           "Value"]
+__all__ = ["BoloWarning", "Camera", "ClosedError", "Error", "FileError", "Fragment", "Frame", "Histogram",
+           "InputError", "LimitError", "NamedObjects", "Objects", "OutOfMemoryError", "Output", "Pixel", "Scene",
+           "UnsupportedError", "Value"]
 
 # So that tracebacks and pickles use the public names.
 for _public in list(globals().values()):

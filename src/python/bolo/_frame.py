@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ._arrays import pointer
+from ._camera import Camera, copy_camera
 from ._errors import InputError
 from ._library import bolo_fragment, bolo_frame, bolo_frame_def, bolo_histogram, bolo_pixel, library
 from ._values import from_bytes
@@ -51,6 +52,7 @@ class Frame:
     white: float
     levels: Optional[NDArray[np.float64]]
     """The temperature shown as each of the 256 grey levels; None if they are evenly spaced."""
+    camera: Camera
     _optional: dict[str, NDArray[Any]]
 
     @property
@@ -133,7 +135,8 @@ def copy_frame(wanted: bolo_frame_def, frame: bolo_frame, histogram: bolo_histog
     image = _copy(frame.image, *size) if frame.channels == 1 else _copy(frame.image, *size, frame.channels)
     return Frame(wanted.number, wanted.time, _copy(frame.temperature, *size), image,
                  Histogram(_copy(histogram.counts, histogram.bin_count), histogram.low, histogram.bin_width),
-                 frame.black, frame.white, _copy(frame.levels, _GREY_LEVELS) if frame.levels else None, optional)
+                 frame.black, frame.white, _copy(frame.levels, _GREY_LEVELS) if frame.levels else None,
+                 copy_camera(frame.camera.contents), optional)
 
 
 def _copy_fragment(fragment: bolo_fragment) -> Fragment:

@@ -27,6 +27,13 @@ class bolo_pose(Structure):
     _fields_ = [("position", c_double * 3), ("quaternion", c_double * 4)]
 
 
+class bolo_camera(Structure):
+    _fields_ = [("name", c_char_p), ("width", c_int), ("height", c_int), ("pose", bolo_pose),
+                ("optical_quaternion", c_double * 4), ("orthographic", c_bool), ("fx", c_double), ("fy", c_double),
+                ("cx", c_double), ("cy", c_double), ("distortion_model", c_char_p), ("distortion_count", c_size_t),
+                ("distortion", c_double * 8)]
+
+
 class bolo_object_def(Structure):
     _fields_ = [("model", c_char_p), ("name", c_char_p), ("class_name", c_char_p),
                 ("count", c_size_t), ("poses", POINTER(bolo_pose))]
@@ -34,14 +41,14 @@ class bolo_object_def(Structure):
 
 class bolo_frame_def(Structure):
     _fields_ = [("depth", c_bool), ("ids", c_bool), ("surface_temperature", c_bool),
-                ("number", c_uint64), ("time", c_double)]
+                ("number", c_uint64), ("time", c_double), ("camera", c_char_p)]
 
 
 class bolo_frame(Structure):
     _fields_ = [("width", c_int), ("height", c_int), ("channels", c_int), ("image", POINTER(c_uint8)),
                 ("temperature", POINTER(c_float)), ("depth", POINTER(c_float)), ("ids", POINTER(c_uint32)),
                 ("surface_temperature", POINTER(c_float)), ("black", c_double), ("white", c_double),
-                ("levels", POINTER(c_double))]
+                ("levels", POINTER(c_double)), ("camera", POINTER(bolo_camera))]
 
 
 class bolo_histogram(Structure):
@@ -93,6 +100,8 @@ CALLS: dict[str, tuple[Any, ...]] = {
     "bolo_get_object_bounds": (c_int, c_void_p, c_uint32, POINTER(c_double), POINTER(c_double)),
     "bolo_get_internal_temperature": (c_int, c_void_p, c_uint32, c_int, POINTER(c_double)),
     "bolo_enable_external_heating": (c_int, c_void_p, c_uint32, c_bool),
+    "bolo_list_cameras": (c_size_t, c_void_p, POINTER(c_char_p), c_size_t),
+    "bolo_get_camera": (c_int, c_void_p, c_char_p, c_double, POINTER(bolo_camera)),
     "bolo_render": (c_int, c_void_p, POINTER(bolo_frame_def), POINTER(POINTER(bolo_frame))),
     "bolo_reset_sensor": (c_int, c_void_p),
     "bolo_get_temperature_histogram": (c_int, c_void_p, POINTER(POINTER(bolo_histogram))),

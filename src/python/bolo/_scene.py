@@ -1,4 +1,4 @@
-"""The scene, with its camera and its clock."""
+"""The scene, with its cameras and its clock."""
 import math
 from ctypes import POINTER, c_char_p, c_double, c_uint32
 from fractions import Fraction
@@ -8,19 +8,20 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays
+from ._camera import Camera, copy_camera
 from ._errors import InputError, LimitError
 from ._frame import Frame, Pixel, copy_frame, copy_pixel
-from ._library import (LIMIT_OBJECTS, OUTPUTS, bolo_frame, bolo_frame_def, bolo_histogram, bolo_image_def,
+from ._library import (LIMIT_OBJECTS, OUTPUTS, bolo_camera, bolo_frame, bolo_frame_def, bolo_histogram, bolo_image_def,
                        bolo_model_def, bolo_object_def, bolo_pixel)
 from ._objects import NamedObjects, Objects
 from ._renderer import Handle, Renderer
-from ._values import Path, Value, to_bytes, to_integer, to_optional_bytes, to_text
+from ._values import Path, Value, from_bytes, to_bytes, to_integer, to_optional_bytes, to_text
 
 Output = Literal["image", "temperature", "depth", "ids", "histogram", "surface_temperature"]
 
 
 class Scene:
-    """A scene and a camera. Threads may share one, and then take turns."""
+    """A scene and its cameras. Threads may share one, and then take turns."""
 
     __slots__ = "_renderer", "_time", "frame_number", "__weakref__"  # a key set as an attribute must not be ignored
 
@@ -75,13 +76,35 @@ class Scene:
 
         self._renderer.run(work)
 
+    # ---- Cameras
+
+    @property
+    def cameras(self) -> list[str]:
+        """The names of the `[camera NAME]` sections."""
+        def work(handle: Handle) -> list[str]:
+            names: Any = (c_char_p * handle.ask("bolo_list_cameras", None, 0))()
+            handle.ask("bolo_list_cameras", names, len(names))
+            return [from_bytes(name) for name in names]
+
+        return self._renderer.run(work)
+
+    def camera(self, name: Optional[str] = None, time: Optional[float] = None) -> Camera:
+        """The pose and intrinsics that a frame would have, at the scene's time or the one given."""
+        def work(handle: Handle) -> Camera:
+            camera = bolo_camera()
+            handle.call("bolo_get_camera", to_optional_bytes(name), self.time if time is None else time, camera)
+            return copy_camera(camera)
+
+        return self._renderer.run(work)
+
     def move_camera(self, position: Value = None, *, look_at: Value = None, rotation: Value = None,
-                    quaternion: Value = None) -> None:
-        """Sets those of the camera's keys that are given. `look_at` is a point or an object's name."""
+                    quaternion: Value = None, camera: str = "") -> None:
+        """Sets the keys that are given, of `[camera]` or a named one. `look_at` is a point or an object's name."""
         if sum(aim is not None for aim in (look_at, rotation, quaternion)) > 1:
             raise TypeError("give only one of look_at, rotation and quaternion")
         keys = {"position": position, "look_at": look_at, "rotation": rotation, "quaternion": quaternion}
-        self.update({f"camera.{key}": value for key, value in keys.items() if value is not None})
+        section = f"camera {camera}" if camera else "camera"
+        self.update({f"{section}.{key}": value for key, value in keys.items() if value is not None})
 
     # ---- Models, images and objects
 
@@ -185,11 +208,11 @@ class Scene:
 
         self._renderer.run(work)
 
-    def render(self, *, time: Optional[float] = None, number: Optional[int] = None, depth: bool = True,
-               ids: bool = True, surface_temperature: bool = False) -> Frame:
+    def render(self, *, time: Optional[float] = None, number: Optional[int] = None, camera: Optional[str] = None,
+               depth: bool = True, ids: bool = True, surface_temperature: bool = False) -> Frame:
         """Renders at the scene's time and frame number, or at those given. It does not step them."""
         def work(handle: Handle) -> Frame:
-            wanted = self._frame_def(time, number)
+            wanted = self._frame_def(time, number, camera)
             wanted.depth, wanted.ids, wanted.surface_temperature = depth, ids, surface_temperature
             frame, histogram = POINTER(bolo_frame)(), POINTER(bolo_histogram)()
             handle.call("bolo_render", wanted, frame)
@@ -212,18 +235,19 @@ class Scene:
             raise InputError(f"output: {output!r} is not one of {', '.join(OUTPUTS)}")
         self._renderer.call("bolo_save", OUTPUTS.index(output), to_bytes(path))
 
-    def probe(self, x: int, y: int, *, time: Optional[float] = None) -> Pixel:
+    def probe(self, x: int, y: int, *, time: Optional[float] = None, camera: Optional[str] = None) -> Pixel:
         """Why the pixel in column x and row y has its temperature. The frame need not have been rendered."""
         def work(handle: Handle) -> Pixel:
             pixel = POINTER(bolo_pixel)()
-            handle.call("bolo_probe", self._frame_def(time, None), to_integer("x", x), to_integer("y", y), pixel)
+            wanted = self._frame_def(time, None, camera)
+            handle.call("bolo_probe", wanted, to_integer("x", x), to_integer("y", y), pixel)
             return copy_pixel(pixel.contents)
 
         return self._renderer.run(work)
 
-    def _frame_def(self, time: Optional[float], number: Optional[int]) -> bolo_frame_def:
+    def _frame_def(self, time: Optional[float], number: Optional[int], camera: Optional[str]) -> bolo_frame_def:
         number = to_integer("number", self.frame_number if number is None else number, 0, 2**64 - 1)
-        return bolo_frame_def(number=number, time=self.time if time is None else time)
+        return bolo_frame_def(number=number, time=self.time if time is None else time, camera=to_optional_bytes(camera))
 
 
 def _encode_keys(keys: Mapping[str, Value]) -> list[tuple[bytes, bytes]]:
