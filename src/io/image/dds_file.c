@@ -306,7 +306,7 @@ static bool append_texture(const Texture *texture, bool srgb, Bytes *file, Repor
         .width = (uint32_t)texture->width,
         .linear_size = (uint32_t)bc_level_bytes(BC1, texture->width, texture->height),
         .level_count = (uint32_t)texture->level_count,
-        .reserved = SOFTWARE_NAME,
+        .reserved = "Bolo", // without a version, so that a map that is made again is the same file
         .format = {.size = sizeof header.format, .flags = DDS_FOUR_CC, .four_cc = {'D', 'X', 'T', '1'}},
         .caps = DDS_TEXTURE_WITH_LEVELS,
     };
