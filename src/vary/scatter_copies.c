@@ -1,6 +1,7 @@
 // Puts the copies of one [scatter] or [row] section in a scene.
 #include "scene/placement.h"
 #include "vary/slots.h"
+#include <string.h>
 
 // After this many copies in a row found no room, the rest are not tried.
 enum { MISSES_WHEN_FULL = 4 };
@@ -280,6 +281,13 @@ static bool place_in_slots(Placing *placing, uint64_t stream, Report *report)
     return ok;
 }
 
+// As a cyclist and a bicycle do.
+static bool play_alike(const Instance *a, const Instance *b)
+{
+    const Name *first = a->object->merged.animation, *second = b->object->merged.animation;
+    return first && second && strcmp(first->text, second->text) == 0;
+}
+
 // Its keys give its pose in the mount's frame. It grows with a mount that was drawn larger.
 static bool seat_rider(Placing *placing, uint64_t stream, const Instance *mount, Report *report)
 {
@@ -293,6 +301,8 @@ static bool seat_rider(Placing *placing, uint64_t stream, const Instance *mount,
     rider->position.z = scatter_number(scatter, stream, SCATTER_HEIGHT, rider->position.z);
     rider->position = vec3_scale(rider->position, mount->scale);
     rider->scale *= mount->scale;
+    if (!scatter->lines[SCATTER_ANIMATION_PHASE] && play_alike(rider, mount))
+        rider->animation_phase = mount->animation_phase;
     instance_seat(rider, mount, placing->staging->scene->landscape);
     rider->on_path = 0;
     copy.yaw = atan2_degrees(rider->rotation[1][0], rider->rotation[0][0]);

@@ -403,6 +403,22 @@ START_TEST(riders_sit_on_the_copies_of_a_row)
     close_town(&town);
 }
 
+START_TEST(a_cyclist_keeps_in_step_with_the_cranks)
+{
+    Town town;
+    open_town(&town,
+              "[row bicycles]\nmodel = bolo://cast/bicycle.glb\nanimation = cycle\nroad = street_a\nspacing = 50\n"
+              "[row cyclists]\nmodel = bolo://cast/person_mild_1.glb\nanimation = cycle\nmounted_on = bicycles\n"
+              "[row sitters]\nmodel = bolo://cast/person_mild_1.glb\nanimation = sit\nmounted_on = bicycles\n");
+    for (size_t i = 0; i < 4; i++) {
+        const Instance *bicycle = copy_of(&town, "bicycles", i), *cyclist = copy_of(&town, "cyclists", i);
+        ck_assert(cyclist->animation_phase == bicycle->animation_phase);
+        ck_assert(cyclist->object->animation->duration == bicycle->object->animation->duration);
+        ck_assert(copy_of(&town, "sitters", i)->animation_phase != bicycle->animation_phase);
+    }
+    close_town(&town);
+}
+
 // From 30 m straight down the view is 25 by 19 m, which takes in the two cars at x = 0.
 START_TEST(riders_out_of_view_are_spared)
 {
@@ -520,6 +536,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, only_the_slots_in_view_are_filled);
     tcase_add_test(tests, groups_keep_together_and_off_the_carriageway);
     tcase_add_test(tests, riders_sit_on_the_copies_of_a_row);
+    tcase_add_test(tests, a_cyclist_keeps_in_step_with_the_cranks);
     tcase_add_test(tests, riders_out_of_view_are_spared);
     tcase_add_test(tests, a_camera_keeps_out_of_what_overhangs);
     tcase_add_test(tests, an_object_follows_a_chain_of_mounts);

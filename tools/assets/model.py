@@ -12,7 +12,7 @@ from .vector import ORIGIN, Vec
 _CREASE = math.cos(math.radians(50))
 
 
-def _smooth_normals(shape: Shape) -> list[list[Vec]]:
+def smooth_normals(shape: Shape) -> list[list[Vec]]:
     """For each corner, the mean by area of the polygons that meet there without a crease."""
     areas = [area_vector(polygon) for polygon in shape]
     meeting = defaultdict(list)
@@ -82,7 +82,7 @@ class Model:
         for material, parts in self._parts.items():
             faces.append(f"usemtl {material}")
             for shape, charts in parts:
-                for polygon, smooth in zip(shape, _smooth_normals(shape)):
+                for polygon, smooth in zip(shape, smooth_normals(shape)):
                     chart = facing(charts, polygon) if charts else None
                     faces.append("f " + " ".join(corner(*pair, chart) for pair in zip(polygon, smooth)))
         lines = ["# Made by `make assets`. Metres, y up, facing +x.", f"mtllib {self._library}",

@@ -13,6 +13,7 @@ from .skeleton import ROOT, Loop, Skeleton
 
 Json = dict[str, Any]
 Colour = tuple[float, float, float]  # linear
+Corners = list[tuple[Vertex, Vec]]  # three for each triangle, with their normals
 
 COMPONENT_TYPES = {"B": 5121, "h": 5122, "H": 5123, "f": 5126}
 ELEMENT_TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
@@ -89,7 +90,7 @@ class _Buffer:
         return views, chunk
 
 
-def _primitive(buffer: _Buffer, corners: list[tuple[Vertex, Vec]], joints: list[str]) -> Json:
+def _primitive(buffer: _Buffer, corners: Corners, joints: list[str]) -> Json:
     index = {corner: number for number, corner in enumerate(dict.fromkeys(corners))}
     bones, weights = zip(*(_influences(vertex.weights, joints) for vertex, _ in index))
     positions = [_y_up(vertex.position) for vertex, _ in index]
@@ -127,25 +128,32 @@ def _skin(buffer: _Buffer, skeleton: Skeleton) -> Json:
     return {"joints": list(range(len(skeleton))), "inverseBindMatrices": buffer.add("f", unbind)}
 
 
-def write_glb(path: Path, figure: Figure) -> None:
-    buffer, joints, triangles = _Buffer(), list(figure.skeleton), figure.mesh.outward()
-    corners: dict[str, list[tuple[Vertex, Vec]]] = defaultdict(list)
-    for triangle, normals in zip(triangles, corner_normals(triangles)):
-        corners[material_of(triangle)] += zip(triangle, normals)
+def write_skinned(path: Path, corners: dict[str, Corners], colours: dict[str, Colour], skeleton: Skeleton,
+                  loops: dict[str, Loop]) -> None:
+    """`corners` and `colours` are by material."""
+    buffer, joints = _Buffer(), list(skeleton)
     document = {
         "asset": {"version": "2.0", "generator": "Bolo's tools/assets"},
         "scene": 0,
         "scenes": [{"nodes": [joints.index(ROOT), len(joints)]}],
-        "nodes": [*(_node(figure.skeleton, joint) for joint in joints), {"name": path.stem, "mesh": 0, "skin": 0}],
-        "skins": [_skin(buffer, figure.skeleton)],
-        "materials": [{"name": name, "pbrMetallicRoughness": {"baseColorFactor": [*figure.colours[name], 1],
+        "nodes": [*(_node(skeleton, joint) for joint in joints), {"name": path.stem, "mesh": 0, "skin": 0}],
+        "skins": [_skin(buffer, skeleton)],
+        "materials": [{"name": name, "pbrMetallicRoughness": {"baseColorFactor": [*colours[name], 1],
                                                               "metallicFactor": 0}} for name in corners],
         "meshes": [{"primitives": [{**_primitive(buffer, corners[name], joints), "material": index}
                                    for index, name in enumerate(corners)]}],
-        "animations": [{"name": name, **_animation(buffer, loop, joints)} for name, loop in figure.loops.items()]}
+        "animations": [{"name": name, **_animation(buffer, loop, joints)} for name, loop in loops.items()]}
     views, binary = buffer.packed()
     document.update(accessors=buffer.accessors, bufferViews=views, buffers=[{"byteLength": len(binary)}])
     text = json.dumps(document, separators=(",", ":")).encode("ascii")
     text += b" " * (-len(text) % 4)
     chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(binary), b"BIN") + binary
     path.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)
+
+
+def write_glb(path: Path, figure: Figure) -> None:
+    triangles = figure.mesh.outward()
+    corners: dict[str, Corners] = defaultdict(list)
+    for triangle, normals in zip(triangles, corner_normals(triangles)):
+        corners[material_of(triangle)] += zip(triangle, normals)
+    write_skinned(path, corners, figure.colours, figure.skeleton, figure.loops)

@@ -14,7 +14,7 @@ from .skeleton import sampled
 
 # Each with its loop's seconds and keys.
 POSTURES = [(posture.stand, 10, 24), (posture.phone, 10, 16), (posture.sit, 10, 16), (posture.lie, 4, 4),
-            (posture.cycle, 1, 20)]
+            (posture.cycle, posture.CYCLE_SECONDS, 20)]
 
 
 def make_person(person: Person) -> Figure:

@@ -10,6 +10,7 @@ from .skeleton import ROOT, SIDES, Pose
 SEAT_HEIGHT = 0.45
 SADDLE, BOTTOM_BRACKET, LEFT_GRIP = Vec(-0.28, 0, 0.92), Vec(-0.1, 0, 0.28), Vec(0.33, 0.27, 1.03)
 CRANK, PEDAL_Y = 0.17, 0.13
+CYCLE_SECONDS = 1  # for a turn of the cranks
 STOOP = {"spine": 7, "chest": 11, "neck": 10, "head": -20, "upper_arm.L": -13, "upper_arm.R": -13}
 GLANCES = (0, 4, 38, 42, 8, -6, -34, -28)  # degrees to the left
 WEIGHT_SHIFTS = (1, 1, 0.8, -0.7, -1, -1, -0.8, 0.7)  # onto the left leg

@@ -5,13 +5,13 @@ Motor vehicles are drawn as on a body plan, with x counted back from the nose, a
 from pathlib import Path
 
 from .assembly import make_vehicle
-from .bicycle import BICYCLE_MATERIALS, make_bicycle
+from .bicycle import write_bicycle
 from .kinds import KINDS
 
 
 def write_vehicles(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    vehicles = [make_vehicle(kind) for kind in KINDS]
-    for model, materials in [*vehicles, (make_bicycle(), BICYCLE_MATERIALS)]:
+    for model, materials in map(make_vehicle, KINDS):
         model.write(folder)
         (folder / f"{model.name}.mtl").write_text(materials, encoding="ascii")
+    write_bicycle(folder)
