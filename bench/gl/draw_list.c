@@ -152,18 +152,22 @@ static Bounds node_bounds(const TerrainView *view, NodePlace node)
     return bounds_of_box(&box);
 }
 
-static bool add_node(DrawList *list, const TerrainView *view, NodePlace node, NodeMesh *mesh, Report *report)
+static bool add_ground(DrawList *list, const TerrainView *view, Bounds bounds, const NodeMesh *mesh, Report *report)
 {
     const Stage *stage = list->stage;
-    Bounds bounds = node_bounds(view, node);
     Vec3 centre = vec3_add(bounds.centre, view->eye);
     bool has_dirt = stage->ground.features & 1U << FEATURE_SHOWS_DIRT;
     bool has_road = !list->for_shadows &&
                     ground_has_road(&stage->ground, vec3_sub(centre, bounds.extent), vec3_add(centre, bounds.extent));
-    terrain_node_mesh(view, node, mesh);
     return ADD_PATCH(list, mesh, list->ground_indices[has_road], report) &&
            (!has_dirt || add_receiver(list, &bounds, stage->ground_suns[0], report)) &&
            (!has_road || add_receiver(list, &bounds, stage->ground_suns[1], report));
+}
+
+static bool add_node(DrawList *list, const TerrainView *view, NodePlace node, NodeMesh *mesh, Report *report)
+{
+    terrain_node_mesh(view, node, mesh);
+    return add_ground(list, view, node_bounds(view, node), mesh, report);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -188,6 +192,26 @@ static bool add_nodes(DrawList *list, const TerrainView *view, const NodePlace *
     return true;
 }
 
+static bool add_pavements(DrawList *list, const TerrainView *view, NodeMesh *mesh, Report *report)
+{
+    const Model *pavements = view->terrain->pavements;
+    for (size_t i = 0; pavements && i < pavements->meshlets.clusters.count; i++) {
+        const Cluster *cluster = &pavements->meshlets.clusters.items[i];
+        for (size_t k = 0; k < cluster->meshlet_count && (!list->for_shadows || cluster->material == PAVEMENT_TOP);
+             k++) {
+            Bounds bounds = {
+                vec3_sub((Vec3){cluster->centre[0][k], cluster->centre[1][k], cluster->centre[2][k]}, view->eye),
+                {cluster->extent[0][k], cluster->extent[1][k], cluster->extent[2][k]}};
+            if (!frustum_meets(&list->frustum, &bounds))
+                continue;
+            terrain_pavement_mesh(view, cluster->meshlets[k], mesh);
+            if (!add_ground(list, view, bounds, mesh, report))
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool add_landscape(DrawList *list, const Landscape *landscape, Report *report)
 {
     TerrainView view = terrain_view(landscape->terrain, &list->view, list->for_shadows);
@@ -202,7 +226,7 @@ static bool add_landscape(DrawList *list, const Landscape *landscape, Report *re
     node_mesh_init(&mesh);
     NodePlace root = root_place(landscape->terrain);
     return (!with_tufts || add_plants(&tufts, report)) && add_plants(&trees, report) &&
-           add_nodes(list, &view, &root, 1, &mesh, report) &&
+           add_nodes(list, &view, &root, 1, &mesh, report) && add_pavements(list, &view, &mesh, report) &&
            (list->for_shadows || !terrain_water_mesh(&view, &mesh) ||
             ADD_PATCH(list, &mesh, list->water_indices, report));
 }

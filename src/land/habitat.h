@@ -5,11 +5,6 @@
 #include "land/plants.h"
 #include "land/terrain.h"
 
-static inline bool is_on_terrain(const Terrain *terrain, double x, double y)
-{
-    return x >= 0 && y >= 0 && x <= terrain_size(terrain, 0) && y <= terrain_size(terrain, 1);
-}
-
 // Whether the cover shows a road or water.
 static inline bool is_barren(const float weights[COVER_CHANNELS])
 {

@@ -333,10 +333,22 @@ Landscape *landscape_create(const TerrainSpec *spec, const RoadSpec *roads, size
     return NULL;
 }
 
-double landscape_height(const Landscape *landscape, double x, double y)
+typedef double HeightOnTerrain(const Terrain *terrain, double x, double y);
+
+static double height_in_world(const Landscape *landscape, HeightOnTerrain *height, double x, double y)
 {
     if (!landscape)
         return 0;
     const Terrain *terrain = landscape->terrain;
-    return max_double(terrain->water_level, terrain_height(terrain, x - terrain->corner[0], y - terrain->corner[1]));
+    return max_double(terrain->water_level, height(terrain, x - terrain->corner[0], y - terrain->corner[1]));
+}
+
+double landscape_height(const Landscape *landscape, double x, double y)
+{
+    return height_in_world(landscape, terrain_paved_height, x, y);
+}
+
+double landscape_unpaved_height(const Landscape *landscape, double x, double y)
+{
+    return height_in_world(landscape, terrain_height, x, y);
 }

@@ -22,8 +22,11 @@ typedef struct Landscape {
 Landscape *landscape_create(const TerrainSpec *spec, const RoadSpec *roads, size_t road_count, int threads,
                             Report *report);
 
-// The height in the world of the ground, or of the water over it. 0 for a NULL landscape.
+// The height in the world of the ground, or of the pavement or water over it. 0 for a NULL landscape.
 double landscape_height(const Landscape *landscape, double x, double y);
+
+// The same without pavements, for slopes.
+double landscape_unpaved_height(const Landscape *landscape, double x, double y);
 
 // Plants, with the materials that a scene gives them.
 typedef struct Planting {

@@ -64,7 +64,7 @@ static bool sow_site(void *context, int column, int row, int side)
     terrain_cover(terrain, foot.x, foot.y, weights);
     if (dice_roll(&dice, 0, 1) >= sward->occupancy * weights[COVER_CHANNEL_GRASS] || is_barren(weights))
         return false;
-    foot.z = terrain_height(terrain, foot.x, foot.y);
+    foot.z = terrain_paved_height(terrain, foot.x, foot.y);
     if (foot.z < terrain->water_level + BANK || roads_clearance(&terrain->roads, foot.x, foot.y) < VERGE)
         return false;
     double scale = dice_roll(&dice, 0.6, 1.25);

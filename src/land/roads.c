@@ -214,8 +214,7 @@ double road_piece_distance(const RoadPiece *piece, double x, double y)
     return sqrt(x * x + y * y);
 }
 
-// Metres from a point to a piece's kerb or edge: negative within it.
-static double past_kerb(const RoadPiece *piece, double x, double y)
+double road_piece_past_kerb(const RoadPiece *piece, double x, double y)
 {
     double along = (x - piece->start[0]) * piece->direction[0] + (y - piece->start[1]) * piece->direction[1];
     double past_ends = max_double(piece->ends[0] - along, along - piece->ends[1]);
@@ -227,8 +226,8 @@ static double past_kerb_in(const RoadPiece *piece, const Plot *plot, double ahea
 {
     ahead = clamp_double(ahead, -plot->half[0], plot->half[0]);
     across = clamp_double(across, -plot->half[1], plot->half[1]);
-    return past_kerb(piece, plot->centre[0] + ahead * plot->ahead[0] - across * plot->ahead[1],
-                     plot->centre[1] + ahead * plot->ahead[1] + across * plot->ahead[0]);
+    return road_piece_past_kerb(piece, plot->centre[0] + ahead * plot->ahead[0] - across * plot->ahead[1],
+                                plot->centre[1] + ahead * plot->ahead[1] + across * plot->ahead[0]);
 }
 
 // If they meet, they do so at a corner of the plot, by an end of the piece, or where the piece runs through the plot.
@@ -262,7 +261,7 @@ double roads_clearance(const Roads *roads, double x, double y)
     double clearance = ROAD_REACH;
     for (size_t i = 0; i < near.count; i++) {
         const RoadPiece *piece = &roads->pieces[near.items[i]];
-        clearance = min_double(clearance, past_kerb(piece, x, y) - piece->pavement);
+        clearance = min_double(clearance, road_piece_past_kerb(piece, x, y) - piece->pavement);
     }
     return clearance;
 }

@@ -13,6 +13,10 @@ typedef struct Junction {
     bool has_crossing[2];      // for people, before it and after
 } Junction;
 
+// Metres from a junction's edge. The corner's kerb has mostly straightened by the crossing.
+#define CROSSING_MIDDLE 4.0F
+#define CROSSING_LENGTH 3.2F
+
 typedef struct RoadPiece {
     float start[2], direction[2]; // the direction is a unit vector
     float length, half_width;     // to the kerb
@@ -66,6 +70,7 @@ typedef struct Roads {
     RoadPiece *pieces;
     size_t piece_count;
     bool is_urban; // some have a pavement, or another layout than lanes
+    Traffic traffic;
 } Roads;
 
 // Metres from a point to the nearest paving's edge: negative on a road or its pavement, and at most ROAD_REACH.
@@ -109,3 +114,6 @@ bool road_piece_meets(const RoadPiece *piece, double margin, const Plot *plot);
 
 // Metres from a point to a piece's centre line.
 double road_piece_distance(const RoadPiece *piece, double x, double y);
+
+// Metres from a point to a piece's kerb or edge: negative within it.
+double road_piece_past_kerb(const RoadPiece *piece, double x, double y);

@@ -1,6 +1,8 @@
 // What the terrain is like at a point.
 #include "land/terrain.h"
 
+#include "land/kerbs.h"
+
 #include <string.h>
 
 double terrain_height(const Terrain *terrain, double x, double y)
@@ -14,6 +16,12 @@ double terrain_height(const Terrain *terrain, double x, double y)
     const float *north = south + terrain->columns;
     double third = u > v ? south[1] : north[0]; // the corner that is off the diagonal
     return south[0] + max_double(u, v) * (third - south[0]) + min_double(u, v) * (north[1] - third);
+}
+
+double terrain_paved_height(const Terrain *terrain, double x, double y)
+{
+    const double height = terrain_height(terrain, x, y);
+    return terrain->pavements && is_on_terrain(terrain, x, y) ? height + pavement_rise(&terrain->roads, x, y) : height;
 }
 
 void terrain_slope(const Terrain *terrain, double x, double y, double span, double slope[2])

@@ -30,6 +30,10 @@ typedef struct TerrainMap {
 
 typedef enum CoverChannel { COVER_CHANNEL_ROAD, COVER_CHANNEL_GRASS, COVER_CHANNEL_WATER, COVER_CHANNELS } CoverChannel;
 
+// The materials of the pavements' model. Only the top casts shadows: the ground's normal is not that of a kerb's face,
+// which would so shade itself in stripes.
+typedef enum PavementPart { PAVEMENT_TOP, PAVEMENT_SIDES } PavementPart;
+
 typedef struct Terrain {
     Shared shared;
     double corner[2]; // of its frame, in the world
@@ -53,6 +57,7 @@ typedef struct Terrain {
     TerrainMap forest; // 1 channel: the density. `uniform_forest` holds without a map
     float uniform_forest;
     Roads roads;
+    const Model *pavements; // in the terrain's frame, and part of its ground; NULL without any
 } Terrain;
 
 static inline size_t sample_index(int columns, int x, int y)
@@ -71,10 +76,18 @@ static inline const TerrainNode *terrain_root(const Terrain *terrain)
     return terrain->levels[terrain->level_count - 1].nodes;
 }
 
+static inline bool is_on_terrain(const Terrain *terrain, double x, double y)
+{
+    return x >= 0 && y >= 0 && x <= terrain_size(terrain, 0) && y <= terrain_size(terrain, 1);
+}
+
 // These take a point in the terrain's frame. Outside the terrain, its nearest edge counts.
 
-// Of the triangles at full detail, under any water.
+// Of the triangles at full detail, under any water or pavement.
 double terrain_height(const Terrain *terrain, double x, double y);
+
+// The same, on top of any pavement.
+double terrain_paved_height(const Terrain *terrain, double x, double y);
 
 // The rise per metre along x and y, measured over `span` metres to each side.
 void terrain_slope(const Terrain *terrain, double x, double y, double span, double slope[2]);

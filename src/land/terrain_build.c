@@ -321,11 +321,13 @@ static bool find_heights(Terrain *terrain, const TerrainSpec *spec, const RoadSp
     return ok && (!is_levelled || terrain_level_roads(terrain, heights, roads, road_count, report));
 }
 
-static bool lay_roads(Terrain *terrain, const RoadSpec *roads, size_t road_count, Report *report)
+static bool lay_roads(Terrain *terrain, Traffic traffic, const RoadSpec *roads, size_t road_count, Report *report)
 {
     RoadBounds bounds = terrain_road_bounds(terrain, ROAD_REACH, INFINITY);
-    return roads_create(&terrain->roads, roads, road_count, &bounds, report) &&
-           roads_find_junctions(&terrain->roads, &bounds, report);
+    bool ok = roads_create(&terrain->roads, roads, road_count, &bounds, report) &&
+              roads_find_junctions(&terrain->roads, &bounds, report);
+    terrain->roads.traffic = traffic;
+    return ok;
 }
 
 static void destroy_terrain(void *self)
@@ -342,6 +344,7 @@ static void destroy_terrain(void *self)
     shared_release(terrain->detail);
     shared_release(terrain->forest.texture);
     roads_free(&terrain->roads);
+    shared_release(terrain->pavements);
     memory_free(terrain);
 }
 
@@ -353,10 +356,10 @@ static Terrain *build(const TerrainSpec *spec, const RoadSpec *roads, size_t roa
     shared_init(&terrain->shared, destroy_terrain);
     terrain->build_threads = parallel_thread_count(threads);
     terrain->water_level = spec->water_level;
-    if (place(terrain, spec, road_count, report) && lay_roads(terrain, roads, road_count, report) &&
+    if (place(terrain, spec, road_count, report) && lay_roads(terrain, spec->traffic, roads, road_count, report) &&
         find_heights(terrain, spec, roads, terrain->roads.piece_count ? road_count : 0, report) &&
         terrain_build_quadtree(terrain, report) && terrain_build_normals(terrain, report) &&
-        terrain_build_cover(terrain, spec, report))
+        terrain_build_pavements(terrain, report) && terrain_build_cover(terrain, spec, report))
         return terrain;
     destroy_terrain(terrain);
     return NULL;

@@ -17,6 +17,8 @@ bool terrain_generate_hills(const Terrain *terrain, float *heights, double relie
 
 bool terrain_level_roads(const Terrain *terrain, float *heights, const RoadSpec *roads, size_t count, Report *report);
 
+bool terrain_build_pavements(Terrain *terrain, Report *report);
+
 // The cover, its detail and the forest.
 bool terrain_build_cover(Terrain *terrain, const TerrainSpec *spec, Report *report);
 

@@ -57,6 +57,7 @@ Polyline *polyline_create(size_t count, Report *report);
 
 #define DEFAULT_ROAD_WIDTH 7.0
 
+typedef enum Traffic { TRAFFIC_RIGHT, TRAFFIC_LEFT } Traffic;
 typedef enum RoadLayout { ROAD_LANES, ROAD_BAYS, ROAD_COURT, ROAD_PLAIN } RoadLayout;
 
 // Metres. A car park's bays lie side by side along both edges, from its first point on.
@@ -109,6 +110,7 @@ typedef struct TerrainSpec {
     double tree_scale;
     double bushes_per_hectare, hedges;
     double tufts_per_square_metre; // where the cover is all grass
+    Traffic traffic;
 } TerrainSpec;
 
 // Level dirt.

@@ -204,3 +204,15 @@ bool terrain_water_mesh(const TerrainView *view, NodeMesh *mesh)
     add_quad(mesh, 0, 1, 3, 2);
     return true;
 }
+
+_Static_assert((int)MESHLET_VERTICES <= NODE_VERTICES && (int)MESHLET_TRIANGLES <= NODE_TRIANGLES, "a meshlet fits");
+
+void terrain_pavement_mesh(const TerrainView *view, Meshlet meshlet, NodeMesh *mesh)
+{
+    const Meshlets *meshlets = &view->terrain->pavements->meshlets;
+    mesh->vertex_count = mesh->triangle_count = 0;
+    for (size_t i = 0; i < meshlet.vertex_count; i++)
+        add_vertex(mesh, vec3_sub(meshlet_position(meshlets, meshlet, i), view->eye));
+    for (size_t i = 0; i < meshlet.triangle_count; i++)
+        mesh->triangles[mesh->triangle_count++] = meshlets->triangles.items[meshlet.first_triangle + i];
+}

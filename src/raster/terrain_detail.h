@@ -74,3 +74,6 @@ void terrain_node_mesh(const TerrainView *view, NodePlace node, NodeMesh *mesh);
 
 // The sheet at the water level, in a mesh that is only fit for node_mesh_init afterwards. False if it is all dry.
 bool terrain_water_mesh(const TerrainView *view, NodeMesh *mesh);
+
+// One meshlet of the pavements, likewise.
+void terrain_pavement_mesh(const TerrainView *view, Meshlet meshlet, NodeMesh *mesh);

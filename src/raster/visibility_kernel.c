@@ -154,6 +154,24 @@ static void draw_meshlet(const Target *target, const Meshlet *meshlet)
     per_isa(draw_patch)(target, &patch);
 }
 
+SIMD_INLINE void draw_meshlets(const Target *target, const Cluster *cluster)
+{
+    if (cluster->meshlet_count == 1) { // whose box the caller has tested
+        draw_meshlet(target, &cluster->meshlets[0]);
+        return;
+    }
+    const Model *model = target->draw->model;
+    Walk walk;
+    walk_begin(&walk, target->tile, target->draw->to_screen, cluster->centre, cluster->extent, cluster->meshlet_count,
+               target->two_sided ? ~0U : facing_meshlets(target, cluster));
+    const bool is_large = mesh_outgrows_caches(&model->mesh);
+    for (int meshlet; (meshlet = walk_next(&walk, target->tile)) >= 0;) {
+        if (is_large && walk.next < walk.count)
+            prefetch_meshlet(&model->meshlets, &cluster->meshlets[walk.order[walk.next]]);
+        draw_meshlet(target, &cluster->meshlets[meshlet]);
+    }
+}
+
 void per_isa(draw_cluster)(Tile *tile, const DrawCall *draw, const Cluster *cluster)
 {
     const Material *material = &draw->materials[cluster->material];
@@ -164,19 +182,7 @@ void per_isa(draw_cluster)(Tile *tile, const DrawCall *draw, const Cluster *clus
         target.material = material;
     }
 
-    if (cluster->meshlet_count == 1) { // whose box the caller has tested
-        draw_meshlet(&target, &cluster->meshlets[0]);
-    } else {
-        Walk walk;
-        walk_begin(&walk, tile, draw->to_screen, cluster->centre, cluster->extent, cluster->meshlet_count,
-                   target.two_sided ? ~0U : facing_meshlets(&target, cluster));
-        const bool is_large = mesh_outgrows_caches(&draw->model->mesh);
-        for (int meshlet; (meshlet = walk_next(&walk, tile)) >= 0;) {
-            if (is_large && walk.next < walk.count)
-                prefetch_meshlet(&draw->model->meshlets, &cluster->meshlets[walk.order[walk.next]]);
-            draw_meshlet(&target, &cluster->meshlets[meshlet]);
-        }
-    }
+    draw_meshlets(&target, cluster);
 }
 
 void per_isa(draw_model)(Tile *tile, const DrawCall *draw)
@@ -360,6 +366,23 @@ static void draw_nodes(TerrainWalk *walk, const NodePlace *nodes, int count) // 
     }
 }
 
+static void draw_pavements(Tile *tile, const Terrain *terrain)
+{
+    DrawCall draw = {.model = terrain->pavements, .order = GROUND_ORDER};
+    view_place(tile->view, &(Affine){MAT3_IDENTITY, {terrain->corner[0], terrain->corner[1], 0}}, draw.to_screen);
+    const Target target = make_target(tile, &draw, GROUND_SURFACE);
+    const Meshlets *meshlets = &terrain->pavements->meshlets;
+    for (size_t first = 0; first < meshlets->clusters.count; first += LANES) {
+        BoundsList list;
+        FOR_EACH_LANE (lane,
+                       cull_clusters(tile->view, target.draw->to_screen, meshlets, first, tile_window(tile), &list)) {
+            const Cluster *cluster = &meshlets->clusters.items[first + lane];
+            if (!tile->depth_only || cluster->material == PAVEMENT_TOP)
+                draw_meshlets(&target, cluster);
+        }
+    }
+}
+
 void per_isa(draw_terrain)(Tile *tile, const Terrain *terrain)
 {
     DrawCall draw = {.order = GROUND_ORDER};
@@ -374,6 +397,8 @@ void per_isa(draw_terrain)(Tile *tile, const Terrain *terrain)
     node_mesh_init(&walk.mesh);
     NodePlace root = root_place(terrain);
     draw_nodes(&walk, &root, 1);
+    if (terrain->pavements)
+        draw_pavements(tile, terrain);
 
     if (!tile->depth_only && terrain_water_mesh(&walk.view, &walk.mesh)) {
         draw.order = WATER_ORDER;

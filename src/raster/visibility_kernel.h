@@ -16,8 +16,8 @@ void per_isa(draw_model)(Tile *tile, const DrawCall *draw);
 
 void per_isa(draw_plants)(Tile *tile, const Scenery *scenery, bool with_tufts);
 
-// The ground and the water. A sample's triangle number is that of its node, since the ground is shaded from its
-// position alone.
+// The ground with its pavements, and the water. The ground is shaded from its position alone, so a sample's triangle
+// number is that of its node. A pavement's own numbers pass for those of the finest nodes.
 void per_isa(draw_terrain)(Tile *tile, const Terrain *terrain);
 
 // Into a tile that has been begun and cleared: all that its bin lists, and the scenery.

@@ -6,8 +6,10 @@
 
 Mat3 ground_lean(const Landscape *landscape, Vec3 at, double reach)
 {
-    double east = landscape_height(landscape, at.x + reach, at.y) - landscape_height(landscape, at.x - reach, at.y);
-    double north = landscape_height(landscape, at.x, at.y + reach) - landscape_height(landscape, at.x, at.y - reach);
+    double east = landscape_unpaved_height(landscape, at.x + reach, at.y) -
+                  landscape_unpaved_height(landscape, at.x - reach, at.y);
+    double north = landscape_unpaved_height(landscape, at.x, at.y + reach) -
+                   landscape_unpaved_height(landscape, at.x, at.y - reach);
     Vec3 up = vec3_normalize((Vec3){-east, -north, 2 * reach});
     double k = 1 / (1 + up.z);
     return (Mat3){{{1 - k * up.x * up.x, -k * up.x * up.y, up.x},

@@ -5,7 +5,8 @@
 #include "scene/object.h"
 #include "scene/scene.h"
 
-// The shortest turn from +z to the ground's normal, whose slope is taken `reach` metres to each side of a point.
+// The shortest turn from +z to the ground's normal, whose slope is taken `reach` metres to each side of a point. A kerb
+// is no slope.
 Mat3 ground_lean(const Landscape *landscape, Vec3 at, double reach);
 
 // From the positions in its model's mesh, with `on_ground` applied. Its object must be prepared.

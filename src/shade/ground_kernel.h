@@ -52,6 +52,24 @@ SIMD_INLINE vfloat band_coverage(vfloat distance, vfloat half_width, vfloat half
     return span_coverage(half_width - distance, half_width + distance, half_pixel);
 }
 
+// Of the triangles at full detail, without pavements. `at` is in the terrain's frame.
+SIMD_INLINE vfloat height_above_ground(const Terrain *terrain, vfloat3 at)
+{
+    const vfloat x = vf_clamp(at.x * (float)(1 / terrain->cell[0]), 0, (float)(terrain->columns - 1));
+    const vfloat y = vf_clamp(at.y * (float)(1 / terrain->cell[1]), 0, (float)(terrain->rows - 1));
+    const vint column = vi_min(vf_truncate(x), vi_splat(terrain->columns - 2));
+    const vint row = vi_min(vf_truncate(y), vi_splat(terrain->rows - 2));
+    uint32_t samples[LANES];
+    vint words[4];
+    vi_store(samples, row * terrain->columns + column);
+    vi_load_pairs(
+        two_rows(addresses_of(terrain->heights, samples, sizeof(float)), (size_t)terrain->columns * sizeof(float)),
+        words);
+    const vfloat u = x - vi_to_float(column), v = y - vi_to_float(row), first = vf_from_bits(words[0]);
+    const vfloat between = vf_from_bits(vi_select(vf_less(v, u), words[1], words[2]));
+    return at.z - vf_fma(between - first, vf_max(u, v), vf_fma(vf_from_bits(words[3]) - between, vf_min(u, v), first));
+}
+
 // Metres from a piece of road: on from its start, to its left, and from its centre line.
 typedef struct OnPiece {
     vfloat along, aside, squared_distance;

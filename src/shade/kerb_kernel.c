@@ -1,7 +1,8 @@
-// Pavements and their kerbs, which have no geometry: they are painted from the distances to the two nearest roads.
+// What shows on pavements and their kerbs, from the distances to the two nearest roads. land/kerbs.h has their shape.
+#include "land/kerbs.h"
 #include "shade/paving_kernel.h"
 
-static const float KERB_HEIGHT = 0.13F, KERB_WIDTH = 0.18F, GUTTER_WIDTH = 0.3F;
+static const float KERB_WIDTH = 0.18F, GUTTER_WIDTH = 0.3F;
 
 // How points lie to one road's kerb.
 typedef struct Kerb {
@@ -54,14 +55,12 @@ static Kerb find_kerb(const GroundSpot *spot, const Nearest *nearest)
     return kerb;
 }
 
-// Joins two kerbs by an arc that stays on their pavements, and is the tighter the sharper the corner. A road that ends
-// in another makes no corner with the far side.
+// Joins two kerbs by the arc of past_corner.
 SIMD_INLINE Kerb round_corner(Kerb kerb, const Kerb *other)
 {
-    const float LARGEST_RADIUS = 6;
     const vfloat cosine = vf_fma(kerb.east, other->east, kerb.north * other->north);
-    const vfloat radius =
-        vf_min(0.9F * (kerb.pavement + other->pavement), vf_splat(LARGEST_RADIUS)) * vf_min(cosine + 1.0F, vf_splat(1));
+    const vfloat radius = vf_min(CORNER_SHARE * (kerb.pavement + other->pavement), vf_splat(LARGEST_CORNER)) *
+                          vf_min(cosine + 1.0F, vf_splat(1));
     // The way from the point to the arc's centre is so much of each kerb's outward vector.
     const vfloat a = radius + kerb.within, b = radius + other->within;
     const vfloat per_sine_squared = 1.0F / vf_max(vf_fma(-cosine, cosine, vf_splat(1)), vf_splat(0.01F));
@@ -71,7 +70,7 @@ SIMD_INLINE Kerb round_corner(Kerb kerb, const Kerb *other)
     const vfloat distance = vf_max(vf_sqrt(vf_fma(east, east, north * north)), vf_splat(1e-6F));
     const vmask is_round =
         vm_and(vm_and(vf_less(vf_splat(0), vf_min(own, others)), vf_less(kerb.within, distance - radius)),
-               vf_less(vf_max(kerb.beyond, other->beyond), vf_splat(1)));
+               vf_less(vf_max(kerb.beyond, other->beyond), vf_splat(CORNER_REACH)));
     kerb.within = vf_select(is_round, distance - radius, kerb.within);
     kerb.east = vf_select(is_round, east / distance, kerb.east);
     kerb.north = vf_select(is_round, north / distance, kerb.north);
@@ -109,21 +108,38 @@ SIMD_INLINE vfloat slot_coverage(const Kerb *kerb, vfloat half_pixel)
     return stripe_coverage(kerb->along, 21, 0.5F, half_pixel) * stripe_coverage(kerb->along, 0.1F, 0.06F, half_pixel);
 }
 
-// The kerb's face is drawn on the ground that it would hide, and from behind, its top hides the gutter instead. It sees
-// half the sky, its foot most of it and a drain little, which keeps all three warm at night.
-SIMD_INLINE vfloat add_kerb(const Kerb *kerb, const vfloat half_pixel[2], vfloat3 ray, Mottle grit, vfloat is_there,
-                            Mottle *mottle)
+// Where a kerb faces the eye, follows each point's ray on down to the level of the road. There the face is a strip like
+// any other, whose share of a pixel is known however thin it is. Returns that strip's width.
+SIMD_INLINE vfloat flatten_kerb(Kerb *kerb, const Lighting *lighting, const GroundSpot *spot)
+{
+    const float FIT = 0.04F; // how closely the triangles follow the kerb's line
+    const Shading *shading = lighting->shading;
+    const vfloat3 ray = lighting->ray[spot->i];
+    const vfloat3 point = {spot->x, spot->y,
+                           spot->ground->points.position[spot->i].z + (float)shading->eye_on_terrain.z};
+    const vfloat rise = vf_clamp(height_above_ground(shading->terrain, point), 0, KERB_HEIGHT);
+    const vfloat descent = vf_max(-vf3_dot(ray, lighting->normal[spot->i]), vf_splat(1e-3F));
+    const vfloat outward = vf_clamp(vf_fma(ray.x, kerb->east, ray.y * kerb->north) / descent, 0, 50);
+    const vfloat height = vf_select(vf_less(kerb->within, vf_splat(-FIT)), rise, vf_splat(KERB_HEIGHT));
+    kerb->within = vf_fma(-outward, rise, kerb->within);
+    return outward * height;
+}
+
+// The kerb's face sees half the sky, its foot most of it and a drain little, which keeps all three warm at night.
+// Returns the share of the sky that is left.
+SIMD_INLINE vfloat add_kerb(const Kerb *kerb, const vfloat half_pixel[2], vfloat face_width, Mottle grit,
+                            vfloat is_there, Mottle *mottle)
 {
     const float STONE = 0.9F;
-    const vfloat outward = vf_fma(ray.x, kerb->east, ray.y * kerb->north) / vf_max(-ray.z, vf_splat(1e-3F));
-    const vfloat lean = vf_clamp(outward * KERB_HEIGHT, -1, 1.5F), foot = vf_min(lean, vf_splat(0));
-    const vfloat face = strip_coverage(kerb, foot, lean, half_pixel[1]) * is_there;
-    const vfloat top = strip_coverage(kerb, lean, lean + KERB_WIDTH, half_pixel[1]) * is_there;
+    const vfloat foot = vf_splat(0);
+    const vfloat face = strip_coverage(kerb, foot, face_width, half_pixel[1]) * is_there;
+    const vfloat top = strip_coverage(kerb, face_width, face_width + KERB_WIDTH, half_pixel[1]) * is_there;
     const vfloat gutter = strip_coverage(kerb, vf_splat(-GUTTER_WIDTH), foot, half_pixel[1]) * is_there;
     const vfloat joint = stripe_coverage(kerb->along, STONE, 0.02F, half_pixel[0]);
     const vfloat drain = gutter * slot_coverage(kerb, half_pixel[0]);
-    const vfloat nook = strip_coverage(kerb, vf_splat(-KERB_HEIGHT), foot + KERB_HEIGHT, half_pixel[1] + KERB_HEIGHT) *
-                        edge_coverage(kerb->within + foot, half_pixel[1]) * is_there;
+    const vfloat nook =
+        strip_coverage(kerb, vf_splat(-KERB_HEIGHT), vf_splat(KERB_HEIGHT), half_pixel[1] + KERB_HEIGHT) *
+        edge_coverage(kerb->within, half_pixel[1]) * is_there;
     add_mark(mottle, face * (1.0F - joint), -9, 3);
     add_mark(mottle, top * (1.0F - joint), -10, 3);
     add_mark(mottle, gutter * vf_clamp(grit.dense + 0.4F, -0.5F, 1), -3, -2); // dust lies in drifts
@@ -135,7 +151,8 @@ vfloat per_isa(lay_pavements)(Lighting *lighting, const GroundSpot *spot, const 
                               Mottle *mottle)
 {
     const Kerb own = find_kerb(spot, &paved->way.nearest), other = find_kerb(spot, &paved->other);
-    const Kerb kerb = round_corner(own, &other);
+    Kerb kerb = round_corner(own, &other);
+    const vfloat face_width = flatten_kerb(&kerb, lighting, spot);
     // The nearest road may be a drive without a pavement, which crosses the other's.
     const Kerb paver =
         kerb_select(vm_or(vf_less(own.within + own.pavement, vf_min(other.within + other.pavement, vf_splat(0))),
@@ -152,7 +169,7 @@ vfloat per_isa(lay_pavements)(Lighting *lighting, const GroundSpot *spot, const 
 
     const vfloat has_kerb =
         one_if(vm_and(vi_not_negative(paved->way.nearest.piece), vf_less(-on_slabs[1], paved->footway)));
-    const vfloat open = add_kerb(&kerb, at_kerb, lighting->ray[spot->i], grit, has_kerb, mottle);
+    const vfloat open = add_kerb(&kerb, at_kerb, face_width, grit, has_kerb, mottle);
     lighting->sky_open[spot->i] *= open;
     lighting->sky_seen[spot->i] *= open;
     return covered;

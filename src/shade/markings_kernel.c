@@ -13,6 +13,7 @@ static const float LINE_WIDTH = 0.12F;
 
 typedef struct Marking {
     const RoadPiece *piece;
+    Traffic traffic;
     const OnRoad *on;
     const RoadGrain *grain;
     vfloat to_divide, other;
@@ -28,8 +29,8 @@ SIMD_INLINE void add_paint(const Marking *at, vfloat coverage, Paint paint, Mott
 
 // ---- Lanes ----------------------------------------------------------------------------------------------------------
 
-// From a junction's edge. The corner's kerb has mostly straightened by the crossing.
-static const float CROSSING_MIDDLE = 4, CROSSING_LENGTH = 3.2F, STOP_LINE = 7.2F, SOLID_LINE = 22;
+// From a junction's edge.
+static const float STOP_LINE = 7.2F, SOLID_LINE = 22;
 
 SIMD_INLINE vfloat dash_coverage(const OnRoad *on)
 {
@@ -55,17 +56,18 @@ SIMD_INLINE void mark_country_road(const Marking *at, Mottle *mottle)
     add_paint(at, vf_select(vf_less(vf_splat(0), past_junction(at)), lines, vf_splat(0)), THIN_PAINT, mottle);
 }
 
-// A zebra, and a stop line before it for those who keep right.
+// A zebra, and a stop line before it for those who drive into the junction.
 SIMD_INLINE vfloat crossing_coverage(const Marking *at, vfloat past)
 {
     const OnRoad *on = at->on;
     const vfloat half_width = on->half_width - 0.35F;
     const vfloat zebra = line_coverage(past - CROSSING_MIDDLE, CROSSING_LENGTH, on->half_pixel[0]) *
                          stripe_coverage(on->aside, 1, 0.5F, on->half_pixel[1]);
+    const vfloat to_their_right = vf_times_sign(on->aside, on->along - at->piece->junction.middle);
     const vfloat inbound =
         at->piece->lanes < 2
             ? vf_splat(1)
-            : edge_coverage(vf_times_sign(on->aside, on->along - at->piece->junction.middle), on->half_pixel[1]);
+            : edge_coverage(at->traffic == TRAFFIC_LEFT ? -to_their_right : to_their_right, on->half_pixel[1]);
     return vf_fma(line_coverage(past - STOP_LINE, 0.4F, on->half_pixel[0]), inbound, zebra) *
            band_coverage(vf_abs(on->aside), half_width, on->half_pixel[1]);
 }
@@ -239,7 +241,8 @@ void per_isa(mark_roads)(const Roads *roads, const OnRoad *on, const RoadGrain *
 {
     vmask lanes;
     for (unsigned left = lanes_with_piece(&on->nearest); left;) {
-        const Marking at = {take_piece(roads, on->nearest.piece, &left, &lanes), on, grain, to_divide, other};
+        const Marking at = {
+            take_piece(roads, on->nearest.piece, &left, &lanes), roads->traffic, on, grain, to_divide, other};
         const Mottle own = marked(&at, *mottle);
         *mottle = mottle_select(lanes, own, *mottle);
     }

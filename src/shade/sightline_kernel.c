@@ -1,5 +1,7 @@
 #include "shade/sightline_kernel.h"
 
+#include "shade/ground_kernel.h"
+
 // Rays meet meshes one at a time.
 SIMD_INLINE float lane_of(const void *vector, unsigned lane)
 {
@@ -74,24 +76,6 @@ SIMD_INLINE bool enter_box(const Rays *rays, const RayHits *hits, const Aabb *bo
 }
 
 // ---- The ground -----------------------------------------------------------------------------------------------------
-
-// Of the triangles at full detail. `at` is in the terrain's frame.
-SIMD_INLINE vfloat height_above_ground(const Terrain *terrain, vfloat3 at)
-{
-    const vfloat x = vf_clamp(at.x * (float)(1 / terrain->cell[0]), 0, (float)(terrain->columns - 1));
-    const vfloat y = vf_clamp(at.y * (float)(1 / terrain->cell[1]), 0, (float)(terrain->rows - 1));
-    const vint column = vi_min(vf_truncate(x), vi_splat(terrain->columns - 2));
-    const vint row = vi_min(vf_truncate(y), vi_splat(terrain->rows - 2));
-    uint32_t samples[LANES];
-    vint words[4];
-    vi_store(samples, row * terrain->columns + column);
-    vi_load_pairs(
-        two_rows(addresses_of(terrain->heights, samples, sizeof(float)), (size_t)terrain->columns * sizeof(float)),
-        words);
-    const vfloat u = x - vi_to_float(column), v = y - vi_to_float(row), first = vf_from_bits(words[0]);
-    const vfloat between = vf_from_bits(vi_select(vf_less(v, u), words[1], words[2]));
-    return at.z - vf_fma(between - first, vf_max(u, v), vf_fma(vf_from_bits(words[3]) - between, vf_min(u, v), first));
-}
 
 // Marches in steps that grow with the distance and the blur, and so may step over a sharp crest. A
 // mirror hides that. Returns how nearly each ray that clears the ground grazes it.

@@ -3,7 +3,7 @@
 #include "scene/placement.h"
 
 // A fixed object whose top is less than this above a copy's bottom is something to stand on.
-#define KERB_HEIGHT 0.15
+#define STEP_HEIGHT 0.15
 
 static const Vec3 EAST = {1, 0, 0};
 
@@ -103,8 +103,8 @@ bool footprints_collide(const Footprint *newcomer, const Footprint *other)
     double reach = newcomer->reach + other->reach;
     if (offset.x * offset.x + offset.y * offset.y > 2 * reach * reach)
         return false;
-    double kerb = other->object && offset.z > 0 ? min_double(KERB_HEIGHT, newcomer->half.z / 2) : 0;
-    if (fabs(offset.z) > newcomer->half.z + other->half.z - kerb)
+    double step = other->object && offset.z > 0 ? min_double(STEP_HEIGHT, newcomer->half.z / 2) : 0;
+    if (fabs(offset.z) > newcomer->half.z + other->half.z - step)
         return false;
     const Vec3 axes[] = {newcomer->ahead, footprint_across(newcomer), other->ahead, footprint_across(other)};
     bool are_in_line = newcomer->line && newcomer->line == other->line;

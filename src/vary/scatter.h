@@ -45,6 +45,11 @@ static inline bool scatter_has_slots(const Scatter *scatter)
     return scatter->spacing[0] > 0;
 }
 
+static inline bool scatter_keeps_left(const Scatter *scatter, const Scene *scene)
+{
+    return scatter->lines[SCATTER_TRAFFIC] ? scatter->keeps_left : scene->terrain.traffic == TRAFFIC_LEFT;
+}
+
 // Whether the camera is placed by its direction from what it looks at.
 static inline bool scatter_orbits(const Scatter *scatter)
 {

@@ -218,7 +218,7 @@ static bool draw_on_road(const Site *site, uint64_t stream, Dice *dice, Spot *sp
     double offset =
         scatter_number(scatter, stream, SCATTER_OFFSET, draw_usual_offset(scatter->along, stretch->road, dice));
     double lane = in_lane ? floor(dice_roll(dice, 0, site_lane_count(scatter, stretch->road))) : 0;
-    bool is_left = in_lane ? scatter->keeps_left : dice_roll(dice, 0, 1) < 0.5;
+    bool is_left = in_lane ? scatter_keeps_left(scatter, site->scene) : dice_roll(dice, 0, 1) < 0.5;
     Vec3 outward = vec3_scale(right, is_left ? -1 : 1);
     *spot = spot_by_road(vec3_add(middle, vec3_scale(outward, offset + site_aside(scatter, stretch->road, lane))),
                          ahead, outward);

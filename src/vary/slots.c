@@ -80,7 +80,7 @@ static bool add_road_slot(const Listing *listing, const Track *track, int64_t nu
     double shift = scatter_number(scatter, slot.stream, SCATTER_SHIFT, 0) - middle_of(scatter, SCATTER_SHIFT, 0);
     at = vec3_along(vec3_along(at, ahead, shift), right_of(ahead),
                     track->side * (track->aside + offset) - track->beside);
-    bool is_forward = (track->side > 0) != scatter->keeps_left;
+    bool is_forward = (track->side > 0) != scatter_keeps_left(scatter, listing->site->scene);
     slot.spot = spot_by_road(at, vec3_scale(ahead, is_forward ? 1 : -1), vec3_scale(right_of(ahead), track->side));
     if (scatter->along != ALONG_VERGES || offset < track->road->pavement + SET_BACK)
         slot.spot.road = track->road;

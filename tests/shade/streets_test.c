@@ -56,9 +56,10 @@ START_TEST(a_pavement_stops_at_the_other_street_and_turns_a_round_corner)
     bolo_destroy(renderer);
 }
 
+// In winter, when this one has not shaded its foot all day.
 START_TEST(a_kerb_is_warm_at_its_foot_at_night)
 {
-    renderer = renderer_from(NIGHT TOWN ABOVE);
+    renderer = renderer_from(PHYSICAL "time = 2024-12-21T23:30Z\n" TOWN ABOVE);
     ck_assert_double_gt(celsius_along(30, 3.95, 5, 0, 0.05), celsius_along(30, 3.3, 5, 0, 0.05) + 0.3);
     bolo_destroy(renderer);
 }

@@ -168,7 +168,7 @@ static const struct {
     {"spacing = 10", 20, {-45, 2, 0.9}, 180},
     {"spacing = 10\nside = right\ntraffic = left", 10, {-45, -2, 0.9}, 180},
     {"spacing = 10\nalong = verges\nside = right\noffset = -1", 10, {-45, -3, 0.9}, 0},
-    {"spacing = 30\nalong = pavements\nheading = toward", 6, {-35, 5, 0.9}, -90},
+    {"spacing = 30\nalong = pavements\nheading = toward", 6, {-35, 5, 1.02}, -90},
     {"spacing = 30\nalong = verges\nheading = away\nshift = -10\nturn = 5", 8, {-45, 7, 0.9}, 95},
     {"spacing = 10\narea = 0 0, 30 9", 3, {5, 2, 0.9}, 180},
 };

@@ -458,6 +458,18 @@ static void add_node(Exporter *exporter, const TerrainView *view, NodePlace node
         add_node(exporter, view, children[i], mesh, sheet);
 }
 
+static void add_pavements(Exporter *exporter, const TerrainView *view, NodeMesh *mesh, GroundMesh *sheet)
+{
+    const Model *pavements = view->terrain->pavements;
+    for (size_t i = 0; pavements && i < pavements->meshlets.clusters.count; i++) {
+        const Cluster *cluster = &pavements->meshlets.clusters.items[i];
+        for (size_t k = 0; k < cluster->meshlet_count; k++) {
+            terrain_pavement_mesh(view, cluster->meshlets[k], mesh);
+            add_mesh(exporter, mesh, sheet);
+        }
+    }
+}
+
 // Frees the sheet.
 static json_t *export_sheet(Exporter *exporter, GroundMesh *sheet)
 {
@@ -524,6 +536,7 @@ static json_t *export_terrain(Exporter *exporter, const Terrain *terrain)
     GroundMesh ground = {0}, water = {0};
     node_mesh_init(&mesh);
     add_node(exporter, &view, root_place(terrain), &mesh, &ground);
+    add_pavements(exporter, &view, &mesh, &ground);
     if (terrain_water_mesh(&view, &mesh))
         add_mesh(exporter, &mesh, &water);
 

@@ -324,6 +324,7 @@ static const char *const GAIN_NAMES[] = {"linear", "plateau", NULL};
 static const char *const ORIGIN_NAMES[] = {"centre", "file", NULL};
 static const char *const COVER_NAMES[] = {"dirt", "grass", "road", "mixed", NULL};
 static const char *const ROAD_LAYOUT_NAMES[] = {"lanes", "bays", "court", "plain", NULL};
+static const char *const TRAFFIC_NAMES[] = {"right", "left", NULL};
 static const char *const TREE_NAMES[] = {"mixed", "conifer", "broadleaf", "none", NULL};
 
 static const Key SCENE_KEYS[] = {
@@ -534,6 +535,8 @@ static const Key TERRAIN_KEYS[] = {
     {TERRAIN(hedges), VALUE_NUMBER, "0", "The share of the roadsides that hedges line", FRACTION},
     {TERRAIN(tufts_per_square_metre), VALUE_NUMBER, "4", "Of grass near the camera, where the cover is all grass",
      .range = {0, 100}, .fields = TERRAIN_TUFTS},
+    {TERRAIN(traffic), VALUE_CHOICE, "right", "The side that it keeps to, for stop lines and scatters",
+     .choices = TRAFFIC_NAMES},
 };
 
 static const Key ROAD_KEYS[] = {
