@@ -105,6 +105,8 @@ void object_spec_apply(ObjectSpec *spec, const ObjectSpec *layer)
         spec->visible = layer->visible;
     if (given & OBJECT_EXTERNAL_HEATING)
         spec->external_heating = layer->external_heating;
+    if (given & OBJECT_NIGHT_ONLY)
+        spec->night_only = layer->night_only;
     if (given & OBJECT_LABEL)
         spec->label = layer->label;
     if (given & OBJECT_LABEL_MIN_AREA)

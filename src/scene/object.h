@@ -77,6 +77,7 @@ Name *name_create(const char *text, Report *report);
 #define OBJECT_INSULATION FIELD(32)
 #define OBJECT_HEATED FIELD(33)
 #define OBJECT_MOUNTED_ON FIELD(34)
+#define OBJECT_NIGHT_ONLY FIELD(35)
 
 // One layer. It is an owner of all that it points to; all zero says nothing.
 typedef struct ObjectSpec {
@@ -90,7 +91,7 @@ typedef struct ObjectSpec {
     Mat3 rotation; // any invertible matrix, where it came from `matrix`
     Vec3 scale;    // no component is 0
     GroundContact on_ground;
-    bool visible, external_heating;
+    bool visible, external_heating, night_only;
     const Placements *instances; // NULL for one copy
     HeatSource heat[BOLO_HEAT_SOURCES];
     const HeatSpots *spots[BOLO_HEAT_SOURCES];

@@ -2,8 +2,6 @@
 
 #include "base/calendar.h"
 
-#include <string.h>
-
 static bool move_copies(World *world, const Object *object, Report *report)
 {
     const Scene *scene = world->scene;
@@ -97,8 +95,10 @@ Solid world_solid(const World *world, size_t index)
 
 void world_heat(const World *world, const Instance *instance, HeatSource heat[BOLO_HEAT_SOURCES])
 {
-    memcpy(heat, instance->heat, sizeof instance->heat);
     const Object *object = instance->object;
+    const bool is_off = object->merged.night_only && world->climate.sun.z > 0;
+    for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
+        heat[source] = is_off ? (HeatSource){HEAT_UNSET, 0} : instance->heat[source];
     if (!object->anatomy)
         return;
     const Physique *physique = PHYSIQUES[object->anatomy->kind];

@@ -47,6 +47,26 @@ START_TEST(paint_and_pavements_are_cooler_than_asphalt_in_the_sun)
     bolo_destroy(renderer);
 }
 
+START_TEST(the_stop_line_changes_sides_with_the_traffic)
+{
+    renderer = renderer_from(NOON TOWN ABOVE);
+    set_key(renderer, "terrain.traffic", "left");
+    ck_assert_double_lt(celsius_along(11.2, -0.5, 0, -0.4, 0.2), celsius_along(11.2, 0.5, 0, 0.4, 0.2) - 2);
+    bolo_destroy(renderer);
+}
+
+// At this latitude the sun of midsummer sets at 19:45 by the local mean time.
+START_TEST(a_lamp_is_lit_from_sunset)
+{
+    renderer = renderer_from(NOON ABOVE "[object lamp]\nmodel = box\nposition = 0 0 0\ninternal_temperature.0 = 90\n"
+                                        "night_only = true\n");
+    set_key(renderer, "environment.time", "2024-06-21T19:35Z");
+    ck_assert_double_lt(celsius_at(0, 0, 0.5), 40);
+    set_key(renderer, "environment.time", "2024-06-21T19:55Z");
+    ck_assert_double_gt(celsius_at(0, 0, 0.5), 80);
+    bolo_destroy(renderer);
+}
+
 START_TEST(a_pavement_stops_at_the_other_street_and_turns_a_round_corner)
 {
     renderer = renderer_from(NOON TOWN ABOVE);
@@ -85,6 +105,8 @@ START_TEST(a_crossing_keeps_its_mean_from_afar)
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, paint_and_pavements_are_cooler_than_asphalt_in_the_sun);
+    tcase_add_test(tests, the_stop_line_changes_sides_with_the_traffic);
+    tcase_add_test(tests, a_lamp_is_lit_from_sunset);
     tcase_add_test(tests, a_pavement_stops_at_the_other_street_and_turns_a_round_corner);
     tcase_add_test(tests, a_kerb_is_warm_at_its_foot_at_night);
     tcase_add_test(tests, a_crossing_keeps_its_mean_from_afar);

@@ -657,6 +657,8 @@ static const Key OBJECT_KEYS[] = {
      .range = {0, 1}, .fields = OBJECT_INSULATION},
     {CONDITION(heated), VALUE_SWITCH, "true", "Of a building: whether its rooms are kept at about 21 °C", .fields = OBJECT_HEATED},
     {OBJECT(external_heating), VALUE_SWITCH, "true", "Whether the sun warms it", .fields = OBJECT_EXTERNAL_HEATING},
+    {OBJECT(night_only), VALUE_SWITCH, "false", "Its heat sources are off while the sun is up, as a street lamp's",
+     .fields = OBJECT_NIGHT_ONLY},
     {"internal_temperature", offsetof(ObjectSpec, heat), VALUE_SOURCE_TEMPERATURE, NULL, "A heat source's temperature",
      CELSIUS, .fields = OBJECT_HEAT_0, .source_stride = sizeof(HeatSource)},
     {"heat_flow", offsetof(ObjectSpec, heat), VALUE_SOURCE_FLOW, NULL, "Or its heat flow, in W/m²",
