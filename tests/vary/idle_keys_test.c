@@ -109,6 +109,13 @@ static const struct {
     {"[terrain]\nsize = 9\n[vary]\nterrain.tree_scale = uniform 1 2", ":10: terrain.tree_scale has no effect while"},
     {"[terrain]\nsize = 9\n[vary]\nterrain.tree_scale = 2\nterrain.forest = uniform 0 0.01", ""},
     {"[vary]\nenvironment.time = 2024-06-21T12:00+09:00", "without longitude"},
+    {"[object b]\nmodel = box\ndriven = 9", ":7: driven has no effect in [object b] without signature = vehicle"},
+    {"[object b]\nmodel = box\nelectric = true", "electric has no effect in [object b] without signature = vehicle"},
+    {"[object b]\nmodel = box\nclothing = 1", "clothing has no effect in [object b] without signature = person"},
+    {"[object b]\nmodel = box\nheated = false", "heated has no effect in [object b] without signature = building"},
+    {"[object b]\nmodel = bolo://cast/van.obj\nsignature = vehicle\ndriven = 9\ninsulation = 1",
+     "insulation has no effect in [object b] without signature = building"},
+    {"[class van]\ndriven = 9\n[object b]\nmodel = box\nclass = van", ""},
 };
 
 START_TEST(a_key_without_effect_gets_one_warning)

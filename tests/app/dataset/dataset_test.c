@@ -163,6 +163,14 @@ START_TEST(what_cannot_be_labelled_is_told)
     ASSERT_CONTAINS(output, "frame 0: an object with the id 65536 is in sight");
 }
 
+START_TEST(the_id_65535_may_be_in_sight)
+{
+    const char *output = shell("(echo x,y; yes 0,-99 | head -65534; echo 0,0; echo 0,-99) >rows.csv\n"
+                               "bolo " MAKE "--count 1 --out a --set 'object crate.instances=rows.csv'\n"
+                               "tr -d ' \\n' <a/frames/000000.json");
+    ASSERT_CONTAINS(output, "\"instance_id\":65535,");
+}
+
 // OpenCV's formulas, on the recorded camera, must put a small ball where the id image has it.
 START_TEST(the_recorded_camera_projects_as_the_frame_does)
 {
@@ -210,5 +218,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, another_dataset_is_refused_and_left_alone);
     tcase_add_test(tests, bad_usage_writes_nothing);
     tcase_add_test(tests, what_cannot_be_labelled_is_told);
+    tcase_add_test(tests, the_id_65535_may_be_in_sight);
     tcase_add_test(tests, the_recorded_camera_projects_as_the_frame_does);
 }
