@@ -1,4 +1,5 @@
-// Oaks and bushes: clumps of leaves on the lobes of a dome, and limbs that fork again and again to reach them.
+// Oaks, saplings and bushes: clumps of leaves on the lobes of a dome, and limbs that fork again and again to reach
+// them.
 #include "base/dice.h"
 #include "flora/growth.h"
 
@@ -234,6 +235,20 @@ static void plan_oak(Foliage *foliage, uint64_t seed)
 
 enum { SHRUB_CLUMPS = 32 };
 
+// As streets have them: a narrow crown that people pass under.
+static void plan_sapling(Foliage *foliage, uint64_t seed)
+{
+    Dice dice = {seed};
+    const double width = dice_roll(&dice, 1.4, 1.8), depth = dice_roll(&dice, 1.9, 2.4);
+    const Vec3 middle = vec3_add(oak_fork(seed), (Vec3){0, 0, 0.8 * depth});
+    Vec3 centres[SHRUB_CLUMPS];
+    for (int i = 0; i < SHRUB_CLUMPS; i++) {
+        const Vec3 direction = vec3_mul(on_dome(i, SHRUB_CLUMPS, -0.75, &dice), (Vec3){width, width, depth});
+        centres[i] = vec3_along(middle, direction, dice_roll(&dice, 0.45, 1));
+    }
+    set_clumps(foliage, centres, SHRUB_CLUMPS, 0.72, &dice);
+}
+
 static void plan_bush(Foliage *foliage, uint64_t seed)
 {
     Dice dice = {seed};
@@ -300,14 +315,15 @@ static void add_limb(const Wood *wood, Vec3 start, int first, int count) // NOLI
 
 static void add_oak_wood(const Wood *wood)
 {
+    const int count = wood->foliage->count;
     const Vec3 fork = oak_fork(wood->seed);
-    const double radius = limb_radius(wood->foliage, MAX_SPRAYS);
+    const double radius = limb_radius(wood->foliage, count);
     const Joint joints[] = {
         {{0, 0, -TRUNK_DEPTH}, 1.7 * radius}, {vec3_scale(fork, 0.2), radius}, {fork, 0.88 * radius}};
     wood->sketch->material = TREE_TRUNK;
     sketch_tube(wood->sketch, joints, 3, 2 * wood->sides - 3, 0);
-    add_limb(wood, fork, 0, MAX_SPRAYS / 2);
-    add_limb(wood, fork, MAX_SPRAYS / 2, MAX_SPRAYS / 2);
+    add_limb(wood, fork, 0, count / 2);
+    add_limb(wood, fork, count / 2, count / 2);
 }
 
 static const int LIMB_SIDES[GROWN_DETAILS] = {6, 4, 3};
@@ -334,5 +350,7 @@ static void grow_shrub_wood(Sketch *sketch, const Foliage *foliage, uint64_t see
 }
 
 const Habit OAK = {plan_oak, grow_oak_wood, grow_clump, false}, BARE_OAK = {plan_oak, grow_bare_wood, grow_twigs, true};
+const Habit SAPLING = {plan_sapling, grow_oak_wood, grow_clump, false},
+            BARE_SAPLING = {plan_sapling, grow_bare_wood, grow_twigs, true};
 const Habit BUSH = {plan_bush, grow_shrub_wood, grow_clump, false},
             HEDGE = {plan_hedge, grow_shrub_wood, grow_clump, false};

@@ -240,23 +240,25 @@ static void add_twin(Flora *flora, const Species *species)
         shared_retain(species->details[part].model);
 }
 
-// The oaks are the last of the trees. Both seasons' plants stand in one tree of boxes.
-static bool add_winter(Flora *flora, Report *report)
+// Both seasons' plants stand in one tree of boxes.
+static bool add_winter(Flora *flora, int first_oak, Report *report)
 {
-    const int first_oak = flora->tree_count - INDIVIDUALS, count = flora->first_in_winter = flora->count;
+    const int count = flora->first_in_winter = flora->count;
     for (int i = 0; i < count; i++) {
-        if (i < first_oak || i >= flora->tree_count) {
+        const bool is_oak = i >= first_oak && i < flora->tree_count;
+        if (!is_oak && i < flora->first_sapling) {
             add_twin(flora, &flora->species[i]);
             continue;
         }
-        if (!grow_species(flora, &BARE_OAK, i - first_oak, report))
+        if (!grow_species(flora, is_oak ? &BARE_OAK : &BARE_SAPLING, i - (is_oak ? first_oak : flora->first_sapling),
+                          report))
             return false;
         widen_box(&flora->species[i].box, &flora->species[count + i].box, &flora->species[i].to_plant);
     }
     return true;
 }
 
-static bool grow_trees(Flora *flora, TreeKind kind, bool with_bushes, Report *report)
+static bool grow_trees(Flora *flora, TreeKind kind, unsigned extras, Report *report)
 {
     MaterialSpec *trunk = add_surface(flora->library, "trunk", SURFACE_TRUNK, report);
     if (!trunk)
@@ -270,9 +272,13 @@ static bool grow_trees(Flora *flora, TreeKind kind, bool with_bushes, Report *re
         !grow_individuals(flora, &OAK, has_oaks * INDIVIDUALS, report))
         return false;
     flora->tree_count = flora->count;
-    flora->bush_count = with_bushes * BUSH_INDIVIDUALS;
+    const bool has_bushes = extras & WITH_BUSHES, has_saplings = extras & WITH_SAPLINGS;
+    flora->bush_count = has_bushes * BUSH_INDIVIDUALS;
+    flora->first_sapling = flora->count + flora->bush_count + has_bushes;
     return grow_individuals(flora, &BUSH, flora->bush_count, report) &&
-           grow_individuals(flora, &HEDGE, with_bushes, report) && (!has_oaks || add_winter(flora, report));
+           grow_individuals(flora, &HEDGE, has_bushes, report) &&
+           grow_individuals(flora, &SAPLING, has_saplings * INDIVIDUALS, report) &&
+           (!(has_oaks || has_saplings) || add_winter(flora, has_spruces * INDIVIDUALS, report));
 }
 
 static bool grow_tufts(Flora *flora, int individual, Report *report)
@@ -351,11 +357,10 @@ static bool adopt_tree(Flora *flora, const Model *model, Report *report)
     return ok;
 }
 
-Flora *flora_create_trees(TreeKind kind, const Model *model, bool with_bushes, Report *report)
+Flora *flora_create_trees(TreeKind kind, const Model *model, unsigned extras, Report *report)
 {
     Flora *flora = create_flora("trees", report);
-    if (flora &&
-        (kind == TREES_MODEL ? adopt_tree(flora, model, report) : grow_trees(flora, kind, with_bushes, report)))
+    if (flora && (kind == TREES_MODEL ? adopt_tree(flora, model, report) : grow_trees(flora, kind, extras, report)))
         return flora;
     flora_destroy(flora);
     return NULL;

@@ -5,9 +5,9 @@
 #include "flora/growth.h"
 #include "flora/outline.h"
 
-// Each generated kind of plant comes in INDIVIDUALS shapes. Mixed trees list the conifers first, and bushes and then a
-// piece of hedge follow the trees.
-enum { INDIVIDUALS = 3, BUSH_INDIVIDUALS = 2, SEASON_SPECIES = 2 * INDIVIDUALS + BUSH_INDIVIDUALS + 1 };
+// Each generated kind of tree comes in INDIVIDUALS shapes. Mixed trees list the conifers first. After the trees come
+// bushes, a piece of hedge and saplings.
+enum { INDIVIDUALS = 3, BUSH_INDIVIDUALS = 2, SEASON_SPECIES = 3 * INDIVIDUALS + BUSH_INDIVIDUALS + 1 };
 enum { MAX_SPECIES = 2 * SEASON_SPECIES };
 
 typedef enum TreeKind { TREES_MIXED, TREES_CONIFER, TREES_BROADLEAF, TREES_NONE, TREES_MODEL } TreeKind;
@@ -52,10 +52,14 @@ typedef struct Flora {
     Species species[MAX_SPECIES];
     int count;
     int tree_count, bush_count; // the hedge comes next, if there are bushes
-    int first_in_winter;        // from there on all come again as they are in winter; 0 if none changes
+    int first_sapling;
+    int first_in_winter; // from there on all come again as they are in winter; 0 if none changes
 } Flora;
 
-// `model` is for TREES_MODEL, which has no bushes of its own.
-Flora *flora_create_trees(TreeKind kind, const Model *model, bool with_bushes, Report *report);
+// What else a flora of trees has.
+enum { WITH_BUSHES = 1, WITH_SAPLINGS = 2 };
+
+// `model` is for TREES_MODEL, which has nothing else of its own.
+Flora *flora_create_trees(TreeKind kind, const Model *model, unsigned extras, Report *report);
 Flora *flora_create_grass(Report *report);
 void flora_destroy(Flora *flora);

@@ -38,7 +38,7 @@ typedef struct Habit {
 } Habit;
 
 // broadleaf.c: the last two grow alike in all seasons.
-extern const Habit OAK, BARE_OAK, BUSH, HEDGE;
+extern const Habit OAK, BARE_OAK, SAPLING, BARE_SAPLING, BUSH, HEDGE;
 
 // Metres: one piece of a hedge, which runs along x.
 #define HEDGE_LENGTH 1.8

@@ -36,7 +36,8 @@ typedef struct Sowing {
     const TerrainSpec *spec;
     double cell;
     double densest;     // in the plot that is being sown
-    const Flora *flora; // for bushes and hedges
+    int first_oak;      // among the species
+    const Flora *flora; // for all but the forest
     bool ok;
     Report *report;
 } Sowing;
@@ -107,10 +108,11 @@ static int pick_species(const Sowing *sowing, Vec3 foot, Dice *dice)
 {
     int individual = (int)dice_roll(dice, 0, INDIVIDUALS);
     double stray = dice_roll(dice, -0.15, 0.15); // stands mingle at their edges
-    if (sowing->spec->trees != TREES_MIXED)
-        return sowing->spec->trees == TREES_MODEL ? 0 : individual;
+    const TreeKind kind = sowing->spec->trees;
+    if (kind != TREES_MIXED)
+        return kind == TREES_MODEL ? 0 : individual + (kind == TREES_BROADLEAF ? sowing->first_oak : 0);
     double stand = noise_value(salted(sowing, SALT_STANDS), foot.x / STAND_LENGTH, foot.y / STAND_LENGTH);
-    return individual + (stand > stray ? INDIVIDUALS : 0);
+    return individual + (stand > stray ? sowing->first_oak : 0);
 }
 
 static bool add_plant(const Sowing *sowing, Plant plant)
@@ -153,21 +155,21 @@ static bool sow_square(void *context, int column, int row, int side)
     return sowing->ok && (side > PLOT_CELLS || sowing->densest > 0);
 }
 
-// Fills the list of `trees`, without boxes. Species are numbered as flora_create_trees does.
-static bool forest_scatter(Plants *trees, const Terrain *terrain, const TerrainSpec *spec, Report *report)
+static bool scatter_forest(Sowing *sowing)
 {
+    const Terrain *terrain = sowing->terrain;
+    const TerrainSpec *spec = sowing->spec;
     if (spec->trees == TREES_NONE || spec->trees_per_hectare <= 0 ||
         (!terrain->forest.texture && terrain->uniform_forest <= 0))
         return true;
-    double cell = 100 / sqrt(spec->trees_per_hectare);
+    const double cell = sowing->cell = 100 / sqrt(spec->trees_per_hectare);
     double columns = ceil(terrain_size(terrain, 0) / cell) + 2, rows = ceil(terrain_size(terrain, 1) / cell) + 2;
     if (columns * rows > LIMIT_TREE_SITES)
-        return FAIL(report, BOLO_ERROR_LIMIT,
+        return FAIL(sowing->report, BOLO_ERROR_LIMIT,
                     "the terrain has places for %.0f trees, past the limit of %d; lower its trees_per_hectare or size",
                     columns * rows, LIMIT_TREE_SITES);
-    Sowing sowing = {trees, terrain, spec, cell, .densest = 1, .ok = true, .report = report};
-    hilbert_walk((int)columns, (int)rows, sow_square, &sowing);
-    return sowing.ok;
+    hilbert_walk((int)columns, (int)rows, sow_square, sowing);
+    return sowing->ok;
 }
 
 // ---- Bushes and hedges ----------------------------------------------------------------------------------------------
@@ -175,18 +177,23 @@ static bool forest_scatter(Plants *trees, const Terrain *terrain, const TerrainS
 // Metres: between thickets, from a road's edge to its hedge, and the length of a hedge's runs and gaps.
 static const double THICKET_LENGTH = 45, HEDGE_VERGE = 3.2, HEDGE_RUN = 70;
 
-// A user's tree stands in for both, at this height.
-static const double BUSH_HEIGHT = 2.2;
+// A user's tree stands in for both and for saplings, at these heights.
+static const double BUSH_HEIGHT = 2.2, SAPLING_HEIGHT = 7;
 
 // Sites are this many times as many as bushes, which leaves room for thickets.
 static const double SITES_A_BUSH = 4;
+
+static double scale_to_height(const Flora *flora, double height)
+{
+    return height / max_double(flora->species->height, 1e-3);
+}
 
 static Plant shrub_at(const Sowing *sowing, Vec3 foot, bool is_hedge, Dice *dice)
 {
     const Flora *flora = sowing->flora;
     const double scale = is_hedge ? dice_roll(dice, 0.92, 1.12) : dice_roll(dice, 0.55, 1.5);
     if (!flora->bush_count)
-        return plant_at(foot, scale * BUSH_HEIGHT / max_double(flora->species->height, 1e-3), 0, dice);
+        return plant_at(foot, scale * scale_to_height(flora, BUSH_HEIGHT), 0, dice);
     const int individual = is_hedge ? flora->bush_count : (int)dice_roll(dice, 0, flora->bush_count);
     return plant_at(foot, scale, flora->tree_count + individual, dice);
 }
@@ -255,6 +262,49 @@ static bool plant_hedges(const Sowing *sowing)
     return true;
 }
 
+// ---- What rows have planted -----------------------------------------------------------------------------------------
+
+static bool has_planted(const TerrainSpec *spec, PlantKind kind)
+{
+    for (size_t i = 0; spec->planted && i < spec->planted->count; i++)
+        if (spec->planted->items[i].kind == kind)
+            return true;
+    return false;
+}
+
+static Plant grow_planted(const Sowing *sowing, const PlantSpec *planted)
+{
+    const Flora *flora = sowing->flora;
+    const Terrain *terrain = sowing->terrain;
+    const struct {
+        int first, count;
+        double own_scale, models_scale;
+    } kinds[] =
+        {
+            [PLANT_BROADLEAF] = {sowing->first_oak, INDIVIDUALS, sowing->spec->tree_scale, sowing->spec->tree_scale},
+            [PLANT_CONIFER] = {0, INDIVIDUALS, sowing->spec->tree_scale, sowing->spec->tree_scale},
+            [PLANT_SAPLING] = {flora->first_sapling, INDIVIDUALS, 1, scale_to_height(flora, SAPLING_HEIGHT)},
+            [PLANT_BUSH] = {flora->tree_count, BUSH_INDIVIDUALS, 1, scale_to_height(flora, BUSH_HEIGHT)},
+        },
+      *kind = &kinds[planted->kind];
+    const bool is_model = sowing->spec->trees == TREES_MODEL;
+    const double x = planted->x - terrain->corner[0], y = planted->y - terrain->corner[1];
+    return (Plant){{(float)x, (float)y, (float)terrain_paved_height(terrain, x, y)},
+                   (float)(planted->scale * (is_model ? kind->models_scale : kind->own_scale)),
+                   (float)cos_degrees(planted->yaw),
+                   (float)sin_degrees(planted->yaw),
+                   is_model ? 0 : (uint32_t)(kind->first + (int)(planted->individual * kind->count))};
+}
+
+static bool add_planted(const Sowing *sowing)
+{
+    const PlantSpecs *planted = sowing->spec->planted;
+    for (size_t i = 0; planted && i < planted->count; i++)
+        if (!add_plant(sowing, grow_planted(sowing, &planted->items[i])))
+            return false;
+    return true;
+}
+
 // ---- The landscape --------------------------------------------------------------------------------------------------
 
 // Summed over the ground, a ball hides as much sky as its cross-section.
@@ -267,18 +317,39 @@ static float canopy_depth(const Species *species, int count, const TerrainSpec *
     return (float)(HALVINGS * area * spec->tree_scale * spec->tree_scale * spec->trees_per_hectare / 1e4);
 }
 
+// What the forest and the rows need together.
+static TreeKind trees_to_grow(const TerrainSpec *spec, bool has_forest)
+{
+    const TreeKind forest = has_forest ? spec->trees : TREES_NONE;
+    const bool has_spruces = forest == TREES_MIXED || forest == TREES_CONIFER || has_planted(spec, PLANT_CONIFER);
+    const bool has_oaks = forest == TREES_MIXED || forest == TREES_BROADLEAF || has_planted(spec, PLANT_BROADLEAF);
+    if (spec->trees == TREES_MODEL)
+        return TREES_MODEL;
+    return has_spruces ? (has_oaks ? TREES_MIXED : TREES_CONIFER) : has_oaks ? TREES_BROADLEAF : TREES_NONE;
+}
+
+static int first_oak_among(TreeKind kind)
+{
+    return kind == TREES_MIXED ? INDIVIDUALS : 0;
+}
+
 static bool add_trees(Landscape *landscape, const TerrainSpec *spec, Report *report)
 {
     Plants *trees = &landscape->trees;
-    if (!forest_scatter(trees, landscape->terrain, spec, report))
+    Sowing sowing = {
+        trees,      landscape->terrain, spec, .densest = 1, .first_oak = first_oak_among(trees_to_grow(spec, true)),
+        .ok = true, .report = report};
+    if (!scatter_forest(&sowing))
         return false;
-    const bool has_forest = trees->plants.count, has_shrubs = spec->bushes_per_hectare > 0 || spec->hedges > 0;
-    if (!has_forest && !has_shrubs)
+    const bool has_shrubs = spec->bushes_per_hectare > 0 || spec->hedges > 0 || has_planted(spec, PLANT_BUSH);
+    if (!trees->plants.count && !has_shrubs && !spec->planted)
         return true;
-    const Flora *flora = landscape->floras[FLORA_TREES] = flora_create_trees(
-        has_forest || spec->trees == TREES_MODEL ? spec->trees : TREES_NONE, spec->tree_model, has_shrubs, report);
-    Sowing sowing = {trees, landscape->terrain, spec, .flora = flora, .ok = true, .report = report};
-    if (!flora || !scatter_bushes(&sowing) || !plant_hedges(&sowing) ||
+    const TreeKind kind = trees_to_grow(spec, trees->plants.count);
+    const unsigned extras = (has_shrubs ? WITH_BUSHES : 0) | (has_planted(spec, PLANT_SAPLING) ? WITH_SAPLINGS : 0);
+    const Flora *flora = landscape->floras[FLORA_TREES] = flora_create_trees(kind, spec->tree_model, extras, report);
+    sowing.flora = flora;
+    sowing.first_oak = first_oak_among(kind);
+    if (!flora || !scatter_bushes(&sowing) || !plant_hedges(&sowing) || !add_planted(&sowing) ||
         !plants_reserve(trees, trees->plants.count, report))
         return false;
     trees->species = flora->species;

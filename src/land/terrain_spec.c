@@ -121,6 +121,7 @@ TerrainSpec terrain_spec_copy(const TerrainSpec *spec)
     shared_retain(spec->cover_image);
     shared_retain(spec->forest_image);
     shared_retain(spec->tree_model);
+    shared_retain(spec->planted);
     return *spec;
 }
 
@@ -130,5 +131,6 @@ void terrain_spec_free(TerrainSpec *spec)
     shared_release(spec->cover_image);
     shared_release(spec->forest_image);
     shared_release(spec->tree_model);
+    shared_release(spec->planted);
     *spec = (TerrainSpec){0};
 }

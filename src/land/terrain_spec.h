@@ -76,6 +76,23 @@ typedef struct RoadSpec {
 RoadSpec road_spec_unnamed(const RoadSpec *road);
 void road_spec_free(RoadSpec *road);
 
+// In the order of the `plant` key's words.
+typedef enum PlantKind { PLANT_BROADLEAF, PLANT_CONIFER, PLANT_SAPLING, PLANT_BUSH } PlantKind;
+
+// One that a [row] has planted.
+typedef struct PlantSpec {
+    double x, y; // in the world
+    double scale, yaw;
+    PlantKind kind;
+    double individual; // from 0 to 1: picks one of that kind's shapes
+} PlantSpec;
+
+typedef struct PlantSpecs {
+    Shared shared;
+    size_t count;
+    PlantSpec items[];
+} PlantSpecs;
+
 // The keys that others can leave without effect, and those that say the same thing.
 #define TERRAIN_HEIGHTS FIELD(0) // `heightmap` or `relief`
 #define TERRAIN_HEIGHT_RANGE FIELD(1)
@@ -111,6 +128,7 @@ typedef struct TerrainSpec {
     double bushes_per_hectare, hedges;
     double tufts_per_square_metre; // where the cover is all grass
     Traffic traffic;
+    const PlantSpecs *planted; // by rows, and not by a key; or NULL
 } TerrainSpec;
 
 // Level dirt.

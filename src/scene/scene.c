@@ -88,6 +88,13 @@ void scene_change_terrain(Scene *scene, const TerrainSpec *terrain)
     outdate_landscape(scene);
 }
 
+void scene_replant(Scene *scene, const PlantSpecs *planted)
+{
+    TerrainSpec terrain = scene->terrain; // which it borrows from
+    terrain.planted = planted;
+    scene_change_terrain(scene, &terrain);
+}
+
 RoadSpec *scene_find_road(const Scene *scene, const char *name)
 {
     size_t index = name_map_find_index(&scene->road_indices, name);

@@ -102,6 +102,7 @@ bool scene_change_material(Scene *scene, const char *pattern, const MaterialSpec
 
 // These give the scene terrain if it has none. A road that is new is added, and one without `points` is taken away.
 void scene_change_terrain(Scene *scene, const TerrainSpec *terrain);
+void scene_replant(Scene *scene, const PlantSpecs *planted);
 bool scene_change_road(Scene *scene, const char *name, const RoadSpec *spec, Report *report);
 
 // NULL if there is none. An instance's address lasts until objects are next added, changed or prepared; its pose,

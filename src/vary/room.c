@@ -1,7 +1,6 @@
 #include "vary/room.h"
 
 #include "base/hash.h"
-#include "land/habitat.h"
 #include "scene/placement.h"
 
 #include <string.h>
@@ -146,9 +145,10 @@ static bool is_ground(const Terrain *terrain, Vec3 at, Ground ground)
     float cover[COVER_CHANNELS];
     terrain_cover(terrain, at.x, at.y, cover);
     bool is_water = cover[COVER_CHANNEL_WATER] > 0.5F || terrain_height(terrain, at.x, at.y) < terrain->water_level;
-    if (ground != GROUND_OFF_ROAD)
+    if (ground == GROUND_LAND || ground == GROUND_WATER)
         return is_water == (ground == GROUND_WATER);
-    return !is_water && cover[COVER_CHANNEL_ROAD] <= 0.5F && roads_clearance(&terrain->roads, at.x, at.y) >= 0;
+    bool is_paved = cover[COVER_CHANNEL_ROAD] > 0.5F || roads_clearance(&terrain->roads, at.x, at.y) < 0;
+    return !is_water && is_paved == (ground == GROUND_PAVED);
 }
 
 // Under its corners, the middles of its sides and its centre.

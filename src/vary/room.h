@@ -35,7 +35,7 @@ void room_free(Room *room);
 bool room_take(Room *room, const Footprint *footprint, Report *report);
 
 // In the order of the `ground` key's words.
-typedef enum Ground { GROUND_LAND, GROUND_OFF_ROAD, GROUND_WATER, GROUND_ANY } Ground;
+typedef enum Ground { GROUND_LAND, GROUND_OFF_ROAD, GROUND_WATER, GROUND_ANY, GROUND_PAVED } Ground;
 
 // What something asks of its place.
 typedef struct Needs {

@@ -40,6 +40,13 @@ bool scatter_read(Scatter *scatter, const DrawSection *section, Scene *scene, co
                   Report *report);
 void scatter_free(Scatter *scatter);
 
+typedef ARRAY(Scatter) Scatters;
+
+// Reads one more. They need freeing even after a failure.
+bool scatters_add(Scatters *scatters, const DrawSection *section, Scene *scene, const KeyContext *context,
+                  Report *report);
+void scatters_free(Scatters *scatters);
+
 static inline bool scatter_has_slots(const Scatter *scatter)
 {
     return scatter->spacing[0] > 0;
@@ -129,6 +136,9 @@ typedef struct Staging {
 
 // How often a place is drawn for one thing before it is given up.
 enum { PLACING_TRIES = 200 };
+
+// After this many copies in a row found no room, the rest are not tried.
+enum { MISSES_WHEN_FULL = 4 };
 
 // The ids count up from `first_id`. Notes "wanted" and "copies" in the object `record`, which is NULL for a row.
 bool scatter_copies(const Scatter *scatter, uint64_t stream, bolo_id first_id, Staging *staging, json_t *record,

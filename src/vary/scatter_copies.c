@@ -3,9 +3,6 @@
 #include "vary/slots.h"
 #include <string.h>
 
-// After this many copies in a row found no room, the rest are not tried.
-enum { MISSES_WHEN_FULL = 4 };
-
 // The share of their spacing by which neighbours in a line may overlap, as pieces set end to end do in a bend.
 #define LINE_SLACK 0.1
 #define MOST_SLACK 0.5 // metres

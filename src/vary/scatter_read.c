@@ -3,6 +3,7 @@
 
 #include "io/scene/scene_keys.h"
 #include "io/text/text.h"
+#include "vary/planting.h"
 
 #include <string.h>
 
@@ -43,6 +44,7 @@ static const KeyRow ROWS[SCATTER_KEYS] = {
     [SCATTER_SIDE]            = {.needs = SCATTER_ROAD},
     [SCATTER_SHIFT]           = {.domain = NUMBER(-1e4, 1e4)},
     [SCATTER_GROUP]           = {.domain = {UNIT_WHOLE, {1, 1000}, .count = 1}},
+    [SCATTER_PLANT]           = {.domain = NAMES},
 };
 // clang-format on
 
@@ -143,7 +145,7 @@ static bool check_mount(const Scatter *scatter, const char *name, const Scene *s
 
 static bool read_word(Scatter *scatter, size_t key, const char *text, Report *report)
 {
-    static const char *const GROUNDS[] = {"land", "off_road", "water", "any", NULL};
+    static const char *const GROUNDS[] = {"land", "off_road", "water", "any", "paved", NULL};
     static const char *const ALONGS[] = {"lanes", "verges", "pavements", "bays", NULL};
     static const char *const SIDES[] = {"both", "left", "right", NULL};
     int choice = 0;
@@ -203,6 +205,14 @@ static bool heads_by_road(const Distribution *headings)
     return false;
 }
 
+static bool check_plant_names(const Distribution *names, Report *report)
+{
+    for (size_t i = 0; i < names->alternatives.count; i++)
+        if (!value_read_choice(names->alternatives.items[i].text, PLANT_NAMES, &(int){0}, report))
+            return false;
+    return true;
+}
+
 static bool read_key(Scatter *scatter, size_t key, const char *text, const Scene *scene, Report *report)
 {
     static const char *const NONE[] = {"none", NULL};
@@ -221,6 +231,8 @@ static bool read_key(Scatter *scatter, size_t key, const char *text, const Scene
         return false;
     if (key == SCATTER_OBJECT || key == SCATTER_ROAD)
         return scatter_resolve_names(value, key, scene, report);
+    if (key == SCATTER_PLANT)
+        return check_plant_names(value, report);
     return key != SCATTER_HEADING || scatter->lines[SCATTER_ROAD] || !heads_by_road(value) ||
            FAIL(report, BOLO_ERROR_INPUT, "there is no road to follow; give one, as in 'road = main'");
 }
@@ -270,6 +282,21 @@ static bool check_copies(const Scatter *scatter, Report *report)
                     given[SCATTER_FILL] ? "fill" : "shift");
     return given[SCATTER_AREA] || given[SCATTER_ROAD] || (may_use_view && given[SCATTER_IN_VIEW]) ||
            FAIL(report, BOLO_ERROR_INPUT, "needs an area%s", may_use_view ? ", a road or in_view" : " or a road");
+}
+
+static bool check_planting(const Scatter *scatter, const Scene *scene, Report *report)
+{
+    const DrawLine *refused = scatter->copy_keys.keys.count ? scatter->copy_keys.keys.items[0].line : NULL;
+    for (size_t key = 0; key < SCATTER_KEYS; key++) {
+        bool is_for_copies = is_heat_key(key) || key == SCATTER_OBJECT || key == SCATTER_KEEP_ORIGINAL ||
+                             key == SCATTER_HEADING || key == SCATTER_TURN || key == SCATTER_HEIGHT ||
+                             key == SCATTER_ANIMATION_PHASE || key == SCATTER_GROUP || key == SCATTER_MOUNTED_ON;
+        refused = is_for_copies && scatter->lines[key] ? scatter->lines[key] : refused;
+    }
+    if (refused)
+        return FAIL(report, BOLO_ERROR_INPUT, "has plants, which are no objects, so it takes no %s", refused->key);
+    return (scene->landscape || FAIL(report, BOLO_ERROR_INPUT, "has plants, which need a [terrain]")) &&
+           check_copies(scatter, report);
 }
 
 // Unless [vary] may give them those.
@@ -335,6 +362,8 @@ static bool complete(Scatter *scatter, Scene *scene, const KeyContext *context, 
         return false;
     if (scatter->is_camera)
         return check_camera(scatter, report);
+    if (scatter->lines[SCATTER_PLANT])
+        return check_planting(scatter, scene, report);
     return find_original(scatter, scene, context, report) && check_copies(scatter, report) &&
            (scatter->lines[SCATTER_COUNT] || read_key(scatter, SCATTER_COUNT, "1", scene, report)) &&
            find_looks(scatter, scene, context, report);
@@ -363,4 +392,18 @@ void scatter_free(Scatter *scatter)
     copy_keys_free(&scatter->copy_keys);
     ARRAY_FREE(scatter->area);
     name_map_free(&scatter->overlooked);
+}
+
+bool scatters_add(Scatters *scatters, const DrawSection *section, Scene *scene, const KeyContext *context,
+                  Report *report)
+{
+    return ARRAY_PUSH(*scatters, (Scatter){0}, report) &&
+           scatter_read(&scatters->items[scatters->count - 1], section, scene, context, report);
+}
+
+void scatters_free(Scatters *scatters)
+{
+    for (size_t i = 0; i < scatters->count; i++)
+        scatter_free(&scatters->items[i]);
+    ARRAY_FREE(*scatters);
 }

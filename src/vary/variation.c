@@ -3,6 +3,7 @@
 #include "base/float_mode.h"
 #include "io/keys/named_cameras.h"
 #include "io/text/text.h"
+#include "vary/furnish.h"
 
 #include <string.h>
 
@@ -13,9 +14,10 @@ struct Variation {
     KeyContext context;
     Scene *base;
     VariedKeys keys;
-    ARRAY(Scatter) scatters; // of copies
-    Scatter camera;          // all zero if the scene has none
-    size_t before_camera;    // how many of the scatters it waits for, as its target may be among their copies
+    Scatters scatters;    // of copies
+    Scatters rows;        // only if the land varies; otherwise their copies in `base` stay
+    Scatter camera;       // all zero if the scene has none
+    size_t before_camera; // how many of the scatters it waits for, as its target may be among their copies
 };
 
 const VariedKeys *variation_keys(const Variation *variation)
@@ -76,16 +78,22 @@ static bool place_camera(const Variation *variation, uint64_t stream, Staging *s
            staging_fix_camera(staging, camera, report);
 }
 
-static bool check_ids(const Variation *variation, const Scene *scene, Report *report)
+static bool check_last_id(const Scatter *scatter, size_t last_id, Report *report)
+{
+    return last_id <= LAST_DATASET_ID ||
+           FAIL(report, BOLO_ERROR_LIMIT,
+                "%swith [scatter %s] there can be %zu objects, past the limit of %d that 16-bit ids hold",
+                scatter->section->place, scatter->section->name, last_id, LAST_DATASET_ID);
+}
+
+// As far as is known before any is placed.
+static bool check_reserved_ids(const Variation *variation, const Scene *scene, Report *report)
 {
     size_t last_id = scene->last_id;
     for (size_t i = 0; i < variation->scatters.count; i++) {
-        const Scatter *scatter = &variation->scatters.items[i];
-        last_id += scatter_reserved_ids(scatter);
-        if (last_id > LAST_DATASET_ID)
-            return FAIL(report, BOLO_ERROR_LIMIT,
-                        "%swith [scatter %s] there can be %zu objects, past the limit of %d that 16-bit ids hold",
-                        scatter->section->place, scatter->section->name, last_id, LAST_DATASET_ID);
+        last_id += scatter_reserved_ids(&variation->scatters.items[i]);
+        if (!check_last_id(&variation->scatters.items[i], last_id, report))
+            return false;
     }
     return true;
 }
@@ -99,7 +107,7 @@ static bool place_all(const Variation *variation, uint64_t stream, Scene *scene,
         scatter_set_originals_aside(&variation->scatters.items[i], scene, true);
     Staging staging = {.scene = scene, .context = &variation->context};
     bolo_id first_id = scene->last_id + 1;
-    bool ok = check_ids(variation, scene, report) && scene_check_motion(scene, report) &&
+    bool ok = check_reserved_ids(variation, scene, report) && scene_check_motion(scene, report) &&
               room_survey(&staging.room, scene, report) &&
               (variation->before_camera || place_camera(variation, stream, &staging, draws, report));
     for (size_t i = 0; ok && i < count; i++) {
@@ -108,12 +116,22 @@ static bool place_all(const Variation *variation, uint64_t stream, Scene *scene,
         json_t *record = json_object();
         ok = note_value(draws->scatters, name, record, report) &&
              scatter_copies(scatter, stream_of(stream, name), first_id, &staging, record, report) &&
+             check_last_id(scatter, scene->last_id, report) &&
              (i + 1 != variation->before_camera || place_camera(variation, stream, &staging, draws, report));
         first_id += (bolo_id)scatter_reserved_ids(scatter);
         first_id = first_id > scene->last_id ? first_id : scene->last_id + 1;
     }
     room_free(&staging.room);
     return ok && scene_prepare(scene, report);
+}
+
+// Rows are placed before the keys of objects are drawn, which so reach their copies as they always do.
+static bool draw_keys(const Variation *variation, uint64_t stream, Scene *scene, json_t *values, Report *report)
+{
+    const KeyContext *context = &variation->context;
+    return vary_draw_land(&variation->keys, stream, scene, context, values, report) &&
+           (!variation->rows.count || rows_place_anew(&variation->rows, scene, context, report)) &&
+           vary_draw(&variation->keys, stream, scene, context, values, report) && scene_prepare(scene, report);
 }
 
 static Scene *draw_quietly(const Variation *variation, uint64_t stream, int threads, Draws *draws, Report *report)
@@ -125,8 +143,8 @@ static Scene *draw_quietly(const Variation *variation, uint64_t stream, int thre
         return NULL;
     scene->threads = threads;
     scene->first_frame = stream;
-    if (vary_draw(&variation->keys, stream_of(stream, "vary"), scene, &variation->context, draws->values, report) &&
-        scene_prepare(scene, report) && place_all(variation, stream_of(stream, "scatter"), scene, draws, report)) {
+    if (draw_keys(variation, stream_of(stream, "vary"), scene, draws->values, report) &&
+        place_all(variation, stream_of(stream, "scatter"), scene, draws, report)) {
         scene->warned = (Warned){scene->rules->specs.count, ALL_FIELDS, ALL_FIELDS, true};
         return scene;
     }
@@ -212,13 +230,20 @@ static bool read_section(Variation *variation, const DrawSection *section, Repor
 {
     if (!*section->name)
         return vary_read(&variation->keys, section, variation->base, &variation->context, report);
-    if (section->is_row) // its copies are in the scene
+    if (section->is_row)
         return true;
     if (is_camera_scatter(section->name))
         return scatter_read(&variation->camera, section, variation->base, &variation->context, report);
-    return ARRAY_PUSH(variation->scatters, (Scatter){0}, report) &&
-           scatter_read(&variation->scatters.items[variation->scatters.count - 1], section, variation->base,
-                        &variation->context, report);
+    return scatters_add(&variation->scatters, section, variation->base, &variation->context, report);
+}
+
+static bool read_rows(Variation *variation, const DrawSections *all, Report *report)
+{
+    for (size_t i = 0; i < all->sections.count; i++)
+        if (all->sections.items[i].is_row &&
+            !scatters_add(&variation->rows, &all->sections.items[i], variation->base, &variation->context, report))
+            return false;
+    return true;
 }
 
 // What a scatter has done in the trial frames so far.
@@ -287,7 +312,8 @@ static bool load(Variation *variation, const Scene *scene, Report *report)
     for (size_t i = 0; draw_sections && i < draw_sections->sections.count; i++)
         if (!read_section(variation, &draw_sections->sections.items[i], report))
             return false;
-    return !draw_sections || (check_targets(variation, report) && try_frames(variation, report));
+    return !draw_sections || ((!vary_changes_land(&variation->keys) || read_rows(variation, draw_sections, report)) &&
+                              check_targets(variation, report) && try_frames(variation, report));
 }
 
 Variation *variation_create(const Scene *scene, const KeyContext *context, Report *report)
@@ -310,9 +336,8 @@ void variation_destroy(Variation *variation)
 {
     if (!variation)
         return;
-    for (size_t i = 0; i < variation->scatters.count; i++)
-        scatter_free(&variation->scatters.items[i]);
-    ARRAY_FREE(variation->scatters);
+    scatters_free(&variation->scatters);
+    scatters_free(&variation->rows);
     scatter_free(&variation->camera);
     vary_free(&variation->keys);
     scene_destroy(variation->base);

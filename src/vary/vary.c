@@ -149,12 +149,13 @@ bool vary_set(const VariedKey *key, const Drawn *drawn, Scene *scene, const KeyC
 }
 
 // A preset gives way to the keys beside it, and a date or a time of day changes a part of the time.
-typedef enum Turn { TURN_PRESET, TURN_SETTINGS, TURN_TIME_PARTS, TURN_OTHERS } Turn;
+typedef enum Turn { TURN_PRESET, TURN_SETTINGS, TURN_TIME_PARTS, TURN_LAND, TURN_OTHERS } Turn;
 
 static Turn turn_of(const VariedKey *key)
 {
-    if (key->use.section->target != TARGET_SETTINGS)
-        return TURN_OTHERS;
+    const TargetKind target = key->use.section->target;
+    if (target != TARGET_SETTINGS)
+        return target == TARGET_TERRAIN || target == TARGET_ROAD ? TURN_LAND : TURN_OTHERS;
     return key->kind != VARIED_KEY ? TURN_TIME_PARTS : key->use.key->type == VALUE_PRESET ? TURN_PRESET : TURN_SETTINGS;
 }
 
@@ -193,6 +194,20 @@ static bool draw_settings(const Drawing *drawing, uint64_t stream, Report *repor
         settings_assign(settings, &before);
     settings_free(&before);
     return ok;
+}
+
+bool vary_changes_land(const VariedKeys *keys)
+{
+    for (size_t i = 0; i < keys->count; i++)
+        if (turn_of(&keys->items[i]) == TURN_LAND)
+            return true;
+    return false;
+}
+
+bool vary_draw_land(const VariedKeys *keys, uint64_t stream, Scene *scene, const KeyContext *context, json_t *values,
+                    Report *report)
+{
+    return draw_turn(&(Drawing){keys, scene, context, values}, TURN_LAND, stream, report);
 }
 
 bool vary_draw(const VariedKeys *keys, uint64_t stream, Scene *scene, const KeyContext *context, json_t *values,

@@ -24,7 +24,12 @@ bool vary_read(VariedKeys *keys, const DrawSection *section, const Scene *scene,
                Report *report);
 void vary_free(VariedKeys *keys);
 
-// Sets the keys, and notes what was drawn in the object `values`.
+// Whether any is a key of [terrain] or [road].
+bool vary_changes_land(const VariedKeys *keys);
+
+// The first sets those keys, and the second all others. They note what was drawn in the object `values`.
+bool vary_draw_land(const VariedKeys *keys, uint64_t stream, Scene *scene, const KeyContext *context, json_t *values,
+                    Report *report);
 bool vary_draw(const VariedKeys *keys, uint64_t stream, Scene *scene, const KeyContext *context, json_t *values,
                Report *report);
 

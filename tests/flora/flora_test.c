@@ -34,7 +34,7 @@ static Flora *prepared(Flora *flora, const char *pattern, const MaterialSpec *ru
 static Flora *trees_of(TreeKind kind, const Model *model)
 {
     Report report = {0};
-    Flora *flora = flora_create_trees(kind, model, false, &report);
+    Flora *flora = flora_create_trees(kind, model, 0, &report);
     ASSERT_OK(flora, report);
     return prepared(flora, NULL, NULL);
 }
@@ -116,7 +116,7 @@ START_TEST(generated_trees_hide_as_much_at_every_detail)
 
 START_TEST(bushes_and_bare_trees_do_too)
 {
-    Flora *flora = prepared(flora_create_trees(TREES_BROADLEAF, NULL, true, &(Report){0}), NULL, NULL);
+    Flora *flora = prepared(flora_create_trees(TREES_BROADLEAF, NULL, WITH_BUSHES, &(Report){0}), NULL, NULL);
     ck_assert_int_eq(flora->first_in_winter, INDIVIDUALS + BUSH_INDIVIDUALS + 1);
     for (int i = INDIVIDUALS; i < flora->first_in_winter; i++) {
         ck_assert(flora->species[i].height > 1.3F && flora->species[i].height < 3);

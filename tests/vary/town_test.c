@@ -3,6 +3,7 @@
 #include "app/session/session_journal.h"
 #include "render/viewpoint.h"
 #include "scene/placement.h"
+#include "support/rendering.h"
 #include "support/shell.h"
 #include "support/support.h"
 
@@ -469,7 +470,111 @@ START_TEST(an_object_follows_a_chain_of_mounts)
     close_town(&town);
 }
 
+// ---- Changing land and plants ---------------------------------------------------------------------------------------
+
+// The first slot is half a spacing along the left verge, 1 m behind the pavement.
+START_TEST(rows_follow_a_road_that_varies)
+{
+    Town town;
+    open_town(&town, "[row posts]\nclass = man\nroad = street_a\nalong = verges\nspacing = 10\n"
+                     "[row trees]\nplant = bush\nroad = street_a\nalong = verges\nspacing = 50\noffset = 9\n"
+                     "[vary]\nroad street_a.width = uniform 4 20\nclass man.label = false\n");
+    for (int frame = 0; frame < 3; frame++) {
+        draw(&town, frame);
+        const Scene *scene = town.renderer->scene;
+        const double kerb = scene->roads.items[0].width / 2;
+        ck_assert_uint_eq(count_of(&town, "posts"), 20);
+        assert_pose(copy_of(&town, "posts", 0), (Vec3){-45, kerb + 3, 0.9}, 180);
+        ck_assert(!copy_of(&town, "posts", 0)->object->merged.label);
+        ck_assert_uint_eq(scene->landscape->trees.plants.count, 4);
+        ck_assert_double_eq_tol(scene->landscape->trees.plants.items[0].position[1], 200 - kerb - 9, 1e-4);
+    }
+    close_town(&town);
+}
+
+START_TEST(the_terrain_says_which_side_traffic_keeps_to)
+{
+    Town town;
+    open_town(&town, "[scatter cars]\nclass = car\nroad = street_a\nspacing = 20\n[vary]\nterrain.traffic = left\n");
+    draw(&town, 0);
+    assert_pose(copy_of(&town, "cars", 0), (Vec3){-40, 2, 0.75}, 0);
+    close_town(&town);
+}
+
+START_TEST(paved_ground_is_the_street_and_its_pavements)
+{
+    Town town;
+    open_town(&town, "[scatter men]\nclass = man\narea = -40 -30, 40 30\nground = paved\ncount = 40\n");
+    draw(&town, 0);
+    int on_pavement = 0;
+    for (size_t i = 0; i < 40; i++) {
+        const Vec3 at = copy_of(&town, "men", i)->position;
+        ck_assert_double_le(fabs(at.y), 5.8);
+        ck_assert_double_eq_tol(at.z, fabs(at.y) > 4 ? 1.02 : 0.9, 1e-6);
+        on_pavement += fabs(at.y) > 4;
+    }
+    ck_assert(on_pavement > 0 && on_pavement < 40);
+    close_town(&town);
+}
+
+static int pixels_nearer_than(bolo_renderer *renderer, float depth)
+{
+    const bolo_frame *frame = render_frame(renderer);
+    int count = 0;
+    for (int i = 0; i < frame->width * frame->height; i++)
+        count += frame->depth[i] > 0 && frame->depth[i] < depth;
+    return count;
+}
+
+START_TEST(a_row_plants_trees_that_take_room_and_shed_their_leaves)
+{
+    Town town;
+    open_town(&town, "[row trees]\nplant = sapling\nroad = street_a\nalong = pavements\nspacing = 20\n"
+                     "[scatter men]\nclass = man\nroad = street_a\nalong = pavements\nspacing = 4\n");
+    draw(&town, 0);
+    const Plants *trees = &town.renderer->scene->landscape->trees;
+    ck_assert_uint_eq(trees->plants.count, 10);
+    ck_assert_mem_eq(trees->plants.items[0].position, ((float[]){160, 195, 0.12F}), 3 * sizeof(float));
+    ck_assert_uint_eq(count_of(&town, "men"), 50 - 10);
+
+    // Up at the crown at (0, -5), with only sky behind it.
+    set_key(town.renderer, "camera.position", "0 -15 2");
+    set_key(town.renderer, "camera.look_at", "0 -5 5.5");
+    set_key(town.renderer, "camera.fov", "15");
+    set_key(town.renderer, "environment.season", "summer");
+    const int in_leaf = pixels_nearer_than(town.renderer, 14);
+    set_key(town.renderer, "environment.season", "winter");
+    const int bare = pixels_nearer_than(town.renderer, 14);
+    ck_assert_msg(in_leaf > 32 * 24 / 2 && bare > 0 && bare < in_leaf / 2, "%d and %d", in_leaf, bare);
+    close_town(&town);
+}
+
 // ---- Mistakes -------------------------------------------------------------------------------------------------------
+
+// The two originals have the first ids. `kept` sets its own aside however few it places, and the slots' come after.
+static bool try_ids(Town *town, int kept, int slots)
+{
+    char text[256];
+    snprintf(text, sizeof text,
+             "[scatter kept]\nclass = man\narea = 0 50, 2 52\ncount = choice 0 0 0 0 0 0 0 %d\n"
+             "[scatter slots]\nclass = man\narea = 0 20, %d 22\nspacing = 2\n",
+             kept, 2 * slots);
+    const bool ok = try_open(town, text);
+    close_town(town);
+    return ok;
+}
+
+START_TEST(the_last_id_is_65535)
+{
+    Town town;
+    ASSERT_OK(try_ids(&town, 65530, 3), town.report);
+    ck_assert(!try_ids(&town, 65530, 4));
+    ASSERT_CONTAINS(town.report.message, "with [scatter slots] there can be 65536 objects");
+    ck_assert(!try_ids(&town, 65533, 1));
+    ASSERT_CONTAINS(town.report.message, "with [scatter slots] there can be 65536 objects");
+    ck_assert(!try_ids(&town, 65534, 1));
+    ASSERT_CONTAINS(town.report.message, "with [scatter kept] there can be 65536 objects");
+}
 
 #define MEN "[row men]\nclass = man\n"
 
@@ -500,6 +605,9 @@ static const struct {
     {MEN "like = men", 2, "first key"},
     {MEN "[row more]\nlike = man", 3, "did you mean 'men'"},
     {MEN "[scatter more]\nlike = men", 3, "no earlier [scatter]"},
+    {"[row a]\nplant = choice bush oak\nroad = street_a", 1, "oak"},
+    {"[row a]\nplant = bush\nroad = street_a\nclass = car", 0, "takes no class"},
+    {"[scatter a]\nplant = bush", 1, "only for a [row]"},
     {"[row a]\nclass = none\nroad = street_a", 0, "has no model"},
     {"[scatter camera]\nroad = street_a\nelevation = 30", 0, "needs a distance"},
     {"[object a]\nmodel = box\nmounted_on = b", 2, "no object named 'b'"},
@@ -540,5 +648,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, riders_out_of_view_are_spared);
     tcase_add_test(tests, a_camera_keeps_out_of_what_overhangs);
     tcase_add_test(tests, an_object_follows_a_chain_of_mounts);
+    tcase_add_test(tests, rows_follow_a_road_that_varies);
+    tcase_add_test(tests, the_terrain_says_which_side_traffic_keeps_to);
+    tcase_add_test(tests, paved_ground_is_the_street_and_its_pavements);
+    tcase_add_test(tests, a_row_plants_trees_that_take_room_and_shed_their_leaves);
+    tcase_add_test(tests, the_last_id_is_65535);
     tcase_add_loop_test(tests, mistakes_are_found_at_load, 0, COUNT_OF(MISTAKES));
 }

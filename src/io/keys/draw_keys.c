@@ -66,6 +66,7 @@ static const ScatterName SCATTER_NAMES[SCATTER_KEYS] = {
     [SCATTER_GROUP]           = {"group",           FOR_COPIES},
     [SCATTER_MOUNTED_ON]      = {"mounted_on",      FOR_COPIES},
     [SCATTER_SEED]            = {"seed",            FOR_ROW},
+    [SCATTER_PLANT]           = {"plant",           FOR_ROW},
 };
 // clang-format on
 
@@ -84,7 +85,7 @@ static bool refuse_user(const char *name, unsigned users, unsigned user, Report 
     return FAIL(report, BOLO_ERROR_INPUT, "%s is %s", name,
                 user == FOR_CAMERA    ? "not for [scatter camera]"
                 : users == FOR_CAMERA ? "only for [scatter camera]"
-                : users == FOR_ROW    ? "only for a [row]; a scatter has its dataset's"
+                : users == FOR_ROW    ? "only for a [row]"
                                       : "not for a [row], which is placed before any camera");
 }
 

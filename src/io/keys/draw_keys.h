@@ -46,6 +46,7 @@ typedef enum ScatterKey {
     SCATTER_GROUP,
     SCATTER_MOUNTED_ON,
     SCATTER_SEED,
+    SCATTER_PLANT,
     SCATTER_KEYS // also stands for any other key of [object]
 } ScatterKey;
 

@@ -83,7 +83,6 @@ _SUBSTANCES = {
     "lamp": Substance("plastic", 0.6, ("heat_ratio 1 0 0 0",)),
     "housing": Substance("steel", 0.3, ("thickness 0.004", "heat_ratio 0.5 0 0 0")),
     "leaves": Substance("leaves", 0.15),
-    "trunk": Substance("trunk", 0.15),
 }
 
 
