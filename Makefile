@@ -11,6 +11,8 @@
 # make test-released  checks that nothing released is gone; `make released` lists what is new
 # make test-cluster   a sharded dataset on a private Slurm, as root
 # make test-coco      checks a dataset's labels with pycocotools
+# make test-ros       writes ROS 2 bags, and reads them back with rosbags
+# make test-gazebo    converts worlds, and serves images beside a running Gazebo
 # make test-faults    fails each allocation of the library in turn
 # make test-soak      checks that memory stays flat over 100,000 frames
 # make fuzz           runs libFuzzer on the parsers
@@ -46,6 +48,7 @@ include mk/demo.mk
 include mk/gl.mk
 include mk/bench.mk
 include mk/coco.mk
+include mk/gazebo.mk
 include mk/install.mk
 include mk/released.mk
 
