@@ -54,9 +54,10 @@ typedef struct Lighting {
     const vfloat3 *normal; // NULL for foliage, which faces every way
     const vint *samples;   // as in MeshPoints; NULL if each point stands for a whole pixel
     const vfloat *waves;   // how high they are, from 1 on open water; NULL where there is none
-    vfloat3 ray[BATCH];    // unit
-    vfloat pixel[BATCH];   // metres that one spans
-    vfloat size[BATCH];    // metres that a pixel blurs over
+    bool is_wet_street;
+    vfloat3 ray[BATCH];  // unit
+    vfloat pixel[BATCH]; // metres that one spans
+    vfloat size[BATCH];  // metres that a pixel blurs over
     vfloat half_time[BATCH];
     Basking finishes[COVER_COUNT];
     int finish_count;

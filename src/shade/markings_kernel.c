@@ -2,12 +2,12 @@
 #include "shade/paving_kernel.h"
 
 typedef struct Paint {
-    float dark;
+    float dark, dense;
     float left, patchiness; // the share that has not worn away, and how that varies
 } Paint;
 
-// A town's is thick, and often renewed.
-static const Paint THIN_PAINT = {-7, 0.6F, 0.22F}, THICK_PAINT = {-21, 0.78F, 0.17F};
+// A town's is thick, and often renewed. It takes in less sun but keeps it longer, so that little of it shows at night.
+static const Paint THIN_PAINT = {-7, -1, 0.6F, 0.22F}, THICK_PAINT = {-13, 8, 0.78F, 0.17F};
 
 static const float LINE_WIDTH = 0.12F;
 
@@ -24,7 +24,7 @@ SIMD_INLINE void add_paint(const Marking *at, vfloat coverage, Paint paint, Mott
     const vfloat unworn = vf_clamp(
         vf_fma(at->grain->grit.dense + at->grain->streak.dense, vf_splat(paint.patchiness), vf_splat(paint.left)), 0,
         1);
-    add_mark(mottle, coverage * unworn, paint.dark, -1);
+    add_mark(mottle, coverage * unworn, paint.dark, paint.dense);
 }
 
 // ---- Lanes ----------------------------------------------------------------------------------------------------------

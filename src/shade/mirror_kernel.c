@@ -45,8 +45,11 @@ SIMD_INLINE vfloat ray_count(const Lighting *lighting, int i)
     }
     const vmask is_polished =
         vm_and(vf_less(lighting->emitter[i].emissivity, vf_splat(0.7F)), vf_less(vf_splat(0.5F), share));
-    const vint rough =
+    vint rough =
         vi_select(is_polished, quarters, vi_select(vf_less(share, vf_splat(0.2F)), vi_splat(1), (quarters + 1) >> 1));
+    if (lighting
+            ->is_wet_street) // lamps and windows would show in speckles: one ray up to a share of 8%, eight from 20%
+        rough = vf_truncate(vf_clamp(vf_fma(share, vf_splat(50), vf_splat(-2)), 1, 8));
     return vf_select(is_wanted, vf_select(is_rough(lighting, i), vi_to_float(rough), vf_splat(1)), vf_splat(0));
 }
 

@@ -17,6 +17,7 @@ static Lighting *start_lighting(const Shading *shading, const Batch *batch, cons
     lighting->instance = NO_INSTANCE;
     lighting->normal = NULL;
     lighting->samples = NULL;
+    lighting->is_wet_street = false;
     lighting->finish_count = 0;
     lighting->has_glow = false;
     for (int i = 0, count = batch->count; i < count; i++) {
@@ -256,6 +257,7 @@ static void shade_ground(const Shading *shading, GroundPoints *ground, Batch *ba
         water |= lying[COVER_CHANNEL_WATER][i];
         ground->weights[COVER_CHANNEL_WATER][i] *= (float)cover_substance(shading->world, SURFACE_WATER)->unevenness;
     }
+    lighting->is_wet_street = shading->terrain->roads.is_urban && shading->world->covers[SURFACE_ROAD]->wet > 0;
     radiate(lighting, water ? ground->weights[COVER_CHANNEL_WATER] : NULL, batch->result);
 }
 

@@ -47,6 +47,46 @@ START_TEST(paint_and_pavements_are_cooler_than_asphalt_in_the_sun)
     bolo_destroy(renderer);
 }
 
+// A real road with a seam has a deviation of 0.5 K at night, and two halves that differ by 1 K would have as much.
+START_TEST(a_crossing_is_faint_at_night)
+{
+    renderer = renderer_from(NIGHT TOWN ABOVE);
+    double contrast = 0;
+    for (int i = 0; i < 8; i++) {
+        set_key(renderer, "camera.position", "8 %f 20", -2 + 0.5 * i);
+        set_key(renderer, "camera.look_at", "8 %f 0", -2 + 0.5 * i);
+        const bolo_frame *frame = render_frame(renderer);
+        contrast += (i % 2 ? -0.25 : 0.25) * spread_of(frame, frame->temperature).mean;
+    }
+    ck_assert_msg(contrast > 0.2 && contrast < 0.9, "%g K", contrast);
+    bolo_destroy(renderer);
+}
+
+// The RMS difference between neighbours along a row.
+static double speckle(void)
+{
+    const bolo_frame *frame = render_frame(renderer);
+    double sum = 0;
+    for (int y = 0; y < frame->height; y++)
+        for (int x = 1; x < frame->width; x++)
+            sum += pow(temperature_at(frame, x, y) - temperature_at(frame, x - 1, y), 2);
+    return sqrt(sum / (frame->height * (frame->width - 1)));
+}
+
+// The bar is wider than the view, so that its true reflection is the same all along a row. Four times as
+// many rays halve the error, or better, since they are stratified.
+START_TEST(a_wet_street_mirrors_a_hot_bar_smoothly)
+{
+    renderer = renderer_from(NIGHT "rain = 2\n" ROAD EVEN "[road a]\npoints = -99 0, 99 0\nwidth = 40\n"
+                                   "[object bar]\nmodel = box\nposition = 20 0 2\nscale = 0.2 40 0.3\n"
+                                   "internal_temperature.0 = 80\n"
+                                   "[camera]\nwidth = 32\nheight = 32\nfov = 6\nposition = 0 0 2\nlook_at = 10 0 0\n");
+    const double on_road = speckle();
+    set_key(renderer, "road a.pavement", "2");
+    ck_assert_double_lt(speckle(), on_road / 2);
+    bolo_destroy(renderer);
+}
+
 START_TEST(the_stop_line_changes_sides_with_the_traffic)
 {
     renderer = renderer_from(NOON TOWN ABOVE);
@@ -105,6 +145,8 @@ START_TEST(a_crossing_keeps_its_mean_from_afar)
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, paint_and_pavements_are_cooler_than_asphalt_in_the_sun);
+    tcase_add_test(tests, a_crossing_is_faint_at_night);
+    tcase_add_test(tests, a_wet_street_mirrors_a_hot_bar_smoothly);
     tcase_add_test(tests, the_stop_line_changes_sides_with_the_traffic);
     tcase_add_test(tests, a_lamp_is_lit_from_sunset);
     tcase_add_test(tests, a_pavement_stops_at_the_other_street_and_turns_a_round_corner);
