@@ -1,5 +1,4 @@
-// Oaks, saplings and bushes: clumps of leaves on the lobes of a dome, and limbs that fork again and again to reach
-// them.
+// Broadleaved trees and bushes: clumps of leaves on a dome, and limbs that fork again and again to reach them.
 #include "base/dice.h"
 #include "flora/growth.h"
 
@@ -140,6 +139,30 @@ static void grow_twigs(Sketch *sketch, int shape, int level)
     }
 }
 
+// Or a few shoots, each with three that branch off it, and so on. Fewer generations are wider, and hide as much.
+static void grow_shoots(Sketch *sketch, int shape, int level)
+{
+    enum { LEADERS = 4, BRANCHES = 3, MOST_SHOOTS = LEADERS * (1 + 3 + 9 + 27) };
+    static const int SHOOTS[SPRAY_LEVELS] = {MOST_SHOOTS, LEADERS * (1 + 3 + 9), 2 * LEADERS, LEADERS};
+    const double AREA = 0.5;
+    Vec3 roots[MOST_SHOOTS], spans[MOST_SHOOTS];
+    double squares = 0;
+    for (int i = 0; i < SHOOTS[level]; i++) {
+        Dice dice = dice_at(3, shape, i);
+        const int parent = (i - LEADERS) / BRANCHES;
+        const Vec3 lead = i < LEADERS ? (Vec3){0, 0, 1.2} : spans[parent];
+        const Vec3 way = vec3_along(vec3_normalize(lead), dice_direction(&dice), i < LEADERS ? 1.3 : 0.75);
+        roots[i] = i < LEADERS ? (Vec3){0, 0, 0} : vec3_along(roots[parent], lead, dice_roll(&dice, 0.15, 0.7));
+        spans[i] = vec3_scale(vec3_normalize(way), vec3_length(lead) * (i < LEADERS ? 1 : dice_roll(&dice, 0.5, 0.75)));
+        squares += vec3_dot(spans[i], spans[i]);
+    }
+    sketch->material = TREE_TRUNK;
+    for (int i = 0; i < SHOOTS[level]; i++) {
+        Dice dice = dice_at(4, shape, i);
+        add_twig(sketch, roots[i], vec3_add(roots[i], spans[i]), AREA * vec3_length(spans[i]) / squares, &dice);
+    }
+}
+
 // ---- Crowns ---------------------------------------------------------------------------------------------------------
 
 static Vec3 mean_of(const Vec3 *points, int count)
@@ -233,20 +256,31 @@ static void plan_oak(Foliage *foliage, uint64_t seed)
     set_clumps(foliage, centres, MAX_SPRAYS, 1.05, &dice);
 }
 
-enum { SHRUB_CLUMPS = 32 };
-
-// As streets have them: a narrow crown that people pass under.
-static void plan_sapling(Foliage *foliage, uint64_t seed)
+// As streets have them: an upright crown that people pass under. Its semi-axes are about `width` and `depth`.
+static void plan_pruned(Foliage *foliage, uint64_t seed, int count, double width, double depth, double clump_radius)
 {
     Dice dice = {seed};
-    const double width = dice_roll(&dice, 1.4, 1.8), depth = dice_roll(&dice, 1.9, 2.4);
+    width *= dice_roll(&dice, 0.88, 1.12);
+    depth *= dice_roll(&dice, 0.88, 1.12);
     const Vec3 middle = vec3_add(oak_fork(seed), (Vec3){0, 0, 0.8 * depth});
-    Vec3 centres[SHRUB_CLUMPS];
-    for (int i = 0; i < SHRUB_CLUMPS; i++) {
-        const Vec3 direction = vec3_mul(on_dome(i, SHRUB_CLUMPS, -0.75, &dice), (Vec3){width, width, depth});
+    Vec3 centres[MAX_SPRAYS];
+    for (int i = 0; i < count; i++) {
+        const Vec3 direction = vec3_mul(on_dome(i, count, -0.75, &dice), (Vec3){width, width, depth});
         centres[i] = vec3_along(middle, direction, dice_roll(&dice, 0.45, 1));
     }
-    set_clumps(foliage, centres, SHRUB_CLUMPS, 0.72, &dice);
+    set_clumps(foliage, centres, count, clump_radius, &dice);
+}
+
+enum { SHRUB_CLUMPS = 32 };
+
+static void plan_lime(Foliage *foliage, uint64_t seed)
+{
+    plan_pruned(foliage, seed, MAX_SPRAYS, 4.2, 5.2, 0.9);
+}
+
+static void plan_sapling(Foliage *foliage, uint64_t seed)
+{
+    plan_pruned(foliage, seed, SHRUB_CLUMPS, 1.6, 2.15, 0.72);
 }
 
 static void plan_bush(Foliage *foliage, uint64_t seed)
@@ -349,8 +383,14 @@ static void grow_shrub_wood(Sketch *sketch, const Foliage *foliage, uint64_t see
         add_limb(&(Wood){sketch, foliage, seed, THINNEST[detail], 3}, (Vec3){0, 0, -0.2}, first, 8);
 }
 
-const Habit OAK = {plan_oak, grow_oak_wood, grow_clump, false}, BARE_OAK = {plan_oak, grow_bare_wood, grow_twigs, true};
-const Habit SAPLING = {plan_sapling, grow_oak_wood, grow_clump, false},
-            BARE_SAPLING = {plan_sapling, grow_bare_wood, grow_twigs, true};
-const Habit BUSH = {plan_bush, grow_shrub_wood, grow_clump, false},
-            HEDGE = {plan_hedge, grow_shrub_wood, grow_clump, false};
+// clang-format off
+static const Habit BARE_OAK     = {plan_oak,     grow_bare_wood, grow_twigs,  WILD_LEAF_PIXELS,   .is_lacy = true};
+static const Habit BARE_LIME    = {plan_lime,    grow_bare_wood, grow_shoots, STREET_LEAF_PIXELS, .is_lacy = true};
+static const Habit BARE_SAPLING = {plan_sapling, grow_bare_wood, grow_shoots, STREET_LEAF_PIXELS, .is_lacy = true};
+
+const Habit OAK     = {plan_oak,     grow_oak_wood,   grow_clump, WILD_LEAF_PIXELS,   .in_winter = &BARE_OAK};
+const Habit LIME    = {plan_lime,    grow_oak_wood,   grow_clump, STREET_LEAF_PIXELS, .in_winter = &BARE_LIME};
+const Habit SAPLING = {plan_sapling, grow_oak_wood,   grow_clump, STREET_LEAF_PIXELS, .in_winter = &BARE_SAPLING};
+const Habit BUSH    = {plan_bush,    grow_shrub_wood, grow_clump, WILD_LEAF_PIXELS,   .in_winter = NULL};
+const Habit HEDGE   = {plan_hedge,   grow_shrub_wood, grow_clump, WILD_LEAF_PIXELS,   .in_winter = NULL};
+// clang-format on

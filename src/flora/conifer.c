@@ -149,4 +149,4 @@ static void grow_spruce_wood(Sketch *sketch, const Foliage *foliage, uint64_t se
     sketch_tube(sketch, (Joint[]){{{0, 0, height - 1.1}, 0.14}, top}, 2, 3, 0); // the leader
 }
 
-const Habit SPRUCE = {plan_spruce, grow_spruce_wood, grow_bough, false};
+const Habit SPRUCE = {plan_spruce, grow_spruce_wood, grow_bough, .leaf_pixels = WILD_LEAF_PIXELS};

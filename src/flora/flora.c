@@ -207,6 +207,8 @@ static bool grow_species(Flora *flora, const Habit *habit, int individual, Repor
     Sprays *sprays = shared_create_block(sizeof *sprays, 0, 1, report);
     if (!(species->sprays = sprays))
         return false;
+    sprays->habit = habit;
+    sprays->individual = individual;
     habit->plan(&sprays->foliage, seed);
     double pixel_scale = 1;
     for (int detail = 0; detail < GROWN_DETAILS; detail++) {
@@ -241,17 +243,16 @@ static void add_twin(Flora *flora, const Species *species)
 }
 
 // Both seasons' plants stand in one tree of boxes.
-static bool add_winter(Flora *flora, int first_oak, Report *report)
+static bool add_winter(Flora *flora, Report *report)
 {
     const int count = flora->first_in_winter = flora->count;
     for (int i = 0; i < count; i++) {
-        const bool is_oak = i >= first_oak && i < flora->tree_count;
-        if (!is_oak && i < flora->first_sapling) {
+        const Sprays *sprays = flora->species[i].sprays;
+        if (!sprays->habit->in_winter) {
             add_twin(flora, &flora->species[i]);
             continue;
         }
-        if (!grow_species(flora, is_oak ? &BARE_OAK : &BARE_SAPLING, i - (is_oak ? first_oak : flora->first_sapling),
-                          report))
+        if (!grow_species(flora, sprays->habit->in_winter, sprays->individual, report))
             return false;
         widen_box(&flora->species[i].box, &flora->species[count + i].box, &flora->species[i].to_plant);
     }
@@ -272,13 +273,16 @@ static bool grow_trees(Flora *flora, TreeKind kind, unsigned extras, Report *rep
         !grow_individuals(flora, &OAK, has_oaks * INDIVIDUALS, report))
         return false;
     flora->tree_count = flora->count;
-    const bool has_bushes = extras & WITH_BUSHES, has_saplings = extras & WITH_SAPLINGS;
+    const bool has_bushes = extras & WITH_BUSHES, has_saplings = extras & WITH_SAPLINGS,
+               has_limes = extras & WITH_LIMES;
     flora->bush_count = has_bushes * BUSH_INDIVIDUALS;
     flora->first_sapling = flora->count + flora->bush_count + has_bushes;
+    flora->first_lime = flora->first_sapling + has_saplings * INDIVIDUALS;
     return grow_individuals(flora, &BUSH, flora->bush_count, report) &&
            grow_individuals(flora, &HEDGE, has_bushes, report) &&
            grow_individuals(flora, &SAPLING, has_saplings * INDIVIDUALS, report) &&
-           (!(has_oaks || has_saplings) || add_winter(flora, has_spruces * INDIVIDUALS, report));
+           grow_individuals(flora, &LIME, has_limes * INDIVIDUALS, report) &&
+           (!(has_oaks || has_saplings || has_limes) || add_winter(flora, report));
 }
 
 static bool grow_tufts(Flora *flora, int individual, Report *report)

@@ -6,8 +6,8 @@
 #include "flora/outline.h"
 
 // Each generated kind of tree comes in INDIVIDUALS shapes. Mixed trees list the conifers first. After the trees come
-// bushes, a piece of hedge and saplings.
-enum { INDIVIDUALS = 3, BUSH_INDIVIDUALS = 2, SEASON_SPECIES = 3 * INDIVIDUALS + BUSH_INDIVIDUALS + 1 };
+// bushes, a piece of hedge, saplings and limes.
+enum { INDIVIDUALS = 3, BUSH_INDIVIDUALS = 2, SEASON_SPECIES = 4 * INDIVIDUALS + BUSH_INDIVIDUALS + 1 };
 enum { MAX_SPECIES = 2 * SEASON_SPECIES };
 
 typedef enum TreeKind { TREES_MIXED, TREES_CONIFER, TREES_BROADLEAF, TREES_NONE, TREES_MODEL } TreeKind;
@@ -29,6 +29,8 @@ typedef struct PlantDetail {
 // A generated plant's foliage, under two levels of boxes.
 typedef struct Sprays {
     Shared shared;
+    const Habit *habit;
+    int individual;
     Foliage foliage;
     BoxGroup top, groups[MAX_SPRAYS / PLANT_GROUP];
 } Sprays;
@@ -52,12 +54,12 @@ typedef struct Flora {
     Species species[MAX_SPECIES];
     int count;
     int tree_count, bush_count; // the hedge comes next, if there are bushes
-    int first_sapling;
+    int first_sapling, first_lime;
     int first_in_winter; // from there on all come again as they are in winter; 0 if none changes
 } Flora;
 
 // What else a flora of trees has.
-enum { WITH_BUSHES = 1, WITH_SAPLINGS = 2 };
+enum { WITH_BUSHES = 1, WITH_SAPLINGS = 2, WITH_LIMES = 4 };
 
 // `model` is for TREES_MODEL, which has nothing else of its own.
 Flora *flora_create_trees(TreeKind kind, const Model *model, unsigned extras, Report *report);

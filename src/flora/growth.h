@@ -34,11 +34,17 @@ typedef struct Habit {
     void (*plan)(Foliage *foliage, uint64_t seed);
     void (*grow_wood)(Sketch *sketch, const Foliage *foliage, uint64_t seed, int detail);
     void (*grow_spray)(Sketch *sketch, int shape, int level);
-    bool is_lacy; // too open for a solid to stand for it
+    double leaf_pixels;            // the size of a spray from which it has its finest level
+    bool is_lacy;                  // too open for a solid to stand for it
+    const struct Habit *in_winter; // NULL if it stays as it is
 } Habit;
 
-// broadleaf.c: the last two grow alike in all seasons.
-extern const Habit OAK, BARE_OAK, SAPLING, BARE_SAPLING, BUSH, HEDGE;
+// A wood has too many plants to show their single leaves early. Trees in a street are few, and stand against the sky.
+#define WILD_LEAF_PIXELS 110.0
+#define STREET_LEAF_PIXELS 52.0
+
+// broadleaf.c
+extern const Habit OAK, LIME, SAPLING, BUSH, HEDGE;
 
 // Metres: one piece of a hedge, which runs along x.
 #define HEDGE_LENGTH 1.8

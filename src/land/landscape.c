@@ -177,12 +177,10 @@ static bool scatter_forest(Sowing *sowing)
 // Metres: between thickets, from a road's edge to its hedge, and the length of a hedge's runs and gaps.
 static const double THICKET_LENGTH = 45, HEDGE_VERGE = 3.2, HEDGE_RUN = 70;
 
-// A user's tree stands in for both and for saplings, at these heights.
-static const double BUSH_HEIGHT = 2.2, SAPLING_HEIGHT = 7;
-
 // Sites are this many times as many as bushes, which leaves room for thickets.
 static const double SITES_A_BUSH = 4;
 
+// For a user's tree, which stands in for all other plants.
 static double scale_to_height(const Flora *flora, double height)
 {
     return height / max_double(flora->species->height, 1e-3);
@@ -193,7 +191,7 @@ static Plant shrub_at(const Sowing *sowing, Vec3 foot, bool is_hedge, Dice *dice
     const Flora *flora = sowing->flora;
     const double scale = is_hedge ? dice_roll(dice, 0.92, 1.12) : dice_roll(dice, 0.55, 1.5);
     if (!flora->bush_count)
-        return plant_at(foot, scale * scale_to_height(flora, BUSH_HEIGHT), 0, dice);
+        return plant_at(foot, scale * scale_to_height(flora, PLANT_HEIGHTS[PLANT_BUSH]), 0, dice);
     const int individual = is_hedge ? flora->bush_count : (int)dice_roll(dice, 0, flora->bush_count);
     return plant_at(foot, scale, flora->tree_count + individual, dice);
 }
@@ -276,32 +274,29 @@ static Plant grow_planted(const Sowing *sowing, const PlantSpec *planted)
 {
     const Flora *flora = sowing->flora;
     const Terrain *terrain = sowing->terrain;
-    const struct {
-        int first, count;
-        double own_scale, models_scale;
-    } kinds[] =
-        {
-            [PLANT_BROADLEAF] = {sowing->first_oak, INDIVIDUALS, sowing->spec->tree_scale, sowing->spec->tree_scale},
-            [PLANT_CONIFER] = {0, INDIVIDUALS, sowing->spec->tree_scale, sowing->spec->tree_scale},
-            [PLANT_SAPLING] = {flora->first_sapling, INDIVIDUALS, 1, scale_to_height(flora, SAPLING_HEIGHT)},
-            [PLANT_BUSH] = {flora->tree_count, BUSH_INDIVIDUALS, 1, scale_to_height(flora, BUSH_HEIGHT)},
-        },
-      *kind = &kinds[planted->kind];
+    const int firsts[] = {[PLANT_BROADLEAF] = flora->first_lime,
+                          [PLANT_CONIFER] = 0,
+                          [PLANT_SAPLING] = flora->first_sapling,
+                          [PLANT_BUSH] = flora->tree_count};
+    const int individual = (int)(planted->individual * (planted->kind == PLANT_BUSH ? BUSH_INDIVIDUALS : INDIVIDUALS));
     const bool is_model = sowing->spec->trees == TREES_MODEL;
     const double x = planted->x - terrain->corner[0], y = planted->y - terrain->corner[1];
     return (Plant){{(float)x, (float)y, (float)terrain_paved_height(terrain, x, y)},
-                   (float)(planted->scale * (is_model ? kind->models_scale : kind->own_scale)),
+                   (float)(planted->scale * (is_model ? scale_to_height(flora, PLANT_HEIGHTS[planted->kind]) : 1)),
                    (float)cos_degrees(planted->yaw),
                    (float)sin_degrees(planted->yaw),
-                   is_model ? 0 : (uint32_t)(kind->first + (int)(planted->individual * kind->count))};
+                   is_model ? 0 : (uint32_t)(firsts[planted->kind] + individual)};
 }
 
 static bool add_planted(const Sowing *sowing)
 {
     const PlantSpecs *planted = sowing->spec->planted;
-    for (size_t i = 0; planted && i < planted->count; i++)
+    if (!planted)
+        return true;
+    for (size_t i = 0; i < planted->count; i++)
         if (!add_plant(sowing, grow_planted(sowing, &planted->items[i])))
             return false;
+    plants_sort(sowing->trees->plants.items, sowing->trees->plants.count);
     return true;
 }
 
@@ -322,33 +317,32 @@ static TreeKind trees_to_grow(const TerrainSpec *spec, bool has_forest)
 {
     const TreeKind forest = has_forest ? spec->trees : TREES_NONE;
     const bool has_spruces = forest == TREES_MIXED || forest == TREES_CONIFER || has_planted(spec, PLANT_CONIFER);
-    const bool has_oaks = forest == TREES_MIXED || forest == TREES_BROADLEAF || has_planted(spec, PLANT_BROADLEAF);
+    const bool has_oaks = forest == TREES_MIXED || forest == TREES_BROADLEAF;
     if (spec->trees == TREES_MODEL)
         return TREES_MODEL;
     return has_spruces ? (has_oaks ? TREES_MIXED : TREES_CONIFER) : has_oaks ? TREES_BROADLEAF : TREES_NONE;
 }
 
-static int first_oak_among(TreeKind kind)
-{
-    return kind == TREES_MIXED ? INDIVIDUALS : 0;
-}
-
 static bool add_trees(Landscape *landscape, const TerrainSpec *spec, Report *report)
 {
     Plants *trees = &landscape->trees;
-    Sowing sowing = {
-        trees,      landscape->terrain, spec, .densest = 1, .first_oak = first_oak_among(trees_to_grow(spec, true)),
-        .ok = true, .report = report};
+    Sowing sowing = {trees,
+                     landscape->terrain,
+                     spec,
+                     .densest = 1,
+                     .first_oak = trees_to_grow(spec, true) == TREES_MIXED ? INDIVIDUALS : 0,
+                     .ok = true,
+                     .report = report};
     if (!scatter_forest(&sowing))
         return false;
     const bool has_shrubs = spec->bushes_per_hectare > 0 || spec->hedges > 0 || has_planted(spec, PLANT_BUSH);
     if (!trees->plants.count && !has_shrubs && !spec->planted)
         return true;
     const TreeKind kind = trees_to_grow(spec, trees->plants.count);
-    const unsigned extras = (has_shrubs ? WITH_BUSHES : 0) | (has_planted(spec, PLANT_SAPLING) ? WITH_SAPLINGS : 0);
+    const unsigned extras = (has_shrubs ? WITH_BUSHES : 0) | (has_planted(spec, PLANT_SAPLING) ? WITH_SAPLINGS : 0) |
+                            (has_planted(spec, PLANT_BROADLEAF) ? WITH_LIMES : 0);
     const Flora *flora = landscape->floras[FLORA_TREES] = flora_create_trees(kind, spec->tree_model, extras, report);
     sowing.flora = flora;
-    sowing.first_oak = first_oak_among(kind);
     if (!flora || !scatter_bushes(&sowing) || !plant_hedges(&sowing) || !add_planted(&sowing) ||
         !plants_reserve(trees, trees->plants.count, report))
         return false;

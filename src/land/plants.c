@@ -11,6 +11,52 @@ bool plants_reserve(Plants *plants, size_t count, Report *report)
     return ARRAY_RESERVE(plants->plants, count, report) && ARRAY_RESERVE(plants->groups, groups, report);
 }
 
+// Hoare's selection: no plant before `rank` then lies farther along the axis than one from there on.
+static void split_at(Plant *plants, ptrdiff_t count, ptrdiff_t rank, int axis)
+{
+    for (ptrdiff_t low = 0, high = count - 1; low < high;) {
+        const float pivot = plants[rank].position[axis];
+        ptrdiff_t i = low, k = high;
+        while (i <= k) {
+            if (plants[i].position[axis] < pivot) {
+                i++;
+            } else if (pivot < plants[k].position[axis]) {
+                k--;
+            } else {
+                const Plant other = plants[i];
+                plants[i++] = plants[k];
+                plants[k--] = other;
+            }
+        }
+        low = k < rank ? i : low;
+        high = rank < i ? k : high;
+    }
+}
+
+static int longer_axis(const Plant *plants, size_t count)
+{
+    Vec3 low = vec3_from_floats(plants->position), high = low;
+    for (size_t i = 1; i < count; i++) {
+        low = vec3_min(low, vec3_from_floats(plants[i].position));
+        high = vec3_max(high, vec3_from_floats(plants[i].position));
+    }
+    return high.y - low.y > high.x - low.x;
+}
+
+// Each cut falls between two of the largest groups that there are several of, so no two of a level overlap.
+void plants_sort(Plant *plants, size_t count) // NOLINT(misc-no-recursion)
+{
+    if (count <= PLANT_GROUP)
+        return;
+    size_t group = PLANT_GROUP;
+    while (group * PLANT_GROUP < count)
+        group *= PLANT_GROUP;
+    const size_t half = (count + group - 1) / group / 2 * group;
+    split_at(plants, (ptrdiff_t)count, (ptrdiff_t)half, longer_axis(plants, count));
+    plants_sort(plants, half);
+    plants_sort(plants + half, count - half);
+}
+
 static Box box_of_plant(const Plant *plant, const Box *own)
 {
     float c = plant->scale * plant->cos_turn, s = plant->scale * plant->sin_turn;

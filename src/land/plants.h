@@ -27,6 +27,9 @@ typedef struct Plants {
 // Makes room for a list of `count` plants and its boxes.
 bool plants_reserve(Plants *plants, size_t count, Report *report);
 
+// Makes neighbours in the list neighbours on the ground, for plants that were not sown in such an order.
+void plants_sort(Plant *plants, size_t count);
+
 // Builds the tree of boxes over the list, for which there is room.
 void plants_build_boxes(Plants *plants);
 void plants_find_reach(Plants *plants);

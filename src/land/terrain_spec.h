@@ -79,6 +79,10 @@ void road_spec_free(RoadSpec *road);
 // In the order of the `plant` key's words.
 typedef enum PlantKind { PLANT_BROADLEAF, PLANT_CONIFER, PLANT_SAPLING, PLANT_BUSH } PlantKind;
 
+// Metres, roughly.
+static const double PLANT_HEIGHTS[] = {
+    [PLANT_BROADLEAF] = 13, [PLANT_CONIFER] = 19, [PLANT_SAPLING] = 7, [PLANT_BUSH] = 2.2};
+
 // One that a [row] has planted.
 typedef struct PlantSpec {
     double x, y; // in the world

@@ -28,7 +28,7 @@ int spray_pieces(const View *view, const Species *species, const PlantSight *sig
         affine_mul(&sight->from_mesh, level == SPRAY_LEVELS - 1 ? &spray->coarsely : &spray->to_plant);
     const double pixels =
         foliage->spray_size * sight->scale * view->focal_length / distance_for_detail(view, from_mesh.offset);
-    const double grown = level == 1 ? (pixels / LEAF_PIXELS - 1) / (LEAF_BAND - 1) : 0;
+    const double grown = level == 1 ? (pixels / species->sprays->habit->leaf_pixels - 1) / (LEAF_BAND - 1) : 0;
 
     // The leaves grow to their full size before the spray shrinks away among them.
     const double sizes[2] = {min_double(2 * grown, 1), min_double(2 - 2 * grown, 1)};

@@ -10,8 +10,7 @@
 // A change of detail is spread over sizes from this many times below its own to as many above.
 #define DETAIL_BAND 1.12
 
-// A spray's leaves begin to grow when it spans so many pixels, and have taken over at LEAF_BAND times as many.
-#define LEAF_PIXELS 110.0
+// A spray's leaves begin to grow when it spans its habit's `leaf_pixels`, and have taken over at so many times that.
 #define LEAF_BAND 1.4
 
 // A shadow shows no more of a plant than a blurred outline, so it has the detail of one this many times smaller.

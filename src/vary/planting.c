@@ -3,15 +3,13 @@
 #include "io/text/text.h"
 #include "vary/slots.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 const char *const PLANT_NAMES[] = {"broadleaf", "conifer", "sapling", "bush", NULL};
 
-// Half the size of what each takes room with: a trunk, or all of a bush.
-static const Vec3 HALF_SIZES[] = {[PLANT_BROADLEAF] = {0.5, 0.5, 7},
-                                  [PLANT_CONIFER] = {0.4, 0.4, 9},
-                                  [PLANT_SAPLING] = {0.15, 0.15, 3.5},
-                                  [PLANT_BUSH] = {1.3, 1.3, 1.1}};
+// Half the width of what each takes room with: a trunk, or all of a bush.
+static const double HALF_WIDTHS[] = {
+    [PLANT_BROADLEAF] = 0.5, [PLANT_CONIFER] = 0.4, [PLANT_SAPLING] = 0.15, [PLANT_BUSH] = 1.3};
 
 typedef struct Planter {
     Site site;
@@ -31,7 +29,8 @@ static bool try_spot(const Planter *planter, uint64_t stream, const Spot *spot)
     plant.yaw = dice_roll(&dice, -180, 180);
     plant.individual = dice_roll(&dice, 0, 1);
 
-    const Vec3 half = vec3_scale(HALF_SIZES[plant.kind], plant.scale);
+    const Vec3 half = vec3_scale(
+        (Vec3){HALF_WIDTHS[plant.kind], HALF_WIDTHS[plant.kind], PLANT_HEIGHTS[plant.kind] / 2}, plant.scale);
     const Vec3 centre = {plant.x, plant.y, landscape_height(planter->room->landscape, plant.x, plant.y) + half.z};
     const Footprint footprint = footprint_at(centre, level_direction(spot->outward), half, row->gap);
     Needs needs = site_needs(row);
@@ -74,26 +73,13 @@ bool plant_row(const Scatter *row, uint64_t stream, Staging *staging, PlantList 
     return ok || FAIL_AT(report, "%s[row %s] ", row->section->place, row->section->name);
 }
 
-// Strip by strip from the south, so that neighbours in the list are neighbours on the ground.
-static int compare_places(const void *a, const void *b)
-{
-    const double STRIP = 40;
-    const PlantSpec *left = a, *right = b;
-    const double leads[] = {floor(left->y / STRIP) - floor(right->y / STRIP), left->x - right->x, left->y - right->y};
-    for (size_t i = 0; i < COUNT_OF(leads); i++)
-        if (leads[i] != 0)
-            return leads[i] < 0 ? -1 : 1;
-    return 0;
-}
-
-bool scene_take_plants(Scene *scene, PlantList *list, Report *report)
+bool scene_take_plants(Scene *scene, const PlantList *list, Report *report)
 {
     if (!list->count)
         return true;
     PlantSpecs *planted = shared_create_block(sizeof *planted, list->count, sizeof *planted->items, report);
     if (!planted)
         return false;
-    qsort(list->items, list->count, sizeof *list->items, compare_places);
     memcpy(planted->items, list->items, list->count * sizeof *list->items);
     planted->count = list->count;
     scene_replant(scene, planted);

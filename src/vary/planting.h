@@ -11,5 +11,5 @@ typedef ARRAY(PlantSpec) PlantList;
 // Adds to the list, and takes their room.
 bool plant_row(const Scatter *row, uint64_t stream, Staging *staging, PlantList *list, Report *report);
 
-// Reorders the list, and gives it to the scene's terrain.
-bool scene_take_plants(Scene *scene, PlantList *list, Report *report);
+// Gives a copy of the list to the scene's terrain.
+bool scene_take_plants(Scene *scene, const PlantList *list, Report *report);

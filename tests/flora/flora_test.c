@@ -130,6 +130,20 @@ START_TEST(bushes_and_bare_trees_do_too)
     flora_destroy(flora);
 }
 
+START_TEST(street_trees_do_too_in_both_seasons)
+{
+    Flora *flora = prepared(flora_create_trees(TREES_NONE, NULL, WITH_SAPLINGS | WITH_LIMES, &(Report){0}), NULL, NULL);
+    ck_assert_int_eq(flora->first_in_winter, 2 * INDIVIDUALS);
+    for (int i = 0; i < flora->first_in_winter; i += 2) {
+        const Species *green = &flora->species[i], *bare = green + flora->first_in_winter;
+        ck_assert_double_eq_tol(green->height / (i < flora->first_lime ? 7 : 13), 1, 0.15);
+        ck_assert_double_lt(hidden_area(bare, 0), 0.5 * hidden_area(green, 0));
+        assert_details_agree(green, 0.25);
+        assert_details_agree(bare, 0.35);
+    }
+    flora_destroy(flora);
+}
+
 START_TEST(a_tuft_is_one_meshlet_of_grass)
 {
     Flora *flora = prepared(flora_create_grass(&(Report){0}), NULL, NULL);
@@ -265,6 +279,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, generated_trees_hide_as_much_at_every_detail);
     tcase_add_test(tests, bushes_and_bare_trees_do_too);
+    tcase_add_test(tests, street_trees_do_too_in_both_seasons);
     tcase_add_test(tests, a_tuft_is_one_meshlet_of_grass);
     tcase_add_test(tests, generated_trees_have_the_same_bits_everywhere);
     tcase_add_test(tests, rules_reach_every_detail);

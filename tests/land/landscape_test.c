@@ -1,3 +1,4 @@
+#include "base/dice.h"
 #include "base/hash.h"
 #include "flora/flora.h"
 #include "land/meadow.h"
@@ -291,8 +292,34 @@ START_TEST(too_many_plants_are_refused)
     ASSERT_CONTAINS(report.message, CASES[_i].key);
 }
 
+// Whole numbers make many ties.
+START_TEST(sorted_plants_keep_to_groups_that_do_not_overlap)
+{
+    enum { COUNT = 700 };
+    static Plant plants[COUNT];
+    Dice dice = {(uint64_t)_i};
+    for (uint32_t i = 0; i < COUNT; i++)
+        plants[i] = (Plant){{(float)floor(dice_roll(&dice, 0, 90)), (float)floor(dice_roll(&dice, 0, 1 + 30 * _i)), 0},
+                            .species = i};
+    plants_sort(plants, COUNT);
+    bool is_there[COUNT] = {false};
+    Vec3 low[COUNT], high[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        const Vec3 at = vec3_from_floats(plants[i].position);
+        const size_t group = i / PLANT_GROUP;
+        low[group] = i % PLANT_GROUP ? vec3_min(low[group], at) : at;
+        high[group] = i % PLANT_GROUP ? vec3_max(high[group], at) : at;
+        ck_assert(!is_there[plants[i].species]);
+        is_there[plants[i].species] = true;
+    }
+    for (size_t a = 0; a * PLANT_GROUP < COUNT; a++)
+        for (size_t b = 0; b < a; b++)
+            ck_assert(high[b].x <= low[a].x || high[b].y <= low[a].y);
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, sorted_plants_keep_to_groups_that_do_not_overlap, 0, 4);
     tcase_add_loop_test(tests, the_count_follows_the_density, 0, 3);
     tcase_add_test(tests, trees_keep_apart_and_show_no_grid);
     tcase_add_test(tests, a_tree_depends_on_the_seed_and_the_density_at_its_foot_alone);

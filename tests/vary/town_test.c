@@ -487,7 +487,7 @@ START_TEST(rows_follow_a_road_that_varies)
         assert_pose(copy_of(&town, "posts", 0), (Vec3){-45, kerb + 3, 0.9}, 180);
         ck_assert(!copy_of(&town, "posts", 0)->object->merged.label);
         ck_assert_uint_eq(scene->landscape->trees.plants.count, 4);
-        ck_assert_double_eq_tol(scene->landscape->trees.plants.items[0].position[1], 200 - kerb - 9, 1e-4);
+        ck_assert_double_eq_tol(scene->landscape->trees.plants.items[0].position[1], 200 + kerb + 9, 1e-4);
     }
     close_town(&town);
 }
@@ -534,7 +534,7 @@ START_TEST(a_row_plants_trees_that_take_room_and_shed_their_leaves)
     draw(&town, 0);
     const Plants *trees = &town.renderer->scene->landscape->trees;
     ck_assert_uint_eq(trees->plants.count, 10);
-    ck_assert_mem_eq(trees->plants.items[0].position, ((float[]){160, 195, 0.12F}), 3 * sizeof(float));
+    ck_assert_mem_eq(trees->plants.items[0].position, ((float[]){160, 205, 0.12F}), 3 * sizeof(float));
     ck_assert_uint_eq(count_of(&town, "men"), 50 - 10);
 
     // Up at the crown at (0, -5), with only sky behind it.

@@ -263,8 +263,6 @@ const char *terrain_key_idle(const TerrainSpec *spec, const Key *key)
         return spec->trees == TREES_NONE || (spec->planted && spec->trees == TREES_MODEL) ? NULL : no_forest;
     case TERRAIN_TREES_PER_HECTARE:
     case TERRAIN_TREE_SCALE:
-        if (spec->planted && field == TERRAIN_TREE_SCALE)
-            return NULL;
         return spec->trees == TREES_NONE ? "while trees is none" : no_forest;
     case TERRAIN_TUFTS:
         return spec->tufts_per_square_metre > 0 && (spec->cover == COVER_DIRT || spec->cover == COVER_ROAD)
