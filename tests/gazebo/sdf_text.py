@@ -38,6 +38,10 @@ def model(name, link, pose="0 0 0 0 0 0"):
     return f'<model name="{name}"><static>true</static><pose>{pose}</pose><link name="l">{link}</link></model>'
 
 
+def model_config():
+    return '<model><name>m</name><sdf version="1.4">old.sdf</sdf><sdf version="1.9">model.sdf</sdf></model>'
+
+
 def sdf(inside):
     return f'<sdf version="1.9">{inside}</sdf>'
 

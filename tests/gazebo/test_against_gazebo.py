@@ -4,7 +4,8 @@ from ctypes.util import find_library
 import numpy as np
 import PIL.Image
 import pytest
-from sdf_text import BOX, SENSORS, heat, mesh, model, sensor, sensor_plugin, signature, two_triangles, visual, world
+from sdf_text import (BOX, SENSORS, heat, mesh, model, model_config, sdf, sensor, sensor_plugin, signature,
+                      two_triangles, visual, world)
 from test_serve import Image, frame_id, pixels
 
 from bolo.gazebo._sensors import output_of
@@ -37,18 +38,24 @@ def test_what_has_a_temperature_reads_as_in_gazebo(simulation, converted, write,
     PIL.Image.fromarray(heights.astype("u1")).save(tmp_path / "hill.png")
     for suffix in "obj", "dae", "glb":
         (tmp_path / f"two.{suffix}").write_bytes(two_triangles(suffix))
+    cached = ".gz/fuel/fuel.gazebosim.org/someone/models/big thing/3"
+    write(f"{cached}/model.config", model_config())
+    write(f"{cached}/model.sdf", sdf(model("thing", visual(BOX, heat(390)), "0 0 3.4 0 0 0")))
     hill = f"<heightmap><uri>hill.png</uri><size>30 30 2</size><pos>-8 1 -4</pos>{TEXTURE}</heightmap>"
-    eyes = {"fine": ("L16", ""), "coarse": ("L8", sensor_plugin(min_temp=260, max_temp=355))}
+    eyes = {"fine": ("L16", "<gz_frame_id>lens</gz_frame_id>"),
+            "coarse": ("L8", sensor_plugin(min_temp=260, max_temp=355))}
     rig = "".join(sensor(name, "", f"<update_rate>1</update_rate>{plugin}", (320, 240), kind)
                   for name, (kind, plugin) in eyes.items())
     scene = converted(world(
         SENSORS, f'<atmosphere type="adiabatic"><temperature>{AMBIENT}</temperature></atmosphere>',
+        "<include><uri>https://fuel.gazebosim.org/1.0/SomeOne/models/Big Thing</uri></include>",
         model("rig", rig, "8 0 0 0 0 3.14159"), model("hill", visual(hill, heat(295)), "1 2 3 0 0 1"),
         *(model(f"m{i}", visual(*exhibit), f"0 {1.6 * (i % 5 - 2)} {1.8 * (i // 5)} 0.1 0 -0.4")
           for i, exhibit in enumerate(EXHIBITS))))
     source = Source(tmp_path / "world.sdf")
-    (link,) = source.links(source.models[0])
-    outputs = [output_of(each, link.place.inner("sensor", each.name()), "w") for each in children(link.sdf, "sensor")]
+    (link,) = source.links(source.world.model_by_name("rig"))
+    outputs = [output_of(eye, link.place.inner("sensor", eye.name()), source) for eye in children(link.sdf, "sensor")]
+    assert len(outputs) == len(eyes) and len(scene.objects) == len(EXHIBITS) + 1
     received = [simulation.listen(output.image_topic, Image) for output in outputs]
     simulation.run(tmp_path / "world.sdf", "-r", "--headless-rendering")
     simulation.wait(lambda: all(len(images) > 1 for images in received))

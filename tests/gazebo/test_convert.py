@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import PIL.Image
 import pytest
-from sdf_text import BOX, heat, mesh, model, sdf, sensor, sensor_plugin, signature, two_triangles, visual, world
+from sdf_text import (BOX, heat, mesh, model, model_config, sdf, sensor, sensor_plugin, signature, two_triangles,
+                      visual, world)
 
 import bolo
 from bolo.gazebo._convert import convert
@@ -73,7 +74,7 @@ def test_polylines_cover_their_area_less_their_holes(converted, seed):
 
 def test_includes_and_nested_frames(converted, write, tmp_path, monkeypatch):
     monkeypatch.setenv("GZ_SIM_RESOURCE_PATH", f"/nowhere::{tmp_path / 'library'}")
-    write("library/arm/model.config", '<model><name>arm</name><sdf version="1.9">model.sdf</sdf></model>')
+    write("library/arm/model.config", model_config())
     write("library/arm/meshes/wedge.obj", WEDGE)
     step = "<polyline><height>1</height><point>0 0</point><point>1 0</point><point>0 1</point></polyline>"
     write("library/arm/model.sdf", sdf(f"""<model name="arm">
@@ -108,7 +109,7 @@ def test_online_models_come_from_the_cache(converted, write, tmp_path):
     url = "https://fuel.gazebosim.org/1.0/OpenRobotics/models/Big Thing"
     for version in 2, 10:
         folder = f".gz/fuel/fuel.gazebosim.org/openrobotics/models/big thing/{version}"
-        write(f"{folder}/model.config", '<model><name>t</name><sdf version="1.9">model.sdf</sdf></model>')
+        write(f"{folder}/model.config", model_config())
         write(f"{folder}/meshes/wedge.obj", WEDGE)
         geometry = mesh(f"{url}/{version}/files/meshes/wedge.obj", f"<scale>{version} 1 1</scale>")
         write(f"{folder}/model.sdf", sdf(model("t", visual(geometry))))
@@ -244,9 +245,26 @@ def test_errors_name_the_file_and_the_element(converted, write, tmp_path, part, 
 
 def test_an_error_in_an_included_model_names_its_file(converted, write):
     path = write("models/m/model.sdf", sdf(model("m", visual(BOX, heat("warm")))))
-    write("models/m/model.config", '<model><name>m</name><sdf version="1.9">model.sdf</sdf></model>')
+    write("models/m/model.config", model_config())
     with pytest.raises(bolo.InputError, match=f"^{path}: <visual> n::l::v: "):
         converted(world("<include><uri>model://m</uri><name>n</name></include>"))
+
+
+def test_a_model_that_includes_itself(converted, write):
+    for name, other in "ab", "ba":
+        write(f"{name}/model.config", model_config())
+        write(f"{name}/model.sdf", sdf(f'<model name="{name}"><include><uri>model://{other}</uri></include></model>'))
+    with pytest.raises(bolo.InputError, match="b/model.sdf: <include>: .*a/model.sdf would include itself"):
+        converted(world("<include><uri>model://a</uri></include>"))
+
+
+def test_a_urdf_needs_no_masses_and_must_have_no_macros(converted):
+    cube = '<visual><geometry><box size="1 1 1"/></geometry></visual>'
+    urdf = f"""<robot name="r"><link name="a">{cube}</link><link name="b">{cube}</link>
+        <joint name="j" type="continuous"><parent link="a"/><child link="b"/><origin xyz="0 0 2"/></joint></robot>"""
+    assert bounds(converted(urdf, "r.urdf"), "r::b::b_visual") == box((-0.5, -0.5, 1.5), (0.5, 0.5, 2.5))
+    with pytest.raises(bolo.InputError, match="r.urdf: .*run xacro"):
+        converted(urdf.replace("<joint", '<xacro:include filename="more"/><joint'), "r.urdf")
 
 
 def test_the_command(root, tmp_path, program):

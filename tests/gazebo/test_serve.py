@@ -12,6 +12,7 @@ from sdf_text import BOX, SENSORS, heat, mesh, model, sdf, sensor, sensor_plugin
 import bolo
 from bolo.gazebo._libraries import library
 from bolo.gazebo._source import Source
+from bolo.gazebo._timeline import frames_due
 from bolo.gazebo._world_copy import write_world_copy
 
 images = library("gz.msgs", "image_pb2")
@@ -111,8 +112,9 @@ def test_spawns_moves_and_removals(simulation, write, tmp_path, monkeypatch):
     received = simulation.listen("/eye/image", Image)
 
     # The camera itself is spawned, as a robot is from its description.
-    create(f"sdf: {json.dumps(sdf(model('robot', sensor(inside=STREAM))))}")
+    create(f"sdf: {json.dumps(sdf(model('robot', sensor(inside=STREAM + '<gz_frame_id>lens</gz_frame_id>'))))}")
     simulation.wait(lambda: middle(received) == 30000)
+    assert frame_id(received[-1]) == "lens"
 
     write("library/panel/square.obj", SQUARE)
     create(f"sdf: {json.dumps(sdf(model('a', visual(mesh('model://panel/square.obj'), heat(400)), '5 0 0 0 0 0')))}")
@@ -122,9 +124,10 @@ def test_spawns_moves_and_removals(simulation, write, tmp_path, monkeypatch):
 
     write("elsewhere/square.obj", SQUARE)
     PIL.Image.new("L", (4, 4), 255).save(tmp_path / "elsewhere/white.png")
-    nested = model("inner", visual(mesh("square.obj"), signature("white.png", 300, 420)), "2 0 0 0 0 0")
-    file = write("elsewhere/a.sdf", sdf(f'<model name="a"><static>true</static>{nested}</model>'))
-    create(f'sdf_filename: "{file}"')
+    inner = model("inner", visual(mesh("square.obj"), signature("white.png", 300, 420)), "2 0 0 0 0 0")
+    nested = f"<include><uri>{write('elsewhere/inner.sdf', sdf(inner))}</uri></include>"
+    file = write("outer/b.sdf", sdf(f'<model name="b"><static>true</static>{nested}</model>'))
+    create(f'sdf_filename: "{file}" name: "a"')
     simulation.wait(lambda: abs(int(middle(received)) - 42000) < 10)
     simulation.call("/world/w/set_pose", "Pose", 'name: "a" position { y: 5 }')
     simulation.wait(lambda: middle(received) == 30000)
@@ -133,6 +136,42 @@ def test_spawns_moves_and_removals(simulation, write, tmp_path, monkeypatch):
     simulation.wait(lambda: "the spawned model bad is left out" in simulation.log("serve"))
     remove("back")
     simulation.wait(lambda: middle(received) < 29000)
+
+
+def test_a_reset_brings_back_what_was_removed(simulation, write):
+    back = model("back", visual(BOX, heat(300))).replace("<pose>", '<pose relative_to="there">')
+    path = write("world.sdf", world('<frame name="there"><pose>9 0 0 0 0 0</pose></frame>', back,
+                                    model("rig", sensor(inside=STREAM))))
+    simulation.serve(path)
+    received = simulation.listen("/eye/image", Image)
+    simulation.run(path, "-r")
+    simulation.wait(lambda: middle(received) == 30000)
+    simulation.call("/world/w/remove", "Entity", 'name: "back" type: MODEL')
+    simulation.wait(lambda: middle(received) < 29000)
+    simulation.call("/world/w/control", "WorldControl", "reset { all: true }")
+    simulation.wait(lambda: middle(received) == 30000)
+    assert min(np.diff([nanoseconds(image) for image in received])) < 0
+
+
+def test_frames_are_dropped_rather_than_late(simulation, write):
+    greedy = sensor(inside="<topic>eye/image</topic><update_rate>100000</update_rate>")
+    path = write("world.sdf", world(model("rig", greedy)))
+    simulation.serve(path)
+    infos = simulation.listen("/eye/camera_info", CameraInfo)
+    simulation.run(path, "-r")
+    simulation.wait(lambda: infos and nanoseconds(infos[-1]) > 2 * 10**9)
+    stamps = [nanoseconds(info) for info in list(infos)]
+    assert min(np.diff(stamps)) == 10**4 and max(np.diff(stamps)) > 10**8
+    assert simulation.log("serve").count("frames are dropped") == 1
+
+
+@pytest.mark.parametrize("rate", [30, 29.97, 0.3, 1000])
+def test_each_frame_is_due_once_however_the_reports_fall(rate):
+    reports = [0, *sorted(np.random.default_rng(1).integers(0, 10**10, 200).tolist()), 10**10]
+    due = [(frame, start, end) for start, end in zip(reports, reports[1:]) for frame in frames_due(rate, start, end)]
+    assert [number for (_, number), _, _ in due] == list(range(1, int(10 * rate) + 1))
+    assert all(start < stamp <= end and abs(stamp - number * 1e9 / rate) <= 1 for (stamp, number), start, end in due)
+    assert not list(frames_due(rate, 10**10, 0))
 
 
 def test_steps_of_a_paused_world_and_a_restart(simulation, write):

@@ -6,7 +6,7 @@ from typing import Iterator, Union
 
 import numpy as np
 
-from .._errors import InputError
+from .._errors import FileError, InputError
 from .._scene import Scene
 from ._keys import Keys, numbers
 from ._source import Source
@@ -23,7 +23,9 @@ def convert(file: Path, output: Path) -> None:
     if output.suffix.lower() != ".ini":
         raise InputError(f"{output}: a scene's name must end in .ini")
     source = Source(file)
-    folder = output.parent.resolve(strict=True)
+    folder = output.parent.resolve()
+    if not folder.is_dir():
+        raise FileError(f"{output}: there is no folder {output.parent}")
     with Scene(threads=1) as scene:
         stage = Stage(scene, source, folder / f"{output.stem}_meshes")
         bodies = [stage.add(source, model) for model in source.models]

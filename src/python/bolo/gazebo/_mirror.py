@@ -2,14 +2,15 @@
 import copy
 import functools
 import operator
+import os
 import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Iterator
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import tostring
 
 from .._errors import BoloWarning, Error, InputError
-from . import _resources, _xml
+from . import _xml
 from ._poses import Pose, blend, from_message, xyz, xyzw
 from ._source import Source
 from ._stage import ALL_FLAGS, Body, Eye, Stage
@@ -18,7 +19,7 @@ from ._transport import Gazebo, NoAnswer
 
 LinkNames = tuple[str, ...]
 Chain = tuple[Entity, ...]
-"""From one of the world's models down to a link."""
+"""From one of the world's models down to a link, or to a model within it."""
 
 
 @dataclass
@@ -32,7 +33,7 @@ class _Followed:
 class Mirror:
     def __init__(self, gazebo: Gazebo, stage: Stage, source: Source) -> None:
         """Loads the world's own models at once, so that their faults show before Gazebo is started."""
-        self._gazebo, self._stage, self._file = gazebo, stage, source.place.file
+        self._gazebo, self._stage, self._world = gazebo, stage, source
         self._awaited = {model.name(): self._add(source, model) for model in source.models}
         self._followed: dict[Entity, _Followed] = {}
         self._known: set[Entity] = set()
@@ -90,42 +91,35 @@ class Mirror:
     def _follow_new(self, report: Report) -> None:
         arrivals = report.poses.keys() - self._followed.keys()
         new = [model for model in self._gazebo.models() if (model.id, model.name) in arrivals]
-        spawned = [model for model in new if model.name not in self._awaited]
-        bodies = {}
-        if spawned:
-            spawns = _Spawns(self._gazebo, self._file)
-            bodies = {model.name: self._add_spawned(spawns, model.name) for model in spawned}
+        sources = self._gazebo.model_sources() if any(model.name not in self._awaited for model in new) else {}
         for model in new:
-            body = bodies.get(model.name) or self._awaited.pop(model.name)
+            body = self._awaited.pop(model.name, None) or self._add_spawned(model, sources)
             _show(body, True)
-            self._followed[model.id, model.name] = _Followed(body, dict(_chains(model, ())))
+            self._followed[model.id, model.name] = _Followed(body, dict(_chains(model)))
 
-    def _add_spawned(self, spawns: "_Spawns", name: str) -> Body:
+    def _add_spawned(self, model: Any, sources: dict[int, tuple[str, str]]) -> Body:
         """A fault in it must not end the images of a simulation that goes on."""
         try:
-            source = spawns.source_of(name)
-            return self._add(source, source.models[0])
+            text, _ = sources.get(model.id, ("", ""))
+            if text:
+                files = {_names(chain): Path(file) for chain, _ in _models_within(model)
+                         if os.path.isfile(file := sources.get(chain[-1][0], ("", ""))[1])}
+                source = Source(self._world.place.file.with_name("(spawned)"), _renamed(text, model.name), files)
+                return self._add(source, source.models[0])
+            # Gazebo withholds the SDF of a model whose <pose> is relative_to a frame, as only the world's can be.
+            if self._world.world.model_name_exists(model.name):
+                return self._add(self._world, self._world.world.model_by_name(model.name))
+            raise InputError("Gazebo does not tell its SDF")
         except (Error, ImportError) as error:
-            warnings.warn(f"the spawned model {name} is left out: {error}", BoloWarning)
+            warnings.warn(f"the spawned model {model.name} is left out: {error}", BoloWarning)
             return Body()
 
 
-class _Spawns:
-    """The SDF of the models that Gazebo has now."""
-
-    def __init__(self, gazebo: Gazebo, world_file: Path) -> None:
-        self._world_file = world_file
-        self._expanded, brief = (_xml.parse(gazebo.world_sdf(expand).encode()) for expand in (True, False))
-        # Only an <include> tells the folder that a model came from, and it does not tell the file.
-        self._uris = {each.findtext("name"): each.findtext("uri", "") for each in brief.iterfind("world/include")}
-
-    def source_of(self, name: str) -> Source:
-        root = Element("sdf", self._expanded.attrib)
-        root.extend(model for model in self._expanded.iterfind("world/model") if model.get("name") == name)
-        if not len(root):
-            raise InputError("it was removed again")
-        folder = _resources.find(self._uris.get(name, ""), self._world_file.parent) or self._world_file.parent
-        return Source(folder / "(spawned)", tostring(root, encoding="unicode"))
+def _renamed(sdf: str, name: str) -> str:
+    """A model's SDF has the name that it had before it was spawned."""
+    root = _xml.parse(sdf.encode(errors="replace"))
+    root[0].set("name", name)
+    return tostring(root, encoding="unicode")
 
 
 def _show(body: Body, visible: bool) -> None:
@@ -133,13 +127,23 @@ def _show(body: Body, visible: bool) -> None:
         part.object.show(visible)
 
 
-def _chains(model: Any, outer: Chain) -> Iterator[tuple[LinkNames, Chain]]:
-    own = (*outer, (model.id, model.name))
-    for link in model.link:
-        chain = (*own, (link.id, link.name))
-        yield tuple(name for _, name in chain), chain
+def _names(chain: Chain) -> LinkNames:
+    return tuple(name for _, name in chain)
+
+
+def _models_within(model: Any, outer: Chain = ()) -> Iterator[tuple[Chain, Any]]:
+    """With itself."""
+    chain = (*outer, (model.id, model.name))
+    yield chain, model
     for nested in model.model:
-        yield from _chains(nested, own)
+        yield from _models_within(nested, chain)
+
+
+def _chains(top: Any) -> Iterator[tuple[LinkNames, Chain]]:
+    for outer, model in _models_within(top):
+        for link in model.link:
+            chain = (*outer, (link.id, link.name))
+            yield _names(chain), chain
 
 
 def _moved_links(model: _Followed, before: Report, after: Report, share: float) -> Iterator[tuple[LinkNames, Pose]]:

@@ -35,15 +35,14 @@ def _listed_in(variable: str) -> list[Path]:
 
 
 def _in_folders(uri: str, folder: Path) -> Iterator[Path]:
-    # In the SDF of a running world, Gazebo puts file:// and a folder even in front of a URI that has a scheme.
     scheme, _, name = uri.rpartition("://")
     if not name:
         return
-    is_of_package = scheme.endswith(("model", "package"))
+    is_of_package = scheme in ("model", "package")
     if not is_of_package:
         yield folder / name
     for variable in _SEARCH_PATHS:
-        yield from (root / name.lstrip("/") for root in _listed_in(variable))
+        yield from (root / name for root in _listed_in(variable))
     if is_of_package:
         yield from (prefix / "share" / name for prefix in _listed_in("AMENT_PREFIX_PATH"))
         for near in [folder, *folder.parents][:1 + _FOLDERS_ABOVE]:

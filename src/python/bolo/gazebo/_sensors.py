@@ -12,7 +12,7 @@ from .._robotics import to_counts, to_kelvin
 from ._keys import Keys, numbers
 from ._libraries import sdformat
 from ._plugins import find_plugin, read_number
-from ._source import Place
+from ._source import Place, Source
 
 _UNSET = "", "__default__"
 _RESOLUTION_16, _RESOLUTION_8 = 0.01, 3.0  # Gazebo's, in kelvin
@@ -46,17 +46,18 @@ def valid_topic(name: str) -> str:
     return "/" + re.sub(r"@|~|//|:=", "", name.replace(" ", "_")).strip("/")
 
 
-def output_of(sensor: Any, place: Place, world: str) -> Output:
+def output_of(sensor: Any, place: Place, source: Source) -> Output:
     camera, plugin = sensor.camera_sensor(), find_plugin(sensor, "thermal-sensor")
     if camera is None:
         raise InputError("it needs a <camera>")
     *models, link, name = place.names
     scope = "".join(f"/model/{model}" for model in models)
-    usual_topic = f"/world/{world}{scope}/link/{link}/sensor/{name}/image"
+    usual_topic = f"/world/{source.world_name}{scope}/link/{link}/sensor/{name}/image"
     topic = valid_topic(_first_set(sensor.topic(), usual_topic))
     info_topic = valid_topic(_first_set(camera.camera_info_topic(), topic.rpartition("/")[0] + "/camera_info"))
-    # Each release of sdformat has one of the two.
-    given_frames = getattr(camera, "optical_frame_id", str)(), getattr(sensor, "frame_id", str)()
+    # Releases of sdformat differ in which of the first two they have.
+    given_frames = (getattr(camera, "optical_frame_id", str)(), getattr(sensor, "frame_id", str)(),
+                    source.documents.gz_frame_id(place.file, link, name))
 
     has_8_bits = camera.pixel_format() == sdformat.PixelFormatType.L_INT8
     resolution = read_number(plugin, "resolution", _RESOLUTION_8 if has_8_bits else _RESOLUTION_16)

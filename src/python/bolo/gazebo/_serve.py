@@ -44,7 +44,7 @@ def _follow(gazebo: Gazebo, mirror: Mirror, scene: Scene) -> NoReturn:
             _publish_between(before, after, gazebo, mirror, scene)
         before = after
         if gazebo.inbox.is_behind:
-            warnings.warn("frames are dropped, since the simulation runs faster than they are rendered", BoloWarning)
+            warnings.warn("frames are dropped, since Bolo has fallen behind the simulation", BoloWarning)
             gazebo.inbox.skip_to_latest()
             before = None
 

@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 
 from .._errors import BoloWarning, Error, FileError, InputError
 from . import _resources, _xml
+from ._documents import Documents, model_file
 from ._libraries import gz_math, sdformat
 from ._poses import Pose
 
@@ -70,12 +71,19 @@ class Link:
 class Source:
     """A file's world, or its one model. sdformat's objects live only as long as this."""
 
-    def __init__(self, file: Path, text: Optional[str] = None) -> None:
-        """With `text`, that is read, and `file` only stands for it in messages and as the base of relative URIs."""
+    def __init__(self, file: Path, text: Optional[str] = None,
+                 model_files: Optional[dict[tuple[str, ...], Path]] = None) -> None:
+        """With `text`, that is read, and `file` only stands for it in messages and as the base of relative URIs.
+
+        `model_files` then has the files that its models came from, by their names and those of the models around them.
+        """
+        self._model_files = model_files or {}
+        file = model_file(file)
         if text is None and not os.path.exists(file):
             raise FileError(f"{file}: there is no such file")
-        self.place = Place(_model_file(file))
-        self._root = _load(file, text)
+        self.place = Place(file)
+        self.documents = Documents(file, text)
+        self._root = _load(file, self.documents.weighted_urdf() or text, self.documents.includes)
         if self._root.world_count() > 1:
             raise InputError(f"{file}: <sdf> holds {self._root.world_count()} worlds; give each its own file")
         self.world = self._root.world_by_index(0) if self._root.world_count() else None
@@ -90,7 +98,7 @@ class Source:
 
     def links(self, model: Any) -> Iterator[Link]:
         """Those of one of `models`, and of the models within it."""
-        return _links_of(model, self.place, gz_math.Pose3d(), False)
+        return self._links_of(model, self.place, gz_math.Pose3d(), False)
 
     def visual_xml(self, place: Place) -> Element:
         """For what sdformat reads, but does not show to Python."""
@@ -105,6 +113,19 @@ class Source:
         for tag, name in zip(["model"] * (len(place.names) - 2) + ["link", "visual"], place.names):
             element = next(child for child in element.findall(tag) if child.get("name") == name)
         return element
+
+    def _links_of(self, model: Any, outer: Place, outer_pose: Pose, is_static: bool) -> Iterator[Link]:
+        names = (*outer.names, model.name())
+        included = outer.find(model.uri()) if model.uri() else self._model_files.get(names)
+        place = Place(model_file(included) if included else outer.file, "model", names)
+        is_static = is_static or model.static()
+        with place.blamed():
+            pose = outer_pose * pose_of(model)
+            links = [Link(link, place.inner("link", link.name()), pose * pose_of(link), is_static)
+                     for link in children(model, "link")]
+        yield from links
+        for nested in children(model, "model"):
+            yield from self._links_of(nested, place, pose, is_static)
 
 
 def children(parent: Any, kind: str) -> list[Any]:
@@ -122,32 +143,9 @@ def with_nested(model: Any) -> Iterator[Any]:
         yield from with_nested(nested)
 
 
-def _model_file(path: Path) -> Path:
-    """Of a model's folder: the file that it almost always has. Only the folder matters, but for messages."""
-    return path / "model.sdf" if os.path.isdir(path) else path
-
-
-def _links_of(model: Any, outer: Place, outer_pose: Pose, is_static: bool) -> Iterator[Link]:
-    included = outer.find(model.uri()) if model.uri() else None
-    place = Place(_model_file(included) if included else outer.file, "model", (*outer.names, model.name()))
-    is_static = is_static or model.static()
-    with place.blamed():
-        pose = outer_pose * pose_of(model)
-        links = [Link(link, place.inner("link", link.name()), pose * pose_of(link), is_static)
-                 for link in children(model, "link")]
-    yield from links
-    for nested in children(model, "model"):
-        yield from _links_of(nested, place, pose, is_static)
-
-
-def _load(file: Path, text: Optional[str]) -> Any:
-    folders = [_model_file(file).absolute().parent]  # the callback is not told which file is asking
-
+def _load(file: Path, text: Optional[str], includes: dict[str, Path]) -> Any:
     def find_include(uri: str) -> str:
-        path = next(filter(None, (_resources.find(uri, folder) for folder in reversed(folders))), None)
-        if path:
-            folders.append(_model_file(path).parent)
-        return str(path or "")
+        return str(includes.get(uri.strip()) or _resources.find(uri, file.absolute().parent) or "")
 
     config, root = sdformat.ParserConfig(), sdformat.Root()
     config.set_find_callback(find_include)
@@ -165,7 +163,9 @@ def _judge(errors: list[Any], file: Path) -> None:
     """Raises, unless all that is wrong is that online models have not been fetched."""
     faults = []
     for error in errors:
-        where = f"{error.file_path() or file}{f':{error.line_number()}' if error.line_number() else ''}"
+        is_in_file = os.path.isfile(error.file_path() or "")  # and not in a text that was made from one
+        where = error.file_path() if is_in_file else str(file)
+        where += f":{error.line_number()}" if is_in_file and error.line_number() else ""
         where += f": {error.xml_path()}" if error.xml_path() else ""
         uri = error.message().partition("Unable to find uri[")[2][:-1]
         if _resources.is_online(uri):

@@ -87,7 +87,6 @@ class Stage:
         """Sets the air and the sun. Models that have to be generated go into `mesh_folder`."""
         self.scene = scene
         self._mesh_folder = mesh_folder
-        self._world_name = source.world_name
         air = source.world and source.world.atmosphere()
         self._ambient = air.temperature().kelvin() if air else _STANDARD_AIR
         self._object_names, self._camera_names = _Names(), _Names()
@@ -133,7 +132,7 @@ class Stage:
         for sensor in filter(_sensors.is_thermal, children(link.sdf, "sensor")):
             place = link.place.inner("sensor", sensor.name())
             with place.blamed():
-                self._add_eye(body, link, sensor, place)
+                self._add_eye(body, link, sensor, place, source)
 
     def _add_part(self, body: Body, link: Link, visual: Any, place: Place, shape: Shape) -> None:
         heat, sources = _materials.heat_keys(visual, place, self._ambient)
@@ -180,8 +179,8 @@ class Stage:
         if keys := _materials.ground_keys(_materials.heat_keys(visual, place, self._ambient)[0], place):
             body.sections.append(self.apply("material terrain/dirt", keys))
 
-    def _add_eye(self, body: Body, link: Link, sensor: Any, place: Place) -> None:
-        output = _sensors.output_of(sensor, place, self._world_name)
+    def _add_eye(self, body: Body, link: Link, sensor: Any, place: Place, source: Source) -> None:
+        output = _sensors.output_of(sensor, place, source)
         camera = sensor.camera_sensor()
         keys, lens = _sensors.camera_keys(camera, output)
         _check_together(keys, lens)

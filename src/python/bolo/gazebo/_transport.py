@@ -1,4 +1,5 @@
 """What goes to and from a running Gazebo."""
+import os
 import time
 from contextlib import contextmanager
 from typing import Any, Iterator
@@ -17,11 +18,12 @@ _transport = library("gz.transport")
 _image = library("gz.msgs", "image_pb2")
 CameraInfo = library("gz.msgs", "camera_info_pb2").CameraInfo
 Empty = library("gz.msgs", "empty_pb2").Empty
-GeneratorConfig = library("gz.msgs", "sdf_generator_config_pb2").SdfGeneratorConfig
 Poses = library("gz.msgs", "pose_v_pb2").Pose_V
 SceneTree = library("gz.msgs", "scene_pb2").Scene
-Text = library("gz.msgs", "stringmsg_pb2").StringMsg
+State = library("gz.msgs", "serialized_map_pb2").SerializedStepMap
 
+# Kinds of component: the 64-bit FNV-1a hashes of gz_sim_components.ModelSdf and gz_sim_components.SourceFilePath.
+_MODEL_SDF, _SOURCE_FILE = 2204389715118210201, 12929189376202281101
 _TIMEOUT_MS = 5000
 _SETTLING_SECONDS = 0.02
 
@@ -52,10 +54,14 @@ class Gazebo:
         """The names and ids of the world's models, with their links and the models within them."""
         return self._ask("scene/info", Empty(), SceneTree).model
 
-    def world_sdf(self, expand_includes: bool) -> str:
-        config = GeneratorConfig()
-        config.global_entity_gen_config.expand_include_tags.data = expand_includes
-        return str(self._ask("generate_world_sdf", config, Text).data)
+    def model_sources(self) -> dict[int, tuple[str, str]]:
+        """By id, each model's SDF and the file that it came from. Either may be empty."""
+        def text(entity: Any, kind: int) -> str:
+            return os.fsdecode(entity.components[kind].component) if kind in entity.components else ""
+
+        entities = self._ask("state", Empty(), State).state.entities
+        return {number: (text(entity, _MODEL_SDF), text(entity, _SOURCE_FILE)) for number, entity in entities.items()
+                if _MODEL_SDF in entity.components}
 
     def advertise(self, output: Output) -> None:
         for topic, kind in (output.image_topic, _image.Image), (output.info_topic, CameraInfo):
