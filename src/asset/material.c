@@ -108,6 +108,7 @@ void material_spec_apply(MaterialSpec *spec, const MaterialSpec *layer)
         assign_image(&spec->normal_map, layer->normal_map);
     if (layer->is_shaded || given & (MATERIAL_ALBEDO | MATERIAL_ALBEDO_MAP))
         spec->is_shaded = layer->is_shaded;
+    spec->is_clear |= layer->is_clear;
     if (given & MATERIAL_TWO_SIDED)
         spec->two_sided = layer->two_sided;
     if (given & MATERIAL_CUTOUT)

@@ -117,6 +117,7 @@ typedef struct MaterialSpec {
     Vec3 albedo;              // linear; unless given, white under an albedo map and mid grey without
     ImageUse albedo_map, normal_map;
     bool is_shaded;          // by the mesh's vertex colours, until a later layer gives an albedo or its map
+    bool is_clear;           // its file lets light through it, which tells a signature that it is glass
     bool two_sided;          // true unless given
     bool cutout;             // unless given, on for leaves and grass
     ImageUse cutout_map;     // unless given, the albedo map's alpha
@@ -124,6 +125,12 @@ typedef struct MaterialSpec {
     ImageUse mask;
     Template mask_thermal;
 } MaterialSpec;
+
+// Exporters disagree about which end of the scale is opaque, so only what lies between them counts.
+static inline bool opacity_is_partial(double opacity)
+{
+    return opacity > 0.04 && opacity < 0.96;
+}
 
 // Lays the given fields of `layer` over `spec`, which keeps its name.
 void material_spec_apply(MaterialSpec *spec, const MaterialSpec *layer);

@@ -110,6 +110,7 @@ static void read_look(const struct RawLook *look, MaterialSpec *spec)
         spec->albedo = (Vec3){to_share(colour[0]), to_share(colour[1]), to_share(colour[2])};
         spec->given |= MATERIAL_ALBEDO;
     }
+    spec->is_clear = look->flags & RAW_CLEAR;
     spec->two_sided = !(look->flags & RAW_ONE_SIDED);
     spec->given |= spec->two_sided ? 0 : MATERIAL_TWO_SIDED;
 }

@@ -251,6 +251,10 @@ static bool read_statement(Wavefront *file, char *line)
     const char *key = word_next(&line);
     line += *line == '=' ? 1 + strspn(line + 1, BLANKS) : 0;
     int statement = text_find_name(STATEMENTS, key);
+    double opacity;
+    if (file->spec && (text_equal_fold(key, "d") || text_equal_fold(key, "Tr")) &&
+        word_to_number(line, strcspn(line, BLANKS), &opacity))
+        file->spec->is_clear |= opacity_is_partial(opacity);
     if (statement < 0 && !is_key(file->reader, key)) {
         warn_if_misspelt(file->reader, key);
         return true;

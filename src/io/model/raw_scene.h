@@ -82,6 +82,7 @@ enum {
     RAW_MASKED = 1 << 2,         // where alpha is under `cutoff` there is no surface
     RAW_BLENDED = 1 << 3,        // where alpha is nearly 0 there is no surface
     RAW_ALPHA_INVERTED = 1 << 4, // the alpha map says how clear the surface is
+    RAW_CLEAR = 1 << 5,          // light passes through all of it
 };
 
 typedef struct RawMaterial {

@@ -133,6 +133,13 @@ START_TEST(errors_give_the_line_and_the_cause)
     ASSERT_CONTAINS(report.message, BAD[_i][1]);
 }
 
+START_TEST(only_partial_opacity_is_clear)
+{
+    const MaterialSpec *specs =
+        read_mtl("newmtl a\nd 0.3\nnewmtl b\nTr 0.7\nnewmtl c\nd 1\nTr 1\nnewmtl d\nd 0\nd -halo 0.5\n");
+    ck_assert(specs[0].is_clear && specs[1].is_clear && !specs[2].is_clear && !specs[3].is_clear);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, wavefront_takes_every_material_key);
@@ -142,4 +149,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_missing_albedo_map_and_a_misspelt_key_warn);
     tcase_add_test(tests, outerra_json_is_told_by_its_content);
     tcase_add_loop_test(tests, errors_give_the_line_and_the_cause, 0, COUNT_OF(BAD));
+    tcase_add_test(tests, only_partial_opacity_is_clear);
 }

@@ -219,9 +219,12 @@ static struct RawLook read_look(const struct aiMaterial *material, AssimpFormat 
         look.flags |= RAW_ONE_SIDED;
     if (has_map(material, aiTextureType_OPACITY))
         look.flags |= RAW_BLENDED;
-    // For Collada this is the opacity where the map is white.
-    float opacity;
-    if (format == ASSIMP_COLLADA && get_floats(material, AI_MATKEY_OPACITY, &opacity, 1) && opacity < 0.5)
+    float opacity; // for Collada with a map, where that is white
+    if (!get_floats(material, AI_MATKEY_OPACITY, &opacity, 1))
+        return look;
+    if (!(look.flags & RAW_BLENDED) && opacity_is_partial(opacity))
+        look.flags |= RAW_CLEAR;
+    else if (format == ASSIMP_COLLADA && opacity < 0.5)
         look.flags |= RAW_ALPHA_INVERTED;
     return look;
 }

@@ -1,3 +1,4 @@
+#include "asset/material.h"
 #include "io/model/assimp/collada_tree.h"
 
 #include <assimp/material.h>
@@ -62,12 +63,25 @@ static xmlNode *find_albedo(const xmlNode *profile)
     return xml_child(emission, "texture") ? emission : xml_next(profile, profile, "diffuse");
 }
 
-// A plain opacity is left out: glass is solid, and exporters disagree about which end of the scale is clear.
+static double transparency_of(const xmlNode *profile)
+{
+    return collada_number(xml_text(xml_child(xml_next(profile, profile, "transparency"), "float")), 1);
+}
+
+// By its colour of transparency: the red in the modes RGB_ZERO and RGB_ONE, and else the alpha.
+static bool is_clear(const xmlNode *profile)
+{
+    const xmlNode *transparent = xml_next(profile, profile, "transparent");
+    Word word = {.text = xml_text(xml_child(transparent, "color"))};
+    for (int skipped = strstr(xml_attribute(transparent, "opaque"), "RGB") ? 3 : 0; skipped < 4; skipped++)
+        collada_next_word(&word);
+    return opacity_is_partial(transparency_of(profile) * collada_number(word.text, 1));
+}
+
 static xmlNode *find_opacity_map(const xmlNode *profile)
 {
     xmlNode *transparent = xml_next(profile, profile, "transparent");
-    double factor = collada_number(xml_text(xml_child(xml_next(profile, profile, "transparency"), "float")), 1);
-    bool is_off = factor == 0 && strstr(xml_attribute(transparent, "opaque"), "ZERO");
+    bool is_off = transparency_of(profile) == 0 && strstr(xml_attribute(transparent, "opaque"), "ZERO");
     return is_off ? NULL : xml_child(transparent, "texture");
 }
 
@@ -83,6 +97,8 @@ static void mend_effect(Collada *collada, xmlNode *effect, xmlNode *images)
         xmlNodeAddContent(colour, BAD_CAST " 1"); // in case it has no alpha
     if (map || *xml_text(colour))
         collada_move(collada_add(collada, profile, "diffuse", NULL, NULL), map ? map : colour);
+    if (!cutout && is_clear(old))
+        collada_add(collada, collada_add(collada, profile, "transparency", NULL, NULL), "float", "0.5", NULL);
     if (!cutout)
         return;
     // Maya's way to ask for the albedo map's alpha is RGB_ZERO.

@@ -66,7 +66,7 @@ bool collada_next_word(Word *word);
 
 // ---- The steps, in their order --------------------------------------------------------------------------------------
 
-// Leaves each effect its albedo and its opacity map, and adds a material for faces without one.
+// Leaves each effect its albedo, its opacity map and whether it is clear, and adds a material for faces without one.
 void collada_mend_materials(Collada *collada);
 #define COLLADA_NO_MATERIAL "$none"
 

@@ -105,6 +105,9 @@ static bool read_look(const json_t *json, const json_t *shading, const char *col
         !gltf_get_number(json, "alphaCutoff", &cutoff, report))
         return false;
     look->flags = RAW_COLOURED | (is_two_sided ? 0 : RAW_ONE_SIDED) | ALPHA_FLAGS[alpha_mode];
+    const json_t *passed = gltf_member(gltf_extension(json, "KHR_materials_transmission"), "transmissionFactor");
+    if (json_number_value(passed) > 0.5 || (look->flags & RAW_BLENDED && opacity_is_partial(colour[3])))
+        look->flags |= RAW_CLEAR;
     look->cutoff = gltf_float(cutoff);
     for (size_t i = 0; i < COUNT_OF(colour); i++)
         look->colour.rgba[i] = gltf_float(colour[i]);

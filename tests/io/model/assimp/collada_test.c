@@ -257,6 +257,24 @@ START_TEST(what_is_not_read_is_refused_with_its_cause)
     assert_model_refused(write_dae(REFUSED[_i].dae), REFUSED[_i].cause);
 }
 
+#define SEEN_THROUGH(mode, colour, factor)                         \
+    EFFECT("fx", "",                                               \
+           LAMBERT("<color>1 1 1 1</color>",                       \
+                   "<transparent opaque='" mode "'><color>" colour \
+                   "</color></transparent><transparency><float>" factor "</float></transparency>"))
+
+START_TEST(only_partial_transparency_is_clear)
+{
+    static const char *const EFFECTS[] = {
+        SEEN_THROUGH("A_ONE", "1 1 1 0.4", "1"), SEEN_THROUGH("A_ONE", "0 0 0 1", "0.4"),
+        SEEN_THROUGH("RGB_ZERO", "0.6 0.6 0.6 1", "1"), SEEN_THROUGH("A_ONE", "0.5 0.5 0.5 1", "1"),
+        SEEN_THROUGH("A_ONE", "1 1 1 1", "0")};
+    Model *model = load_model(write_dae((Dae){.effect = EFFECTS[_i]}));
+    ck_assert_int_eq(triangle_material(model, 0)->is_clear, _i < 3);
+    ck_assert(!triangle_material(model, 0)->cutout);
+    shared_release(model);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_kind_of_face_gives_the_square, 0, COUNT_OF(SQUARES));
@@ -268,4 +286,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, vertex_colours_shade_faces_without_a_material);
     tcase_add_loop_test(tests, nodes_and_controllers_place_the_square, 0, COUNT_OF(PLACED));
     tcase_add_loop_test(tests, what_is_not_read_is_refused_with_its_cause, 0, COUNT_OF(REFUSED));
+    tcase_add_loop_test(tests, only_partial_transparency_is_clear, 0, 5);
 }

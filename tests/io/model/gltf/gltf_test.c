@@ -348,6 +348,18 @@ START_TEST(errors_name_the_cause)
                          "car.bin is cut short after 300 of its 344 bytes");
 }
 
+START_TEST(blending_or_transmission_makes_a_material_clear)
+{
+    static const char *const MATERIALS[] = {ALPHA("BLEND", 0.3, ""),
+                                            "'extensions': {'KHR_materials_transmission': {'transmissionFactor': 1}}",
+                                            ALPHA("BLEND", 1, ""), ALPHA("OPAQUE", 0.3, "")};
+    char rest[512];
+    snprintf(rest, sizeof rest, ONE_NODE ", 'materials': [{%s}]", MATERIALS[_i]);
+    Model *model = load_model(write_glb(", 'material': 0", rest));
+    ck_assert_int_eq(model->materials->specs.items[0].is_clear, _i < 2);
+    shared_release(model);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_text_file_finds_its_buffer_and_texture);
@@ -366,4 +378,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, alpha_is_the_textures_times_the_factors, 0, COUNT_OF(ALPHAS));
     tcase_add_test(tests, an_extension_that_is_not_read_is_named);
     tcase_add_test(tests, errors_name_the_cause);
+    tcase_add_loop_test(tests, blending_or_transmission_makes_a_material_clear, 0, 4);
 }
