@@ -126,6 +126,8 @@ static void print_material(const char *name, const MaterialSpec *spec)
     if (spec->is_shaded)
         printf("    times the colours of its vertices\n");
     print_cutout(spec);
+    if (spec->is_clear)
+        printf("    clear to the eye, which a signature takes for glass\n");
     if (spec->given & MATERIAL_TWO_SIDED && !spec->two_sided)
         printf("    two_sided: false\n");
 }
@@ -397,7 +399,10 @@ static bool print_object(const Scene *scene, const Object *object, Report *repor
         printf("  class: %s\n", spec->class_name->text);
     printf("  position: %.10g %.10g %.10g\n", spec->position.x, spec->position.y, spec->position.z);
     print_size("  size", vec3_abs(vec3_mul(model_size(spec->model, &object->upright), spec->scale)));
-    printf("  triangles: %zu\n", spec->model->mesh.triangle_count);
+    printf("  triangles: %zu", object->model->mesh.triangle_count);
+    if (object->anatomy)
+        printf(", cut by its signature from %zu", spec->model->mesh.triangle_count);
+    printf("\n");
     if (object->animation)
         printf("  animation: %s (%.4g s)\n", spec->animation->text, object->animation->duration);
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++)
@@ -422,7 +427,7 @@ static bool print_scene(const char *path, Scene *scene, Report *report)
         return false;
     size_t triangles = 0;
     for (size_t i = 0; i < scene->instances.count; i++)
-        triangles += scene->instances.items[i].object->merged.model->mesh.triangle_count;
+        triangles += scene->instances.items[i].object->model->mesh.triangle_count;
     const CameraSpec camera = settings_through(&scene->settings, NULL).camera;
     printf("scene: %s\nimage: %d x %d\nobjects: %zu\ntriangles: %zu\n", path, camera.width, camera.height,
            scene->instances.count, triangles);

@@ -2,6 +2,9 @@
 #include "support/models.h"
 #include "support/program.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 // Returns all that `bolo info` prints, on both streams. `file` is in the test's folder, or "" for none.
 static const char *info(const char *file, int status)
 {
@@ -86,6 +89,18 @@ START_TEST(a_scene_has_its_terrain_roads_and_trees)
     ASSERT_CONTAINS(output, "road \"main\"\n  points: 3\n  length: 15 m\n  width: 7 m\n");
 }
 
+START_TEST(a_scene_counts_the_triangles_that_a_signature_has_cut)
+{
+    scratch_text("a.ini", "[object shed]\nmodel = box\nscale = 6\nsignature = building\n");
+    const char *output = info("a.ini", 0), *total = strstr(output, "\ntriangles: ");
+    ck_assert_ptr_nonnull(total);
+    const long count = strtol(total + strlen("\ntriangles: "), NULL, 10);
+    char line[80];
+    snprintf(line, sizeof line, "  triangles: %ld, cut by its signature from 12\n", count);
+    ck_assert_int_gt(count, 12);
+    ASSERT_CONTAINS(output, line);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_height_map_has_its_size_range_and_holes);
@@ -95,4 +110,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_scene_has_its_objects_with_all_layers_applied);
     tcase_add_test(tests, textures_and_libraries_are_described);
     tcase_add_test(tests, a_file_cut_short_gives_status_2);
+    tcase_add_test(tests, a_scene_counts_the_triangles_that_a_signature_has_cut);
 }
