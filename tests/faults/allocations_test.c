@@ -164,6 +164,7 @@ static bolo_status save(bolo_renderer *renderer, const Case *self, uint64_t *res
 #define HILLS FILES "hills.ini"
 #define LENS FILES "lens.ini"
 #define MODELS FILES "models.ini"
+#define SIGNATURES FILES "signatures.ini"
 #define SURVEY FILES "survey.ini"
 
 static const Case CASES[] = {
@@ -171,6 +172,7 @@ static const Case CASES[] = {
     {NULL, 0, .call = load, HILLS},
     {NULL, 0, .call = load, LENS},
     {NULL, 0, .call = load, MODELS},
+    {NULL, 0, .call = load, SIGNATURES},
     {NULL, 0, .call = load, FILES "rows.ini", "row tents.fill=0.9"},
     {FILES "rows.ini", 1, .call = set, "object tents.material", "canvas"},
     {NULL, 0, .call = load, SURVEY, "terrain.trees=sphere"},
