@@ -1,5 +1,5 @@
 // A building. Windows that its materials do not name are found by colour, then by shape, or else set in rows.
-#include "signature/patches.h"
+#include "signature/panes.h"
 #include "signature/physique.h"
 
 enum { WALL, ROOF, WINDOW, DOOR, FRAME, CHIMNEY, FITTING, PART_COUNT };
@@ -20,12 +20,17 @@ static const PartKind PARTS[PART_COUNT] = {
 static const double STOREY = 2.9;
 enum { CELLS = 24 };
 
-typedef enum Glazing { GLAZING_NAMED, GLAZING_CHOSEN, GLAZING_IN_ROWS } Glazing;
+// More would take too many triangles.
+enum { MOST_WINDOWS = 500 };
+
+typedef enum Glazing { GLAZING_GIVEN, GLAZING_CHOSEN, GLAZING_IN_ROWS } Glazing;
 
 typedef struct Building {
     const Specimen *specimen;
     Patches patches;
+    Panes panes;
     Glazing glazing;
+    double pitch;                // metres between the windows of a row
     double roofs[CELLS * CELLS]; // their height over each cell of its plan
 } Building;
 
@@ -46,8 +51,7 @@ static void measure_roofs(Building *building)
 {
     FOR_EACH_SAMPLE (locus, building->specimen) {
         double *roof = &building->roofs[cell_of(building, locus->at)];
-        if (fabs(specimen_facing(building->specimen, locus).z) > 0.35 &&
-            !is_narrow(piece_at(&building->patches.facets, locus)))
+        if (!specimen_is_upright(building->specimen, locus) && !is_narrow(piece_at(&building->patches.facets, locus)))
             *roof = max_double(*roof, locus->at.z);
     }
 }
@@ -67,9 +71,8 @@ static double roof_round(const Building *building, Vec3 at)
 // It is narrow, and rises from high up over the roof round it, as a dormer does not.
 static bool is_of_chimney(const Building *building, const Extent *facet)
 {
-    const double roof = roof_round(building, extent_middle(facet));
-    return is_narrow(facet) &&
-           facet->high.z > max_double(roof + 0.15, max_double(0.75 * building->specimen->size.z, 3));
+    return is_narrow(facet) && facet->high.z > max_double(0.75 * building->specimen->size.z, 3) &&
+           facet->high.z > roof_round(building, extent_middle(facet)) + 0.15;
 }
 
 // Steps lie lower.
@@ -86,20 +89,81 @@ static bool is_shaped_like_pane(const Patch *patch)
            patch->sides[1] < 2.6 && patch->extent.low.z > 0.5;
 }
 
-static bool is_chosen(const Patches *patches, const Locus *locus)
+// A facet of glass.
+static bool is_glazed(const Building *building, const Locus *locus)
 {
-    return patch_at(patches, locus)->is_chosen ||
-           patches->list.items[patches->facets.of_triangle[locus->triangle]].is_chosen;
+    return specimen_is_clear(building->specimen, locus) ||
+           building->patches.list.items[building->patches.facets.of_triangle[locus->triangle]].is_chosen;
 }
 
-// About a fortieth of its walls.
-static bool has_enough_windows(const Building *building)
+// Of a wall, in which its windows are rectangles.
+static Vec3 place_on_wall(const Building *building, const Locus *locus)
+{
+    const Extent *wall = piece_at(&building->patches.facets, locus);
+    const Vec3 size = extent_size(wall), offset = vec3_sub(locus->at, wall->low);
+    return building->glazing == GLAZING_IN_ROWS ? (Vec3){size.x > size.y ? offset.x : offset.y, locus->at.z, 0}
+                                                : (Vec3){locus->u, locus->v, 0};
+}
+
+// The nearest, if it lies wholly within its wall. Wider pitches leave the piers as they are.
+static Extent window_in_row(const Building *building, const Locus *locus)
+{
+    const Extent *wall = piece_at(&building->patches.facets, locus);
+    const Vec3 place = place_on_wall(building, locus);
+    const double length = max_double(extent_size(wall).x, extent_size(wall).y);
+    const double bay = length / max_double(floor(length / building->pitch + 0.25), 1),
+                 width = min_double(bay - 1.2, building->pitch - 1.8);
+    const double left = bay * floor(place.x / bay) + (bay - width) / 2, ground = STOREY * floor(place.y / STOREY);
+    return (Extent){{left, ground + 0.95, 0},
+                    {left + width, ground + 2.25, 0},
+                    width > 0.6 && ground + 2.5 < wall->high.z && ground + 0.8 > wall->low.z};
+}
+
+// A gable's box reaches over its slopes.
+static bool is_under_roof(const Building *building, const Locus *locus, const Extent *window)
+{
+    const Vec3 size = extent_size(piece_at(&building->patches.facets, locus)),
+               out = specimen_facing(building->specimen, locus);
+    const Vec3 along = size.x > size.y ? (Vec3){1, -out.x / out.y, 0} : (Vec3){-out.y / out.x, 1, 0};
+    const Vec3 start = vec3_along(vec3_along(locus->at, out, -0.3), along, -place_on_wall(building, locus).x);
+    const double roof = min_double(building->roofs[cell_of(building, vec3_along(start, along, window->low.x))],
+                                   building->roofs[cell_of(building, vec3_along(start, along, window->high.x))]);
+    return roof == 0 || roof > window->high.y + 0.3;
+}
+
+// The one that a locus is in, among those that are only a part of a facet.
+static Extent window_at(const Building *building, const Locus *locus)
+{
+    if (building->glazing == GLAZING_GIVEN || !specimen_is_upright(building->specimen, locus))
+        return (Extent){0};
+    if (building->glazing == GLAZING_CHOSEN)
+        return pane_at(&building->panes, locus);
+    const Extent window = window_in_row(building, locus);
+    const Vec3 place = place_on_wall(building, locus);
+    return window.has_any && place.x > window.low.x && place.x < window.high.x && place.y > window.low.y &&
+                   place.y < window.high.y && is_under_roof(building, locus, &window)
+               ? window
+               : (Extent){0};
+}
+
+// m², about.
+static double area_of_walls(const Building *building)
 {
     const Vec3 size = building->specimen->size;
+    return 2 * (size.x + size.y) * size.z;
+}
+
+static bool is_window(const Building *building, const Locus *locus)
+{
+    return is_glazed(building, locus) || window_at(building, locus).has_any;
+}
+
+static bool has_enough_windows(const Building *building)
+{
     double area = 0;
     FOR_EACH_SAMPLE (locus, building->specimen)
-        area += is_chosen(&building->patches, locus) ? building->specimen->sample_area : 0;
-    return area >= 0.03 * (size.x + size.y) * size.z;
+        area += is_window(building, locus) ? building->specimen->sample_area : 0;
+    return area >= 0.02 * area_of_walls(building);
 }
 
 // Of one triangle.
@@ -112,8 +176,7 @@ static double glazed_area(const Building *building, uint32_t triangle)
     for (size_t i = 0; i < POINTS; i++) {
         double second, third;
         triangle_strew(i, &second, &third);
-        const Vertex point = mesh_point(mesh, triangle, second, third);
-        const Locus locus = specimen_locus(specimen, &point, triangle);
+        const Locus locus = specimen_point(specimen, triangle, second, third);
         count += patch_at(&building->patches, &locus)->is_chosen;
     }
     return specimen->metres * specimen->metres * mesh_face_area(mesh, triangle) * count / POINTS;
@@ -138,52 +201,78 @@ static bool choose_glazed_facets(const Building *building, Report *report)
     return areas != NULL;
 }
 
+// Each kind of sign is asked only while the surer ones have shown too few. On a large building, painted windows give
+// way to fewer and wider ones.
 static bool choose_windows(Building *building, Report *report)
 {
+    if (has_enough_windows(building))
+        return true;
     Patch *patches = building->patches.list.items, *end = patches + building->patches.list.count;
     for (Patch *patch = patches; patch < end; patch++)
         patch->is_chosen = patch_looks_like_glass(&building->patches, patch) && may_be_window(building, patch);
-    if (!choose_glazed_facets(building, report))
+    const double least_pitch = 3;
+    building->pitch = max_double(area_of_walls(building) / (STOREY * MOST_WINDOWS), least_pitch);
+    building->glazing = GLAZING_CHOSEN;
+    if (!choose_glazed_facets(building, report) ||
+        (building->pitch == least_pitch && !panes_find(&building->panes, &building->patches, report)))
         return false;
-    if (!has_enough_windows(building))
-        for (Patch *patch = patches; patch < end; patch++)
-            patch->is_chosen |= is_shaped_like_pane(patch) && may_be_window(building, patch);
-    building->glazing = has_enough_windows(building) ? GLAZING_CHOSEN : GLAZING_IN_ROWS;
+    if (has_enough_windows(building))
+        return true;
+    for (Patch *patch = patches; patch < end; patch++)
+        patch->is_chosen |= is_shaped_like_pane(patch) && may_be_window(building, patch);
+    if (has_enough_windows(building))
+        return true;
+    for (Patch *patch = patches; patch < end; patch++)
+        patch->is_chosen = false;
+    building->glazing = GLAZING_IN_ROWS;
     return true;
 }
 
 // A model that names its doors and no window has none.
+static bool names_openings(const Specimen *specimen)
+{
+    return specimen_names(specimen, WINDOW) || specimen_names(specimen, DOOR);
+}
+
 static bool survey_building(void *survey, const Specimen *specimen, Report *report)
 {
     Building *building = survey;
     building->specimen = specimen;
-    building->glazing = GLAZING_NAMED;
+    building->panes.patches = &building->patches;
+    building->glazing = GLAZING_GIVEN;
     if (!patches_find(&building->patches, specimen, report))
         return false;
     measure_roofs(building);
-    return specimen_names(specimen, WINDOW) || specimen_names(specimen, DOOR) || choose_windows(building, report);
+    return names_openings(specimen) || choose_windows(building, report);
 }
 
 static void free_building(void *survey)
 {
-    patches_free(&((Building *)survey)->patches);
+    Building *building = survey;
+    panes_free(&building->panes);
+    patches_free(&building->patches);
 }
 
-// Windows 1.2 m wide and 3 m apart, each wholly within its wall.
-static bool is_in_row(const Building *building, const Locus *locus)
+// The windows in a triangle are looked for near its corners and edges, and at its middle.
+static bool turn_within(const void *survey, const Locus corners[3], double shares[2])
 {
-    const Extent *wall = piece_at(&building->patches.facets, locus);
-    const Vec3 size = extent_size(wall), offset = vec3_sub(locus->at, extent_middle(wall));
-    const double along = size.x > size.y ? offset.x : offset.y, width = max_double(size.x, size.y);
-    const double place = 3 * rint(along / 3), ground = STOREY * floor(locus->at.z / STOREY);
-    return fabs(along - place) < 0.6 && fabs(place) < width / 2 - 1 && fabs(locus->at.z - ground - 1.6) < 0.65 &&
-           ground + 2.5 < wall->high.z && ground + 0.8 > wall->low.z &&
-           fabs(specimen_facing(building->specimen, locus).z) < 0.2;
-}
-
-static bool is_window(const Building *building, const Locus *locus)
-{
-    return building->glazing == GLAZING_IN_ROWS ? is_in_row(building, locus) : is_chosen(&building->patches, locus);
+    static const double PROBES[][2] = {{0.33, 0.33}, {0.48, 0.04}, {0.04, 0.48}, {0.48, 0.48},
+                                       {0.04, 0.04}, {0.92, 0.04}, {0.04, 0.92}};
+    const Building *building = survey;
+    if (building->glazing == GLAZING_GIVEN || (building->glazing == GLAZING_CHOSEN && !building->panes.list.count))
+        return false;
+    const Vec3 places[3] = {place_on_wall(building, &corners[0]), place_on_wall(building, &corners[1]),
+                            place_on_wall(building, &corners[2])};
+    for (size_t i = 0; i < COUNT_OF(PROBES); i++) {
+        const Locus probe = locus_between(corners, PROBES[i][0], PROBES[i][1]);
+        const Extent window = window_at(building, &probe);
+        for (int k = 0; window.has_any && k < 4; k++) {
+            const Vec3 corner = {k & 1 ? window.low.x : window.high.x, k & 2 ? window.low.y : window.high.y, 0};
+            if (triangle_holds(places, corner, 0.01, shares))
+                return true;
+        }
+    }
+    return false;
 }
 
 static int part_at(const void *survey, const Locus *locus)
@@ -197,12 +286,13 @@ static int part_at(const void *survey, const Locus *locus)
     if (named == WALL)
         return WALL;
     const Extent *facet = piece_at(&building->patches.facets, locus);
-    if (building->glazing != GLAZING_NAMED && is_of_chimney(building, facet))
+    const double rise = specimen_facing(building->specimen, locus).z;
+    const bool is_pitched = rise > 0.35 && rise < 0.95;
+    if (!names_openings(building->specimen) && !is_pitched && is_of_chimney(building, facet))
         return CHIMNEY;
     const Vec3 size = extent_size(facet);
     const bool is_slight = size.z < 0.3 ? min_double(size.x, size.y) < 0.3 : max_double(size.x, size.y) < 0.3;
-    const double rise = specimen_facing(building->specimen, locus).z;
-    if (fabs(rise) < 0.35)
+    if (specimen_is_upright(building->specimen, locus))
         return is_slight ? FITTING : WALL;
     const bool is_ceiling = rise < -0.97 && locus->at.z < 0.8 * building->specimen->size.z;
     return facet->high.z > 2 && !is_ceiling ? ROOF : FITTING;
@@ -256,7 +346,7 @@ static BySource temperatures(Occasion occasion)
 
 static double usual_metres(Vec3 size)
 {
-    return 14 / max_double(size.x, max_double(size.y, size.z));
+    return 14 / longest_side(size);
 }
 
 const Physique BUILDING_PHYSIQUE = {PARTS,
@@ -273,5 +363,6 @@ const Physique BUILDING_PHYSIQUE = {PARTS,
                                     .survey = survey_building,
                                     .free_survey = free_building,
                                     .part_at = part_at,
+                                    .turn_within = turn_within,
                                     .ratios_at = ratios_at,
                                     .temperatures = temperatures};

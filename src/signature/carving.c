@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PASSES = 20 };
+enum { MOST_PASSES = 28 };
 
 // Triangles stop asking once there are so many more than twice the model's.
 enum { SPARE_TRIANGLES = 30000 };
@@ -63,13 +63,13 @@ static uint32_t node_of(const Carver *carver, const CarvedTriangle *triangle, in
 
 // Edge k runs from corner k to the next.
 typedef struct Plot {
-    const CarvedTriangle *triangle;
+    CarvedTriangle *triangle;
     Locus corners[3];
     double lengths[3], area;
     int longest;
 } Plot;
 
-static Plot plot_of(const Carver *carver, const CarvedTriangle *triangle)
+static Plot plot_of(const Carver *carver, CarvedTriangle *triangle)
 {
     Plot plot = {.triangle = triangle};
     for (int k = 0; k < 3; k++)
@@ -166,11 +166,27 @@ static int main_part(const Carver *carver, const Plot *plot, double *stray_area)
     return best;
 }
 
+// Cuts across edges would round it off. A long triangle is halved first, or its thirds would cross many outlines.
+static bool cut_at_turn(Carver *carver, const Plot *plot)
+{
+    double shares[2];
+    if (!carver->physique->turn_within || !carver->physique->turn_within(carver->survey, plot->corners, shares))
+        return false;
+    if (plot->lengths[plot->longest] > 30 * carver->physique->finest_part)
+        return ask_for_cut(carver, plot, plot->longest, 0.5);
+    plot->triangle->turn[0] = (float)shares[0];
+    plot->triangle->turn[1] = (float)shares[1];
+    carver->cut_count++;
+    return true;
+}
+
 static bool ask_for_parts(Carver *carver, const Plot *plot)
 {
     const double finest = carver->physique->finest_part;
     if (plot->area < 0.3 * finest * finest)
         return false;
+    if (cut_at_turn(carver, plot))
+        return true;
     bool asks = false;
     for (int edge = 0; edge < 3; edge++)
         asks |= cut_at_outline(carver, plot, edge);
@@ -224,6 +240,32 @@ static Vertex vertex_between(const Vertex *a, const Vertex *b, double share)
     return vertex;
 }
 
+static CarvedVertex carved_between(const CarvedVertex *a, const CarvedVertex *b, double share, uint32_t node)
+{
+    return (CarvedVertex){vertex_between(&a->vertex, &b->vertex, share), vertex_between(&a->bound, &b->bound, share),
+                          binding_between(&a->binding, &b->binding, share), (float)mix(a->shade, b->shade, share),
+                          node};
+}
+
+static bool cut_in_three(Carver *carver, size_t index, Report *report)
+{
+    Carving *carving = carver->carving;
+    const CarvedTriangle whole = carving->triangles.items[index];
+    const CarvedVertex *vertices = carving->vertices.items;
+    const double outward = (double)whole.turn[0] + whole.turn[1];
+    const CarvedVertex foot =
+        carved_between(&vertices[whole.corner[1]], &vertices[whole.corner[2]], whole.turn[1] / outward, 0);
+    const CarvedVertex vertex = carved_between(&vertices[whole.corner[0]], &foot, outward, carver->node_count++);
+    const uint32_t made = (uint32_t)carving->vertices.count;
+    if (!ARRAY_PUSH(carving->vertices, vertex, report) ||
+        !ARRAY_RESERVE(carving->triangles, carving->triangles.count + 2, report))
+        return false;
+    for (int k = 0; k < 3; k++)
+        carving->triangles.items[k ? carving->triangles.count++ : index] =
+            (CarvedTriangle){{whole.corner[k], whole.corner[(k + 1) % 3], made}, .source = whole.source};
+    return true;
+}
+
 // From the lower node, so that all the vertices of the new one get the same bits.
 static bool cut_edge(Carver *carver, uint32_t from, uint32_t to, const Edge *cut, uint32_t *made, Report *report)
 {
@@ -233,10 +275,7 @@ static bool cut_edge(Carver *carver, uint32_t from, uint32_t to, const Edge *cut
         const bool is_rising = carving->vertices.items[from].node < carving->vertices.items[to].node;
         const CarvedVertex *a = &carving->vertices.items[is_rising ? from : to],
                            *b = &carving->vertices.items[is_rising ? to : from];
-        const CarvedVertex vertex = {vertex_between(&a->vertex, &b->vertex, cut->share),
-                                     vertex_between(&a->bound, &b->bound, cut->share),
-                                     binding_between(&a->binding, &b->binding, cut->share),
-                                     (float)mix(a->shade, b->shade, cut->share), cut->made};
+        const CarvedVertex vertex = carved_between(a, b, cut->share, cut->made);
         *known = (Edge){edge_ends(from, to), .made = (uint32_t)carving->vertices.count};
         if (!ARRAY_PUSH(carving->vertices, vertex, report))
             return false;
@@ -278,6 +317,9 @@ static size_t count_cut_triangles(const Carver *carver)
 static bool cut_triangles(Carver *carver, Report *report)
 {
     Carving *carving = carver->carving;
+    for (size_t i = 0; i < carving->triangles.count; i++)
+        if (carving->triangles.items[i].turn[0] > 0 && !cut_in_three(carver, i, report))
+            return false;
     if (!clear_edges(&carver->by_vertices, 3 * count_cut_triangles(carver), report))
         return false;
     for (size_t i = 0; i < carving->triangles.count; i++) {
@@ -335,20 +377,18 @@ static bool copy_mesh(Carver *carver, Report *report)
     Carving *carving = carver->carving;
     const Mesh *mesh = &carver->specimen->model->mesh;
     const Rig *rig = carver->specimen->model->rig;
-    uint32_t *nodes = mesh_weld_positions(mesh, report);
-    const bool ok = nodes && ARRAY_RESIZE(carving->vertices, mesh->vertex_count, report) &&
+    const bool ok = ARRAY_RESIZE(carving->vertices, mesh->vertex_count, report) &&
                     ARRAY_RESIZE(carving->triangles, mesh->triangle_count, report);
     for (size_t i = 0; ok && i < mesh->vertex_count; i++)
         carving->vertices.items[i] =
             (CarvedVertex){mesh->vertices[i], rig ? rig->bound[i] : mesh->vertices[i],
                            mesh->bindings ? mesh->bindings[i] : (VertexBinding){.shift_count = 0},
-                           mesh->shades ? mesh->shades[i] : 1, nodes[i]};
+                           mesh->shades ? mesh->shades[i] : 1, carver->specimen->nodes[i]};
     for (uint32_t i = 0; ok && i < mesh->triangle_count; i++) {
         const uint32_t *corner = mesh->triangles[i].corner;
         carving->triangles.items[i] = (CarvedTriangle){{corner[0], corner[1], corner[2]}, .source = i};
     }
     carver->node_count = (uint32_t)mesh->vertex_count;
-    memory_free(nodes);
     return ok;
 }
 

@@ -15,6 +15,7 @@ typedef struct CarvedVertex {
 typedef struct CarvedTriangle {
     uint32_t corner[3];
     uint32_t source; // the model's triangle that it lies in
+    float turn[2];   // the shares of its second and third corners where it is to be cut in three; or zeros
     uint8_t part;
     bool is_settled;
 } CarvedTriangle;

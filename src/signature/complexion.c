@@ -1,61 +1,155 @@
 #include "signature/complexion.h"
 
-static bool is_near(double a, double b, double factor)
+double likeness_to_skin(Vec3 colour)
 {
-    return a < factor * b && b < factor * a;
+    const double red = max_double(colour.x, 1e-6), green = colour.y / red, blue = colour.z / red;
+    const double hue = smooth_step(0.85, 0.7, green) * smooth_step(0.15, 0.3, green);
+    return hue * smooth_step(0.35, 0.55, blue / max_double(green, 0.01)) * sqrt(red);
 }
 
-// A warm hue like the face's, in light or in shade.
-static bool matches(const Complexion *complexion, const Locus *locus)
+// 1 if the one is this factor times the other.
+static double contrast(double a, double b, double factor)
 {
-    const Vec3 own = colour_at(complexion->patches, locus), face = complexion->colour;
-    return own.x > 1.25 * own.z && is_near(own.x, face.x, 2.6) && is_near(own.x * face.y, face.x * own.y, 1.35) &&
-           is_near(own.x * face.z, face.x * own.z, 1.8);
+    return (a - b) / (a + b + 1e-12) * (factor + 1) / (factor - 1);
 }
 
-// One of the eight around a point, and its share of that point.
-static size_t ballot_near(const Specimen *specimen, Vec3 at, int corner, double *share)
+// Under 1 for one skin in light and in shade.
+static double difference(Vec3 a, Vec3 b)
 {
-    const double side = max_double(specimen->size.x, max_double(specimen->size.y, specimen->size.z));
-    const double places[3] = {at.x / side + 0.5, at.y / side + 0.5, at.z / side};
-    size_t index = 0;
-    *share = 1;
-    for (int axis = 0; axis < 3; axis++) {
-        const double place = clamp_double(places[axis], 0, 0.999) * (COMPLEXION_CELLS - 1);
-        const double cell = floor(place) + (corner >> axis & 1);
-        index = index * COMPLEXION_CELLS + (size_t)cell;
-        *share *= 1 - fabs(place - cell);
-    }
-    return index;
+    return vec3_length(
+        (Vec3){contrast(a.x * b.y, b.x * a.y, 1.45), contrast(a.x * b.z, b.x * a.z, 2), contrast(a.x, b.x, 4)});
 }
 
-void complexion_find(Complexion *complexion, const Patches *patches, Vec3 face_colour)
+// ---- The clothes ----------------------------------------------------------------------------------------------------
+
+// A band across the trunk is looked at along a grid of rays, since a whole body may lie under the clothes.
+enum { COLUMNS = 8, ROWS = 4, RAYS = COLUMNS * ROWS };
+static const double RAY_SPACING = 0.03, TRUNK_REACH = 0.24;
+
+typedef struct Sighting {
+    bool is_made;
+    double depth;
+    Vec3 colour;
+} Sighting;
+
+// What each ray meets first from the back, and then from the front.
+typedef struct Band {
+    double height;
+    Sighting sightings[2 * RAYS];
+} Band;
+
+// `places` are the triangle's corners in the figure's frame, as y, z and x.
+static void sight_triangle(Band *band, const Patches *patches, uint32_t triangle, const Vec3 places[3])
 {
-    complexion->patches = patches;
-    complexion->colour = face_colour;
-    FOR_EACH_SAMPLE (locus, patches->specimen) {
-        const bool is_aye = matches(complexion, locus);
-        for (int corner = 0; corner < 8; corner++) {
-            double share;
-            Ballot *ballot = &complexion->ballots[ballot_near(patches->specimen, locus->at, corner, &share)];
-            ballot->ayes += (float)(is_aye * share);
-            ballot->votes += (float)share;
+    for (int ray = 0; ray < RAYS; ray++) {
+        const int row = ray / COLUMNS;
+        const Vec3 aim = {RAY_SPACING * (ray % COLUMNS - (COLUMNS - 1) / 2.0),
+                          band->height + RAY_SPACING * (row - (ROWS - 1) / 2.0), 0};
+        double shares[2];
+        if (!triangle_holds(places, aim, -1e-6, shares))
+            continue;
+        const double ahead =
+            places[0].z + shares[0] * (places[1].z - places[0].z) + shares[1] * (places[2].z - places[0].z);
+        const Locus locus = specimen_point(patches->specimen, triangle, shares[0], shares[1]);
+        for (int side = 0; side < 2 && fabs(ahead) < TRUNK_REACH; side++) {
+            Sighting *sighting = &band->sightings[side * RAYS + ray];
+            const double depth = side ? -ahead : ahead;
+            if (!sighting->is_made || depth < sighting->depth)
+                *sighting = (Sighting){true, depth, colour_at(patches, &locus)};
         }
     }
 }
 
-// Its own colour decides where the vote is close, which keeps a hem sharp.
-bool complexion_is_at(const Complexion *complexion, const Locus *locus)
+static void sight_bands(Band bands[2], const Patches *patches, const Figure *figure)
 {
-    if (!patch_at(complexion->patches, locus)->is_in_texture)
-        return matches(complexion, locus);
-    double ayes = 0, votes = 0;
-    for (int corner = 0; corner < 8; corner++) {
-        double share;
-        const Ballot *ballot =
-            &complexion->ballots[ballot_near(complexion->patches->specimen, locus->at, corner, &share)];
-        ayes += share * ballot->ayes;
-        votes += share * ballot->votes;
+    const Mesh *mesh = &patches->specimen->model->mesh;
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        Vec3 places[3];
+        Extent box = {0};
+        for (int k = 0; k < 3; k++) {
+            const Vec3 place = figure_place_rigidly(figure, specimen_corner(patches->specimen, i, k));
+            places[k] = (Vec3){place.y, place.z, place.x};
+            extent_add(&box, place);
+        }
+        for (Band *band = bands; band < bands + 2; band++)
+            if (fabs(extent_middle(&box).y) < (extent_size(&box).y + COLUMNS * RAY_SPACING) / 2 &&
+                fabs(extent_middle(&box).z - band->height) < (extent_size(&box).z + ROWS * RAY_SPACING) / 2)
+                sight_triangle(band, patches, i, places);
     }
-    return ayes > (matches(complexion, locus) ? 0.35 : 0.55) * votes;
+}
+
+// The quarter that is most like the skin is passed over, since it may be a neckline or a hand.
+static Vec3 rival_colour(const Band *band, Vec3 skin)
+{
+    double differences[2 * RAYS];
+    int count = 0;
+    for (int i = 0; i < 2 * RAYS; i++) {
+        differences[i] = band->sightings[i].is_made ? difference(band->sightings[i].colour, skin) : INFINITY;
+        count += band->sightings[i].is_made;
+    }
+    int nearest = 0;
+    for (int passed = 0; passed <= count / 4; passed++) {
+        for (int i = 0; i < 2 * RAYS; i++)
+            nearest = differences[i] < differences[nearest] ? i : nearest;
+        differences[nearest] = INFINITY;
+    }
+    return band->sightings[nearest].colour;
+}
+
+void complexion_learn(Complexion *complexion, const Patches *patches, const Figure *figure, Vec3 skin, double chest,
+                      double hips)
+{
+    Band bands[2] = {{.height = chest}, {.height = hips}};
+    sight_bands(bands, patches, figure);
+    complexion->patches = patches;
+    complexion->figure = figure;
+    complexion->waist = hips + 0.2;
+    complexion->skin = skin;
+    for (int i = 0; i < 2; i++)
+        complexion->clothes[i] = rival_colour(&bands[i], skin);
+}
+
+// ---- The skin -------------------------------------------------------------------------------------------------------
+
+// Clothes that are nearly the skin's colour leave nothing to tell them by.
+static bool may_be_cloth(const Complexion *complexion, Vec3 colour, double from_skin, bool is_low)
+{
+    const Vec3 clothes = complexion->clothes[is_low];
+    return difference(colour, clothes) < from_skin || difference(clothes, complexion->skin) < 1.2;
+}
+
+static Likeness own_likeness(const Complexion *complexion, const Locus *locus, bool is_low)
+{
+    const Vec3 own = colour_at(complexion->patches, locus);
+    const double from_skin = own.x > 1.25 * own.z ? difference(own, complexion->skin) : INFINITY;
+    if (!(from_skin < 1.7) || may_be_cloth(complexion, own, from_skin, is_low))
+        return LIKENESS_NONE;
+    if (!is_low && figure_place(complexion->figure, locus->at).z < complexion->waist &&
+        may_be_cloth(complexion, own, from_skin, true))
+        return LIKENESS_NONE;
+    return from_skin < 1 ? LIKENESS_CLOSE : LIKENESS_LOOSE;
+}
+
+void complexion_vote(Complexion *complexion, const Locus *locus, bool is_low)
+{
+    const Likeness own = own_likeness(complexion, locus, is_low);
+    tally_add(&complexion->votes, complexion->patches->specimen, locus->at,
+              (Vec3){own >= LIKENESS_LOOSE, own >= LIKENESS_CLOSE, 0});
+}
+
+// Its own colour decides where the vote is close, which keeps a hem sharp.
+static bool is_carried(double vote, bool own)
+{
+    return vote > (own ? 0.3 : 0.6);
+}
+
+Likeness complexion_likeness(const Complexion *complexion, const Locus *locus, bool is_low)
+{
+    const Likeness own = own_likeness(complexion, locus, is_low);
+    if (!patch_at(complexion->patches, locus)->is_in_texture)
+        return own == LIKENESS_CLOSE ? own : LIKENESS_NONE;
+    const Vec3 votes = tally_mean(&complexion->votes, complexion->patches->specimen, locus->at);
+    return is_carried(votes.y, own >= LIKENESS_CLOSE)   ? LIKENESS_CLOSE
+           : is_carried(votes.x, own >= LIKENESS_LOOSE) ? LIKENESS_LOOSE
+                                                        : LIKENESS_NONE;
 }

@@ -1,22 +1,33 @@
-// Tells a person's bare skin by its colour, which is the face's.
+// Tells a person's bare skin by its colour, which is the face's and not that of the clothes.
 #pragma once
 
+#include "signature/figure.h"
 #include "signature/patches.h"
+#include "signature/tally.h"
 
-enum { COMPLEXION_CELLS = 32 };
-
-// Photographs are mottled, so neighbours vote.
-typedef struct Ballot {
-    float ayes, votes;
-} Ballot;
-
+// Colours are linear.
 typedef struct Complexion {
     const Patches *patches;
-    Vec3 colour; // linear
-    Ballot ballots[COMPLEXION_CELLS * COMPLEXION_CELLS * COMPLEXION_CELLS];
+    const Figure *figure;
+    double waist; // the height up to which lower clothes may reach
+    Vec3 skin;
+    Vec3 clothes[2]; // of the upper and of the lower ones, the common colour that is most like the skin
+    Tally votes;     // photographs are mottled, so neighbours decide together
 } Complexion;
 
-// It starts as zeros. `patches` must outlive it.
-void complexion_find(Complexion *complexion, const Patches *patches, Vec3 face_colour);
+// It starts as zeros, and `patches` and `figure` must outlive it. `chest` and `hips` are heights in the figure's frame,
+// at which nearly everybody is dressed.
+void complexion_learn(Complexion *complexion, const Patches *patches, const Figure *figure, Vec3 skin, double chest,
+                      double hips);
 
-bool complexion_is_at(const Complexion *complexion, const Locus *locus);
+// For each sample, before any is asked about. `is_low` is whether lower clothes would cover it.
+void complexion_vote(Complexion *complexion, const Locus *locus, bool is_low);
+
+// A loose one may be skin in deep shade, or leather.
+typedef enum Likeness { LIKENESS_NONE, LIKENESS_LOOSE, LIKENESS_CLOSE, LIKENESSES } Likeness;
+
+// None where the clothes are too like the skin to tell.
+Likeness complexion_likeness(const Complexion *complexion, const Locus *locus, bool is_low);
+
+// From 0 to 1, for anybody's skin, which is redder than fair hair and lighter than dark hair.
+double likeness_to_skin(Vec3 colour);

@@ -14,19 +14,6 @@ enum { EVEN_STEP = 7 };
 // A region of fewer texels is an edge or a speck. They all share one patch, which has no size.
 enum { FEWEST_TEXELS = 12 };
 
-typedef struct Texel {
-    uint8_t colour[3]; // sRGB
-    uint32_t patch;    // 0 until it is found
-} Texel;
-
-// A texture, shrunk and cut into regions.
-typedef struct Chart {
-    Shared shared;
-    const Image *image;
-    int width, height;
-    Texel texels[];
-} Chart;
-
 static void shrink_image(Chart *chart, const Image *image)
 {
     for (int i = 0; i < chart->width * chart->height; i++) {
@@ -48,15 +35,6 @@ static bool are_even(const Texel *a, const Texel *b)
 {
     return abs(a->colour[0] - b->colour[0]) <= EVEN_STEP && abs(a->colour[1] - b->colour[1]) <= EVEN_STEP &&
            abs(a->colour[2] - b->colour[2]) <= EVEN_STEP;
-}
-
-// NULL past the chart's edge.
-static Texel *texel_beside(Chart *chart, int place, int side, int distance)
-{
-    static const int STEPS[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
-    const int x = place % chart->width + distance * STEPS[side][0],
-              y = place / chart->width + distance * STEPS[side][1];
-    return x >= 0 && y >= 0 && x < chart->width && y < chart->height ? &chart->texels[y * chart->width + x] : NULL;
 }
 
 // Gives `patch` to all that is even with the texel in `region[0]`, and lists it there. Returns the count.
@@ -129,38 +107,34 @@ static bool cut_chart(Patches *patches, Chart *chart, Report *report)
 static Chart *make_chart(Patches *patches, const Image *image, int side, Report *report)
 {
     const int width = min_int(image->width, side), height = min_int(image->height, side);
-    Chart *chart = shared_create_block(sizeof *chart, (size_t)width * (size_t)height, sizeof(Texel), report);
-    if (!chart)
+    Chart *chart = memory_alloc(1, sizeof *chart + (size_t)width * (size_t)height * sizeof(Texel), report);
+    if (!chart || !ARRAY_PUSH(patches->charts, chart, report)) {
+        memory_free(chart);
         return NULL;
+    }
     chart->image = image;
     chart->width = width;
     chart->height = height;
     shrink_image(chart, image);
-    if (cut_chart(patches, chart, report))
-        return chart;
-    shared_release(chart);
-    return NULL;
+    return cut_chart(patches, chart, report) ? chart : NULL;
 }
 
 // For the textured materials with at least `fewest` samples that have none yet.
 static bool find_charts(Patches *patches, size_t fewest, int side, Report *report)
 {
     const Specimen *specimen = patches->specimen;
-    ARRAY(Chart *) made = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < specimen->model->materials->specs.count; i++) {
+    for (size_t i = 0; i < specimen->model->materials->specs.count; i++) {
         const Image *image = specimen->model->materials->specs.items[i].albedo_map.image;
         const Coating *coating = &specimen->coatings[i];
-        if (!image || patches->charts[i] || coating->named != UNNAMED || coating->sample_count < fewest)
+        Chart **chart = &patches->chart_of_material[i];
+        if (!image || coating->named != UNNAMED || coating->sample_count < fewest)
             continue;
-        for (size_t k = 0; k < made.count && !patches->charts[i]; k++)
-            patches->charts[i] = made.items[k]->image == image ? shared_retain(made.items[k]) : NULL;
-        if (!patches->charts[i])
-            ok = (patches->charts[i] = make_chart(patches, image, side, report)) &&
-                 ARRAY_PUSH(made, patches->charts[i], report);
+        for (size_t k = 0; k < patches->charts.count && !*chart; k++)
+            *chart = patches->charts.items[k]->image == image ? patches->charts.items[k] : NULL;
+        if (!*chart && !(*chart = make_chart(patches, image, side, report)))
+            return false;
     }
-    ARRAY_FREE(made);
-    return ok;
+    return true;
 }
 
 // Of a chart's texel, in metres.
@@ -176,12 +150,11 @@ static double texel_side(const Specimen *specimen, const Chart *chart, uint32_t 
     return specimen->metres * sqrt(vec3_length(mesh_face_cross(mesh, triangle)) / max_double(texels, 1e-9));
 }
 
-// NULL without a texture.
-static const Texel *texel_at(const Patches *patches, const Locus *locus)
+const Texel *texel_at(const Patches *patches, const Locus *locus)
 {
     const uint32_t material = specimen_material(patches->specimen, locus->triangle);
     const ImageUse *use = &patches->specimen->model->materials->specs.items[material].albedo_map;
-    const Chart *chart = patches->charts[material];
+    const Chart *chart = chart_at(patches, locus);
     return chart ? &chart->texels[wrap_texel(locus->v, use->wrap_v, chart->height) * (size_t)chart->width +
                                   wrap_texel(locus->u, use->wrap_u, chart->width)]
                  : NULL;
@@ -189,7 +162,7 @@ static const Texel *texel_at(const Patches *patches, const Locus *locus)
 
 static size_t patch_index(const Patches *patches, const Locus *locus)
 {
-    const Chart *chart = patches->charts[specimen_material(patches->specimen, locus->triangle)];
+    const Chart *chart = chart_at(patches, locus);
     return chart && texel_side(patches->specimen, chart, locus->triangle) < PALETTE_TEXEL
                ? texel_at(patches, locus)->patch
                : patches->facets.of_triangle[locus->triangle];
@@ -204,7 +177,7 @@ Vec3 colour_at(const Patches *patches, const Locus *locus)
 {
     const Specimen *specimen = patches->specimen;
     const Texel *texel = texel_at(patches, locus);
-    return texel ? linear_colour((Vec3){texel->colour[0], texel->colour[1], texel->colour[2]})
+    return texel ? texel_colour(patches, texel)
                  : material_spec_albedo(
                        &specimen->model->materials->specs.items[specimen_material(specimen, locus->triangle)]);
 }
@@ -223,8 +196,7 @@ static void measure_regions(Patches *patches)
         if (!patch->is_in_texture)
             continue;
         if (!patch->extent.has_any) {
-            const double side =
-                texel_side(specimen, patches->charts[specimen_material(specimen, locus->triangle)], locus->triangle);
+            const double side = texel_side(specimen, chart_at(patches, locus), locus->triangle);
             patch->sides[0] *= side;
             patch->sides[1] *= side;
         }
@@ -241,8 +213,7 @@ static void measure_facets(Patches *patches)
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         if (!mesh_triangle_is_drawable(mesh, i) || specimen->coatings[specimen_material(specimen, i)].named != UNNAMED)
             continue;
-        const Vertex middle = mesh_point(mesh, i, 1.0 / 3, 1.0 / 3);
-        const Locus locus = specimen_locus(specimen, &middle, i);
+        const Locus locus = specimen_point(specimen, i, 1.0 / 3, 1.0 / 3);
         const double area = specimen->metres * specimen->metres * mesh_face_area(mesh, i);
         Patch *patch = &patches->list.items[patches->facets.of_triangle[i]];
         patch->fill += area;
@@ -279,8 +250,11 @@ static double find_main_luminance(const Patches *patches)
 bool patches_find(Patches *patches, const Specimen *specimen, Report *report)
 {
     const size_t material_count = specimen->model->materials->specs.count;
-    *patches = (Patches){specimen, .charts = memory_alloc(material_count, sizeof(Chart *), report)};
-    if (!patches->charts || !facets_find(&patches->facets, specimen, report) ||
+    *patches =
+        (Patches){specimen, .chart_of_material = (Chart **)memory_alloc(material_count, sizeof(Chart *), report)};
+    for (int byte = 0; byte <= UINT8_MAX; byte++)
+        patches->linear[byte] = srgb_to_linear(byte / 255.0);
+    if (!patches->chart_of_material || !facets_find(&patches->facets, specimen, report) ||
         !ARRAY_RESIZE(patches->list, patches->facets.extents.count, report) ||
         !find_charts(patches, specimen->samples.count / 100 + 1, CHART_SIDE, report) ||
         !find_charts(patches, 1, SMALL_CHART_SIDE, report))
@@ -293,18 +267,23 @@ bool patches_find(Patches *patches, const Specimen *specimen, Report *report)
 
 void patches_free(Patches *patches)
 {
-    for (size_t i = 0; patches->charts && i < patches->specimen->model->materials->specs.count; i++)
-        shared_release(patches->charts[i]);
-    memory_free(patches->charts);
+    for (size_t i = 0; i < patches->charts.count; i++)
+        memory_free(patches->charts.items[i]);
+    ARRAY_FREE(patches->charts);
+    memory_free((void *)patches->chart_of_material);
     pieces_free(&patches->facets);
     ARRAY_FREE(patches->list);
 }
 
-bool patch_looks_like_glass(const Patches *patches, const Patch *patch)
+bool colour_looks_like_glass(Vec3 colour, double main_luminance)
 {
-    const Vec3 colour = patch->colour;
     const bool is_blue = colour.z > 1.45 * colour.x && colour.z > 0.1;
     const bool is_garish = colour.z > 0.2 && colour.z > 12 * colour.y;
-    return patch->area > 0 && !patch->has_regions && !is_garish && colour.x < 1.35 * colour.z + 0.02 &&
-           (is_blue || patch_luminance(patch) < 0.55 * patches->main_luminance);
+    return !is_garish && colour.x < 1.35 * colour.z + 0.02 &&
+           (is_blue || luminance_of(colour.x, colour.y, colour.z) < 0.55 * main_luminance);
+}
+
+bool patch_looks_like_glass(const Patches *patches, const Patch *patch)
+{
+    return patch->area > 0 && !patch->has_regions && colour_looks_like_glass(patch->colour, patches->main_luminance);
 }

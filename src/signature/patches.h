@@ -17,18 +17,54 @@ typedef struct Patch {
     bool is_chosen;     // for the caller
 } Patch;
 
+typedef struct Texel {
+    uint8_t colour[3]; // sRGB
+    uint32_t patch;
+    uint32_t pane; // for signature/panes.h, counted from 1
+} Texel;
+
+// A texture, shrunk and cut into regions.
+typedef struct Chart {
+    const Image *image;
+    int width, height;
+    Texel texels[];
+} Chart;
+
+// On one of four sides of the texel at `place`. NULL past the chart's edge.
+static inline Texel *texel_beside(Chart *chart, int place, int side, int distance)
+{
+    static const int STEPS[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    const int x = place % chart->width + distance * STEPS[side][0],
+              y = place / chart->width + distance * STEPS[side][1];
+    return x >= 0 && y >= 0 && x < chart->width && y < chart->height ? &chart->texels[y * chart->width + x] : NULL;
+}
+
 typedef struct Patches {
     const Specimen *specimen;
     ARRAY(Patch) list; // the facets, in their order, and then the regions
     Pieces facets;
-    struct Chart **charts; // for each material; NULL without a texture
-    double main_luminance; // the median over what is upright
+    ARRAY(Chart *) charts;
+    Chart **chart_of_material;    // NULL without a texture
+    double linear[UINT8_MAX + 1]; // for each byte of sRGB
+    double main_luminance;        // the median over what is upright
 } Patches;
 
 // Free them even after a failure.
 bool patches_find(Patches *patches, const Specimen *specimen, Report *report);
 void patches_free(Patches *patches);
 
+static inline const Chart *chart_at(const Patches *patches, const Locus *locus)
+{
+    return patches->chart_of_material[specimen_material(patches->specimen, locus->triangle)];
+}
+
+static inline Vec3 texel_colour(const Patches *patches, const Texel *texel)
+{
+    return (Vec3){patches->linear[texel->colour[0]], patches->linear[texel->colour[1]],
+                  patches->linear[texel->colour[2]]};
+}
+
+const Texel *texel_at(const Patches *patches, const Locus *locus); // NULL without a texture
 const Patch *patch_at(const Patches *patches, const Locus *locus);
 Vec3 colour_at(const Patches *patches, const Locus *locus); // linear
 
@@ -38,4 +74,5 @@ static inline double patch_luminance(const Patch *patch)
 }
 
 // As artists paint glass: no warmer in hue than grey, and either darker than most of the model or blue.
+bool colour_looks_like_glass(Vec3 colour, double main_luminance);
 bool patch_looks_like_glass(const Patches *patches, const Patch *patch);

@@ -1,9 +1,7 @@
-// A person who stands at rest, with the arms anywhere below the head. Lengths are for one 1.75 m tall.
+// A person in any pose. Lengths are those of a figure's own frame.
 #include "signature/complexion.h"
+#include "signature/hands.h"
 #include "signature/physique.h"
-#include "signature/skeleton.h"
-
-#include <string.h>
 
 enum { TOP, SKIN, JUMPER, COAT, TROUSERS, SKIRT, SHOES, FACE, HANDS, HAIR, HAT, BAG, GLASSES, PART_COUNT };
 enum { BARE_SKIN, UPPER_CLOTHES, LOWER_CLOTHES, HEAD_AND_FEET };
@@ -24,34 +22,48 @@ static const PartKind PARTS[PART_COUNT] = {
     [GLASSES] = {"glasses", "glass", "glass "},
 };
 
-static const double HEIGHT = 1.75, HAND_LENGTH = 0.18;
+// A piece of one material, such as a sleeve or a wig. Its samples vote on what it is.
+typedef struct Garment {
+    int samples, on_head, under_hair, on_shoulders, under_hem, on_feet;
+    int like_skin[2][LIKENESSES]; // of its upper and its lower half
+    double on_face;               // those count more that look like skin
+} Garment;
 
 typedef struct Person {
     const Specimen *specimen;
-    double stature; // against HEIGHT
-    Vec3 axis;      // under the top of the head
+    Figure figure;
     double neck, hem;
-    Extent head;
-    Vec3 chest, fingertips[2];
-    bool *is_in_hand; // for each triangle
+    Vec3 gaze;   // level, and of unit length
+    Extent head; // turned to face +x
+    Vec3 chest;
     Skeleton skeleton;
+    Hands hands;
     Patches patches;
     Complexion complexion;
-    bool shows_skin; // its colours tell skin from clothes
+    Pieces pieces;
+    Garment *garments;   // for each of those
+    const Garment *face; // the one that has it
 } Person;
+
+// ---- The survey -----------------------------------------------------------------------------------------------------
 
 static Vec3 on_person(const Person *person, Vec3 at)
 {
-    return vec3_scale(vec3_sub(at, person->axis), 1 / person->stature);
+    return figure_place(&person->figure, at);
 }
 
-static Vec3 find_axis(const Specimen *specimen)
+// From the figure's frame to one in which the head faces +x.
+static Vec3 on_head(const Person *person, Vec3 at)
 {
-    Extent crown = {0};
-    FOR_EACH_SAMPLE (locus, specimen)
-        if (locus->at.z > 0.95 * specimen->size.z)
-            extent_add(&crown, locus->at);
-    return vec3_mul(extent_middle(&crown), (Vec3){1, 1, 0});
+    const Vec3 gaze = person->gaze;
+    return (Vec3){at.x * gaze.x + at.y * gaze.y, at.y * gaze.x - at.x * gaze.y, at.z};
+}
+
+// Unless it stands, an arm may be beside it.
+static bool is_on_head(const Person *person, Vec3 at)
+{
+    return at.z > person->neck &&
+           (person->figure.stands ? fabs(at.y) < 0.25 : vec3_length(vec3_sub(at, (Vec3){0, 0, 1.62})) < 0.175);
 }
 
 // The narrowest place between the shoulders and the face.
@@ -77,225 +89,212 @@ static double find_neck(const Person *person)
     return neck;
 }
 
-// Without a skeleton, anything above the knees but the head.
-static bool may_be_arm(const Person *person, const Locus *locus, Vec3 at)
+// Toward the side of the head that looks most like skin, or in doubt ahead.
+static Vec3 find_gaze(const Person *person)
 {
-    const Limb limb = limb_at(&person->skeleton, locus);
-    return (limb == LIMB_ARM || limb == LIMB_UNKNOWN) && at.z > 0.55 && (at.z < person->neck || fabs(at.y) > 0.25);
-}
-
-// Of the points that reach farthest in a direction, the farthest from the shoulder on that side.
-static Vec3 find_extremity(const Person *person, Vec3 direction)
-{
-    const Vec3 shoulder = {person->chest.x, copysign(0.18, direction.y), person->neck - 0.08};
-    double reach = 0, farthest = 0;
+    Vec3 all = {0}, skin = {0};
+    double count = 1e-9, weights = 1e-9;
     FOR_EACH_SAMPLE (locus, person->specimen) {
-        const Vec3 at = on_person(person, locus->at);
-        reach = may_be_arm(person, locus, at) ? max_double(reach, vec3_dot(at, direction)) : reach;
+        const Vec3 at = on_person(person, locus->at), out = {at.x, at.y, 0};
+        if (!is_on_head(person, at) || at.z > FIGURE_HEIGHT - 0.07 || !(vec3_length(out) > 0.04))
+            continue;
+        const double weight = likeness_to_skin(colour_at(&person->patches, locus));
+        all = vec3_add(all, vec3_normalize(out));
+        skin = vec3_along(skin, vec3_normalize(out), weight);
+        count++;
+        weights += weight;
     }
-    Vec3 tip = {0};
-    FOR_EACH_SAMPLE (locus, person->specimen) {
-        const Vec3 at = on_person(person, locus->at);
-        const double distance = vec3_length(vec3_sub(at, shoulder));
-        if (may_be_arm(person, locus, at) && vec3_dot(at, direction) > 0.8 * reach && distance > farthest) {
-            farthest = distance;
-            tip = at;
-        }
-    }
-    return tip;
+    const Vec3 lean = vec3_along(vec3_scale(skin, 1 / weights), all, -1 / count);
+    const bool is_plain = weights < 0.01 * count || vec3_length(lean) < 0.1;
+    return is_plain ? (Vec3){1, 0, 0} : vec3_normalize(vec3_add(lean, (Vec3){0.08, 0, 0}));
 }
 
-static double to_fingertips(const Person *person, Vec3 at)
-{
-    return min_double(vec3_length(vec3_sub(at, person->fingertips[0])),
-                      vec3_length(vec3_sub(at, person->fingertips[1])));
-}
-
-// What lies within a hand's length of a point along the surface, so that it cannot leap from a finger to a thigh.
-typedef struct Reach {
-    const uint32_t *nodes; // for each vertex
-    bool *has_node, *has_triangle;
-} Reach;
-
-// Whether it has gained a node.
-static bool reach_across(const Reach *reach, const Person *person, size_t triangle, Vec3 tip)
-{
-    const Mesh *mesh = &person->specimen->model->mesh;
-    const uint32_t *corners = mesh->triangles[triangle].corner;
-    for (int k = 0; k < 3; k++)
-        reach->has_triangle[triangle] |= reach->has_node[reach->nodes[corners[k]]];
-    bool has_gained = false;
-    for (int k = 0; k < 3 && reach->has_triangle[triangle]; k++) {
-        bool *has_node = &reach->has_node[reach->nodes[corners[k]]];
-        const Vec3 at = on_person(person, specimen_place(person->specimen, mesh->vertices[corners[k]].position));
-        if (!*has_node && vec3_length(vec3_sub(at, tip)) < HAND_LENGTH)
-            has_gained = *has_node = true;
-    }
-    return has_gained;
-}
-
-static void reach_from(const Reach *reach, const Person *person, Vec3 tip)
+static void measure_body(Person *person)
 {
     const Specimen *specimen = person->specimen;
-    const size_t count = specimen->model->mesh.triangle_count;
-    memset(reach->has_node, 0, specimen->model->mesh.vertex_count * sizeof(bool));
-    memset(reach->has_triangle, 0, count * sizeof(bool));
-    FOR_EACH_SAMPLE (locus, specimen)
-        reach->has_triangle[locus->triangle] |= vec3_length(vec3_sub(on_person(person, locus->at), tip)) < 0.015;
-    for (int round = 0, has_grown = true; has_grown && round < 64; round++) {
-        has_grown = false;
-        for (size_t i = 0; i < count; i++)
-            has_grown |= reach_across(reach, person, round % 2 ? count - 1 - i : i, tip);
+    person->neck = person->figure.stands ? find_neck(person) : 1.49;
+    person->hem = 0.6 * person->neck;
+    person->gaze = specimen_names(specimen, FACE) ? (Vec3){1, 0, 0} : find_gaze(person);
+    Extent trunk = {0};
+    extent_add(&person->head, (Vec3){0, 0, FIGURE_HEIGHT});
+    extent_add(&person->head, (Vec3){0.01, 0.01, person->neck});
+    FOR_EACH_SAMPLE (locus, specimen) {
+        const Vec3 at = on_person(person, locus->at);
+        if (fabs(at.y) >= 0.15 || at.z <= person->hem || specimen_named_part(specimen, locus) == BAG)
+            continue;
+        if (is_on_head(person, at))
+            extent_add(&person->head, on_head(person, at));
+        else if (person->figure.stands || fabs(at.x) < 0.2)
+            extent_add(&trunk, at);
     }
-}
-
-// A hand has less surface than an elbow or a knee, and faces all ways, as a piece of a skirt does not.
-static bool is_hand(const Reach *reach, const Person *person, Vec3 tip)
-{
-    const double largest = 0.065 * person->stature * person->stature; // m²
-    double count = 0;
-    Vec3 facing = {0};
-    FOR_EACH_SAMPLE (locus, person->specimen) {
-        if (reach->has_triangle[locus->triangle] &&
-            vec3_length(vec3_sub(on_person(person, locus->at), tip)) < HAND_LENGTH) {
-            count++;
-            facing = vec3_add(facing, specimen_facing(person->specimen, locus));
-        }
-    }
-    return count * person->specimen->sample_area < largest && vec3_length(facing) < 0.4 * count;
-}
-
-// It sticks out sideways or forward. One in a pocket is not found.
-static void find_hand(Person *person, const Reach *reach, int side)
-{
-    const double sign = side ? -1 : 1;
-    const Vec3 directions[] = {{0, sign, 0}, {1, 0.4 * sign, 0}, {0.5, sign, 0}};
-    person->fingertips[side] = (Vec3){0, 0, -HEIGHT};
-    for (size_t i = 0; i < COUNT_OF(directions); i++) {
-        const Vec3 tip = find_extremity(person, directions[i]);
-        reach_from(reach, person, tip);
-        if (is_hand(reach, person, tip)) {
-            person->fingertips[side] = tip;
-            for (size_t k = 0; k < person->specimen->model->mesh.triangle_count; k++)
-                person->is_in_hand[k] |= reach->has_triangle[k];
-            return;
-        }
-    }
-}
-
-static bool find_hands(Person *person, Report *report)
-{
-    const Mesh *mesh = &person->specimen->model->mesh;
-    uint32_t *nodes = mesh_weld_positions(mesh, report);
-    const Reach reach = {nodes, memory_alloc(mesh->vertex_count, sizeof(bool), report),
-                         memory_alloc(mesh->triangle_count, sizeof(bool), report)};
-    person->is_in_hand = memory_alloc(mesh->triangle_count, sizeof(bool), report);
-    const bool ok = nodes && reach.has_node && reach.has_triangle && person->is_in_hand;
-    for (int side = 0; ok && side < 2; side++)
-        find_hand(person, &reach, side);
-    memory_free(nodes);
-    memory_free(reach.has_node);
-    memory_free(reach.has_triangle);
-    return ok;
+    person->chest = (Vec3){extent_middle(&trunk).x, 0, person->neck - 0.22};
 }
 
 // Above a line from the brow to the nape.
 static bool is_under_hair(const Person *person, Vec3 at)
 {
     const Vec3 size = extent_size(&person->head);
-    const double ahead = (at.x - person->head.low.x) / size.x, up = (at.z - person->head.low.z) / size.z;
+    const double ahead = (on_head(person, at).x - person->head.low.x) / size.x,
+                 up = (at.z - person->head.low.z) / size.z;
     return up > 0.3 + 0.5 * smooth_step(0.3, 0.72, ahead);
 }
 
 static bool is_front_of_face(const Person *person, Vec3 at)
 {
-    return at.z > person->neck && fabs(at.y) < 0.05 && at.x > person->head.high.x - 0.07 && !is_under_hair(person, at);
+    const Vec3 turned = on_head(person, at);
+    return is_on_head(person, at) && fabs(turned.y) < 0.05 && turned.x > person->head.high.x - 0.08 &&
+           !is_under_hair(person, at);
 }
 
-// The mean over the front of the face.
-static Vec3 find_face_colour(const Person *person)
+static Garment *garment_at(const Person *person, const Locus *locus)
 {
-    Vec3 sum = {0};
-    double count = 1e-9;
-    FOR_EACH_SAMPLE (locus, person->specimen) {
-        if (is_front_of_face(person, on_person(person, locus->at))) {
-            sum = vec3_add(sum, colour_at(&person->patches, locus));
-            count++;
-        }
-    }
-    return vec3_scale(sum, 1 / count);
+    return &person->garments[person->pieces.of_triangle[locus->triangle]];
 }
 
-// Colours tell nothing unless the face has the complexion, and the chest and back have not.
-static bool colours_tell_skin(const Person *person)
+static bool find_garments(Person *person, Report *report)
 {
-    double face = 0, trunk = 0;
+    if (!pieces_find_by_material(&person->pieces, person->specimen, report) ||
+        !(person->garments = memory_alloc(person->pieces.extents.count, sizeof(Garment), report)))
+        return false;
+    person->face = person->garments;
     FOR_EACH_SAMPLE (locus, person->specimen) {
         const Vec3 at = on_person(person, locus->at);
-        const bool is_skin = complexion_is_at(&person->complexion, locus);
-        face += is_front_of_face(person, at) * (is_skin - 0.6);
-        trunk += (fabs(at.y) < 0.15 && fabs(at.z - person->chest.z + 0.08) < 0.15) * (is_skin - 0.15);
+        Garment *garment = garment_at(person, locus);
+        garment->samples++;
+        garment->on_head += is_on_head(person, at);
+        garment->under_hair += is_on_head(person, at) && is_under_hair(person, at);
+        garment->on_face +=
+            is_front_of_face(person, at) ? 0.01 + likeness_to_skin(colour_at(&person->patches, locus)) : 0;
+        garment->on_shoulders += vec3_length(vec3_sub(at, (Vec3){0, 0, person->neck})) < 0.2;
+        garment->under_hem += at.z < person->hem;
+        garment->on_feet += at.z < 0.15;
+        person->face = garment->on_face > person->face->on_face ? garment : person->face;
     }
-    return face > 0 && trunk < 0;
+    return true;
+}
+
+static bool has_share(const Garment *garment, int count, double share)
+{
+    return count > share * garment->samples;
+}
+
+// Whether lower clothes would cover it. Knees that are drawn up lie over the hem.
+static bool is_low(const Person *person, const Locus *locus)
+{
+    const Vec3 at = on_person(person, locus->at);
+    const Garment *garment = garment_at(person, locus);
+    const bool may_be_drawn_up = !person->figure.stands && !has_share(garment, garment->on_shoulders, 0.01);
+    if (has_share(garment, garment->under_hem, may_be_drawn_up ? 0.2 : 0.7))
+        return true;
+    const Limb limb = limb_at(&person->skeleton, locus);
+    const bool is_arm = limb == LIMB_UNKNOWN ? fabs(at.y) > 0.21 && at.z > 0.72 : limb == LIMB_ARM;
+    return has_share(garment, garment->under_hem, 0.3) && at.z < person->hem && !is_arm;
+}
+
+// Brows, eyes and a beard count for little.
+static Vec3 colour_of_face(const Person *person)
+{
+    Vec3 sum = {0};
+    double weights = 1e-9;
+    FOR_EACH_SAMPLE (locus, person->specimen) {
+        if (garment_at(person, locus) == person->face && is_front_of_face(person, on_person(person, locus->at))) {
+            const Vec3 colour = colour_at(&person->patches, locus);
+            const double weight = 0.01 + likeness_to_skin(colour);
+            sum = vec3_along(sum, colour, weight);
+            weights += weight;
+        }
+    }
+    return vec3_scale(sum, 1 / weights);
+}
+
+static void find_skin(Person *person)
+{
+    Complexion *complexion = &person->complexion;
+    complexion_learn(complexion, &person->patches, &person->figure, colour_of_face(person), person->chest.z - 0.04,
+                     person->hem);
+    FOR_EACH_SAMPLE (locus, person->specimen)
+        complexion_vote(complexion, locus, is_low(person, locus));
+    FOR_EACH_SAMPLE (locus, person->specimen) {
+        const bool half = is_low(person, locus);
+        garment_at(person, locus)->like_skin[half][complexion_likeness(complexion, locus, half)]++;
+    }
 }
 
 static bool survey_person(void *survey, const Specimen *specimen, Report *report)
 {
     Person *person = survey;
     person->specimen = specimen;
-    person->stature = max_double(specimen->size.z, 0.01) / HEIGHT;
-    person->axis = find_axis(specimen);
-    person->neck = find_neck(person);
-    person->hem = 0.6 * person->neck;
-    Extent trunk = {0};
-    extent_add(&person->head, (Vec3){0, 0, HEIGHT});
-    extent_add(&person->head, (Vec3){0.01, 0.01, person->neck});
-    FOR_EACH_SAMPLE (locus, specimen) {
-        const Vec3 at = on_person(person, locus->at);
-        if (fabs(at.y) < 0.15 && at.z > person->hem && specimen_named_part(specimen, locus) != BAG)
-            extent_add(at.z > person->neck ? &person->head : &trunk, at);
-    }
-    person->chest = (Vec3){extent_middle(&trunk).x, 0, person->neck - 0.22};
-    if (!skeleton_find(&person->skeleton, specimen, report) || !find_hands(person, report) ||
-        !patches_find(&person->patches, specimen, report))
+    person->figure = figure_find(specimen);
+    if (!patches_find(&person->patches, specimen, report) ||
+        !skeleton_find_for_person(&person->skeleton, specimen, report))
         return false;
-    complexion_find(&person->complexion, &person->patches, find_face_colour(person));
-    person->shows_skin = !specimen_names(specimen, SKIN) && colours_tell_skin(person);
+    measure_body(person);
+    const Vec3 collar = {person->chest.x, 0, person->neck};
+    if (!hands_find(&person->hands, &person->figure, &person->skeleton, collar, report) ||
+        !find_garments(person, report))
+        return false;
+    if (!specimen_names(specimen, SKIN))
+        find_skin(person);
     return true;
 }
 
 static void free_person(void *survey)
 {
     Person *person = survey;
-    memory_free(person->is_in_hand);
     skeleton_free(&person->skeleton);
+    hands_free(&person->hands);
     patches_free(&person->patches);
+    pieces_free(&person->pieces);
+    memory_free(person->garments);
 }
 
-static bool is_hair(const Person *person, const Locus *locus, Vec3 at)
+// ---- Parts ----------------------------------------------------------------------------------------------------------
+
+// What is loosely like skin is bare as a whole or not at all, as much or little of it is closely so. Colours decide
+// only within a garment that is partly bare, which keeps specks off the others.
+static bool is_bare(const Person *person, const Garment *garment, const Locus *locus)
 {
-    return is_under_hair(person, at) ||
-           (person->shows_skin && !is_front_of_face(person, at) && !complexion_is_at(&person->complexion, locus));
+    const bool half = is_low(person, locus);
+    const int close = garment->like_skin[half][LIKENESS_CLOSE], loose = garment->like_skin[half][LIKENESS_LOOSE];
+    if (!has_share(garment, close, 0.005) || 2 * close < loose)
+        return false;
+    return has_share(garment, close + loose, 0.8) ||
+           complexion_likeness(&person->complexion, locus, half) != LIKENESS_NONE;
+}
+
+static int part_of_head(const Person *person, const Locus *locus, Vec3 at)
+{
+    if (specimen_names(person->specimen, HAIR))
+        return FACE;
+    const bool is_covered = person->face->like_skin[0][LIKENESS_CLOSE] && !is_front_of_face(person, at) &&
+                            complexion_likeness(&person->complexion, locus, false) == LIKENESS_NONE;
+    return is_under_hair(person, at) || is_covered ? HAIR : FACE;
 }
 
 static int part_at(const void *survey, const Locus *locus)
 {
     const Person *person = survey;
-    const Specimen *specimen = person->specimen;
-    const int named = specimen_named_part(specimen, locus);
+    const int named = specimen_named_part(person->specimen, locus);
     if (named != UNNAMED && named != SKIN)
         return named;
     const Vec3 at = on_person(person, locus->at);
-    if (at.z > person->neck && fabs(at.y) < 0.25)
-        return !specimen_names(specimen, HAIR) && is_hair(person, locus, at) ? HAIR : FACE;
-    if (person->is_in_hand[locus->triangle] && to_fingertips(person, at) < HAND_LENGTH)
+    const Garment *garment = garment_at(person, locus);
+    const bool is_apart = named == UNNAMED && garment != person->face;
+    if (is_apart && has_share(garment, garment->under_hair, 0.25))
+        return HAIR;
+    if (is_apart && has_share(garment, garment->on_feet, 0.8))
+        return SHOES;
+    const bool is_collar = is_apart && garment->samples && !has_share(garment, garment->on_head, 0.3);
+    if (is_on_head(person, at) && !is_collar)
+        return part_of_head(person, locus, at);
+    if (is_on_hand(&person->hands, locus->triangle, at))
         return HANDS;
-    if (named == SKIN || (person->shows_skin && at.z > 0.09 && complexion_is_at(&person->complexion, locus)))
+    if (named == SKIN || (at.z > 0.09 && is_bare(person, garment, locus)))
         return SKIN;
-    const Limb limb = limb_at(&person->skeleton, locus);
-    const bool is_arm = limb == LIMB_UNKNOWN ? fabs(at.y) > 0.21 && at.z > 0.72 : limb == LIMB_ARM;
-    return at.z < 0.09 ? SHOES : at.z < person->hem && !is_arm ? TROUSERS : TOP;
+    return at.z < 0.09 ? SHOES : is_low(person, locus) ? TROUSERS : TOP;
 }
+
+// ---- Heat -----------------------------------------------------------------------------------------------------------
 
 // Cloth is warmest where it lies on the skin: over shoulders, chest and the tops of folds. Its hem hangs free.
 static double upper_fit(const Person *person, const Locus *locus, Vec3 at)
@@ -326,7 +325,7 @@ static double face_ratio(const Person *person, Vec3 at)
 {
     const Vec3 size = extent_size(&person->head);
     const Vec3 nose = {person->head.high.x, 0, person->head.low.z + 0.48 * size.z};
-    return 1 - 0.2 * glow_at(at, nose, vec3_mul(size, (Vec3){0.25, 0.5, 0.14}));
+    return 1 - 0.2 * glow_at(on_head(person, at), nose, vec3_mul(size, (Vec3){0.25, 0.5, 0.14}));
 }
 
 static BySource ratios_at(const void *survey, int part, const Locus *locus)
@@ -337,9 +336,9 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
     case FACE:
         return (BySource){{[BARE_SKIN] = face_ratio(person, at)}};
     case HANDS:
-        return (BySource){{[BARE_SKIN] = 0.86 - 0.2 * bell(to_fingertips(person, at), 0.08)}};
+        return (BySource){{[BARE_SKIN] = 0.86 - 0.2 * bell(distance_to_fingertips(&person->hands, at), 0.08)}};
     case SKIN:
-        return (BySource){{[BARE_SKIN] = 0.82 + 0.1 * at.z / HEIGHT + 0.08 * noise_at(5, at, 0.1, 0.15)}};
+        return (BySource){{[BARE_SKIN] = 0.82 + 0.1 * at.z / FIGURE_HEIGHT + 0.08 * noise_at(5, at, 0.1, 0.15)}};
     case GLASSES:
         return (BySource){{[BARE_SKIN] = 0.2}};
     case HAIR:
@@ -384,7 +383,7 @@ static BySource temperatures(Occasion occasion)
 
 static double usual_metres(Vec3 size)
 {
-    return HEIGHT / max_double(size.z, max_double(size.x, size.y) / 2);
+    return FIGURE_HEIGHT / max_double(size.z, max_double(size.x, size.y) / 2);
 }
 
 const Physique PERSON_PHYSIQUE = {PARTS,

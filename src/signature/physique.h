@@ -52,6 +52,9 @@ typedef struct Physique {
     bool (*survey)(void *survey, const Specimen *specimen, Report *report);
     void (*free_survey)(void *survey);
     int (*part_at)(const void *survey, const Locus *locus);
+    // Whether an outline turns sharply inside a triangle, and the shares of its second and third corners there.
+    // Optional
+    bool (*turn_within)(const void *survey, const Locus corners[3], double shares[2]);
     BySource (*ratios_at)(const void *survey, int part, const Locus *locus); // each from 0 to 1
     BySource (*temperatures)(Occasion occasion);                             // °C where the ratio is 1
 } Physique;
@@ -61,7 +64,7 @@ extern const Physique VEHICLE_PHYSIQUE, PERSON_PHYSIQUE, ANIMAL_PHYSIQUE, BUILDI
 // Whether a real one may be of this size.
 static inline bool physique_fits(const Physique *physique, Vec3 size)
 {
-    const double longest = max_double(size.x, max_double(size.y, size.z));
+    const double longest = longest_side(size);
     return longest >= physique->least_metres && longest <= physique->most_metres && size.z <= physique->tallest_metres;
 }
 

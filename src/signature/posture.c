@@ -1,4 +1,5 @@
 #include "signature/posture.h"
+#include "signature/figure.h"
 
 #include <stdlib.h>
 
@@ -42,6 +43,7 @@ static double lopsidedness(const Specimen *specimen, Axis axis)
 // Where one slice along `axis` lies along `other`.
 typedef struct Spread {
     double mean, variance, most;
+    double share; // of all samples, in the slice
 } Spread;
 
 static Spread spread_of(const Specimen *specimen, Axis axis, double from, double to, Axis other)
@@ -56,12 +58,19 @@ static Spread spread_of(const Specimen *specimen, Axis axis, double from, double
             most = max_double(most, value);
         }
     }
-    return (Spread){sum / count, squares / count - sum * sum / (count * count), most};
+    return (Spread){sum / count, squares / count - sum * sum / (count * count), most,
+                    count / (double)specimen->samples.count};
 }
 
 static Axis opposite(Axis axis)
 {
     return (axis + 3) % 6;
+}
+
+// Hardly any model is saved with another axis up.
+static bool is_customary(const Specimen *specimen, Axis up)
+{
+    return up == specimen->model->up || up == AXIS_Y || up == AXIS_Z;
 }
 
 // Wheels and feet stand further apart than what is on top. In doubt, the file is believed.
@@ -85,22 +94,85 @@ static double place_of_mirrors(const Specimen *specimen, Axis up, Axis forward)
     return count > 0 && count < 0.01 * (double)specimen->samples.count ? sum / count : 0;
 }
 
-// Toes point forward, and an animal leans forward, since its head outweighs its tail. A vehicle's front has the
-// mirrors, is lower than its back and overhangs less.
-static double forwardness(const Specimen *specimen, SignatureKind kind, Axis up, Axis forward)
+// Of one who stands, the toes point forward. One who sits has the back behind and the legs ahead.
+static double forwardness_of_person(const Specimen *specimen, Axis up, Axis forward)
 {
-    if (kind == SIGNATURE_PERSON)
-        return spread_of(specimen, up, -1, -0.95, forward).mean - spread_of(specimen, up, -0.85, -0.7, forward).mean;
-    if (kind == SIGNATURE_ANIMAL)
-        return spread_of(specimen, up, 0.3, 1, forward).mean - spread_of(specimen, up, -1, 0.3, forward).mean;
+    if (size_along(specimen, forward) > 0.45 * size_along(specimen, up))
+        return spread_of(specimen, forward, -1, -0.75, up).mean - spread_of(specimen, forward, 0.75, 1, up).mean;
+    return spread_of(specimen, up, -1, -0.95, forward).mean - spread_of(specimen, up, -0.85, -0.7, forward).mean;
+}
+
+// How far ahead of its surface its triangles lie on average, over the feet.
+static double lead_of_detail(const Specimen *specimen, Axis up, Axis forward)
+{
+    const Mesh *mesh = &specimen->model->mesh;
+    double count = 1e-9, sum = 0;
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        const Locus locus = specimen_point(specimen, i, 1.0 / 3, 1.0 / 3);
+        if (mesh_triangle_is_drawable(mesh, i) && place_along(specimen, &locus, up) > -0.7) {
+            count++;
+            sum += place_along(specimen, &locus, forward);
+        }
+    }
+    return sum / count - spread_of(specimen, up, -0.7, 1, forward).mean;
+}
+
+// The head is mostly higher than the tail, and modelled in more detail. On all fours, its end has more
+// of the surface than a tail's, and less than a rump's.
+static double forwardness_of_animal(const Specimen *specimen, Axis up, Axis forward)
+{
+    const double lean = spread_of(specimen, up, 0.3, 1, forward).mean - spread_of(specimen, up, -1, 0.3, forward).mean;
+    const double end = spread_of(specimen, forward, 0.7, 1, up).share;
+    const bool is_long = size_along(specimen, forward) > size_along(specimen, up);
+    return lean + 2 * lead_of_detail(specimen, up, forward) + (is_long ? 0.5 * bell(end - 0.08, 0.06) : 0);
+}
+
+// The front has the mirrors, is lower than the back and overhangs less.
+static double forwardness_of_vehicle(const Specimen *specimen, Axis up, Axis forward)
+{
     return 3 * spread_of(specimen, up, -1, -0.95, forward).most - spread_of(specimen, forward, 0.85, 1, up).mean -
            0.3 * spread_of(specimen, up, 0.8, 1, forward).mean + place_of_mirrors(specimen, up, forward);
+}
+
+// One end of `axis`.
+static Axis front_of(const Specimen *specimen, SignatureKind kind, Axis up, Axis axis)
+{
+    double (*const forwardness)(const Specimen *, Axis, Axis) = kind == SIGNATURE_PERSON   ? forwardness_of_person
+                                                                : kind == SIGNATURE_ANIMAL ? forwardness_of_animal
+                                                                                           : forwardness_of_vehicle;
+    return forwardness(specimen, up, axis) >= forwardness(specimen, up, opposite(axis)) ? axis : opposite(axis);
+}
+
+// The tangent of the angle by which it must lean along an axis to fall over. Below 0 if it cannot stand.
+static double steadiness(const Specimen *specimen, Axis up, Axis along)
+{
+    const double middle = spread_of(specimen, up, -1, 1, along).mean,
+                 height = spread_of(specimen, up, -1, 1, up).mean + 1;
+    const double margin = min_double(spread_of(specimen, up, -2, -0.95, along).most - middle,
+                                     spread_of(specimen, up, -2, -0.95, opposite(along)).most + middle);
+    return margin * size_along(specimen, along) / max_double(height * size_along(specimen, up), 1e-30);
+}
+
+// It may sit, rear or have two legs, so its proportions tell little. But it stands steadily.
+static Axis top_of_animal(const Specimen *specimen, Axis side)
+{
+    Axis best = AXIS_X;
+    double most = -INFINITY;
+    for (Axis up = AXIS_X; up <= AXIS_MINUS_Z; up++) {
+        if (up % 3 == side)
+            continue;
+        const double custom = up == specimen->model->up ? 0.65 : is_customary(specimen, up) ? 0.5 : 0;
+        const double score = custom + min_double(steadiness(specimen, up, 3 - side - up % 3), 0.3);
+        best = score > most ? up : best;
+        most = max_double(most, score);
+    }
+    return best;
 }
 
 // Shoulders are wider than they are deep, in any pose.
 static double breadth_of_shoulders(const Specimen *specimen, Axis up, Axis across)
 {
-    return sqrt(max_double(spread_of(specimen, up, 0.35, 0.65, across).variance, 0)) * size_along(specimen, across);
+    return sqrt(max_double(spread_of(specimen, up, 0.15, 0.65, across).variance, 0)) * size_along(specimen, across);
 }
 
 // Its roof slopes upward, or its floor is missing. Failing both, its file is believed.
@@ -109,6 +181,8 @@ static Axis top_of_building(const Specimen *specimen)
     Axis best = specimen->model->up;
     double most = 0.02 * (double)specimen->samples.count;
     for (Axis axis = AXIS_X; axis <= AXIS_MINUS_Z; axis++) {
+        if (!is_customary(specimen, axis))
+            continue;
         double sum = 0;
         FOR_EACH_SAMPLE (locus, specimen) {
             const double rise = vec3_dot(locus->normal, axis_vector(axis));
@@ -130,11 +204,28 @@ static Axis main_axis(const Specimen *specimen, SignatureKind kind, Axis most_sy
     const Axis second = size_along(specimen, next) > size_along(specimen, last) ? next : last;
     const double length = size_along(specimen, longest);
     // One who sits may be longer than tall, but is thin in no direction.
-    if (kind == SIGNATURE_PERSON && second == files_up && size_along(specimen, 3 - longest - second) > 0.35 * length)
+    if (kind == SIGNATURE_PERSON && second == files_up && length < 1.6 * size_along(specimen, second) &&
+        size_along(specimen, 3 - longest - second) > 0.35 * length)
         return second;
-    // Outstretched arms may span more than a person's height, and antlers more than a deer's length.
+    // Outstretched arms may span more than a person's height, and a crane may stand higher than it is long.
     const Axis doubtful = kind == SIGNATURE_PERSON ? most_symmetric : files_up;
     return longest == doubtful && length < 1.3 * size_along(specimen, second) ? second : longest;
+}
+
+// The key `forward` names an axis as it lies once the model is upright.
+static Posture posture_of(const Specimen *specimen, SignatureKind kind, Axis up, Axis lengthwise)
+{
+    const Mat3 raise = model_upright(up, AXIS_X);
+    const Vec3 ahead = mat3_apply(&raise, axis_vector(front_of(specimen, kind, up, lengthwise)));
+    return (Posture){up, .forward = ahead.x > 0.5    ? AXIS_X
+                                    : ahead.x < -0.5 ? AXIS_MINUS_X
+                                    : ahead.y > 0    ? AXIS_Y
+                                                     : AXIS_MINUS_Y};
+}
+
+static Axis more_symmetric(const Specimen *specimen, Axis one, Axis other)
+{
+    return lopsidedness(specimen, other) < lopsidedness(specimen, one) ? other : one;
 }
 
 // Of the two beside its main axis, the more symmetric runs from side to side.
@@ -142,38 +233,30 @@ static Posture guess_axes(const Specimen *specimen, SignatureKind kind)
 {
     if (kind == SIGNATURE_BUILDING)
         return (Posture){top_of_building(specimen), .forward = AXIS_X};
-    Axis side = AXIS_X;
-    for (Axis axis = AXIS_Y; axis <= AXIS_Z; axis++)
-        side = lopsidedness(specimen, axis) < lopsidedness(specimen, side) ? axis : side;
+    Axis side = more_symmetric(specimen, more_symmetric(specimen, AXIS_X, AXIS_Y), AXIS_Z);
     const Axis longest = main_axis(specimen, kind, side);
     if (side == longest)
-        side = lopsidedness(specimen, (side + 1) % 3) < lopsidedness(specimen, (side + 2) % 3) ? (side + 1) % 3
-                                                                                               : (side + 2) % 3;
+        side = more_symmetric(specimen, (side + 2) % 3, (side + 1) % 3);
+    if (kind == SIGNATURE_ANIMAL) {
+        const Axis up = top_of_animal(specimen, side);
+        return posture_of(specimen, kind, up, 3 - side - up % 3);
+    }
     const Axis third = 3 - side - longest;
     Axis up = kind == SIGNATURE_PERSON ? longest : third, forward = kind == SIGNATURE_PERSON ? third : longest;
     up = stance(specimen, up, side, forward) >= stance(specimen, opposite(up), side, forward) ? up : opposite(up);
     if (kind == SIGNATURE_PERSON &&
         breadth_of_shoulders(specimen, up, third) > breadth_of_shoulders(specimen, up, side))
         forward = side;
-    forward = forwardness(specimen, kind, up, forward) >= forwardness(specimen, kind, up, opposite(forward))
-                  ? forward
-                  : opposite(forward);
-
-    // The key names that axis as it lies once the model is upright.
-    const Mat3 raise = model_upright(up, AXIS_X);
-    const Vec3 ahead = mat3_apply(&raise, axis_vector(forward));
-    return (Posture){up, .forward = ahead.x > 0.5    ? AXIS_X
-                                    : ahead.x < -0.5 ? AXIS_MINUS_X
-                                    : ahead.y > 0    ? AXIS_Y
-                                                     : AXIS_MINUS_Y};
+    return posture_of(specimen, kind, up, forward);
 }
 
 // Metres if they make sense, or a customary unit that is near the likeliest, or else that.
-static double guess_scale(const Physique *physique, Vec3 size)
+static double guess_scale(const Specimen *specimen, SignatureKind kind, Vec3 size)
 {
     static const double UNITS[] = {0.001, 0.01, 0.0254, 0.1, 0.3048};
-    const double usual = physique->usual_metres(size);
-    if (physique_fits(physique, size))
+    const bool is_bent = kind == SIGNATURE_PERSON && size.z < 2.9 * min_double(size.x, size.y);
+    const double usual = is_bent ? 1 / stature_by_surface(specimen) : PHYSIQUES[kind]->usual_metres(size);
+    if (physique_fits(PHYSIQUES[kind], size))
         return 1;
     for (size_t i = 0; i < COUNT_OF(UNITS); i++)
         if (usual > UNITS[i] / 1.3 && usual < 1.3 * UNITS[i])
@@ -188,7 +271,7 @@ bool posture_guess(const Model *model, SignatureKind kind, Posture *posture, Rep
     if (ok) {
         *posture = guess_axes(&specimen, kind);
         const Mat3 upright = model_upright(posture->up, posture->forward);
-        posture->scale = guess_scale(PHYSIQUES[kind], model_size(model, &upright));
+        posture->scale = guess_scale(&specimen, kind, model_size(model, &upright));
     }
     specimen_free(&specimen);
     return ok;

@@ -46,6 +46,7 @@ static void read_names(Specimen *specimen, const Physique *physique)
         Coating *coating = &specimen->coatings[i];
         const bool is_whole = 4 * coating->sample_count > 3 * specimen->samples.count;
         coating->named = is_whole ? UNNAMED : part_named(physique, materials->specs.items[i].name);
+        coating->is_clear = materials->specs.items[i].is_clear && coating->named == UNNAMED && !is_whole;
         specimen->named_parts |= coating->named == UNNAMED ? 0 : 1U << coating->named;
     }
 }

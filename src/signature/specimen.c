@@ -8,6 +8,12 @@ Locus specimen_locus(const Specimen *specimen, const Vertex *vertex, uint32_t tr
     return (Locus){specimen_place(specimen, vertex->position), normal, vertex->u, vertex->v, triangle};
 }
 
+Locus specimen_point(const Specimen *specimen, uint32_t triangle, double second, double third)
+{
+    const Vertex point = mesh_point(&specimen->model->mesh, triangle, second, third);
+    return specimen_locus(specimen, &point, triangle);
+}
+
 Vec3 specimen_facing(const Specimen *specimen, const Locus *locus)
 {
     const Vec3 normal = mat3_apply(&specimen->turn, mesh_face_normal(&specimen->model->mesh, locus->triangle));
@@ -26,6 +32,14 @@ Locus locus_between(const Locus corners[3], double second, double third)
     }
     locus.normal = vec3_normalize(locus.normal);
     return locus;
+}
+
+bool triangle_holds(const Vec3 corners[3], Vec3 point, double margin, double shares[2])
+{
+    const double area = triangle_area_vector(corners[0], corners[1], corners[2]).z;
+    shares[0] = triangle_area_vector(corners[0], point, corners[2]).z / area;
+    shares[1] = triangle_area_vector(corners[0], corners[1], point).z / area;
+    return shares[0] > margin && shares[1] > margin && shares[0] + shares[1] < 1 - margin;
 }
 
 // ---- Pieces ---------------------------------------------------------------------------------------------------------
@@ -54,65 +68,69 @@ static bool number_pieces(Pieces *pieces, const Specimen *specimen, Report *repo
         if (parent == i && !ARRAY_PUSH(pieces->extents, (Extent){0}, report))
             return false;
         for (int k = 0; k < 3 && mesh_triangle_is_drawable(mesh, i); k++)
-            extent_add(&pieces->extents.items[pieces->of_triangle[i]],
-                       specimen_place(specimen, mesh->vertices[mesh->triangles[i].corner[k]].position));
+            extent_add(&pieces->extents.items[pieces->of_triangle[i]], specimen_corner(specimen, i, k));
     }
     return true;
 }
 
-static bool find_pieces(Pieces *pieces, const Specimen *specimen, Report *report)
-{
-    const Mesh *mesh = &specimen->model->mesh;
-    uint32_t *nodes = mesh_weld_positions(mesh, report);
-    uint32_t *latest = memory_alloc(mesh->vertex_count, sizeof *latest, report); // triangle at each node, from 1
-    uint32_t *parents = pieces->of_triangle = memory_alloc(mesh->triangle_count, sizeof *parents, report);
-    const bool ok = nodes && latest && parents;
-    for (uint32_t i = 0; ok && i < mesh->triangle_count; i++) {
-        parents[i] = i;
-        for (int k = 0; k < 3; k++) {
-            uint32_t *number = &latest[nodes[mesh->triangles[i].corner[k]]];
-            if (*number)
-                join(parents, i, *number - 1);
-            *number = i + 1;
-        }
-    }
-    memory_free(nodes);
-    memory_free(latest);
-    return ok && number_pieces(pieces, specimen, report);
-}
-
-// One triangle for each of the first facets that meet at a vertex, counted from 1.
+// One triangle for each of the first pieces that meet at a node, counted from 1.
 typedef struct Meeting {
     uint32_t triangles[4];
 } Meeting;
 
-static void meet(Meeting *meeting, const Mesh *mesh, uint32_t *parents, uint32_t triangle)
+// Whether two triangles that meet are of one piece.
+typedef bool Kinship(const Mesh *mesh, uint32_t one, uint32_t other);
+
+static void meet(Meeting *meeting, const Mesh *mesh, Kinship *are_kin, uint32_t *parents, uint32_t triangle)
 {
-    const double crease = 0.8; // the cosine of 37°
-    const Vec3 normal = mesh_face_normal(mesh, triangle);
     for (uint32_t *number = meeting->triangles; number < meeting->triangles + COUNT_OF(meeting->triangles); number++) {
         *number = *number ? *number : triangle + 1;
-        if (mesh->triangles[*number - 1].material == mesh->triangles[triangle].material &&
-            vec3_dot(normal, mesh_face_normal(mesh, *number - 1)) > crease) {
+        if (!are_kin || are_kin(mesh, triangle, *number - 1)) {
             join(parents, triangle, *number - 1);
             return;
         }
     }
 }
 
-bool facets_find(Pieces *facets, const Specimen *specimen, Report *report)
+// Triangles meet at their vertices' `nodes`, or without those at the vertices. Without `are_kin`, all are.
+static bool find_pieces(Pieces *pieces, const Specimen *specimen, const uint32_t *nodes, Kinship *are_kin,
+                        Report *report)
 {
     const Mesh *mesh = &specimen->model->mesh;
     Meeting *meetings = memory_alloc(mesh->vertex_count, sizeof *meetings, report);
-    uint32_t *parents = facets->of_triangle = memory_alloc(mesh->triangle_count, sizeof *parents, report);
+    uint32_t *parents = pieces->of_triangle = memory_alloc(mesh->triangle_count, sizeof *parents, report);
     const bool ok = meetings && parents;
     for (uint32_t i = 0; ok && i < mesh->triangle_count; i++) {
         parents[i] = i;
-        for (int k = 0; k < 3 && mesh_triangle_is_drawable(mesh, i); k++)
-            meet(&meetings[mesh->triangles[i].corner[k]], mesh, parents, i);
+        for (int k = 0; k < 3 && (!are_kin || mesh_triangle_is_drawable(mesh, i)); k++) {
+            const uint32_t vertex = mesh->triangles[i].corner[k];
+            meet(&meetings[nodes ? nodes[vertex] : vertex], mesh, are_kin, parents, i);
+        }
     }
     memory_free(meetings);
-    return ok && number_pieces(facets, specimen, report);
+    return ok && number_pieces(pieces, specimen, report);
+}
+
+static bool share_material(const Mesh *mesh, uint32_t one, uint32_t other)
+{
+    return mesh->triangles[one].material == mesh->triangles[other].material;
+}
+
+static bool share_facet(const Mesh *mesh, uint32_t one, uint32_t other)
+{
+    const double crease = 0.8; // the cosine of 37°
+    return share_material(mesh, one, other) &&
+           vec3_dot(mesh_face_normal(mesh, one), mesh_face_normal(mesh, other)) > crease;
+}
+
+bool pieces_find_by_material(Pieces *pieces, const Specimen *specimen, Report *report)
+{
+    return find_pieces(pieces, specimen, specimen->nodes, share_material, report);
+}
+
+bool facets_find(Pieces *facets, const Specimen *specimen, Report *report)
+{
+    return find_pieces(facets, specimen, NULL, share_facet, report);
 }
 
 void pieces_free(Pieces *pieces)
@@ -127,12 +145,9 @@ void pieces_free(Pieces *pieces)
 static Extent extent_without(const Pieces *pieces, size_t left_out)
 {
     Extent extent = {0};
-    for (size_t i = 0; i < pieces->extents.count; i++) {
-        if (i != left_out && pieces->extents.items[i].has_any) {
-            extent_add(&extent, pieces->extents.items[i].low);
-            extent_add(&extent, pieces->extents.items[i].high);
-        }
-    }
+    for (size_t i = 0; i < pieces->extents.count; i++)
+        if (i != left_out)
+            extent_join(&extent, &pieces->extents.items[i]);
     return extent;
 }
 
@@ -172,8 +187,7 @@ static void take_sample(void *context, uint32_t triangle, double second, double 
     Specimen *specimen = context;
     if (specimen_is_base(specimen, triangle))
         return;
-    const Vertex point = mesh_point(&specimen->model->mesh, triangle, second, third);
-    specimen->samples.items[specimen->samples.count++] = specimen_locus(specimen, &point, triangle);
+    specimen->samples.items[specimen->samples.count++] = specimen_point(specimen, triangle, second, third);
     specimen->coatings[specimen_material(specimen, triangle)].sample_count++;
 }
 
@@ -193,7 +207,8 @@ bool specimen_create(Specimen *specimen, const Model *model, const Mat3 *turn, d
     *specimen = (Specimen){model, *turn, metres, .outward = 1,
                            .coatings = memory_alloc(model->materials->specs.count, sizeof(Coating), report)};
     if (!specimen->coatings || !ARRAY_RESERVE(specimen->samples, SAMPLES, report) ||
-        !find_pieces(&specimen->pieces, specimen, report))
+        !(specimen->nodes = mesh_weld_positions(&model->mesh, report)) ||
+        !find_pieces(&specimen->pieces, specimen, specimen->nodes, NULL, report))
         return false;
     specimen->base = find_base(&specimen->pieces);
     stand_on_origin(specimen);
@@ -209,5 +224,6 @@ void specimen_free(Specimen *specimen)
 {
     ARRAY_FREE(specimen->samples);
     pieces_free(&specimen->pieces);
+    memory_free(specimen->nodes);
     memory_free(specimen->coatings);
 }

@@ -22,6 +22,14 @@ static inline void extent_add(Extent *extent, Vec3 point)
                               : (Extent){point, point, true};
 }
 
+static inline void extent_join(Extent *extent, const Extent *other)
+{
+    if (other->has_any) {
+        extent_add(extent, other->low);
+        extent_add(extent, other->high);
+    }
+}
+
 static inline Vec3 extent_size(const Extent *extent)
 {
     return vec3_sub(extent->high, extent->low);
@@ -30,6 +38,11 @@ static inline Vec3 extent_size(const Extent *extent)
 static inline Vec3 extent_middle(const Extent *extent)
 {
     return vec3_scale(vec3_add(extent->low, extent->high), 0.5);
+}
+
+static inline double longest_side(Vec3 size)
+{
+    return max_double(size.x, max_double(size.y, size.z));
 }
 
 // Triangles that hang together.
@@ -41,6 +54,7 @@ typedef struct Pieces {
 // What is known of one of its materials.
 typedef struct Coating {
     int named; // the part that its name tells, or UNNAMED
+    bool is_clear;
     size_t sample_count;
 } Coating;
 
@@ -50,6 +64,7 @@ typedef struct Specimen {
     double metres;
     double outward; // -1 if its normals point inward, and else 1
     Vec3 shift, size;
+    uint32_t *nodes; // for each vertex, the first that lies where it does
     Pieces pieces;
     size_t base; // the piece that is a plate to stand on, which has no share in its size or samples; or SIZE_MAX
     ARRAY(Locus) samples; // evenly strewn
@@ -73,13 +88,31 @@ static inline Vec3 specimen_place(const Specimen *specimen, const float position
     return vec3_along(specimen->shift, mat3_apply(&specimen->turn, vec3_from_floats(position)), specimen->metres);
 }
 
+static inline Vec3 specimen_corner(const Specimen *specimen, size_t triangle, int corner)
+{
+    const Mesh *mesh = &specimen->model->mesh;
+    return specimen_place(specimen, mesh->vertices[mesh->triangles[triangle].corner[corner]].position);
+}
+
 Locus specimen_locus(const Specimen *specimen, const Vertex *vertex, uint32_t triangle);
+
+// Where the triangle's second and third corners have these shares.
+Locus specimen_point(const Specimen *specimen, uint32_t triangle, double second, double third);
 
 // The normal of a locus's own triangle. Smooth shading may bend the locus's far from it.
 Vec3 specimen_facing(const Specimen *specimen, const Locus *locus);
 
+static inline bool specimen_is_upright(const Specimen *specimen, const Locus *locus)
+{
+    return fabs(specimen_facing(specimen, locus).z) < 0.35;
+}
+
 // Between three loci of one triangle, where the second and third have these shares.
 Locus locus_between(const Locus corners[3], double second, double third);
+
+// Seen along z, whether a point is within a triangle by more than `margin` of each corner's share. It gets the shares
+// of the second and third.
+bool triangle_holds(const Vec3 corners[3], Vec3 point, double margin, double shares[2]);
 
 static inline uint32_t specimen_material(const Specimen *specimen, uint32_t triangle)
 {
@@ -89,6 +122,12 @@ static inline uint32_t specimen_material(const Specimen *specimen, uint32_t tria
 static inline int specimen_named_part(const Specimen *specimen, const Locus *locus)
 {
     return specimen->coatings[specimen_material(specimen, locus->triangle)].named;
+}
+
+// Of a material that light passes through, and whose name tells nothing.
+static inline bool specimen_is_clear(const Specimen *specimen, const Locus *locus)
+{
+    return specimen->coatings[specimen_material(specimen, locus->triangle)].is_clear;
 }
 
 static inline bool specimen_names(const Specimen *specimen, int part)
@@ -101,8 +140,9 @@ static inline const Extent *piece_at(const Pieces *pieces, const Locus *locus)
     return &pieces->extents.items[pieces->of_triangle[locus->triangle]];
 }
 
-// A facet is a piece that ends at each crease, each seam of its texture and each change of material. Free them even
-// after a failure.
+// These pieces end at each change of material. Facets also end at each crease and each seam of a texture. Free them
+// even after a failure.
+bool pieces_find_by_material(Pieces *pieces, const Specimen *specimen, Report *report);
 bool facets_find(Pieces *facets, const Specimen *specimen, Report *report);
 void pieces_free(Pieces *pieces);
 

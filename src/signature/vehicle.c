@@ -54,8 +54,9 @@ typedef struct Vehicle {
     Patches patches;
     Axle axles[MOST_AXLES];
     int axle_count;
+    bool is_glazed;          // by its materials
     bool has_glass[FACINGS]; // or else it is drawn by shape
-    bool has_lenses;
+    bool has_lenses, has_box;
     double tops[STATIONS]; // its height along its length
     double front, half_width;
     double nose;  // the height of the bonnet's edge
@@ -70,6 +71,23 @@ static int station_of(const Vehicle *vehicle, double x)
     return (int)clamp_double(STATIONS * (x + vehicle->front) / (2 * vehicle->front), 0, STATIONS - 1);
 }
 
+// A name, or else glass for what is clear, unless that is a shadow under it.
+static int given_part(const Specimen *specimen, const Locus *locus)
+{
+    return specimen_is_clear(specimen, locus) && locus->at.z > 0.3 ? GLASS : specimen_named_part(specimen, locus);
+}
+
+// Behind a cab, its outline steps up to a flat top that reaches to the back.
+static bool has_box(const Vehicle *vehicle)
+{
+    const double *tops = vehicle->tops, height = vehicle->specimen->size.z, slack = 0.05 * height;
+    int end = 2;
+    while (end < STATIONS - 5 && tops[end] > height - slack)
+        end++;
+    return end > 0.4 * STATIONS && tops[end + 1] < height - 2 * slack && tops[end + 4] > tops[end + 1] - slack &&
+           tops[end + 4] > 0.65 * height;
+}
+
 // Mirrors and aerials are left out.
 static void measure_body(Vehicle *vehicle)
 {
@@ -82,6 +100,7 @@ static void measure_body(Vehicle *vehicle)
             vehicle->half_width = max_double(vehicle->half_width, fabs(locus->at.y));
     }
     vehicle->half_width = max_double(vehicle->half_width, 0.01);
+    vehicle->has_box = has_box(vehicle);
     vehicle->nose = clamp_double(vehicle->tops[station_of(vehicle, vehicle->front - 0.35)], 0.65, 1.2);
 }
 
@@ -128,12 +147,9 @@ static void find_axles(Vehicle *vehicle)
         if (locus->at.z < 0.06)
             extent_add(&contacts[station_of(vehicle, locus->at.x)], locus->at);
     for (const Extent *contact = contacts; contact <= contacts + STATIONS; contact++) {
-        if (contact->has_any) {
-            extent_add(&run, contact->low);
-            extent_add(&run, contact->high);
-        } else if (run.has_any) {
+        extent_join(&run, contact);
+        if (run.has_any && !contact->has_any)
             add_bogie(vehicle, &run, radius);
-        }
         run.has_any = contact->has_any;
     }
 }
@@ -145,10 +161,10 @@ static int facing_of(const Locus *locus)
                                                          : FACING_BACK;
 }
 
-// Taller than a car, and shorter than a bus.
+// Without a box, it is taller than a car and shorter than a bus.
 static bool carries_goods(const Vehicle *vehicle)
 {
-    return vehicle->specimen->size.z > 2.3 && vehicle->specimen->size.x < 9.4;
+    return vehicle->has_box || (vehicle->specimen->size.z > 2.3 && vehicle->specimen->size.x < 9.4);
 }
 
 // A band over the bonnet, without the pillars at its corners. On a van or a lorry, only the cab's.
@@ -162,6 +178,8 @@ static bool is_shaped_like_glass(const Vehicle *vehicle, const Locus *locus)
         is_blunt ? cab - (carries_goods(vehicle) ? 1.15 : 1.6) : max_double(vehicle->nose, bonnet) + 0.12;
     const double top = is_blunt ? cab - 0.3 : min_double(height - 0.1, sill + 0.65);
     if (carries_goods(vehicle) && behind > (is_blunt ? 1.5 : 2.6))
+        return false;
+    if (vehicle->has_box && vehicle->tops[station_of(vehicle, locus->at.x)] > 0.95 * height)
         return false;
     const double boot = vehicle->tops[station_of(vehicle, 0.4 - vehicle->front)];
     if (facing_of(locus) == FACING_BACK && boot < 0.85 * height && locus->at.z < boot + 0.04)
@@ -221,11 +239,9 @@ static const Axle *axle_at(const Vehicle *vehicle, const Locus *locus, bool is_n
 // A wheel is built in rings, so the rim ends with the last ring that lies well within the tyre. Only a disc is cut.
 static int part_of_wheel(const Vehicle *vehicle, const Axle *axle, const Locus *locus)
 {
-    const Mesh *mesh = &vehicle->specimen->model->mesh;
     double least = INFINITY, most = 0;
     for (int k = 0; k < 3; k++) {
-        const Vertex *corner = &mesh->vertices[mesh->triangles[locus->triangle].corner[k]];
-        const double out = from_axle(axle, specimen_place(vehicle->specimen, corner->position));
+        const double out = from_axle(axle, specimen_corner(vehicle->specimen, locus->triangle, k));
         least = min_double(least, out);
         most = max_double(most, out);
     }
@@ -253,8 +269,7 @@ static int part_of_either_end(const Vehicle *vehicle, const Locus *locus)
 // Glass at either end, no higher than the bonnet.
 static bool is_lens(const Vehicle *vehicle, const Locus *locus)
 {
-    const Specimen *specimen = vehicle->specimen;
-    if (specimen_named_part(specimen, locus) != GLASS)
+    if (given_part(vehicle->specimen, locus) != GLASS)
         return false;
     const Extent *facet = piece_at(&vehicle->patches.facets, locus);
     return facet->high.z < vehicle->nose + 0.2 && extent_size(facet).z < 0.4 &&
@@ -265,7 +280,7 @@ static int part_at(const void *survey, const Locus *locus)
 {
     const Vehicle *vehicle = survey;
     const Specimen *specimen = vehicle->specimen;
-    const int named = specimen_named_part(specimen, locus);
+    const int named = given_part(specimen, locus);
     const bool is_wheel =
         named == WHEEL || (named == TYRE && !specimen_names(specimen, RIM) && !specimen_names(specimen, WHEEL));
     const Axle *axle = axle_at(vehicle, locus, is_wheel || named == BRAKE);
@@ -278,7 +293,7 @@ static int part_at(const void *survey, const Locus *locus)
         return part_of_wheel(vehicle, axle, locus);
     if (named != UNNAMED)
         return is_wheel ? TYRE : named;
-    if (!specimen_names(specimen, GLASS) && is_glass(vehicle, locus))
+    if (!vehicle->is_glazed && is_glass(vehicle, locus))
         return GLASS;
     if (!specimen_names(specimen, UNDERSIDE) && locus->at.z < 0.8 * vehicle->nose && locus->normal.z < -0.75)
         return UNDERSIDE;
@@ -293,7 +308,11 @@ static bool survey_vehicle(void *survey, const Specimen *specimen, Report *repor
         return false;
     measure_body(vehicle);
     find_axles(vehicle);
-    if (!specimen_names(specimen, GLASS))
+    double glazed_area = 0;
+    FOR_EACH_SAMPLE (locus, specimen)
+        glazed_area += given_part(specimen, locus) == GLASS && !is_lens(vehicle, locus) ? specimen->sample_area : 0;
+    vehicle->is_glazed = glazed_area > 0.3;
+    if (!vehicle->is_glazed)
         choose_windows(vehicle);
     FOR_EACH_SAMPLE (locus, specimen) {
         vehicle->has_lenses |= is_lens(vehicle, locus);

@@ -1,6 +1,6 @@
 // Taking a model apart leaves its shape alone, finds what its names would tell, and which way it stands.
 #include "io/os/file.h"
-#include "signature/posture.h"
+#include "signature/mockup.h"
 #include "signature/skeleton.h"
 #include "support/models.h"
 #include "support/rendering.h"
@@ -22,30 +22,6 @@ static const char *without_names(const char *name)
     const char *copy = scratch_file(name, bytes.items, bytes.count);
     ARRAY_FREE(bytes);
     return copy;
-}
-
-static const Anatomy *take_apart(const Model *model, SignatureKind kind, Axis up, Axis forward, double scale)
-{
-    Report report = {0};
-    const Mat3 upright = model_upright(up, forward);
-    const Anatomy *anatomy = anatomy_of(model, kind, &upright, (Vec3){scale, scale, scale}, &report);
-    ASSERT_OK(anatomy, report);
-    return anatomy;
-}
-
-// Each edge adds a hash of its start and takes off one of its end, mixed so that only the same edge run backward undoes
-// it. A crack or a T-junction leaves a rest.
-static uint64_t open_edges(const Mesh *mesh)
-{
-    uint64_t rest = 0;
-    for (size_t i = 0; i < mesh->triangle_count; i++) {
-        for (int k = 0; k < 3; k++) {
-            const Vec3 from = mesh_corner(mesh, i, k), to = mesh_corner(mesh, i, (k + 1) % 3);
-            const uint64_t start = hash_bytes(0, &from, sizeof from), end = hash_bytes(0, &to, sizeof to);
-            rest += hash_mix(3 * start + end) - hash_mix(3 * end + start);
-        }
-    }
-    return rest;
 }
 
 START_TEST(carving_keeps_a_closed_surface_closed_and_its_size)
@@ -122,14 +98,6 @@ START_TEST(shape_alone_finds_what_names_would)
     ck_assert_msg(either > 50 && both > BLIND[_i].least_overlap * either, "%g of %g pixels", both, either);
 }
 
-static double area_of_part(const Anatomy *anatomy, const char *part)
-{
-    double area = 0;
-    for (const Organ *organ = anatomy->organs.items; organ < anatomy->organs.items + anatomy->organs.count; organ++)
-        area += strcmp(PHYSIQUES[anatomy->kind]->parts[organ->part].name, part) == 0 ? organ->area : 0;
-    return area;
-}
-
 // A wall of 10 by 3 m, with a dark pane of 2 by 1 m painted on it.
 START_TEST(a_window_in_a_texture_is_cut_out_at_its_size)
 {
@@ -149,40 +117,6 @@ START_TEST(a_window_in_a_texture_is_cut_out_at_its_size)
     shared_release(model);
 }
 
-// The text of an OBJ file with z up.
-typedef struct Mockup {
-    char text[8192];
-    int length;
-    bool is_inside_out;
-} Mockup;
-
-#define MOCKUP_ADD(mockup, ...) \
-    ((mockup)->length +=        \
-     snprintf((mockup)->text + (mockup)->length, sizeof(mockup)->text - (size_t)(mockup)->length, __VA_ARGS__))
-
-// Shaded smoothly, as careless exports are.
-static void add_box(Mockup *mockup, const char *material, Vec3 low, Vec3 high)
-{
-    static const int FACES[6][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
-    const int sign = mockup->is_inside_out ? -1 : 1;
-    for (int i = 0; i < 8; i++)
-        MOCKUP_ADD(mockup, "v %g %g %g\nvn %d %d %d\n", i & 1 ? high.x : low.x, i & 2 ? high.y : low.y,
-                   i & 4 ? high.z : low.z, i & 1 ? sign : -sign, i & 2 ? sign : -sign, i & 4 ? sign : -sign);
-    MOCKUP_ADD(mockup, "usemtl %s\n", material);
-    for (int i = 0; i < 6 * 4; i++) {
-        const int corner = FACES[i / 4][mockup->is_inside_out ? 3 - i % 4 : i % 4] - 8;
-        MOCKUP_ADD(mockup, "%s %d//%d%s", i % 4 ? "" : "f", corner, corner, i % 4 == 3 ? "\n" : "");
-    }
-}
-
-static double area_in_mockup(const Mockup *mockup, SignatureKind kind, const char *part)
-{
-    Model *model = load_model(scratch_text("mockup.obj", mockup->text));
-    const double area = area_of_part(take_apart(model, kind, AXIS_Z, AXIS_X, 1), part);
-    shared_release(model);
-    return area;
-}
-
 START_TEST(a_plain_block_gets_a_roof_a_chimney_and_rows_of_windows)
 {
     Mockup mockup = {.is_inside_out = _i};
@@ -191,7 +125,8 @@ START_TEST(a_plain_block_gets_a_roof_a_chimney_and_rows_of_windows)
     ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "roof"), 10 * 7 + 1,
                             0.1); // with the chimney's floor
     ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "chimney"), 4 * 1.5 + 1, 0.1);
-    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 2 * (3 + 1 + 3 + 1) * 1.2 * 1.3, 2);
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 2 * (3 + 2 + 3 + 2) * 1.2 * 1.3,
+                            0.3);
 }
 
 // A wall of 10 by 3 m and a pane of 2 by 1 m, which each take their colour from one texel.
@@ -228,6 +163,19 @@ START_TEST(a_car_keeps_its_parts_on_a_plate_and_inside_out)
     const double area = area_in_mockup(&plain, SIGNATURE_VEHICLE, PARTS[_i / 2]);
     ck_assert_double_gt(area, 0.05);
     ck_assert_double_eq_tol(area_in_mockup(&odd, SIGNATURE_VEHICLE, PARTS[_i / 2]), area, 0.25 * area);
+}
+
+// Its windows are clear, and as pale as its paint.
+START_TEST(what_is_clear_is_glass)
+{
+    scratch_text("clear.mtl", "newmtl a\nKd .5 .5 .5\nnewmtl b\nKd .5 .5 .5\nd 0.4\n");
+    Mockup mockup = {0};
+    MOCKUP_ADD(&mockup, "mtllib clear.mtl\n");
+    add_box(&mockup, "a", (Vec3){-2, -0.8, 0}, (Vec3){2, 0.8, 2.2});
+    add_box(&mockup, "b", (Vec3){-1, 0.8, 1.2}, (Vec3){0, 0.82, 1.8});
+    const double area = _i ? area_in_mockup(&mockup, SIGNATURE_BUILDING, "window")
+                           : area_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass");
+    ck_assert_double_eq_tol(area, 2 * (0.6 + 0.02 + 0.012), 1e-3);
 }
 
 START_TEST(low_glass_at_the_front_is_a_lamp)
@@ -271,7 +219,8 @@ START_TEST(a_skeleton_tells_arms_from_legs)
     const Mat3 upright = model_upright(model->up, AXIS_X);
     Specimen specimen;
     Skeleton skeleton;
-    ASSERT_OK(specimen_create(&specimen, model, &upright, 1, &report) && skeleton_find(&skeleton, &specimen, &report),
+    ASSERT_OK(specimen_create(&specimen, model, &upright, 1, &report) &&
+                  skeleton_find_for_person(&skeleton, &specimen, &report),
               report);
     int hands = 0;
     FOR_EACH_SAMPLE (locus, &specimen) {
@@ -348,6 +297,7 @@ static const struct {
     {"models/bus/bus.obj", SIGNATURE_VEHICLE, AXIS_Z, AXIS_MINUS_Y, "glass", 18, 36},
     {"models/pickup/pickup.dae", SIGNATURE_VEHICLE, AXIS_Z, AXIS_Y, "glass", 2.5, 5},
     {"models/CesiumMilkTruck.glb", SIGNATURE_VEHICLE, AXIS_Y, AXIS_MINUS_Y, "tyre", 3, 7},
+    {"worlds/models/ambulance/meshes/ambulance.obj", SIGNATURE_VEHICLE, AXIS_Z, AXIS_MINUS_Y, "glass", 1, 3.5},
     {"models/human_neutral.obj", SIGNATURE_PERSON, AXIS_Y, AXIS_MINUS_Y, "hands", 0.06, 0.11},
     {"models/CesiumMan.glb", SIGNATURE_PERSON, AXIS_Y, AXIS_X, "hands", 0.03, 0.11},
     {"models/Fox.glb", SIGNATURE_ANIMAL, AXIS_Y, AXIS_MINUS_Y, "fur", 1, 2},
@@ -380,6 +330,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_plain_block_gets_a_roof_a_chimney_and_rows_of_windows, 0, 2);
     tcase_add_test(tests, a_palette_tells_a_window);
     tcase_add_loop_test(tests, a_car_keeps_its_parts_on_a_plate_and_inside_out, 0, 6);
+    tcase_add_loop_test(tests, what_is_clear_is_glass, 0, 2);
     tcase_add_test(tests, low_glass_at_the_front_is_a_lamp);
     tcase_add_loop_test(tests, hands_are_at_the_ends_of_arms_alone, 0, 2);
     tcase_add_loop_test(tests, the_faces_colour_tells_bare_legs, 0, 2);

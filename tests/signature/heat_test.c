@@ -94,7 +94,7 @@ START_TEST(keys_make_a_part_colder)
 // Under the classic model at night, seen face on, a pixel is the air and its sources' rises times their ratios.
 #define FRONT_DOOR                                                                                             \
     "[environment]\nsun_elevation = -40\nair_temperature = 0\nair_temperature_daytime_coef = 0\n[thermal]\n"   \
-    "view_falloff = 0\n[camera]\nwidth = 1\nheight = 1\nposition = 30 0 1.6\nlook_at = 0 0 1.6\n[object it]\n" \
+    "view_falloff = 0\n[camera]\nwidth = 1\nheight = 1\nposition = 30 2 1.6\nlook_at = 0 2 1.6\n[object it]\n" \
     "model = box\nscale = 9 9 6\nposition = 0 0 3\nsignature = building\n"
 
 START_TEST(a_users_own_keys_win)
@@ -104,7 +104,7 @@ START_TEST(a_users_own_keys_win)
     ck_assert(own > 2 && own < 12 && ratio > 0.2 && ratio <= 1); // a window
     set_key(renderer, "object it.internal_temperature.1", "100");
     ck_assert_double_eq_tol(centre_temperature(render_frame(renderer)), 100 * ratio, 1e-3);
-    set_key(renderer, "object it.heat_spot.1", "4.5 0 -1.4 1");
+    set_key(renderer, "object it.heat_spot.1", "4.5 2 -1.4 1");
     ck_assert_double_eq_tol(centre_temperature(render_frame(renderer)), 100, 1e-2);
     set_key(renderer, "object it.heat_spot.1", "none");
     set_key(renderer, "material it.heat_ratio", "0 0.25 0 0");

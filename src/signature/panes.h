@@ -1,0 +1,16 @@
+// Finds the windows that are painted or photographed on a building's textures, each as one whole rectangle.
+#pragma once
+
+#include "signature/patches.h"
+
+typedef struct Panes {
+    const Patches *patches;
+    ARRAY(Extent) list; // in their textures' u and v
+} Panes;
+
+// Numbers the texels of the patches' charts. Free them even after a failure.
+bool panes_find(Panes *panes, const Patches *patches, Report *report);
+void panes_free(Panes *panes);
+
+// In u and v, in the locus's own repeat of its texture. It holds nothing where there is none.
+Extent pane_at(const Panes *panes, const Locus *locus);

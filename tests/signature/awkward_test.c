@@ -1,0 +1,291 @@
+// Models in odd poses, and with photographs as their textures.
+#include "signature/mockup.h"
+#include "signature/skeleton.h"
+
+// sRGB, at shares of the width and the height.
+typedef Vec3 Painter(double across, double up);
+
+// Each texel is up to `grain` lighter or darker.
+static void paint(const char *name, Painter *painter, double grain)
+{
+    enum { SIDE = 200, HEADER = 18 };
+    static uint8_t file[HEADER + 3 * SIDE * SIDE] = {[2] = 2, [12] = SIDE, [14] = SIDE, [16] = 24}; // a TGA
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const int row = i / SIDE;
+        const Vec3 colour =
+            vec3_scale(painter((i % SIDE + 0.5) / SIDE, (row + 0.5) / SIDE), 1 + random_between(-grain, grain));
+        memcpy(&file[HEADER + 3 * i], (uint8_t[]){(uint8_t)colour.z, (uint8_t)colour.y, (uint8_t)colour.x}, 3);
+    }
+    scratch_file(name, file, sizeof file);
+}
+
+static Model *load_mockup(const Mockup *mockup)
+{
+    return load_model(scratch_text("mockup.obj", mockup->text));
+}
+
+static bool is_of_part(const Anatomy *anatomy, size_t triangle, const char *part)
+{
+    const Organ *organ = &anatomy->organs.items[anatomy->model->mesh.triangles[triangle].material];
+    return strcmp(PHYSIQUES[anatomy->kind]->parts[organ->part].name, part) == 0;
+}
+
+// Around one part, or with NULL around the places where the first source is over half its peak.
+static Extent extent_in_mockup(const Mockup *mockup, SignatureKind kind, const char *part)
+{
+    Model *model = load_mockup(mockup);
+    const Anatomy *anatomy = take_apart(model, kind, AXIS_Z, AXIS_X, 1);
+    const Mesh *mesh = &anatomy->model->mesh;
+    Extent extent = {0};
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
+        const Triangle *triangle = &mesh->triangles[i / 3];
+        if (part ? is_of_part(anatomy, i / 3, part) : heats_share(mesh->heats[triangle->corner[i % 3]], 0) > 0.5)
+            extent_add(&extent, corner_position(anatomy->model, i / 3, (int)(i % 3)));
+    }
+    shared_release(model);
+    ck_assert(extent.has_any);
+    return extent;
+}
+
+#define ASSERT_WITHIN(extent, from, to)                                                                          \
+    ck_assert_msg(vec3_equal(vec3_min((extent).low, from), from) && vec3_equal(vec3_max((extent).high, to), to), \
+                  "%g %g %g to %g %g %g", (extent).low.x, (extent).low.y, (extent).low.z, (extent).high.x,       \
+                  (extent).high.y, (extent).high.z)
+
+// The first is the head.
+typedef struct Boxes {
+    int count;
+    Vec3 corners[9][2];
+} Boxes;
+
+static Mockup mockup_of(const Boxes *boxes)
+{
+    Mockup mockup = {0};
+    for (int i = 0; i < boxes->count; i++)
+        add_box(&mockup, "a", boxes->corners[i][0], boxes->corners[i][1]);
+    return mockup;
+}
+
+// Saved with y up and its front toward +z or -z, as most are.
+static void assert_axes_are_found(const Boxes *boxes, SignatureKind kind)
+{
+    for (int sign = -1; sign <= 1; sign += 2) {
+        Boxes turned = *boxes;
+        for (int i = 0; i < boxes->count; i++) {
+            const Vec3 *from = boxes->corners[i], a = {from[0].y, from[0].z, sign * from[0].x},
+                       b = {from[1].y, from[1].z, sign * from[1].x};
+            turned.corners[i][0] = vec3_min(a, b);
+            turned.corners[i][1] = vec3_max(a, b);
+        }
+        const Mockup mockup = mockup_of(&turned);
+        Model *model = load_mockup(&mockup);
+        Report report = {0};
+        Posture posture;
+        ASSERT_OK(posture_guess(model, kind, &posture, &report), report);
+        ck_assert_int_eq(posture.up, AXIS_Y);
+        ck_assert_int_eq(posture.forward, sign > 0 ? AXIS_MINUS_Y : AXIS_Y);
+        shared_release(model);
+    }
+}
+
+// ---- People ---------------------------------------------------------------------------------------------------------
+
+static const Boxes POSES[] = {
+    // On a chair
+    {6,
+     {{{-0.09, -0.08, 1.1}, {0.09, 0.08, 1.33}},
+      {{-0.04, -0.04, 1.04}, {0.04, 0.04, 1.1}},
+      {{-0.11, -0.22, 0.45}, {0.11, 0.22, 1.04}},
+      {{0.11, -0.18, 0.45}, {0.55, 0.18, 0.6}},
+      {{0.43, -0.18, 0}, {0.55, -0.06, 0.45}},
+      {{0.43, 0.06, 0}, {0.55, 0.18, 0.45}}}},
+    // On the ground
+    {5,
+     {{{-0.09, -0.08, 0.66}, {0.09, 0.08, 0.89}},
+      {{-0.04, -0.04, 0.6}, {0.04, 0.04, 0.66}},
+      {{-0.11, -0.22, 0}, {0.11, 0.22, 0.6}},
+      {{0.11, -0.19, 0}, {0.95, -0.05, 0.14}},
+      {{0.11, 0.05, 0}, {0.95, 0.19, 0.14}}}},
+    // Lying
+    {5,
+     {{{-0.23, -0.08, 0.02}, {0, 0.08, 0.2}},
+      {{0, -0.04, 0.07}, {0.06, 0.04, 0.15}},
+      {{0.06, -0.22, 0}, {0.66, 0.22, 0.22}},
+      {{0.66, -0.19, 0}, {1.52, -0.05, 0.14}},
+      {{0.66, 0.05, 0}, {1.52, 0.19, 0.14}}}},
+};
+
+START_TEST(the_face_is_on_the_head_and_the_shoes_far_from_it_in_any_pose)
+{
+    const Mockup mockup = mockup_of(&POSES[_i]);
+    const Vec3 slack = {0.07, 0.07, 0.07}, *head = POSES[_i].corners[0];
+    const Extent face = extent_in_mockup(&mockup, SIGNATURE_PERSON, "face"),
+                 shoes = extent_in_mockup(&mockup, SIGNATURE_PERSON, "shoes");
+    ASSERT_WITHIN(face, vec3_sub(head[0], slack), vec3_add(head[1], slack));
+    ck_assert(shoes.low.x > 0.4 && shoes.high.z < 0.25);
+    if (_i < 2)
+        assert_axes_are_found(&POSES[_i], SIGNATURE_PERSON);
+}
+
+static const Vec3 SKIN = {200, 150, 125}, NAVY = {30, 40, 80}, KHAKI = {185, 150, 110};
+
+// Bare under 0.5 m, with a deep shadow down one side.
+static Vec3 in_shorts(double across, double up)
+{
+    return up > 0.75 ? SKIN : up > 0.25 ? NAVY : vec3_scale(SKIN, across < 0.45 ? 0.62 : 1);
+}
+
+static Vec3 in_khaki_trousers(double across, double up)
+{
+    return up > 0.75 ? SKIN : up > 0.5 ? NAVY : vec3_scale(KHAKI, across < 0.45 ? 0.8 : 1);
+}
+
+// The legs have 0.9 m² for each metre, from over the shoes up to the hem. The last has a bare body under its clothes.
+START_TEST(photographed_legs_are_wholly_bare_or_wholly_dressed)
+{
+    paint("photo.tga", _i ? in_shorts : in_khaki_trousers, 0.15);
+    scratch_text("photo.mtl", "newmtl a\nmap_Kd photo.tga\nnewmtl b\nKd .58 .3 .2\n");
+    Mockup mockup = {0};
+    MOCKUP_ADD(&mockup, "mtllib photo.mtl\n");
+    add_box(&mockup, "a", (Vec3){-0.09, -0.08, 1.5}, (Vec3){0.09, 0.08, 1.75});
+    add_box(&mockup, "a", (Vec3){-0.12, -0.22, 0.8}, (Vec3){0.12, 0.22, 1.49});
+    add_box(&mockup, "a", (Vec3){-0.075, -0.15, 0}, (Vec3){0.075, 0.15, 0.8});
+    if (_i == 2)
+        add_box(&mockup, "b", (Vec3){-0.1, -0.2, 0.9}, (Vec3){0.1, 0.2, 1.4});
+    Model *model = load_mockup(&mockup);
+    const Anatomy *anatomy = take_apart(model, SIGNATURE_PERSON, AXIS_Z, AXIS_X, 1);
+    double bare = 0;
+    for (size_t i = 0; i < anatomy->model->mesh.triangle_count; i++)
+        if (is_of_part(anatomy, i, "skin") && corner_position(anatomy->model, i, 0).z < 0.89)
+            bare += mesh_face_area(&anatomy->model->mesh, i);
+    ck_assert_double_eq_tol(bare, (_i ? 0.9 * (0.5 - 0.09) : 0), 0.02);
+    shared_release(model);
+}
+
+// ---- Animals --------------------------------------------------------------------------------------------------------
+
+static const Boxes ANIMALS[] = {
+    // A hen, whose breast is ahead of her beak
+    {9,
+     {{{0.08, -0.025, 0.42}, {0.15, 0.025, 0.5}},
+      {{0.15, -0.005, 0.45}, {0.17, 0.005, 0.46}},
+      {{0.1, -0.003, 0.5}, {0.14, 0.003, 0.52}},
+      {{0.07, -0.035, 0.3}, {0.14, 0.035, 0.42}},
+      {{-0.14, -0.1, 0.12}, {0.18, 0.1, 0.3}},
+      {{-0.2, -0.02, 0.26}, {-0.12, 0.02, 0.42}},
+      {{0, -0.05, 0.01}, {0.01, -0.04, 0.12}},
+      {{0, 0.04, 0.01}, {0.01, 0.05, 0.12}},
+      {{-0.03, -0.06, 0}, {0.07, 0.06, 0.01}}}},
+    // A sitting cat
+    {4,
+     {{{0.04, -0.045, 0.3}, {0.15, 0.045, 0.4}},
+      {{-0.02, -0.06, 0.14}, {0.1, 0.06, 0.3}},
+      {{-0.14, -0.08, 0}, {0.04, 0.08, 0.17}},
+      {{0.06, -0.05, 0}, {0.1, 0.05, 0.14}}}},
+    // A grazing cow
+    {7,
+     {{{0.95, -0.12, 0.08}, {1.3, 0.12, 0.6}},
+      {{0.7, -0.14, 0.6}, {1.05, 0.14, 1}},
+      {{-0.9, -0.35, 0.6}, {0.7, 0.35, 1.4}},
+      {{0.45, -0.3, 0}, {0.6, -0.15, 0.6}},
+      {{0.45, 0.15, 0}, {0.6, 0.3, 0.6}},
+      {{-0.85, -0.3, 0}, {-0.7, -0.15, 0.6}},
+      {{-0.85, 0.15, 0}, {-0.7, 0.3, 0.6}}}},
+};
+
+START_TEST(an_animal_is_stood_up_and_warm_at_its_head_in_any_pose)
+{
+    const Mockup mockup = mockup_of(&ANIMALS[_i]);
+    const Vec3 *head = ANIMALS[_i].corners[0],
+               slack = vec3_scale((Vec3){1, 1, 1}, 0.8 * vec3_length(vec3_sub(head[1], head[0])));
+    const Extent warm = extent_in_mockup(&mockup, SIGNATURE_ANIMAL, NULL);
+    ASSERT_WITHIN(warm, vec3_sub(head[0], slack), vec3_add(head[1], slack));
+    assert_axes_are_found(&ANIMALS[_i], SIGNATURE_ANIMAL);
+}
+
+START_TEST(a_skeleton_tells_a_dogs_legs_tail_and_head)
+{
+    Report report = {0};
+    Model *model = load_model("data/cast/dog.glb");
+    const Mat3 upright = model_upright(model->up, AXIS_X);
+    Specimen specimen;
+    Skeleton skeleton;
+    ASSERT_OK(specimen_create(&specimen, model, &upright, 1, &report) &&
+                  skeleton_find_for_animal(&skeleton, &specimen, &report),
+              report);
+    FOR_EACH_SAMPLE (locus, &specimen) {
+        const double ahead = locus->at.x / specimen.size.x;
+        const Limb limb = limb_at(&skeleton, locus);
+        ck_assert(locus->at.z > 0.15 || limb == LIMB_LEG);
+        ck_assert(ahead > -0.4 || limb == LIMB_TAIL);
+        ck_assert(ahead < 0.35 || limb == LIMB_SPINE);
+        ck_assert(fabs(ahead) > 0.15 || limb != LIMB_TAIL);
+    }
+    skeleton_free(&skeleton);
+    specimen_free(&specimen);
+    shared_release(model);
+}
+
+// ---- Buildings and vehicles -----------------------------------------------------------------------------------------
+
+// 10 m square, in blue shade: three windows of 1 by 1.5 m with a cross of bars, a drainpipe and a plinth.
+static Vec3 facade(double across, double up)
+{
+    const double x = fabs(fmod(10 * across, 3) - 2), z = fabs(10 * up - 3.25);
+    const bool is_glass = x < 0.5 && z < 0.75 && x > 0.05 && z > 0.05, is_pipe = fabs(10 * across - 3.5) < 0.1;
+    return is_glass || is_pipe || up < 0.08 ? (Vec3){45, 50, 60} : (Vec3){140, 160, 180};
+}
+
+START_TEST(photographed_windows_are_whole_rectangles)
+{
+    paint("facade.tga", facade, 0.2);
+    scratch_text("facade.mtl", "newmtl m\nmap_Kd facade.tga\n");
+    const Mockup mockup = {.text = "mtllib facade.mtl\nusemtl m\nv 0 0 0\nv 10 0 0\nv 10 0 6\nv 0 0 6\n"
+                                   "vt 0 0\nvt 1 0\nvt 1 .6\nvt 0 .6\nf 1/1 2/2 3/3 4/4\n"};
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 3 * 1.5, 0.05);
+    const Extent windows = extent_in_mockup(&mockup, SIGNATURE_BUILDING, "window");
+    ASSERT_NEAR_VEC3(windows.low, 1.5, 0, 2.5, 0.05);
+    ASSERT_NEAR_VEC3(windows.high, 8.5, 0, 4, 0.05);
+}
+
+// Its gables are 7 m wide, and 3 m high at the eaves. A second storey's windows would reach through the slopes.
+START_TEST(rows_of_windows_stay_under_the_roof)
+{
+    const Mockup mockup = {
+        .text = "v 0 0 0\nv 7 0 0\nv 7 0 3\nv 3.5 0 6.5\nv 0 0 3\nv 0 9 0\nv 7 9 0\nv 7 9 3\nv 3.5 9 6.5\n"
+                "v 0 9 3\nf 1 2 3 4 5\nf 10 9 8 7 6\nf 2 7 8 3\nf 3 8 9 4\nf 4 9 10 5\nf 5 10 6 1\n"};
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 2 * (2 + 3) * 1.2 * 1.3, 0.2);
+}
+
+START_TEST(cutting_at_windows_corners_leaves_no_crack)
+{
+    Mockup mockup = {0};
+    add_box(&mockup, "a", (Vec3){0, 0, 0}, (Vec3){random_between(6, 14), random_between(6, 14), random_between(3, 9)});
+    Model *model = load_mockup(&mockup);
+    const Anatomy *anatomy = take_apart(model, SIGNATURE_BUILDING, AXIS_Z, AXIS_X, 1);
+    const double windows = area_of_part(anatomy, "window") / (1.2 * 1.3);
+    ck_assert_double_gt(windows, 7.9);
+    ck_assert_double_eq_tol(windows, rint(windows), 0.2);
+    ck_assert_uint_eq(open_edges(&anatomy->model->mesh), 0);
+    ck_assert_double_eq_tol(model_area(anatomy->model), model_area(model), 1e-3);
+    shared_release(model);
+}
+
+START_TEST(a_low_box_van_has_glass_in_its_cab_alone)
+{
+    const Mockup mockup = mockup_of(&(Boxes){
+        3, {{{0.5, -0.9, 0.3}, {1.6, 0.9, 1.7}}, {{1.6, -0.9, 0.3}, {2.6, 0.9, 1}}, {{-2.6, -1, 0}, {0.5, 1, 2.1}}}});
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass").low.x, 0.45);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, the_face_is_on_the_head_and_the_shoes_far_from_it_in_any_pose, 0, COUNT_OF(POSES));
+    tcase_add_loop_test(tests, photographed_legs_are_wholly_bare_or_wholly_dressed, 0, 3);
+    tcase_add_loop_test(tests, an_animal_is_stood_up_and_warm_at_its_head_in_any_pose, 0, COUNT_OF(ANIMALS));
+    tcase_add_test(tests, a_skeleton_tells_a_dogs_legs_tail_and_head);
+    tcase_add_test(tests, photographed_windows_are_whole_rectangles);
+    tcase_add_test(tests, rows_of_windows_stay_under_the_roof);
+    tcase_add_test(tests, cutting_at_windows_corners_leaves_no_crack);
+    tcase_add_test(tests, a_low_box_van_has_glass_in_its_cab_alone);
+}

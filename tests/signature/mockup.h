@@ -1,0 +1,75 @@
+// Models of boxes, and what a signature finds on them.
+#pragma once
+
+#include "signature/posture.h"
+#include "support/models.h"
+
+#include <stdio.h>
+
+static inline const Anatomy *take_apart(const Model *model, SignatureKind kind, Axis up, Axis forward, double scale)
+{
+    Report report = {0};
+    const Mat3 upright = model_upright(up, forward);
+    const Anatomy *anatomy = anatomy_of(model, kind, &upright, (Vec3){scale, scale, scale}, &report);
+    ASSERT_OK(anatomy, report);
+    return anatomy;
+}
+
+// Each edge adds a hash of its start and takes off one of its end, mixed so that only the same edge run backward undoes
+// it. A crack or a T-junction leaves a rest.
+static inline uint64_t open_edges(const Mesh *mesh)
+{
+    uint64_t rest = 0;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        for (int k = 0; k < 3; k++) {
+            const Vec3 from = mesh_corner(mesh, i, k), to = mesh_corner(mesh, i, (k + 1) % 3);
+            const uint64_t start = hash_bytes(0, &from, sizeof from), end = hash_bytes(0, &to, sizeof to);
+            rest += hash_mix(3 * start + end) - hash_mix(3 * end + start);
+        }
+    }
+    return rest;
+}
+
+static inline double area_of_part(const Anatomy *anatomy, const char *part)
+{
+    double area = 0;
+    for (const Organ *organ = anatomy->organs.items; organ < anatomy->organs.items + anatomy->organs.count; organ++)
+        area += strcmp(PHYSIQUES[anatomy->kind]->parts[organ->part].name, part) == 0 ? organ->area : 0;
+    return area;
+}
+
+// The text of an OBJ file with z up.
+typedef struct Mockup {
+    char text[8192];
+    int length;
+    bool is_inside_out;
+} Mockup;
+
+#define MOCKUP_ADD(mockup, ...) \
+    ((mockup)->length +=        \
+     snprintf((mockup)->text + (mockup)->length, sizeof(mockup)->text - (size_t)(mockup)->length, __VA_ARGS__))
+
+// Shaded smoothly, as careless exports are. A texture lies on it by height and by x + y, over 2 by 2 m.
+static inline void add_box(Mockup *mockup, const char *material, Vec3 low, Vec3 high)
+{
+    static const int FACES[6][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
+    const int sign = mockup->is_inside_out ? -1 : 1;
+    for (int i = 0; i < 8; i++) {
+        const Vec3 at = {i & 1 ? high.x : low.x, i & 2 ? high.y : low.y, i & 4 ? high.z : low.z};
+        MOCKUP_ADD(mockup, "v %g %g %g\nvn %d %d %d\nvt %g %g\n", at.x, at.y, at.z, i & 1 ? sign : -sign,
+                   i & 2 ? sign : -sign, i & 4 ? sign : -sign, (at.x + at.y + 1) / 2, at.z / 2);
+    }
+    MOCKUP_ADD(mockup, "usemtl %s\n", material);
+    for (int i = 0; i < 6 * 4; i++) {
+        const int corner = FACES[i / 4][mockup->is_inside_out ? 3 - i % 4 : i % 4] - 8;
+        MOCKUP_ADD(mockup, "%s %d/%d/%d%s", i % 4 ? "" : "f", corner, corner, corner, i % 4 == 3 ? "\n" : "");
+    }
+}
+
+static inline double area_in_mockup(const Mockup *mockup, SignatureKind kind, const char *part)
+{
+    Model *model = load_model(scratch_text("mockup.obj", mockup->text));
+    const double area = area_of_part(take_apart(model, kind, AXIS_Z, AXIS_X, 1), part);
+    shared_release(model);
+    return area;
+}
