@@ -250,6 +250,17 @@ def test_an_error_in_an_included_model_names_its_file(converted, write):
         converted(world("<include><uri>model://m</uri><name>n</name></include>"))
 
 
+def test_encodings(tmp_path):
+    path = tmp_path / "world.sdf"
+    for text, encoding in ("<!-- é -->" + model("m", visual()), "latin-1"), (model("é", visual()), "utf-8-sig"):
+        path.write_text(world(text), encoding)
+        convert(path, tmp_path / "scene.ini")
+    assert list(bolo.Scene(tmp_path / "scene.ini").objects) == ["é::l::v"]
+    path.write_text(world(model("é", visual())), "latin-1")
+    with pytest.raises(bolo.InputError, match="world.sdf: <model>: this is not UTF-8"):
+        convert(path, tmp_path / "scene.ini")
+
+
 def test_a_model_that_includes_itself(converted, write):
     for name, other in "ab", "ba":
         write(f"{name}/model.config", model_config())

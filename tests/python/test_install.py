@@ -36,6 +36,8 @@ def test_pip_installs_from_a_git_url(checkout, environment, tmp_path, run, valle
     frame_hash, package = run(venv / "bin/python", "-c", script, valley, env=environment, cwd=tmp_path).splitlines()
     assert frame_hash == bolo.Scene(valley).render().hash()
     run(venv / "bin/python", "-c", "import bolo; bolo.Scene('bolo://demo.ini')", env=environment, cwd=tmp_path)
+    for command in "bolo.gazebo", "bolo.ros":  # which need their libraries only to do some work
+        assert "usage" in run(venv / "bin/python", "-m", command, "--help", env=environment, cwd=tmp_path)
     assert venv in Path(package).parents and Path(package, "py.typed").exists()
     assert Path(f"{package}-{bolo.__version__}.dist-info").exists()
 

@@ -158,6 +158,14 @@ def _latched_qos() -> Any:
                    unset, ros.QosLiveliness.AUTOMATIC, unset, False)
 
 
+def _exact(text: str) -> Fraction:
+    """A float would lose the nanoseconds of a Unix time."""
+    try:
+        return Fraction(text)
+    except (ValueError, ZeroDivisionError):
+        raise argparse.ArgumentTypeError(f"expected a number, not {text!r}") from None
+
+
 def _record(options: argparse.Namespace) -> None:
     if options.frames < 1 or options.fps <= 0:
         raise InputError("--frames and --fps must be above 0")
@@ -178,10 +186,10 @@ def _main(arguments: Optional[Sequence[str]] = None) -> int:
     parser.add_argument("scene", metavar="SCENE")
     parser.add_argument("-o", "--output", required=True, metavar="BAG", help="a folder that does not exist yet")
     parser.add_argument("--frames", type=int, default=1, metavar="N", help="from each camera; 1 unless given")
-    parser.add_argument("--fps", type=Fraction, default=Fraction(30), help="30 unless given")
+    parser.add_argument("--fps", type=_exact, default=Fraction(30), help="30 unless given")
     parser.add_argument("--camera", action="append", metavar="NAME", help="only this one; may be repeated")
     parser.add_argument("--resolution", type=float, default=0.01, metavar="K", help="of a pixel; 0.01 unless given")
-    parser.add_argument("--start", type=Fraction, default=0, metavar="SECONDS", help="the first stamp; 0 unless given")
+    parser.add_argument("--start", type=_exact, default=0, metavar="SECONDS", help="the first stamp; 0 unless given")
     parser.add_argument("--world-frame", default="map", metavar="NAME", help="the root of tf; map unless given")
     _command.add_scene_options(parser)
     options = parser.parse_args(arguments)

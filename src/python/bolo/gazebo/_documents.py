@@ -41,8 +41,11 @@ class Documents:
         if file in self._roots:
             return
         root = self._roots[file] = _parse(file, text)
-        if any(element.tag.startswith("xacro:") for element in root.iter()):
-            raise InputError(f"{file}: it has <xacro:...> elements; run xacro on it first")
+        for element in root.iter():
+            if element.tag.startswith("xacro:"):
+                raise InputError(f"{file}: <{element.tag}>: run xacro on the file first")
+            if "\N{REPLACEMENT CHARACTER}" in f"{element.attrib}{element.text}":
+                raise InputError(f"{file}: <{element.tag}>: this is not UTF-8; save the file in that encoding")
         for uri in _included_uris(root):
             if path := _resources.find(uri, file.absolute().parent):
                 self.includes.setdefault(uri, path)
