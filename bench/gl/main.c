@@ -27,9 +27,9 @@ static bool has_extension(const char *path, const char *extension)
 static bool save(const char *path, const float *temperatures, const CameraSpec *camera, Report *report)
 {
     if (has_extension(path, ".f32"))
-        return output_save(path, temperatures, (size_t)camera.width * (size_t)camera.height * sizeof(float), report);
+        return output_save(path, temperatures, (size_t)camera->width * (size_t)camera->height * sizeof(float), report);
     Bytes file = {0};
-    bool ok = encode_npy(temperatures, "<f4", camera.width, camera.height, &file, report) &&
+    bool ok = encode_npy(temperatures, "<f4", camera->width, camera->height, &file, report) &&
               output_save(path, file.items, file.count, report);
     ARRAY_FREE(file);
     return ok;
@@ -58,7 +58,7 @@ static bool run(Scene *scene, const Job *job, Report *report)
     const CameraSpec camera = settings_through(&scene->settings, NULL).camera;
     float *temperatures = memory_alloc((size_t)camera.width * (size_t)camera.height, sizeof(float), report);
     GlPort *port = temperatures ? gl_port_create(scene, job->shaders, report) : NULL;
-    bool ok = port && draw_frames(port, job, temperatures, report) && save(job->output, temperatures, camera, report);
+    bool ok = port && draw_frames(port, job, temperatures, report) && save(job->output, temperatures, &camera, report);
     gl_port_destroy(port);
     memory_free(temperatures);
     gl_context_close(&context);
