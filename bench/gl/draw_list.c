@@ -64,7 +64,7 @@ static bool add_copy(DrawList *list, size_t prop_index, const Affine *from_mesh,
 
 static bool add_objects(DrawList *list, Report *report)
 {
-    const Stage *stage = list->stage;
+    const GlStage *stage = list->stage;
     if (!ARRAY_RESERVE(list->ranking, stage->placed.count, report))
         return false;
     size_t count = 0;
@@ -154,7 +154,7 @@ static Bounds node_bounds(const TerrainView *view, NodePlace node)
 
 static bool add_ground(DrawList *list, const TerrainView *view, Bounds bounds, const NodeMesh *mesh, Report *report)
 {
-    const Stage *stage = list->stage;
+    const GlStage *stage = list->stage;
     Vec3 centre = vec3_add(bounds.centre, view->eye);
     bool has_dirt = stage->ground.features & 1U << FEATURE_SHOWS_DIRT;
     bool has_road = !list->for_shadows &&
@@ -231,7 +231,7 @@ static bool add_landscape(DrawList *list, const Landscape *landscape, Report *re
             ADD_PATCH(list, &mesh, list->water_indices, report));
 }
 
-bool draw_list_fill(DrawList *list, const Stage *stage, const View *view, bool for_shadows, Report *report)
+bool draw_list_fill(DrawList *list, const GlStage *stage, const View *view, bool for_shadows, Report *report)
 {
     list->stage = stage;
     list->view = *view;

@@ -30,7 +30,7 @@ typedef struct Point {
 
 // All zero is an empty one. It keeps its memory from one use to the next.
 typedef struct DrawList {
-    const Stage *stage;
+    const GlStage *stage;
     View view;
     bool for_shadows;
     Frustum frustum;
@@ -43,7 +43,7 @@ typedef struct DrawList {
     ARRAY(Ranked) ranking;     // room for sorting
 } DrawList;
 
-bool draw_list_fill(DrawList *list, const Stage *stage, const View *view, bool for_shadows, Report *report);
+bool draw_list_fill(DrawList *list, const GlStage *stage, const View *view, bool for_shadows, Report *report);
 void draw_list_free(DrawList *list);
 
 // Adds a box to `ranking`, which has *count items and room for one more, if the view sees it.

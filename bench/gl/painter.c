@@ -176,7 +176,7 @@ static bool draw_ground(const Pass *pass, Report *report)
         return true;
     set_faces(pass, true, false);
 
-    const Stage *stage = list->stage;
+    const GlStage *stage = list->stage;
     unsigned with_roads = list->for_shadows ? 0 : stage->ground.features | bind_suns(pass, stage->ground_suns);
     unsigned without = with_roads & ~(1U << FEATURE_ROADS | 1U << FEATURE_SHOWS_ROAD);
     // Water is cheap to shade, and hides its bed.
@@ -199,7 +199,7 @@ static bool draw_sky(const Pass *pass, Report *report)
 
 bool painter_draw(Painter *painter, DrawList *list, Rect window, const SunBinding *suns, Report *report)
 {
-    const Stage *stage = list->stage;
+    const GlStage *stage = list->stage;
     Pass pass = {painter, list, suns, 1U << FEATURE_DEPTH_ONLY, mat3_determinant(&list->view.to_screen) < 0};
     if (!list->for_shadows) {
         pass.features = FEATURE_IF(ORTHOGRAPHIC, list->view.orthographic) |

@@ -20,7 +20,7 @@ typedef struct ClimateBlock {
 
 struct GlPort {
     Scene *scene;
-    Stage stage;
+    GlStage stage;
     Painter painter;
     Sunlight sunlight;
     DrawList seen;
@@ -126,7 +126,7 @@ bool gl_port_draw(GlPort *port, double seconds, Report *report)
     Scene *scene = port->scene;
     const Settings through = settings_through(&scene->settings, NULL);
     View view;
-    Stage *stage = &port->stage;
+    GlStage *stage = &port->stage;
     if (!scene_prepare(scene, report) || !world_step(&stage->world, scene, seconds, (Crew){.threads = 1}, report) ||
         !camera_view(&through.camera, scene, seconds, &view, report) ||
         !world_scenery(&stage->world, &stage->meadow, view.eye, 1, &stage->scenery, report))

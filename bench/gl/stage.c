@@ -13,7 +13,7 @@ typedef struct MaterialBlock {
     float albedo[3], cutout_threshold;
 } MaterialBlock;
 
-static bool find_sun(Stage *stage, const Finish *finish, int *sun, Report *report)
+static bool find_sun(GlStage *stage, const Finish *finish, int *sun, Report *report)
 {
     *sun = NO_SUN;
     if (!surface_takes_sun(finish->surface))
@@ -30,7 +30,7 @@ static ImageUse source_of(const Texture *texture)
     return texture ? texture->recipe.source : (ImageUse){0};
 }
 
-static bool upload_images(Stage *stage, const Material *material, const MaterialSpec *spec, GLuint textures[],
+static bool upload_images(GlStage *stage, const Material *material, const MaterialSpec *spec, GLuint textures[],
                           Report *report)
 {
     bool is_object = material->finish.surface == SURFACE_OBJECT ||
@@ -59,7 +59,7 @@ static GLuint upload_material(const Material *material, const MaterialSpec *spec
 }
 
 // A Material has only the luminance of its colours, so those come from `spec`.
-static bool dress_part(Stage *stage, Part *part, const Material *material, const MaterialSpec *spec, Report *report)
+static bool dress_part(GlStage *stage, Part *part, const Material *material, const MaterialSpec *spec, Report *report)
 {
     part->two_sided = material->two_sided;
     part->block = upload_material(material, spec);
@@ -88,7 +88,7 @@ static bool note_sun(Prop *prop, int sun, Report *report)
 }
 
 // `start` is the variant that each part begins with.
-static bool fill_prop(Stage *stage, Prop *prop, const Object *owner, const Model *model, const Material *materials,
+static bool fill_prop(GlStage *stage, Prop *prop, const Object *owner, const Model *model, const Material *materials,
                       Variant start, Report *report)
 {
     if (!meshes_get(&stage->meshes, model, &prop->mesh, report))
@@ -109,7 +109,7 @@ static bool fill_prop(Stage *stage, Prop *prop, const Object *owner, const Model
     return true;
 }
 
-static Prop *add_prop(Stage *stage, Report *report)
+static Prop *add_prop(GlStage *stage, Report *report)
 {
     return ARRAY_PUSH(stage->props, (Prop){0}, report) ? &stage->props.items[stage->props.count - 1] : NULL;
 }
@@ -143,7 +143,7 @@ static bool upload_spots(Prop *prop, const Object *object, unsigned ends[BOLO_HE
     return true;
 }
 
-static bool add_object(Stage *stage, const Object *object, Report *report)
+static bool add_object(GlStage *stage, const Object *object, Report *report)
 {
     const Scene *scene = stage->scene;
     for (size_t i = 0; i < object->ids.count; i++) {
@@ -157,7 +157,7 @@ static bool add_object(Stage *stage, const Object *object, Report *report)
            fill_prop(stage, prop, object, object->model, object->materials.items, start, report);
 }
 
-static bool add_flora(Stage *stage, FloraKind kind, const Planting *planting, size_t *first_prop, Report *report)
+static bool add_flora(GlStage *stage, FloraKind kind, const Planting *planting, size_t *first_prop, Report *report)
 {
     const Flora *flora = stage->scene->landscape->floras[kind];
     *first_prop = stage->props.count;
@@ -173,7 +173,7 @@ static bool add_flora(Stage *stage, FloraKind kind, const Planting *planting, si
     return true;
 }
 
-static bool add_landscape(Stage *stage, Report *report)
+static bool add_landscape(GlStage *stage, Report *report)
 {
     return add_flora(stage, FLORA_TREES, &stage->scenery.trees, &stage->first_tree_prop, report) &&
            add_flora(stage, FLORA_GRASS, &stage->scenery.tufts, &stage->first_tuft_prop, report) &&
@@ -181,7 +181,7 @@ static bool add_landscape(Stage *stage, Report *report)
            find_sun(stage, &(Finish){.surface = SURFACE_ROAD}, &stage->ground_suns[1], report);
 }
 
-static void clear_props(Stage *stage)
+static void clear_props(GlStage *stage)
 {
     while (stage->props.count) {
         Prop *prop = &stage->props.items[--stage->props.count];
@@ -203,7 +203,7 @@ static StageStamp stamp_of(const Scene *scene)
                         thermal->road_sun_lag};
 }
 
-bool stage_is_current(const Stage *stage, const Scene *scene)
+bool stage_is_current(const GlStage *stage, const Scene *scene)
 {
     StageStamp a = stage->stamp, b = stamp_of(scene);
     return stage->scene == scene && a.revision == b.revision && a.object_revision == b.object_revision &&
@@ -211,7 +211,7 @@ bool stage_is_current(const Stage *stage, const Scene *scene)
            a.road_sun_lag == b.road_sun_lag;
 }
 
-bool stage_build(Stage *stage, const Scene *scene, Report *report)
+bool stage_build(GlStage *stage, const Scene *scene, Report *report)
 {
     clear_props(stage);
     stage->scene = scene;
@@ -232,7 +232,7 @@ static bool same_map(const Affine *a, const Affine *b)
     return memcmp(a, b, sizeof *a) == 0; // NOLINT(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
 }
 
-bool stage_place_objects(Stage *stage, Report *report)
+bool stage_place_objects(GlStage *stage, Report *report)
 {
     stage->moved.count = 0;
     for (size_t i = 0; i < stage->placed.count; i++) {
@@ -250,7 +250,7 @@ bool stage_place_objects(Stage *stage, Report *report)
     return true;
 }
 
-void stage_free(Stage *stage)
+void stage_free(GlStage *stage)
 {
     clear_props(stage);
     ground_upload(&stage->ground, NULL, NULL);

@@ -42,7 +42,7 @@ typedef struct StageStamp {
 } StageStamp;
 
 // All zero is an empty one.
-typedef struct Stage {
+typedef struct GlStage {
     const Scene *scene; // NULL until it is built
     World world;
     Meadow meadow;
@@ -57,11 +57,11 @@ typedef struct Stage {
     ARRAY(double) lags;   // each once
     ARRAY(Placed) placed; // as the scene's instances
     ARRAY(Bounds) moved;  // where objects came or went in the latest stage_place_objects
-} Stage;
+} GlStage;
 
-bool stage_is_current(const Stage *stage, const Scene *scene);
+bool stage_is_current(const GlStage *stage, const Scene *scene);
 
 // The world and the scenery are those of `scene`. Meshes and images that an earlier build uploaded are used again.
-bool stage_build(Stage *stage, const Scene *scene, Report *report);
-bool stage_place_objects(Stage *stage, Report *report);
-void stage_free(Stage *stage);
+bool stage_build(GlStage *stage, const Scene *scene, Report *report);
+bool stage_place_objects(GlStage *stage, Report *report);
+void stage_free(GlStage *stage);

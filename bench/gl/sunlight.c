@@ -23,7 +23,7 @@ static void drop_suns(Sunlight *sunlight)
     sunlight->suns.count = sunlight->bindings.count = 0;
 }
 
-bool sunlight_reset(Sunlight *sunlight, const Stage *stage, Report *report)
+bool sunlight_reset(Sunlight *sunlight, const GlStage *stage, Report *report)
 {
     drop_suns(sunlight);
     for (size_t i = 0; i < stage->lags.count; i++)
@@ -38,7 +38,7 @@ static void forget_maps(ShadowedSun *sun)
     memset(sun->drawn, 0, sizeof sun->drawn);
 }
 
-bool sunlight_move(Sunlight *sunlight, const Stage *stage, Programs *programs, Report *report)
+bool sunlight_move(Sunlight *sunlight, const GlStage *stage, Programs *programs, Report *report)
 {
     size_t count = stage->lags.count;
     if (!count)
@@ -82,7 +82,7 @@ static void aim_maps(ShadowedSun *sun, const View *camera)
     forget_maps(sun);
 }
 
-static void note_changes(ShadowedSun *sun, const Stage *stage, bool tufts_moved)
+static void note_changes(ShadowedSun *sun, const GlStage *stage, bool tufts_moved)
 {
     for (int layer = 0; layer < sun->layers; layer++) {
         Cascade *cascade = &sun->drawn[layer];
@@ -145,7 +145,7 @@ static Wanted find_wanted(const ShadowedSun *sun, int index, const DrawList *cam
 }
 
 // Its stale texels.
-static bool draw_map(Sunlight *sunlight, Painter *painter, const Stage *stage, int index, int layer, Report *report)
+static bool draw_map(Sunlight *sunlight, Painter *painter, const GlStage *stage, int index, int layer, Report *report)
 {
     ShadowedSun *sun = &sunlight->suns.items[index];
     if (!sunlight->framebuffer) {

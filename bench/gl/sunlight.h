@@ -30,10 +30,10 @@ typedef struct Sunlight {
 } Sunlight;
 
 // Starts anew, for a stage that was just built.
-bool sunlight_reset(Sunlight *sunlight, const Stage *stage, Report *report);
+bool sunlight_reset(Sunlight *sunlight, const GlStage *stage, Report *report);
 
 // Finds the suns for the bound `Climate` block. Waits for the GPU, so call it only when that block has changed.
-bool sunlight_move(Sunlight *sunlight, const Stage *stage, Programs *programs, Report *report);
+bool sunlight_move(Sunlight *sunlight, const GlStage *stage, Programs *programs, Report *report);
 
 // Brings `bindings` up to date for what the camera sees.
 bool sunlight_prepare(Sunlight *sunlight, Painter *painter, const DrawList *camera, Report *report);
