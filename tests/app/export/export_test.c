@@ -41,11 +41,15 @@ START_TEST(and_of_a_textured_model_on_terrain)
     check_export("data/examples/thermal_map.ini");
 }
 
+// Only the pavement hides the hot slab.
 START_TEST(and_of_a_street_and_a_car_park)
 {
-    check_export(scratch_text("town.ini", "[camera]\nposition = 0 -20 30\n[environment]\nshadows = false\n[terrain]\n"
-                                          "[road street]\npoints = -50 -6, 50 -6\npavement = 2\n"
-                                          "[road park]\npoints = -6 7, 5 9\nlayout = bays\n"));
+    check_export(scratch_text(
+        "town.ini",
+        "[camera]\nposition = 0 -20 30\n[environment]\nshadows = false\n[terrain]\n"
+        "[road street]\npoints = -50 -6, 50 -6\npavement = 2\n"
+        "[object buried]\nmodel = box\nscale = 40 1.8 0.16\nposition = 0 -1.5 0\ninternal_temperature.0 = 90\n"
+        "[road park]\npoints = -6 7, 5 9\nlayout = bays\n"));
 }
 
 START_TEST(and_of_vertex_colours)
