@@ -240,7 +240,7 @@ static bool survey_building(void *survey, const Specimen *specimen, Report *repo
     building->specimen = specimen;
     building->panes.patches = &building->patches;
     building->glazing = GLAZING_GIVEN;
-    if (!patches_find(&building->patches, specimen, report))
+    if (!patches_find(&building->patches, specimen, 1U << WALL, report))
         return false;
     measure_roofs(building);
     return names_openings(specimen) || choose_windows(building, report);

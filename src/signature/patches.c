@@ -120,14 +120,14 @@ static Chart *make_chart(Patches *patches, const Image *image, int side, Report 
 }
 
 // For the textured materials with at least `fewest` samples that have none yet.
-static bool find_charts(Patches *patches, size_t fewest, int side, Report *report)
+static bool find_charts(Patches *patches, unsigned parts, size_t fewest, int side, Report *report)
 {
     const Specimen *specimen = patches->specimen;
     for (size_t i = 0; i < specimen->model->materials->specs.count; i++) {
         const Image *image = specimen->model->materials->specs.items[i].albedo_map.image;
         const Coating *coating = &specimen->coatings[i];
         Chart **chart = &patches->chart_of_material[i];
-        if (!image || coating->named != UNNAMED || coating->sample_count < fewest)
+        if (!image || (coating->named != UNNAMED && !(parts >> coating->named & 1)) || coating->sample_count < fewest)
             continue;
         for (size_t k = 0; k < patches->charts.count && !*chart; k++)
             *chart = patches->charts.items[k]->image == image ? patches->charts.items[k] : NULL;
@@ -247,7 +247,7 @@ static double find_main_luminance(const Patches *patches)
     return (double)bin * bin / (BINS * BINS);
 }
 
-bool patches_find(Patches *patches, const Specimen *specimen, Report *report)
+bool patches_find(Patches *patches, const Specimen *specimen, unsigned parts, Report *report)
 {
     const size_t material_count = specimen->model->materials->specs.count;
     *patches =
@@ -256,8 +256,8 @@ bool patches_find(Patches *patches, const Specimen *specimen, Report *report)
         patches->linear[byte] = srgb_to_linear(byte / 255.0);
     if (!patches->chart_of_material || !facets_find(&patches->facets, specimen, report) ||
         !ARRAY_RESIZE(patches->list, patches->facets.extents.count, report) ||
-        !find_charts(patches, specimen->samples.count / 100 + 1, CHART_SIDE, report) ||
-        !find_charts(patches, 1, SMALL_CHART_SIDE, report))
+        !find_charts(patches, parts, specimen->samples.count / 100 + 1, CHART_SIDE, report) ||
+        !find_charts(patches, parts, 1, SMALL_CHART_SIDE, report))
         return false;
     measure_regions(patches);
     measure_facets(patches);

@@ -49,8 +49,9 @@ typedef struct Patches {
     double main_luminance;        // the median over what is upright
 } Patches;
 
-// Free them even after a failure.
-bool patches_find(Patches *patches, const Specimen *specimen, Report *report);
+// Textures are read where no name tells the part, and for the named parts with a bit in `parts`. Free them even after
+// a failure.
+bool patches_find(Patches *patches, const Specimen *specimen, unsigned parts, Report *report);
 void patches_free(Patches *patches);
 
 static inline const Chart *chart_at(const Patches *patches, const Locus *locus)

@@ -7,17 +7,17 @@ enum { TOP, SKIN, JUMPER, COAT, TROUSERS, SKIRT, SHOES, FACE, HANDS, HAIR, HAT, 
 enum { BARE_SKIN, UPPER_CLOTHES, LOWER_CLOTHES, HEAD_AND_FEET };
 
 static const PartKind PARTS[PART_COUNT] = {
-    [TOP] = {"top", "cloth", "shirt blouse dress top upper "},
-    [SKIN] = {"skin", "skin", "skin arm "},
+    [TOP] = {"top", "cloth", "shirt blouse dress top. upper "},
+    [SKIN] = {"skin", "skin", "skin arm. forearm "},
     [JUMPER] = {"jumper", "cloth", "jumper sweat hoodie "},
     [COAT] = {"coat", "cloth", "coat jacket vest "},
     [TROUSERS] = {"trousers", "cloth", "trouser pant jeans shorts bottom lower "},
     [SKIRT] = {"skirt", "cloth", "skirt "},
     [SHOES] = {"shoes", "cloth", "shoe boot sneaker footwear "},
     [FACE] = {"face", "skin", "face eye teeth lips iris cornea "},
-    [HANDS] = {"hands", "skin", "hand "},
+    [HANDS] = {"hands", "skin", "hand. "},
     [HAIR] = {"hair", "fur", "hair beard "},
-    [HAT] = {"hat", "cloth", "hat cap helmet "},
+    [HAT] = {"hat", "cloth", "hat cap. helmet "},
     [BAG] = {"bag", "canvas", "bag handbag backpack rucksack "},
     [GLASSES] = {"glasses", "glass", "glass "},
 };
@@ -225,7 +225,10 @@ static bool survey_person(void *survey, const Specimen *specimen, Report *report
     Person *person = survey;
     person->specimen = specimen;
     person->figure = figure_find(specimen);
-    if (!patches_find(&person->patches, specimen, report) ||
+    bool has_unnamed = false;
+    FOR_EACH_SAMPLE (locus, specimen)
+        has_unnamed |= specimen_named_part(specimen, locus) == UNNAMED;
+    if (!patches_find(&person->patches, specimen, has_unnamed ? 1U << SKIN | 1U << FACE : 0, report) ||
         !skeleton_find_for_person(&person->skeleton, specimen, report))
         return false;
     measure_body(person);
@@ -233,7 +236,7 @@ static bool survey_person(void *survey, const Specimen *specimen, Report *report
     if (!hands_find(&person->hands, &person->figure, &person->skeleton, collar, report) ||
         !find_garments(person, report))
         return false;
-    if (!specimen_names(specimen, SKIN))
+    if (has_unnamed)
         find_skin(person);
     return true;
 }

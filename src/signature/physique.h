@@ -12,8 +12,9 @@ enum { MOST_PARTS = 16 };
 typedef struct PartKind {
     const char *name;
     const char *template;
-    const char
-        *words; // that a word of a material's name may start with, each before a space. The last part's come first
+    // That a word of a material's name may start with, each before a space. With a full stop, it must be the whole word
+    // or its plural. The last part's count first.
+    const char *words;
 } PartKind;
 
 // What an object's keys say of its warmth.

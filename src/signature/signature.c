@@ -15,15 +15,28 @@ static bool is_small_letter(char c)
     return c >= 'a' && c <= 'z';
 }
 
-// Words are parted by what is no letter, and by a capital after a small letter. A long one is found anywhere.
+// Words are parted by what is no letter, and by a capital after a small letter.
+static bool starts_word(const char *name, const char *at)
+{
+    return at == name || !is_small_letter(ascii_lower(at[-1])) || (is_small_letter(at[-1]) && !is_small_letter(*at));
+}
+
+static bool ends_word(const char *name, const char *end)
+{
+    end += ascii_lower(*end) == 's';
+    return !is_small_letter(ascii_lower(*end)) || starts_word(name, end);
+}
+
+// A long one is found anywhere.
 static bool has_word(const char *name, const char *word, size_t length)
 {
+    const bool is_whole = word[length - 1] == '.';
+    length -= is_whole;
     for (const char *at = name; *at; at++) {
         size_t same = 0;
         while (same < length && ascii_lower(at[same]) == word[same])
             same++;
-        if (same == length && (length > 4 || at == name || !is_small_letter(ascii_lower(at[-1])) ||
-                               (is_small_letter(at[-1]) && !is_small_letter(*at))))
+        if (same == length && (length > 4 || starts_word(name, at)) && (!is_whole || ends_word(name, at + length)))
             return true;
     }
     return false;

@@ -304,7 +304,7 @@ static bool survey_vehicle(void *survey, const Specimen *specimen, Report *repor
 {
     Vehicle *vehicle = survey;
     vehicle->specimen = specimen;
-    if (!patches_find(&vehicle->patches, specimen, report))
+    if (!patches_find(&vehicle->patches, specimen, 0, report))
         return false;
     measure_body(vehicle);
     find_axles(vehicle);

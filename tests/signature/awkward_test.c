@@ -162,6 +162,20 @@ START_TEST(photographed_legs_are_wholly_bare_or_wholly_dressed)
     shared_release(model);
 }
 
+// As avatars have it: the head alone is named skin.
+START_TEST(a_name_for_some_skin_leaves_colour_to_find_the_rest)
+{
+    static const char *const TOPS[] = {"b", "Armor", "cape"};
+    scratch_text("avatar.mtl", "newmtl Skin\nKd .6 .35 .25\nnewmtl Body\nKd .6 .35 .25\n");
+    Mockup mockup = {0};
+    MOCKUP_ADD(&mockup, "mtllib avatar.mtl\n");
+    add_box(&mockup, "Skin", (Vec3){-0.09, -0.08, 1.5}, (Vec3){0.09, 0.08, 1.75});
+    add_box(&mockup, TOPS[_i], (Vec3){-0.12, -0.22, 0.5}, (Vec3){0.12, 0.22, 1.5});
+    add_box(&mockup, "Body", (Vec3){-0.075, -0.15, 0}, (Vec3){0.075, 0.15, 0.5});
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_PERSON, "skin"), 0.9 * (0.5 - 0.09) + 0.15 * 0.3, 0.05);
+    ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_PERSON, "hat"), 0);
+}
+
 // ---- Animals --------------------------------------------------------------------------------------------------------
 
 static const Boxes ANIMALS[] = {
@@ -239,9 +253,10 @@ static Vec3 facade(double across, double up)
 START_TEST(photographed_windows_are_whole_rectangles)
 {
     paint("facade.tga", facade, 0.2);
-    scratch_text("facade.mtl", "newmtl m\nmap_Kd facade.tga\n");
-    const Mockup mockup = {.text = "mtllib facade.mtl\nusemtl m\nv 0 0 0\nv 10 0 0\nv 10 0 6\nv 0 0 6\n"
-                                   "vt 0 0\nvt 1 0\nvt 1 .6\nvt 0 .6\nf 1/1 2/2 3/3 4/4\n"};
+    scratch_text("facade.mtl", "newmtl Facade\nmap_Kd facade.tga\nnewmtl m\n");
+    const Mockup mockup = {.text = "mtllib facade.mtl\nusemtl Facade\nv 0 0 0\nv 10 0 0\nv 10 0 6\nv 0 0 6\n"
+                                   "vt 0 0\nvt 1 0\nvt 1 .6\nvt 0 .6\nf 1/1 2/2 3/3 4/4\n"
+                                   "usemtl m\nv 0 4 6\nv 10 4 6\nf 4 3 6 5\n"};
     ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 3 * 1.5, 0.05);
     const Extent windows = extent_in_mockup(&mockup, SIGNATURE_BUILDING, "window");
     ASSERT_NEAR_VEC3(windows.low, 1.5, 0, 2.5, 0.05);
@@ -282,6 +297,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_face_is_on_the_head_and_the_shoes_far_from_it_in_any_pose, 0, COUNT_OF(POSES));
     tcase_add_loop_test(tests, photographed_legs_are_wholly_bare_or_wholly_dressed, 0, 3);
+    tcase_add_loop_test(tests, a_name_for_some_skin_leaves_colour_to_find_the_rest, 0, 3);
     tcase_add_loop_test(tests, an_animal_is_stood_up_and_warm_at_its_head_in_any_pose, 0, COUNT_OF(ANIMALS));
     tcase_add_test(tests, a_skeleton_tells_a_dogs_legs_tail_and_head);
     tcase_add_test(tests, photographed_windows_are_whole_rectangles);
