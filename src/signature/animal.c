@@ -56,10 +56,11 @@ static void find_head(Animal *animal)
     animal->snout = brow;
     FOR_EACH_SAMPLE (locus, specimen) {
         const Vec3 at = on_animal(animal, locus->at);
-        if (vec3_length(vec3_sub(at, brow)) > 0.13 || !may_be_head(animal, locus))
-            continue;
-        animal->snout = at.x > animal->snout.x && at.z < brow.z + 0.02 ? at : animal->snout;
-        animal->skull = stoutness(animal, locus) > 0.45 ? max_double(animal->skull, at.z) : animal->skull;
+        if (at.x > animal->snout.x && at.z < brow.z + 0.02 && vec3_length(vec3_sub(at, brow)) < 0.13 &&
+            may_be_head(animal, locus))
+            animal->snout = at;
+        if (at.z > animal->skull && at.x > brow.x - 0.3 && stoutness(animal, locus) > 0.7)
+            animal->skull = at.z;
     }
 }
 

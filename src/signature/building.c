@@ -75,11 +75,12 @@ static bool is_of_chimney(const Building *building, const Extent *facet)
            facet->high.z > roof_round(building, extent_middle(facet)) + 0.15;
 }
 
-// Steps lie lower.
+// Steps lie lower, and posts are more slender.
 static bool may_be_window(const Building *building, const Patch *patch)
 {
-    return patch->level < 0.3 && patch->fill > 0.6 && patch->sides[0] > 0.13 && patch->sides[1] < 3.5 &&
-           patch->extent.high.z > 0.9 && (patch->is_in_texture || !is_of_chimney(building, &patch->extent));
+    return patch->level < 0.3 && patch->fill > 0.6 && patch->sides[0] > 0.13 &&
+           patch->sides[1] < min_double(10 * patch->sides[0], 3.5) && patch->extent.high.z > 0.9 &&
+           (patch->is_in_texture || !is_of_chimney(building, &patch->extent));
 }
 
 // An upright rectangle by itself, off the ground.

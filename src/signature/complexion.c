@@ -111,11 +111,21 @@ void complexion_learn(Complexion *complexion, const Patches *patches, const Figu
 
 // ---- The skin -------------------------------------------------------------------------------------------------------
 
-// Clothes that are nearly the skin's colour leave nothing to tell them by.
+bool complexion_is_distinct(const Complexion *complexion, bool is_low)
+{
+    return difference(complexion->clothes[is_low], complexion->skin) > 1.2;
+}
+
+bool complexion_fits(const Complexion *complexion, Vec3 mean)
+{
+    return mean.x > 1.25 * mean.z &&
+           difference(mean, complexion->skin) < min_double(difference(mean, complexion->clothes[0]), 0.7);
+}
+
+// In doubt it is.
 static bool may_be_cloth(const Complexion *complexion, Vec3 colour, double from_skin, bool is_low)
 {
-    const Vec3 clothes = complexion->clothes[is_low];
-    return difference(colour, clothes) < from_skin || difference(clothes, complexion->skin) < 1.2;
+    return difference(colour, complexion->clothes[is_low]) < 1.6 * from_skin;
 }
 
 static Likeness own_likeness(const Complexion *complexion, const Locus *locus, bool is_low)

@@ -23,10 +23,15 @@ void complexion_learn(Complexion *complexion, const Patches *patches, const Figu
 // For each sample, before any is asked about. `is_low` is whether lower clothes would cover it.
 void complexion_vote(Complexion *complexion, const Locus *locus, bool is_low);
 
+// False for clothes that are so like the skin that their shading would pass for it.
+bool complexion_is_distinct(const Complexion *complexion, bool is_low);
+
+// Whether a mean colour, in which shading has evened out, is the skin's and not the upper clothes'.
+bool complexion_fits(const Complexion *complexion, Vec3 mean);
+
 // A loose one may be skin in deep shade, or leather.
 typedef enum Likeness { LIKENESS_NONE, LIKENESS_LOOSE, LIKENESS_CLOSE, LIKENESSES } Likeness;
 
-// None where the clothes are too like the skin to tell.
 Likeness complexion_likeness(const Complexion *complexion, const Locus *locus, bool is_low);
 
 // From 0 to 1, for anybody's skin, which is redder than fair hair and lighter than dark hair.

@@ -121,12 +121,13 @@ static double share_of_glass(const Search *search, Vec3 low, Vec3 high)
     return glass / count;
 }
 
-// Of a window's size, mostly glass, and with wall all round. A small one may lack that on one side.
+// Of a window's size and shape, mostly glass, and with wall all round. A small one may lack that on one side.
 static bool is_pane(const Search *search, const Extent *box)
 {
     const Vec3 low = box->low, high = box->high,
                size = vec3_mul(extent_size(box), (Vec3){search->spans[0], search->spans[1], 0});
-    if (min_double(size.x, size.y) < SMALLEST_PANE || longest_side(size) > LARGEST_PANE || size.x * size.y < 0.3)
+    if (min_double(size.x, size.y) < SMALLEST_PANE || longest_side(size) > LARGEST_PANE || size.x * size.y < 0.3 ||
+        longest_side(size) > 3.2 * min_double(size.x, size.y))
         return false;
     const double across = ceil(WIDEST_BAR / search->spans[0]), down = ceil(WIDEST_BAR / search->spans[1]), most = 0.35;
     const int open_sides =
@@ -148,6 +149,23 @@ static bool add_pane(const Search *search, const Extent *box, Report *report)
     return ARRAY_PUSH(search->panes->list, pane, report);
 }
 
+// If they hold little of the walls' glass, they are stray bits of a glass front.
+static void drop_stray_panes(const Search *search)
+{
+    const Patches *patches = search->panes->patches;
+    Chart *chart = search->chart;
+    int glass = 0, in_panes = 0;
+    FOR_EACH_SAMPLE (locus, patches->specimen) {
+        if (chart_at(patches, locus) == chart && specimen_is_upright(patches->specimen, locus)) {
+            const Texel *texel = texel_at(patches, locus);
+            glass += search->marks[texel - chart->texels] & LOOKS_LIKE_GLASS;
+            in_panes += texel->pane != 0;
+        }
+    }
+    for (int i = 0; 5 * in_panes < glass && i < chart->width * chart->height; i++)
+        chart->texels[i].pane = 0;
+}
+
 static bool search_chart(Panes *panes, Chart *chart, Report *report)
 {
     Search search = {panes, .chart = chart};
@@ -164,6 +182,8 @@ static bool search_chart(Panes *panes, Chart *chart, Report *report)
             ok = !is_pane(&search, &box) || add_pane(&search, &box, report);
         }
     }
+    if (ok)
+        drop_stray_panes(&search);
     memory_free(search.marks);
     memory_free(search.region);
     return ok;

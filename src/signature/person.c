@@ -26,6 +26,7 @@ static const PartKind PARTS[PART_COUNT] = {
 typedef struct Garment {
     int samples, on_head, under_hair, on_shoulders, under_hem, on_feet;
     int like_skin[2][LIKENESSES]; // of its upper and its lower half
+    Vec3 colours;                 // their sum
     double on_face;               // those count more that look like skin
 } Garment;
 
@@ -64,6 +65,11 @@ static bool is_on_head(const Person *person, Vec3 at)
 {
     return at.z > person->neck &&
            (person->figure.stands ? fabs(at.y) < 0.25 : vec3_length(vec3_sub(at, (Vec3){0, 0, 1.62})) < 0.175);
+}
+
+static double from_neck(const Person *person, Vec3 at)
+{
+    return vec3_length(vec3_sub(at, (Vec3){0, 0, person->neck}));
 }
 
 // The narrowest place between the shoulders and the face.
@@ -165,7 +171,7 @@ static bool find_garments(Person *person, Report *report)
         garment->under_hair += is_on_head(person, at) && is_under_hair(person, at);
         garment->on_face +=
             is_front_of_face(person, at) ? 0.01 + likeness_to_skin(colour_at(&person->patches, locus)) : 0;
-        garment->on_shoulders += vec3_length(vec3_sub(at, (Vec3){0, 0, person->neck})) < 0.2;
+        garment->on_shoulders += from_neck(person, at) < 0.2;
         garment->under_hem += at.z < person->hem;
         garment->on_feet += at.z < 0.15;
         person->face = garment->on_face > person->face->on_face ? garment : person->face;
@@ -216,7 +222,9 @@ static void find_skin(Person *person)
         complexion_vote(complexion, locus, is_low(person, locus));
     FOR_EACH_SAMPLE (locus, person->specimen) {
         const bool half = is_low(person, locus);
-        garment_at(person, locus)->like_skin[half][complexion_likeness(complexion, locus, half)]++;
+        Garment *garment = garment_at(person, locus);
+        garment->colours = vec3_add(garment->colours, colour_at(&person->patches, locus));
+        garment->like_skin[half][complexion_likeness(complexion, locus, half)]++;
     }
 }
 
@@ -253,13 +261,25 @@ static void free_person(void *survey)
 
 // ---- Parts ----------------------------------------------------------------------------------------------------------
 
-// What is loosely like skin is bare as a whole or not at all, as much or little of it is closely so. Colours decide
-// only within a garment that is partly bare, which keeps specks off the others.
-static bool is_bare(const Person *person, const Garment *garment, const Locus *locus)
+// A small piece, such as a hand, is judged as a whole. The mean colour of a patterned shoe would mislead.
+static bool is_wholly_bare(const Person *person, const Garment *garment, bool half)
+{
+    return garment->samples && 20 * (size_t)garment->samples < person->specimen->samples.count &&
+           (has_share(garment, garment->like_skin[half][LIKENESS_CLOSE], 0.6) ||
+            (!half && complexion_fits(&person->complexion, vec3_scale(garment->colours, 1.0 / garment->samples))));
+}
+
+// What is loosely like skin counts only where much is closely so. A garment with no skin to speak of gets no specks,
+// and one with little has that at the neckline or the cuffs, and not on the shoulders.
+static bool is_bare(const Person *person, const Garment *garment, const Locus *locus, Vec3 at)
 {
     const bool half = is_low(person, locus);
+    if (is_wholly_bare(person, garment, half))
+        return true;
     const int close = garment->like_skin[half][LIKENESS_CLOSE], loose = garment->like_skin[half][LIKENESS_LOOSE];
-    if (!has_share(garment, close, 0.005) || 2 * close < loose)
+    const bool is_by_shoulder = fabs(at.y) > 0.13 && from_neck(person, at) < 0.42;
+    if (!has_share(garment, close, is_by_shoulder ? 0.07 : 0.005) || 2 * close < loose ||
+        !complexion_is_distinct(&person->complexion, half))
         return false;
     return has_share(garment, close + loose, 0.8) ||
            complexion_likeness(&person->complexion, locus, half) != LIKENESS_NONE;
@@ -269,8 +289,10 @@ static int part_of_head(const Person *person, const Locus *locus, Vec3 at)
 {
     if (specimen_names(person->specimen, HAIR))
         return FACE;
-    const bool is_covered = person->face->like_skin[0][LIKENESS_CLOSE] && !is_front_of_face(person, at) &&
-                            complexion_likeness(&person->complexion, locus, false) == LIKENESS_NONE;
+    const bool is_behind = on_head(person, at).x < extent_middle(&person->head).x;
+    const bool is_covered =
+        person->face->like_skin[0][LIKENESS_CLOSE] && !is_front_of_face(person, at) &&
+        complexion_likeness(&person->complexion, locus, false) < (is_behind ? LIKENESS_CLOSE : LIKENESS_LOOSE);
     return is_under_hair(person, at) || is_covered ? HAIR : FACE;
 }
 
@@ -292,7 +314,7 @@ static int part_at(const void *survey, const Locus *locus)
         return part_of_head(person, locus, at);
     if (is_on_hand(&person->hands, locus->triangle, at))
         return HANDS;
-    if (named == SKIN || (at.z > 0.09 && is_bare(person, garment, locus)))
+    if (named == SKIN || (at.z > 0.09 && is_bare(person, garment, locus, at)))
         return SKIN;
     return at.z < 0.09 ? SHOES : is_low(person, locus) ? TROUSERS : TOP;
 }

@@ -153,7 +153,7 @@ static double steadiness(const Specimen *specimen, Axis up, Axis along)
     return margin * size_along(specimen, along) / max_double(height * size_along(specimen, up), 1e-30);
 }
 
-// It may sit, rear or have two legs, so its proportions tell little. But it stands steadily.
+// It may sit, rear or have two legs, so its proportions tell less than that it stands steadily.
 static Axis top_of_animal(const Specimen *specimen, Axis side)
 {
     Axis best = AXIS_X;
@@ -162,7 +162,9 @@ static Axis top_of_animal(const Specimen *specimen, Axis side)
         if (up % 3 == side)
             continue;
         const double custom = up == specimen->model->up ? 0.65 : is_customary(specimen, up) ? 0.5 : 0;
-        const double score = custom + min_double(steadiness(specimen, up, 3 - side - up % 3), 0.3);
+        const Axis along = 3 - side - up % 3;
+        const double tallness = smooth_step(1.15, 1.4, size_along(specimen, up) / size_along(specimen, along));
+        const double score = custom + min_double(steadiness(specimen, up, along), 0.3) - 0.25 * tallness;
         best = score > most ? up : best;
         most = max_double(most, score);
     }
@@ -204,9 +206,9 @@ static Axis main_axis(const Specimen *specimen, SignatureKind kind, Axis most_sy
     const Axis second = size_along(specimen, next) > size_along(specimen, last) ? next : last;
     const double length = size_along(specimen, longest);
     // One who sits may be longer than tall, but is thin in no direction.
-    if (kind == SIGNATURE_PERSON && second == files_up && length < 1.6 * size_along(specimen, second) &&
-        size_along(specimen, 3 - longest - second) > 0.35 * length)
-        return second;
+    if (kind == SIGNATURE_PERSON && longest != files_up && size_along(specimen, files_up) > 0.55 * length &&
+        size_along(specimen, 3 - longest - files_up) > 0.35 * length)
+        return files_up;
     // Outstretched arms may span more than a person's height, and a crane may stand higher than it is long.
     const Axis doubtful = kind == SIGNATURE_PERSON ? most_symmetric : files_up;
     return longest == doubtful && length < 1.3 * size_along(specimen, second) ? second : longest;
@@ -250,7 +252,7 @@ static Posture guess_axes(const Specimen *specimen, SignatureKind kind)
     return posture_of(specimen, kind, up, forward);
 }
 
-// Metres if they make sense, or a customary unit that is near the likeliest, or else that.
+// Metres if they make sense, or a customary unit that is near the likeliest, or else that. Few vehicles are small.
 static double guess_scale(const Specimen *specimen, SignatureKind kind, Vec3 size)
 {
     static const double UNITS[] = {0.001, 0.01, 0.0254, 0.1, 0.3048};
@@ -259,7 +261,7 @@ static double guess_scale(const Specimen *specimen, SignatureKind kind, Vec3 siz
     if (physique_fits(PHYSIQUES[kind], size))
         return 1;
     for (size_t i = 0; i < COUNT_OF(UNITS); i++)
-        if (usual > UNITS[i] / 1.3 && usual < 1.3 * UNITS[i])
+        if (usual > UNITS[i] / 1.3 && usual < (kind == SIGNATURE_VEHICLE ? 1.2 : 1.3) * UNITS[i])
             return UNITS[i];
     return usual;
 }

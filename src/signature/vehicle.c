@@ -286,6 +286,10 @@ static int part_at(const void *survey, const Locus *locus)
     const Axle *axle = axle_at(vehicle, locus, is_wheel || named == BRAKE);
     if (is_lens(vehicle, locus) || (named == BRAKE && vehicle->axle_count && !axle))
         return LAMP;
+    // A steering wheel or a spare
+    if ((named == WHEEL || named == TYRE || named == RIM) && !axle_at(vehicle, locus, true) &&
+        piece_at(&specimen->pieces, locus)->low.z > 0.4)
+        return TRIM;
     if (named == WHEEL && specimen_names(specimen, TYRE))
         return RIM;
     // A trailer's name covers its wheels too, and a chrome rim is lacquered.
@@ -426,7 +430,9 @@ static BySource temperatures(Occasion occasion)
 static double usual_metres(Vec3 size)
 {
     const double width = max_double(size.y, size.x / 6);
-    return (size.x > 3.2 * width || size.z > width ? 2.7 : 2.05) / max_double(width, size.z / 2);
+    if (size.x > 3.4 * width || size.z > 1.05 * width)
+        return 2.7 / max_double(width, size.z / 2);
+    return min_double(2.05 / width, 5.4 / size.x);
 }
 
 const Physique VEHICLE_PHYSIQUE = {PARTS,

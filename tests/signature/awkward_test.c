@@ -55,7 +55,7 @@ static Extent extent_in_mockup(const Mockup *mockup, SignatureKind kind, const c
 // The first is the head.
 typedef struct Boxes {
     int count;
-    Vec3 corners[9][2];
+    Vec3 corners[10][2];
 } Boxes;
 
 static Mockup mockup_of(const Boxes *boxes)
@@ -106,6 +106,14 @@ static const Boxes POSES[] = {
       {{-0.11, -0.22, 0}, {0.11, 0.22, 0.6}},
       {{0.11, -0.19, 0}, {0.95, -0.05, 0.14}},
       {{0.11, 0.05, 0}, {0.95, 0.19, 0.14}}}},
+    // Leaning back on the hands, much longer than tall
+    {6,
+     {{{-0.19, -0.08, 0.6}, {-0.01, 0.08, 0.83}},
+      {{-0.12, -0.04, 0.54}, {-0.04, 0.04, 0.6}},
+      {{-0.13, -0.22, 0}, {0.11, 0.22, 0.54}},
+      {{0.11, -0.19, 0}, {1.1, -0.05, 0.14}},
+      {{0.11, 0.05, 0}, {1.1, 0.19, 0.14}},
+      {{-0.25, -0.42, 0}, {-0.15, 0.42, 0.03}}}},
     // Lying
     {5,
      {{{-0.23, -0.08, 0.02}, {0, 0.08, 0.2}},
@@ -123,7 +131,7 @@ START_TEST(the_face_is_on_the_head_and_the_shoes_far_from_it_in_any_pose)
                  shoes = extent_in_mockup(&mockup, SIGNATURE_PERSON, "shoes");
     ASSERT_WITHIN(face, vec3_sub(head[0], slack), vec3_add(head[1], slack));
     ck_assert(shoes.low.x > 0.4 && shoes.high.z < 0.25);
-    if (_i < 2)
+    if (_i < 3)
         assert_axes_are_found(&POSES[_i], SIGNATURE_PERSON);
 }
 
@@ -162,6 +170,36 @@ START_TEST(photographed_legs_are_wholly_bare_or_wholly_dressed)
     shared_release(model);
 }
 
+// With a patch of the skin's colour on one shoulder.
+static Vec3 in_patched_top(double across, double up)
+{
+    return up > 0.75 || (across > 0.63 && up > 0.65 && up < 0.7) ? SKIN : NAVY;
+}
+
+START_TEST(a_patch_on_a_sleeve_is_no_skin)
+{
+    paint("photo.tga", in_patched_top, 0.1);
+    scratch_text("photo.mtl", "newmtl a\nmap_Kd photo.tga\n");
+    Mockup mockup = {0};
+    MOCKUP_ADD(&mockup, "mtllib photo.mtl\n");
+    add_box(&mockup, "a", (Vec3){-0.09, -0.08, 1.5}, (Vec3){0.09, 0.08, 1.75});
+    add_box(&mockup, "a", (Vec3){-0.12, -0.25, 0}, (Vec3){0.12, 0.25, 1.49});
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_PERSON, "skin").low.z, 1.48); // its neck
+}
+
+// Its hand lies on the hip, where shape does not find it.
+START_TEST(a_hand_is_told_from_a_jacket_of_nearly_its_colour)
+{
+    scratch_text("tan.mtl", "newmtl a\nKd .6 .35 .25\nnewmtl b\nKd .5 .27 .16\nnewmtl c\nKd .1 .1 .3\n");
+    Mockup mockup = {0};
+    MOCKUP_ADD(&mockup, "mtllib tan.mtl\n");
+    add_box(&mockup, "a", (Vec3){-0.09, -0.08, 1.5}, (Vec3){0.09, 0.08, 1.75});
+    add_box(&mockup, "b", (Vec3){-0.12, -0.3, 1}, (Vec3){0.12, 0.3, 1.5});
+    add_box(&mockup, "c", (Vec3){-0.075, -0.15, 0}, (Vec3){0.075, 0.15, 1});
+    add_box(&mockup, "a", (Vec3){-0.14, 0, 1.05}, (Vec3){-0.12, 0.1, 1.2});
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_PERSON, "skin"), 2 * (0.015 + 0.002 + 0.003), 0.005);
+}
+
 // As avatars have it: the head alone is named skin.
 START_TEST(a_name_for_some_skin_leaves_colour_to_find_the_rest)
 {
@@ -180,12 +218,13 @@ START_TEST(a_name_for_some_skin_leaves_colour_to_find_the_rest)
 
 static const Boxes ANIMALS[] = {
     // A hen, whose breast is ahead of her beak
-    {9,
+    {10,
      {{{0.08, -0.025, 0.42}, {0.15, 0.025, 0.5}},
       {{0.15, -0.005, 0.45}, {0.17, 0.005, 0.46}},
       {{0.1, -0.003, 0.5}, {0.14, 0.003, 0.52}},
       {{0.07, -0.035, 0.3}, {0.14, 0.035, 0.42}},
-      {{-0.14, -0.1, 0.12}, {0.18, 0.1, 0.3}},
+      {{-0.14, -0.1, 0.12}, {0.15, 0.1, 0.3}},
+      {{0.15, -0.05, 0.17}, {0.2, 0.05, 0.22}},
       {{-0.2, -0.02, 0.26}, {-0.12, 0.02, 0.42}},
       {{0, -0.05, 0.01}, {0.01, -0.04, 0.12}},
       {{0, 0.04, 0.01}, {0.01, 0.05, 0.12}},
@@ -242,6 +281,15 @@ START_TEST(a_skeleton_tells_a_dogs_legs_tail_and_head)
 
 // ---- Buildings and vehicles -----------------------------------------------------------------------------------------
 
+// 10 by 6 m under a flat roof, with the lower part of facade.tga.
+static Mockup photographed_wall(void)
+{
+    scratch_text("facade.mtl", "newmtl Facade\nmap_Kd facade.tga\nnewmtl m\n");
+    return (Mockup){.text = "mtllib facade.mtl\nusemtl Facade\nv 0 0 0\nv 10 0 0\nv 10 0 6\nv 0 0 6\n"
+                            "vt 0 0\nvt 1 0\nvt 1 .6\nvt 0 .6\nf 1/1 2/2 3/3 4/4\n"
+                            "usemtl m\nv 0 4 6\nv 10 4 6\nf 4 3 6 5\n"};
+}
+
 // 10 m square, in blue shade: three windows of 1 by 1.5 m with a cross of bars, a drainpipe and a plinth.
 static Vec3 facade(double across, double up)
 {
@@ -253,14 +301,25 @@ static Vec3 facade(double across, double up)
 START_TEST(photographed_windows_are_whole_rectangles)
 {
     paint("facade.tga", facade, 0.2);
-    scratch_text("facade.mtl", "newmtl Facade\nmap_Kd facade.tga\nnewmtl m\n");
-    const Mockup mockup = {.text = "mtllib facade.mtl\nusemtl Facade\nv 0 0 0\nv 10 0 0\nv 10 0 6\nv 0 0 6\n"
-                                   "vt 0 0\nvt 1 0\nvt 1 .6\nvt 0 .6\nf 1/1 2/2 3/3 4/4\n"
-                                   "usemtl m\nv 0 4 6\nv 10 4 6\nf 4 3 6 5\n"};
+    const Mockup mockup = photographed_wall();
     ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 3 * 1.5, 0.05);
     const Extent windows = extent_in_mockup(&mockup, SIGNATURE_BUILDING, "window");
     ASSERT_NEAR_VEC3(windows.low, 1.5, 0, 2.5, 0.05);
     ASSERT_NEAR_VEC3(windows.high, 8.5, 0, 4, 0.05);
+}
+
+// A band of glass 1.2 m high, of which a pier parts 3 m from the rest, over a glass front.
+static Vec3 glass_front(double across, double up)
+{
+    const bool is_band = fabs(up - 0.46) < 0.06 && across > 0.05 && fabs(across - 0.38) > 0.03;
+    return is_band || up < 0.3 ? (Vec3){45, 50, 60} : (Vec3){200, 200, 200};
+}
+
+START_TEST(bits_of_a_glass_front_give_way_to_rows)
+{
+    paint("facade.tga", glass_front, 0.1);
+    const Mockup mockup = photographed_wall();
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 2 * 3 * 1.2 * 1.3, 0.2);
 }
 
 // Its gables are 7 m wide, and 3 m high at the eaves. A second storey's windows would reach through the slopes.
@@ -293,15 +352,54 @@ START_TEST(a_low_box_van_has_glass_in_its_cab_alone)
     ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass").low.x, 0.45);
 }
 
+START_TEST(a_narrow_car_in_odd_units_is_no_lorry)
+{
+    const Mockup mockup = mockup_of(&(Boxes){2, {{{-75, 0, -24}, {75, 28, 24}}, {{-45, 28, -21}, {25, 49, 21}}}});
+    Model *model = load_mockup(&mockup);
+    Report report = {0};
+    Posture posture;
+    ASSERT_OK(posture_guess(model, SIGNATURE_VEHICLE, &posture, &report), report);
+    ck_assert_double_eq_tol(150 * posture.scale, 4.5, 1);
+    shared_release(model);
+}
+
+START_TEST(a_dark_post_is_no_window)
+{
+    scratch_text("porch.mtl", "newmtl a\nKd .6 .6 .6\nnewmtl b\nKd .05 .05 .05\n");
+    Mockup mockup = {0};
+    MOCKUP_ADD(&mockup, "mtllib porch.mtl\n");
+    add_box(&mockup, "a", (Vec3){0, 0, 0}, (Vec3){8, 6, 3});
+    add_box(&mockup, "b", (Vec3){1, -0.05, 1}, (Vec3){3, 0, 2.2});
+    add_box(&mockup, "b", (Vec3){9, 0, 0}, (Vec3){9.15, 0.15, 2.5});
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 2 * 2 * 1.2, 0.01);
+}
+
+START_TEST(a_steering_wheel_and_a_spare_stay_cold)
+{
+    Mockup mockup = {0};
+    add_box(&mockup, "a", (Vec3){-2, -0.8, 0.3}, (Vec3){2, 0.8, 0.9});
+    add_box(&mockup, "wheel", (Vec3){1, -0.9, 0}, (Vec3){1.6, 0.9, 0.6});
+    add_box(&mockup, "SteeringWheel", (Vec3){0.3, 0.2, 0.9}, (Vec3){0.35, 0.6, 1.3});
+    add_box(&mockup, "tyre", (Vec3){-2.2, -0.3, 0.5}, (Vec3){-2, 0.3, 1.1});
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_VEHICLE, "trim"), 2 * (0.16 + 0.04) + 2 * (0.36 + 0.24),
+                            1e-3);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_face_is_on_the_head_and_the_shoes_far_from_it_in_any_pose, 0, COUNT_OF(POSES));
     tcase_add_loop_test(tests, photographed_legs_are_wholly_bare_or_wholly_dressed, 0, 3);
+    tcase_add_test(tests, a_patch_on_a_sleeve_is_no_skin);
+    tcase_add_test(tests, a_hand_is_told_from_a_jacket_of_nearly_its_colour);
     tcase_add_loop_test(tests, a_name_for_some_skin_leaves_colour_to_find_the_rest, 0, 3);
     tcase_add_loop_test(tests, an_animal_is_stood_up_and_warm_at_its_head_in_any_pose, 0, COUNT_OF(ANIMALS));
     tcase_add_test(tests, a_skeleton_tells_a_dogs_legs_tail_and_head);
     tcase_add_test(tests, photographed_windows_are_whole_rectangles);
+    tcase_add_test(tests, bits_of_a_glass_front_give_way_to_rows);
     tcase_add_test(tests, rows_of_windows_stay_under_the_roof);
     tcase_add_test(tests, cutting_at_windows_corners_leaves_no_crack);
+    tcase_add_test(tests, a_narrow_car_in_odd_units_is_no_lorry);
+    tcase_add_test(tests, a_dark_post_is_no_window);
+    tcase_add_test(tests, a_steering_wheel_and_a_spare_stay_cold);
     tcase_add_test(tests, a_low_box_van_has_glass_in_its_cab_alone);
 }
