@@ -120,7 +120,7 @@ static Extent window_in_row(const Building *building, const Locus *locus)
                     width > 0.6 && ground + 2.5 < wall->high.z && ground + 0.8 > wall->low.z};
 }
 
-// A gable's box reaches over its slopes.
+// A gable's box reaches over its slopes. Where no sample fell on a roof, a floor may have taken its place.
 static bool is_under_roof(const Building *building, const Locus *locus, const Extent *window)
 {
     const Vec3 size = extent_size(piece_at(&building->patches.facets, locus)),
@@ -129,7 +129,7 @@ static bool is_under_roof(const Building *building, const Locus *locus, const Ex
     const Vec3 start = vec3_along(vec3_along(locus->at, out, -0.3), along, -place_on_wall(building, locus).x);
     const double roof = min_double(building->roofs[cell_of(building, vec3_along(start, along, window->low.x))],
                                    building->roofs[cell_of(building, vec3_along(start, along, window->high.x))]);
-    return roof == 0 || roof > window->high.y + 0.3;
+    return roof < 1 || roof > window->high.y + 0.3;
 }
 
 // The one that a locus is in, among those that are only a part of a facet.

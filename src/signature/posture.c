@@ -1,4 +1,5 @@
 #include "signature/posture.h"
+
 #include "signature/figure.h"
 
 #include <stdlib.h>
