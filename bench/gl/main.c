@@ -29,7 +29,7 @@ static bool save(const char *path, const float *temperatures, const CameraSpec *
     if (has_extension(path, ".f32"))
         return output_save(path, temperatures, (size_t)camera->width * (size_t)camera->height * sizeof(float), report);
     Bytes file = {0};
-    bool ok = encode_npy(temperatures, "<f4", camera->width, camera->height, &file, report) &&
+    bool ok = encode_npy(&(Pixels){camera->width, camera->height, 1, 32, temperatures}, "<f4", &file, report) &&
               output_save(path, file.items, file.count, report);
     ARRAY_FREE(file);
     return ok;

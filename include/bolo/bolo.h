@@ -117,14 +117,52 @@ typedef struct bolo_frame_def {
     bool depth, ids, surface_temperature; // also make these images
     uint64_t number;                      // seeds the noise
     double time;                          // seconds after the scene's `time`
-    const char *camera; // the NAME of a [camera NAME], "" for [camera], or NULL for that of "scene.camera"
+    const char *camera;            // the NAME of a [camera NAME], "" for [camera], or NULL for that of "scene.camera"
+    bool classes, normals, labels; // also find these
+    double flow;                   // unless 0, also find the flow to a frame that is this many seconds later
 } bolo_frame_def;
 
 static inline bolo_frame_def bolo_default_frame_def(void)
 {
-    bolo_frame_def def = {false, false, false, 0, 0.0, NULL};
+    bolo_frame_def def = {false, false, false, 0, 0.0, NULL, false, false, false, 0.0};
     return def;
 }
+
+// A copy of an object with a class, as far as it shows. The numbers are those that a dataset records.
+typedef struct bolo_label {
+    bolo_id id;
+    const char *object; // its name, or NULL
+    const char *class_name;
+    size_t class_index; // as YOLO counts them
+    int box[4];         // left, top, width and height of its pixels
+    size_t area;        // their count
+    const char *mask;   // the same pixels, as COCO's compressed run lengths
+    double distance;    // from the camera to the centre of its bounds
+    double occluded_share;
+    bool truncated;            // by the picture's border
+    bolo_pose pose;            // of the object's frame, in the world
+    double centre[3], size[3]; // of the box around it as it is posed: in the world, and along the axes of that frame
+} bolo_label;
+
+typedef struct bolo_labels {
+    size_t count;
+    const bolo_label *items; // by rising id
+    size_t class_count;
+    const char *const *class_names;
+} bolo_labels;
+
+// In a frame's `classes`. The scene's follow: the labelled ones by their `class_index`, and then the others.
+typedef enum bolo_class {
+    BOLO_CLASS_NONE, // beyond a fisheye's rim
+    BOLO_CLASS_SKY,
+    BOLO_CLASS_DIRT,
+    BOLO_CLASS_ROAD,
+    BOLO_CLASS_GRASS,
+    BOLO_CLASS_WATER,
+    BOLO_CLASS_TREES,
+    BOLO_CLASS_OBJECT, // one without a class, unless its surface is of a kind above
+    BOLO_FIRST_SCENE_CLASS,
+} bolo_class;
 
 // Images are rows from the top, without padding. Those that a bolo_frame_def asks for are otherwise NULL.
 typedef struct bolo_frame {
@@ -132,12 +170,18 @@ typedef struct bolo_frame {
     int channels;                     // of `image`: 1, or 3 (RGB) in scientific mode
     const uint8_t *image;             // the picture
     const float *temperature;         // as the camera reads it
-    const float *depth;               // along the optical axis, infinity for sky
+    const float *depth;               // along the optical axis, or a fisheye's range; infinity for sky
     const bolo_id *ids;               // the object that each pixel sees
     const float *surface_temperature; // as a contact thermometer would read it
     double black, white;              // the temperatures at the two ends of the picture's range
     const double *levels;             // the temperature shown as each of the 256 grey levels; NULL if evenly spaced
     const bolo_camera *camera;
+    const uint16_t *classes; // of what each pixel sees, as an index into `class_names`
+    size_t class_count;
+    const char *const *class_names;
+    const float *normals; // x, y, z for each pixel: a unit vector in the world, or zeros for the sky
+    const float *flow;    // for each pixel, how many to the right and down its point goes; NaN if past the lens's reach
+    const bolo_labels *labels;
 } bolo_frame;
 
 // A frame depends on the scene and on `def` (NULL for the defaults) alone. *frame lasts until the next bolo_render.
@@ -156,6 +200,10 @@ typedef enum bolo_output {
     BOLO_OUTPUT_IDS,                 // .npy or 16-bit .png
     BOLO_OUTPUT_HISTOGRAM,           // .csv
     BOLO_OUTPUT_SURFACE_TEMPERATURE, // as the temperature
+    BOLO_OUTPUT_CLASSES,             // .npy or .png
+    BOLO_OUTPUT_NORMALS,             // .npy, or 16-bit .png from -1 to 1
+    BOLO_OUTPUT_FLOW,                // .npy or Middlebury's .flo
+    BOLO_OUTPUT_LABELS,              // .json, with the camera
 } bolo_output;
 
 // Writes one output of the latest frame, in the format that the extension names: the whole file or none of it.
@@ -176,6 +224,16 @@ BOLO_API bolo_status bolo_get_temperature_histogram(bolo_renderer *renderer, con
 // A hash of the frame's temperatures and picture, the same on every machine. It reads nothing of `frame` past
 // `temperature`, so a frame that you have filled in will do.
 BOLO_API uint64_t bolo_hash_frame(const bolo_frame *frame);
+
+// ---- Training data --------------------------------------------------------------------------------------------------
+
+// Makes the scene that of frame `index` in `bolo dataset --seed SEED`, which a frame of number 0 at time 0 then equals.
+// Every draw starts from the scene as it was before the first, so later changes last only until the next.
+BOLO_API bolo_status bolo_draw(bolo_renderer *renderer, uint64_t index, uint64_t seed);
+
+// The labels of the frame `def`, at the cost of rendering it. The latest frame and the sensor's history stay; *labels
+// lasts until the next bolo_get_labels.
+BOLO_API bolo_status bolo_get_labels(bolo_renderer *renderer, const bolo_frame_def *def, const bolo_labels **labels);
 
 // ---- Objects --------------------------------------------------------------------------------------------------------
 

@@ -6,6 +6,7 @@
 #include "io/frame/frame_file.h"
 #include "io/scene/scene_warnings.h"
 #include "render/viewpoint.h"
+#include "vary/traffic.h"
 
 static bool check_frame_time(double time, Report *report)
 {
@@ -16,7 +17,8 @@ static bool check_frame_time(double time, Report *report)
 static bool read_frame_def(const bolo_frame_def *given, bolo_frame_def *def, Report *report)
 {
     *def = given ? *given : bolo_default_frame_def();
-    return check_frame_time(def->time, report);
+    return check_frame_time(def->time, report) &&
+           (check_frame_time(def->time + def->flow, report) || FAIL_AT(report, "with its flow, "));
 }
 
 size_t bolo_list_cameras(const bolo_renderer *renderer, const char **names, size_t capacity)
@@ -35,7 +37,8 @@ static bool get_camera(bolo_renderer *renderer, const char *name, double time, b
         !check_camera_name(&scene->settings, name, report))
         return false;
     const Settings through = settings_through(&scene->settings, name);
-    if (!scene_prepare(scene, report) || !camera_describe(&through.camera, scene, time, camera, report))
+    if (!scene_prepare(scene, report) || !traffic_run(scene, time, report) ||
+        !camera_describe(&through.camera, scene, time, camera, report))
         return false;
     camera->name = *name ? settings_find_camera(&scene->settings, name)->name : "";
     return true;
@@ -44,6 +47,17 @@ static bool get_camera(bolo_renderer *renderer, const char *name, double time, b
 bolo_status bolo_get_camera(bolo_renderer *renderer, const char *name, double time, bolo_camera *camera)
 {
     RETURN_STATUS(renderer, get_camera(renderer, name, time, camera, &renderer->report));
+}
+
+// Also refuses what it can before the latest frame is replaced.
+static bool prepare_truth(bolo_renderer *renderer, const bolo_frame_def *def, const CameraSpec *spec, Report *report)
+{
+    const double later = def->time + def->flow;
+    return (!(def->classes || def->labels) || renderer_list_classes(renderer, report)) &&
+           (def->flow == 0 ||
+            (traffic_run(renderer->scene, later, report) &&
+             world_pose(&renderer->later, renderer->scene, later, renderer->options.threads, report) &&
+             camera_view(spec, renderer->scene, later, &(View){0}, report)));
 }
 
 static bool render(bolo_renderer *renderer, const bolo_frame_def *given, const bolo_frame **frame, Report *report)
@@ -55,18 +69,17 @@ static bool render(bolo_renderer *renderer, const bolo_frame_def *given, const b
         return false;
 
     RenderOptions *options = &renderer->options;
-    options->frame_number = def.number;
-    options->depth = def.depth;
-    options->ids = def.ids;
-    options->surface_temperature = def.surface_temperature;
+    truth_set_options(&def, options);
     if (options->profile)
         profile_begin(options->profile, parallel_thread_count(options->threads));
     Shot shot;
     bolo_camera described;
-    const Station *station = NULL;
+    Station *station = NULL;
     if (!renderer_aim(renderer, def.camera, def.time, &shot, report) ||
         !camera_describe(shot.spec, renderer->scene, def.time, &described, report) ||
-        !(station = renderer_station(renderer, def.camera, report)) || !camera_render(station->camera, &shot, report))
+        !prepare_truth(renderer, &def, shot.spec, report) ||
+        !(station = renderer_station(renderer, def.camera, report)) || !camera_render(station->camera, &shot, report) ||
+        !truth_find(&station->truth, station->camera, &def, &renderer->classes, &renderer->later, report))
         return false;
     renderer->camera = station->camera;
     renderer->described = described;
@@ -81,6 +94,35 @@ static bool render(bolo_renderer *renderer, const bolo_frame_def *given, const b
 bolo_status bolo_render(bolo_renderer *renderer, const bolo_frame_def *def, const bolo_frame **frame)
 {
     RETURN_STATUS(renderer, render(renderer, def, frame, &renderer->report));
+}
+
+static bool get_labels(bolo_renderer *renderer, const bolo_frame_def *given, const bolo_labels **list, Report *report)
+{
+    bolo_frame_def def;
+    Shot shot;
+    if (!list)
+        return FAIL(report, BOLO_ERROR_INPUT, "labels is NULL");
+    if (!read_frame_def(given, &def, report) || !renderer_aim(renderer, def.camera, def.time, &shot, report) ||
+        !renderer_list_classes(renderer, report) ||
+        (!renderer->labeller && !(renderer->labeller = camera_create(report))))
+        return false;
+    truth_set_options(&(bolo_frame_def){.labels = true}, &shot.options);
+    shot.options.profile = NULL;
+    Labels labels = {0};
+    if (!camera_render(renderer->labeller, &shot, report) ||
+        !labels_find(renderer->labeller, &renderer->classes, &labels, report)) {
+        labels_free(&labels);
+        return false;
+    }
+    labels_free(&renderer->labels);
+    renderer->labels = labels;
+    *list = &renderer->labels.list;
+    return true;
+}
+
+bolo_status bolo_get_labels(bolo_renderer *renderer, const bolo_frame_def *def, const bolo_labels **labels)
+{
+    RETURN_STATUS(renderer, get_labels(renderer, def, labels, &renderer->report));
 }
 
 static bool reset_sensor(bolo_renderer *renderer)

@@ -229,7 +229,7 @@ static bool get_object_bounds(bolo_renderer *renderer, bolo_id id, double *low, 
     Scene *scene = renderer->scene;
     Report *report = &renderer->report;
     if (!REQUIRE(low, report) || !REQUIRE(high, report) || !find_instance(renderer, id) ||
-        !scene_prepare(scene, report) || !scene_check_paths(scene, report))
+        !scene_prepare(scene, report) || !scene_check_mounts(scene, report))
         return false;
     Instance instance = instance_at(scene, find_instance(renderer, id), 0);
     const Model *model = instance.object->merged.model;

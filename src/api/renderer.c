@@ -11,6 +11,7 @@
 #include "io/text/text.h"
 #include "render/viewpoint.h"
 #include "vary/furnish.h"
+#include "vary/traffic.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -58,6 +59,7 @@ static void close_stations(bolo_renderer *renderer, const Camera *kept)
             renderer->stations.items[count++] = station;
         } else {
             camera_destroy(station->camera);
+            truth_free(&station->truth);
             memory_free(station);
         }
     }
@@ -95,13 +97,25 @@ bolo_renderer *bolo_create(void)
     return renderer;
 }
 
+static void forget_draws(bolo_renderer *renderer)
+{
+    variation_destroy(renderer->variation);
+    renderer->variation = NULL;
+    label_classes_free(&renderer->classes);
+    renderer->is_drawn = false;
+}
+
 void bolo_destroy(bolo_renderer *renderer)
 {
     if (!renderer)
         return;
     close_stations(renderer, NULL);
     ARRAY_FREE(renderer->stations);
+    camera_destroy(renderer->labeller);
+    labels_free(&renderer->labels);
+    forget_draws(renderer);
     world_free(&renderer->world);
+    world_free(&renderer->later);
     scene_destroy(renderer->scene);
     assets_destroy(renderer->assets);
     shared_release(renderer->comparison);
@@ -179,6 +193,7 @@ bool renderer_aim(bolo_renderer *renderer, const char *camera, double time, Shot
         return false;
     renderer->through = settings_through(&scene->settings, camera);
     if (!render_check_settings(&renderer->through, report) || !scene_prepare(scene, report) ||
+        !traffic_run(scene, time, report) ||
         !world_step(&renderer->world, scene, time, (Crew){renderer->options.isa, renderer->options.threads}, report))
         return false;
     *shot = (Shot){&renderer->world, &renderer->through.camera, &renderer->through.sensor, renderer->options};
@@ -200,6 +215,7 @@ bool renderer_adopt_scene(bolo_renderer *renderer, Scene *scene, const char *pat
         scene_destroy(scene);
         return false;
     }
+    forget_draws(renderer);
     scene_destroy(renderer->scene);
     memory_free(renderer->folder);
     renderer->scene = scene;
@@ -224,15 +240,43 @@ Variation *renderer_variation(bolo_renderer *renderer, Report *report)
     return variation_create(renderer->scene, &context, report);
 }
 
+bool renderer_list_classes(bolo_renderer *renderer, Report *report)
+{
+    if (renderer->is_drawn)
+        return true;
+    label_classes_free(&renderer->classes);
+    return label_classes_find(renderer->scene, &renderer->classes, report);
+}
+
 bool renderer_draw(bolo_renderer *renderer, const Variation *variation, uint64_t seed, uint64_t index, Draws *draws,
                    Report *report)
 {
     Scene *scene = draw_scene(variation, seed, index, renderer->options.threads, draws, report);
-    if (!scene)
+    if (!scene || !renderer_list_classes(renderer, report)) {
+        scene_destroy(scene);
         return false;
+    }
+    renderer->is_drawn = true;
     renderer_restore_scene(renderer, scene);
     renderer_forget_frames(renderer);
     return true;
+}
+
+// A first draw that fails keeps nothing, so that the scene can be mended.
+static bool draw(bolo_renderer *renderer, uint64_t index, uint64_t seed, Report *report)
+{
+    Variation *variation = renderer->variation ? renderer->variation : renderer_variation(renderer, report);
+    const bool ok = variation && renderer_draw(renderer, variation, seed, index, NULL, report);
+    if (ok)
+        renderer->variation = variation;
+    else if (!renderer->variation)
+        variation_destroy(variation);
+    return ok;
+}
+
+bolo_status bolo_draw(bolo_renderer *renderer, uint64_t index, uint64_t seed)
+{
+    RETURN_STATUS(renderer, draw(renderer, index, seed, &renderer->report));
 }
 
 static bool load_scene(bolo_renderer *renderer, const char *path, const char *const *overrides, size_t count,

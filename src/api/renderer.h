@@ -3,13 +3,14 @@
 
 #include "base/float_mode.h"
 #include "io/keys/named_cameras.h"
-#include "render/camera.h"
+#include "label/truth.h"
 #include "vary/variation.h"
 
 // What one of a scene's cameras keeps from frame to frame.
 typedef struct Station {
     char name[LIMIT_CAMERA_NAME + 1];
     Camera *camera;
+    Truth truth;
 } Station;
 
 struct bolo_renderer {
@@ -22,13 +23,19 @@ struct bolo_renderer {
     FileLog files;             // the report's: all that the scene has read since it was loaded, and the next
     FileLog lasting_files;     // those that belong to no one scene, such as defaults and scripts
     World world;               // the scene at the latest frame's time
+    World later;               // posed for the end of its flow, if it has any
     ARRAY(Station *) stations; // of the cameras that have been used
     Camera *camera;            // that of the latest frame
     bolo_camera described;     // likewise
     Settings through;          // those of the latest shot: see settings_through
     Shared *comparison;        // the latest of bolo_compare, or NULL
     Shared *probe;             // likewise, of bolo_probe
-    RenderOptions options;     // of the latest frame; the instruction set, threads and tile size hold for the next
+    Camera *labeller;          // for bolo_get_labels, like the next; or NULL
+    Labels labels;
+    Variation *variation; // for bolo_draw; or NULL
+    bool is_drawn;        // the scene is a dataset's frame, and these are of the one that it was drawn from:
+    LabelClasses classes;
+    RenderOptions options; // of the latest frame; the instruction set, threads and tile size hold for the next
 };
 
 bolo_status renderer_conclude(bolo_renderer *renderer, bool succeeded);
@@ -61,6 +68,9 @@ void renderer_restore_scene(bolo_renderer *renderer, Scene *copy);
 
 // Of its scene as it is now. Destroy it before the renderer.
 Variation *renderer_variation(bolo_renderer *renderer, Report *report);
+
+// Brings `classes` up to date.
+bool renderer_list_classes(bolo_renderer *renderer, Report *report);
 
 // Takes a scene from draw_scene in place of its own, and clears the sensor's lag and damping.
 bool renderer_draw(bolo_renderer *renderer, const Variation *variation, uint64_t seed, uint64_t index, Draws *draws,

@@ -22,6 +22,8 @@ enum {
     LIMIT_DRAW_SECTIONS = 1000,
     LIMIT_STREET_PAIRS = 10000000, // of a street's piece and another in one cell, each tried for a junction
     LIMIT_PAVING = 40000000,       // points of the pavements that are sampled, each times the pieces of road near it
+    LIMIT_TRAVEL_SECONDS = 120,    // for which the copies of a draw move
+    LIMIT_TRAVEL_SPEED = 400,      // m/s
     LIMIT_BASE_DEPTH = 16,         // scene files under one
     LIMIT_PRESET_DEPTH = 1000,
     LIMIT_LINE_BYTES = 1 << 20,

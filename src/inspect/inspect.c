@@ -70,9 +70,15 @@ bool inspect_fragments(Camera *camera, const Shot *shot, Rect window, FragmentOb
 {
     Frame *frame = &camera->frame;
     ParallelJob *job = KERNELS[shot->options.isa].observe_tile;
+    if (!frame_begin(frame, shot, report))
+        return false;
+    const Pane *pane = lens_pane_at(&frame->lens, window.top);
+    if (!camera_open_pane(camera, pane, report))
+        return false;
+    window.top -= pane->top;
+    window.bottom -= pane->top;
     // Once without the observer, so that it never sees a run that is cut short for want of room.
-    return camera_begin(camera, shot, report) &&
-           run_tiles(frame, job, &(Observation){frame, .window = window}, report) &&
+    return run_tiles(frame, job, &(Observation){frame, .window = window}, report) &&
            run_tiles(frame, job, &(Observation){frame, window, observer, user}, report);
 }
 

@@ -28,7 +28,7 @@ typedef struct Fragment {
 // Called on any of the frame's threads, but for one pixel always on the same one.
 typedef void FragmentObserver(void *user, const Fragment *fragment);
 
-// Shows `observer` every fragment of the pixels in `window`, drawing only the tiles that it touches.
+// Shows `observer` every fragment in `window`, which lies in one pane of the drawn image. Only its tiles are drawn.
 bool inspect_fragments(Camera *camera, const Shot *shot, Rect window, FragmentObserver *observer, void *user,
                        Report *report);
 

@@ -106,10 +106,18 @@ Probe *probe_pixel(Camera *camera, const Shot *shot, int x, int y, Report *repor
     Lens lens;
     if (!lens_plan(spec, &lens, report))
         return NULL;
-    lens_nearest(&lens, &x, &y);
-    Fragment seen[MAX_SAMPLES] = {0};
-    if (!inspect_fragments(camera, shot, (Rect){x, y, x + 1, y + 1}, keep_fragment, seen, report))
+    int column = x, row = y;
+    lens_nearest(&lens, &column, &row);
+    const Pane *pane = lens_pane_at(&lens, row);
+    if (!pane) {
+        report_error(report, BOLO_ERROR_INPUT, "pixel (%d, %d) is beyond the fisheye's rim, and sees nothing", x, y);
         return NULL;
+    }
+    Fragment seen[MAX_SAMPLES] = {0};
+    if (!inspect_fragments(camera, shot, rect_sized(column, row, 1, 1), keep_fragment, seen, report))
+        return NULL;
+    for (int sample = 0; sample < MAX_SAMPLES; sample++)
+        seen[sample].depth *= (float)pane_stretch(&lens, pane, pane_place(&lens, pane, column, row));
     Probe *probe = make_probe(seen, spec->samples, report);
     if (probe && world_is_physical(shot->world))
         probe->pixel.temperature =

@@ -38,5 +38,6 @@ typedef struct Planting {
 typedef struct Scenery {
     const Terrain *terrain; // NULL, like all else, in a scene without one
     Planting trees, tufts;
-    uint64_t tuft_window; // differs whenever the list of tufts does
+    uint64_t tuft_window;    // differs whenever the list of tufts does
+    bool keeps_plants_apart; // each gets surfaces of its own, even where shading would not need them
 } Scenery;

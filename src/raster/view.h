@@ -75,9 +75,14 @@ static inline Affine affine_from_rows(const float rows[3][4])
 }
 
 // Positions stay doubles until they are relative to the eye, so that far from the origin nothing jitters.
+static inline Affine view_to_screen(const View *view, const Affine *to_world)
+{
+    return (Affine){mat3_mul(&view->to_screen, &to_world->linear),
+                    mat3_apply(&view->to_screen, vec3_sub(to_world->offset, view->eye))};
+}
+
 static inline void view_place(const View *view, const Affine *to_world, float to_screen[3][4])
 {
-    Affine map = {mat3_mul(&view->to_screen, &to_world->linear),
-                  mat3_apply(&view->to_screen, vec3_sub(to_world->offset, view->eye))};
+    const Affine map = view_to_screen(view, to_world);
     affine_to_rows(&map, to_screen);
 }

@@ -210,7 +210,7 @@ typedef struct PlantWalk {
     Vec3 eye;              // in the terrain's frame
     float to_screen[3][4]; // from that frame
     uint32_t first_order;
-    bool fades;
+    bool fades, keeps_apart;
 } PlantWalk;
 
 static bool looks_alike_everywhere(const DrawCall *draw)
@@ -232,7 +232,7 @@ SIMD_INLINE void draw_piece(const PlantWalk *walk, const Plant *plant, const Pla
     affine_to_rows(&to_screen, draw->to_screen);
     // Draws with one order share their surfaces, which makes a whole wood a few surfaces to shade.
     enum { SHARED_ORDERS = 1 << 12 };
-    draw->order = walk->first_order + (walk->tile->depth_only || looks_alike_everywhere(draw)
+    draw->order = walk->first_order + (walk->tile->depth_only || (!walk->keeps_apart && looks_alike_everywhere(draw))
                                            ? plant->species * MAX_PLANT_PARTS + (uint32_t)piece->part
                                            : SHARED_ORDERS + number);
     per_isa(draw_model)(walk->tile, draw);
@@ -310,7 +310,7 @@ static void draw_all(PlantWalk *walk, const Planting *planting, uint32_t first_o
 void per_isa(draw_plants)(Tile *tile, const Scenery *scenery, bool with_tufts)
 {
     Vec3 corner = {scenery->terrain->corner[0], scenery->terrain->corner[1], 0};
-    PlantWalk walk = {tile, .eye = vec3_sub(tile->view->eye, corner)};
+    PlantWalk walk = {tile, .eye = vec3_sub(tile->view->eye, corner), .keeps_apart = scenery->keeps_plants_apart};
     view_place(tile->view, &(Affine){MAT3_IDENTITY, corner}, walk.to_screen);
     if (with_tufts)
         draw_all(&walk, &scenery->tufts, TUFTS_ORDER, !tile->depth_only);

@@ -21,7 +21,8 @@ void camera_destroy(Camera *camera)
     if (!camera)
         return;
     frame_free(&camera->frame);
-    small_targets_free(&camera->targets);
+    for (int pane = 0; pane < MAX_PANES; pane++)
+        small_targets_free(&camera->targets[pane]);
     id_claims_free(&camera->claims);
     readout_free(&camera->readout);
     smear_free(&camera->smear);
@@ -40,10 +41,12 @@ void camera_forget_frames(Camera *camera)
     history_forget(&camera->damper.history);
 }
 
-bool camera_begin(Camera *camera, const Shot *shot, Report *report)
+bool camera_open_pane(Camera *camera, const Pane *pane, Report *report)
 {
     Frame *frame = &camera->frame;
-    if (!frame_begin(frame, shot, report) || !small_targets_begin(&camera->targets, frame, report))
+    const Shot *shot = &frame->shot;
+    if (!frame_open_pane(frame, pane, report) ||
+        !small_targets_begin(&camera->targets[camera_pane_index(camera)], frame, report))
         return false;
     camera->kernels = KERNELS[shot->options.isa];
     const View *view = &frame->shading.view;
@@ -56,22 +59,33 @@ bool camera_begin(Camera *camera, const Shot *shot, Report *report)
     return true;
 }
 
+bool camera_begin(Camera *camera, const Shot *shot, Report *report)
+{
+    return frame_begin(&camera->frame, shot, report) && camera_open_pane(camera, camera->frame.lens.panes, report);
+}
+
 static bool reserve_images(Camera *camera, Report *report)
 {
     Frame *frame = &camera->frame;
     const RenderOptions *options = &frame->shot.options;
     size_t pixels = (size_t)frame->lens.width * (size_t)frame->lens.height;
     bool ids = options->ids || (options->depth && lens_resamples(&frame->lens)); // see id_claims.h
-    if (!smear_plan(&camera->smear, frame, report))
-        return false;
-    const bool wanted[LAYER_COUNT] = {true, options->depth || camera->smear.is_on, ids || camera->smear.is_on,
-                                      options->surface_temperature};
+    const bool smears = shot_smears(&frame->shot);
+    const bool wanted[LAYER_COUNT] = {true,
+                                      options->depth || smears,
+                                      ids || smears,
+                                      options->surface_temperature,
+                                      options->surface_kinds,
+                                      options->normals,
+                                      options->normals,
+                                      options->normals,
+                                      options->triangles};
     for (int layer = 0; layer < LAYER_COUNT; layer++) {
         if (wanted[layer] && !ARRAY_RESERVE(camera->layers[layer], pixels, report))
             return false;
         camera->images.layers[layer] = wanted[layer] ? camera->layers[layer].items : NULL;
     }
-    frame->drawn = camera->images;
+    frame->whole = camera->images;
     return ARRAY_RESERVE(camera->picture, pixels * (frame->shot.sensor->scientific_mode ? 3 : 1), report) &&
            (!enhancer_is_on(frame->shot.sensor) ||
             enhancer_reserve(&camera->enhancer, frame->lens.width, frame->lens.height, report)) &&
@@ -90,7 +104,7 @@ static bool draw_tiles(Camera *camera, Report *report)
 static bool draw_small_targets(Camera *camera, Report *report)
 {
     static const Bins WINDOWS = {.view.samples = MAX_SAMPLES, .tile_size = TARGET_WINDOW};
-    SmallTargets *targets = &camera->targets;
+    SmallTargets *targets = &camera->targets[camera_pane_index(camera)];
     if (!small_targets_choose(targets, &camera->frame, report) ||
         (targets->chosen.count && !frame_run(&camera->frame, &WINDOWS, targets->chosen.count,
                                              camera->kernels->draw_small_target, camera, report)))
@@ -107,6 +121,46 @@ static void smear_motion(Camera *camera)
     parallel_for(frame->threads, height, camera->kernels->smear_row, camera);
 }
 
+static void turn_depth_to_range(void *context, size_t row, int worker)
+{
+    (void)worker;
+    const Frame *frame = context;
+    const Lens *lens = &frame->lens;
+    float *depth = frame->drawn.depth + row * (size_t)lens->drawn_width;
+    for (int x = 0; x < lens->drawn_width; x++)
+        depth[x] *=
+            (float)pane_stretch(lens, frame->pane, pane_place(lens, frame->pane, x, frame->pane->top + (int)row));
+}
+
+// Fills the open pane's rows of the drawn image.
+static bool draw_pane(Camera *camera, Report *report)
+{
+    Frame *frame = &camera->frame;
+    frame_aim_tiles(frame);
+    if (!smear_plan(&camera->smear, frame, report) || !draw_tiles(camera, report))
+        return false;
+    if (!frame->wants_radiance)
+        return true;
+    if (!draw_small_targets(camera, report))
+        return false;
+    if (camera->smear.is_on)
+        smear_motion(camera);
+    if (frame->lens.is_fisheye && frame->drawn.depth)
+        parallel_for(frame->threads, (size_t)frame->pane->height, turn_depth_to_range, frame);
+    profile_stage(frame->profile, STAGE_SENSOR, false);
+    return true;
+}
+
+// The first is open.
+static bool draw_panes(Camera *camera, Report *report)
+{
+    const Lens *lens = &camera->frame.lens;
+    bool ok = draw_pane(camera, report);
+    for (int i = 1; ok && i < lens->pane_count; i++)
+        ok = camera_open_pane(camera, &lens->panes[i], report) && draw_pane(camera, report);
+    return ok;
+}
+
 // Leaves temperatures in the results, counted in the workers' histograms.
 static bool read_out(Camera *camera, Exposure exposure, Report *report)
 {
@@ -115,11 +169,9 @@ static bool read_out(Camera *camera, Exposure exposure, Report *report)
         history_forget(&camera->readout.detector.history);
         return true;
     }
-    if (!draw_small_targets(camera, report) || !id_claims_gather(&camera->claims, frame, &camera->targets, report) ||
+    if (!id_claims_gather(&camera->claims, frame, camera->targets, report) ||
         !detector_prepare(&camera->readout.detector, frame->shot.sensor, &frame->planck, exposure, report))
         return false;
-    if (camera->smear.is_on)
-        smear_motion(camera);
     parallel_for(frame->threads, (size_t)divide_up(exposure.height, BAND_ROWS), camera->kernels->read_band, camera);
     id_claims_serve(&camera->claims, frame, &camera->images);
     profile_stage(frame->profile, STAGE_SENSOR, false);
@@ -202,7 +254,7 @@ static bool draw_frame(Camera *camera, const Shot *shot, Report *report)
     const Lens *lens = &camera->frame.lens;
     Exposure exposure = {lens->width, lens->height, shot->world->scene->first_frame + shot->options.frame_number,
                          shot->world->time};
-    if (!reserve_images(camera, report) || !draw_tiles(camera, report) || !read_out(camera, exposure, report))
+    if (!reserve_images(camera, report) || !draw_panes(camera, report) || !read_out(camera, exposure, report))
         return false;
     choose_gain(camera, exposure);
     if (enhancer_is_on(shot->sensor))

@@ -25,7 +25,7 @@ FOR_EACH_BACK_END(DECLARE_KERNELS)
 typedef struct Camera {
     const Kernels *kernels;
     Frame frame;
-    SmallTargets targets;
+    SmallTargets targets[MAX_PANES];
     IdClaims claims;
     Smear smear;
     Readout readout;
@@ -51,8 +51,17 @@ void camera_destroy(Camera *camera);
 
 bool camera_render(Camera *camera, const Shot *shot, Report *report);
 
-// The part of that which comes before the tiles. It leaves the latest frame as it is.
+// What comes after frame_begin and before a pane's tiles. It leaves the latest frame's images as they are.
+bool camera_open_pane(Camera *camera, const Pane *pane, Report *report);
+
+// Both, for a lens with one pane.
 bool camera_begin(Camera *camera, const Shot *shot, Report *report);
+
+// The place of the open pane's `targets`.
+static inline size_t camera_pane_index(const Camera *camera)
+{
+    return (size_t)(camera->frame.pane - camera->frame.lens.panes);
+}
 
 // Clears the sensor's lag and damping, so that the next frame depends on none before it.
 void camera_forget_frames(Camera *camera);

@@ -40,10 +40,9 @@ bool frame_begin(Frame *frame, const Shot *shot, Report *report)
     const World *world = shot->world;
     frame->shot = *shot;
     frame->threads = parallel_thread_count(shot->options.threads);
-    View view;
-    if (!camera_view(shot->spec, world->scene, world->time, &view, report) ||
+    if (!camera_view(shot->spec, world->scene, world->time, &frame->view, report) ||
         !lens_plan(shot->spec, &frame->lens, report) ||
-        !world_scenery(world, &frame->meadow, view.eye, frame->threads, &frame->scenery, report))
+        !world_scenery(world, &frame->meadow, frame->view.eye, frame->threads, &frame->scenery, report))
         return false;
     frame->wants_radiance = camera_wants_radiance(shot->spec, shot->sensor);
     if (world_is_physical(world) || frame->wants_radiance)
@@ -58,10 +57,26 @@ bool frame_begin(Frame *frame, const Shot *shot, Report *report)
                                &frame->surroundings,
                                &frame->vicinity,
                                .shadows = &frame->shadows};
-    view = view_to_draw(&view, &frame->lens);
+    return true;
+}
+
+bool frame_open_pane(Frame *frame, const Pane *pane, Report *report)
+{
+    const World *world = frame->shot.world;
+    const View view = view_to_draw(&frame->view, &frame->lens, pane);
+    frame->pane = pane;
     shading_set_view(&frame->shading, &view);
     return (!world_is_physical(world) || vicinity_lay_out(&frame->vicinity, world, &view, &frame->planck, report)) &&
-           shadows_begin_frame(&frame->shadows, world, &frame->scenery, &frame->shading.view, report);
+           shadows_begin_frame(&frame->shadows, world, &frame->scenery, &frame->shading.view, frame->lens.pane_count,
+                               report);
+}
+
+void frame_aim_tiles(Frame *frame)
+{
+    for (int layer = 0; layer < LAYER_COUNT; layer++) {
+        uint32_t *pixels = frame->whole.layers[layer];
+        frame->drawn.layers[layer] = pixels ? pixels + frame_pane_offset(frame) : NULL;
+    }
 }
 
 static bool reserve_workers(Frame *frame, const Bins *bins, Report *report)

@@ -5,19 +5,27 @@
 #include <stdlib.h>
 
 // A claim on each pixel at and next to the target that it changes visibly. The weaker serve if another takes the first.
-static bool claim_for_target(IdClaims *claims, const Frame *frame, const SmallTarget *target, Report *report)
+static bool claim_for_target(IdClaims *claims, const Frame *frame, const Pane *pane, const SmallTarget *target,
+                             Report *report)
 {
     const Lens *lens = &frame->lens;
-    Rect stamp = target->stamp_pixels, image = {0, 0, lens->width, lens->height};
+    Rect stamp = target->stamp_pixels, image = pane->part;
     int reach = blur_reach(frame->shot.spec->optics.blur);
     if (!rect_overlaps(rect_inset(stamp, reach, reach), image))
         return true;
+    const TargetBounds *bounds = &target->bounds;
+    const double stretch = pane_stretch(
+        lens, pane, (ImagePoint){(bounds->low.x + bounds->high.x) / 2, (bounds->low.y + bounds->high.y) / 2});
     Rect near = rect_intersect(rect_inset(stamp, reach - 1, reach - 1), image);
     for (int y = near.top; y < near.bottom; y++) {
         for (int x = near.left; x < near.right; x++) {
             float glow = fabsf(target->stamp[(y - stamp.top) * rect_width(stamp) + x - stamp.left]);
-            Claim claim = {target->instance, (uint32_t)(y * lens->width + x), glow,
-                           target->depth,    (float)target->bounds.nearest,   (float)target->bounds.farthest};
+            Claim claim = {target->instance,
+                           (uint32_t)(y * lens->width + x),
+                           glow,
+                           (float)(target->depth * stretch),
+                           (float)(bounds->nearest * stretch),
+                           (float)(bounds->farthest * stretch)};
             if (glow >= target->least_glow && !ARRAY_PUSH(claims->open, claim, report))
                 return false;
         }
@@ -27,12 +35,14 @@ static bool claim_for_target(IdClaims *claims, const Frame *frame, const SmallTa
 
 static bool claim_for_targets(IdClaims *claims, const Frame *frame, const SmallTargets *targets, Report *report)
 {
-    for (size_t i = 0; i < targets->chosen.count; i++) {
-        const SmallTarget *target = &targets->chosen.items[i];
-        if (target->shows &&
-            spec_is_labelled(&frame->shot.world->scene->instances.items[target->instance].object->merged) &&
-            !claim_for_target(claims, frame, target, report))
-            return false;
+    for (int pane = 0; pane < frame->lens.pane_count; pane++) {
+        for (size_t i = 0; i < targets[pane].chosen.count; i++) {
+            const SmallTarget *target = &targets[pane].chosen.items[i];
+            if (target->shows &&
+                spec_is_labelled(&frame->shot.world->scene->instances.items[target->instance].object->merged) &&
+                !claim_for_target(claims, frame, &frame->lens.panes[pane], target, report))
+                return false;
+        }
     }
     return true;
 }
@@ -45,7 +55,7 @@ static bool find_missing(const Frame *frame, const SmallTargets *targets, bool *
     memset(is_served, 0, scene->instances.count * sizeof *is_served);
     for (int y = 0; y < frame->lens.height; y++) {
         for (int x = 0; x < frame->lens.width; x++) {
-            bolo_id id = frame->drawn.ids[lens_map_nearest(&frame->lens_map, &frame->lens, x, y)];
+            bolo_id id = frame->whole.ids[lens_map_nearest(&frame->lens_map, &frame->lens, x, y)];
             if (id && id != latest)
                 is_served[scene_instance_index(frame->shot.world->scene, latest = id)] = true;
         }
@@ -53,8 +63,9 @@ static bool find_missing(const Frame *frame, const SmallTargets *targets, bool *
     bool any = false;
     for (size_t i = 0; i < scene->instances.count; i++) {
         const Instance *instance = &scene->instances.items[i];
-        is_served[i] |=
-            !instance->visible || !spec_is_labelled(&instance->object->merged) || is_small_target(targets, i);
+        is_served[i] |= !instance->visible || !spec_is_labelled(&instance->object->merged);
+        for (int pane = 0; pane < frame->lens.pane_count; pane++)
+            is_served[i] |= is_small_target(&targets[pane], i);
         any |= !is_served[i];
     }
     return any;
@@ -64,16 +75,16 @@ static bool find_missing(const Frame *frame, const SmallTargets *targets, bool *
 static bool claim_for_drawn_pixel(IdClaims *claims, const Frame *frame, uint32_t instance, int x, int y, Report *report)
 {
     const Lens *lens = &frame->lens;
+    const Pane *pane = lens_pane_at(lens, y);
     ImagePoint place, along_x, along_y;
-    if (!lens_project(lens, (ImagePoint){x + 0.5 * (1 - lens->drawn_width), y + 0.5 * (1 - lens->drawn_height)}, &place,
-                      &along_x, &along_y))
+    if (!lens_project(lens, pane, pane_place(lens, pane, x, y), &place, &along_x, &along_y))
         return true;
     double column = floor(place.x + 0.5 * lens->width), row = floor(place.y + 0.5 * lens->height);
-    if (column < 0 || column >= lens->width || row < 0 || row >= lens->height)
+    if (column < pane->part.left || column >= pane->part.right || row < pane->part.top || row >= pane->part.bottom)
         return true;
     Claim claim = {instance, (uint32_t)(row * lens->width + column), 1, .nearest = INFINITY};
-    if (frame->drawn.depth)
-        claim.depth = frame->drawn.depth[(size_t)y * (size_t)lens->drawn_width + (size_t)x];
+    if (frame->whole.depth)
+        claim.depth = frame->whole.depth[(size_t)y * (size_t)lens->drawn_width + (size_t)x];
     return ARRAY_PUSH(claims->open, claim, report);
 }
 
@@ -118,10 +129,10 @@ static bool claim_for_missing(IdClaims *claims, const Frame *frame, const SmallT
 {
     if (!find_missing(frame, targets, claims->is_served.items))
         return true;
-    const bolo_id *id = frame->drawn.ids;
+    const bolo_id *id = frame->whole.ids;
     bolo_id latest = 0;
     uint32_t instance = 0;
-    for (int y = 0; y < frame->lens.drawn_height; y++) {
+    for (int y = 0; y < frame->lens.drawn_height && lens_pane_at(&frame->lens, y); y++) {
         for (int x = 0; x < frame->lens.drawn_width; x++, id++) {
             if (*id && *id != latest)
                 instance = (uint32_t)scene_instance_index(frame->shot.world->scene, latest = *id);
@@ -152,7 +163,7 @@ bool id_claims_gather(IdClaims *claims, const Frame *frame, const SmallTargets *
 {
     bool resamples = lens_resamples(&frame->lens);
     claims->open.count = 0;
-    if ((!frame->drawn.ids && !frame->drawn.depth) || (!targets->chosen.count && !resamples) ||
+    if ((!frame->whole.ids && !frame->whole.depth) || (!targets[0].chosen.count && !resamples) ||
         !has_labelled_objects(frame->shot.world->scene))
         return true;
     return ARRAY_RESERVE(claims->is_served, frame->shot.world->scene->instances.count, report) &&
@@ -173,8 +184,12 @@ void id_claims_serve(IdClaims *claims, const Frame *frame, const Images *results
         if (claims->is_served.items[claim->instance] || claims->is_taken.items[claim->pixel])
             continue;
         claims->is_served.items[claim->instance] = claims->is_taken.items[claim->pixel] = true;
+        const bolo_id id = frame->shot.world->scene->instances.items[claim->instance].id;
+        const bool was_own = results->ids && results->ids[claim->pixel] == id;
         if (results->ids)
-            results->ids[claim->pixel] = frame->shot.world->scene->instances.items[claim->instance].id;
+            results->ids[claim->pixel] = id;
+        if (results->triangles && !was_own)
+            results->triangles[claim->pixel] = CLAIMED;
         float *depth = results->depth ? &results->depth[claim->pixel] : NULL;
         if (depth && (*depth < claim->nearest || *depth > claim->farthest))
             *depth = claim->depth;

@@ -20,11 +20,11 @@ typedef struct IdClaims {
     ARRAY(bool) is_taken;  // for each pixel
 } IdClaims;
 
-// From the frame's drawn images, after its small targets. With a lens that resamples, a frame that has depth must have
-// ids.
+// From the frame's drawn images, after the small targets of each pane. With a lens that resamples, a frame that has
+// depth must have ids.
 bool id_claims_gather(IdClaims *claims, const Frame *frame, const SmallTargets *targets, Report *report);
 
-// Changes the finished ids and depth.
+// Changes the finished ids, depth and triangles.
 void id_claims_serve(IdClaims *claims, const Frame *frame, const Images *results);
 
 void id_claims_free(IdClaims *claims);

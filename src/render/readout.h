@@ -17,7 +17,7 @@ typedef struct Readout {
     size_t fine_room, row_room, worker_room;
 } Readout;
 
-// Before the tiles, while the frame's `drawn` images are the results: points them to where the tiles are to draw.
+// Before the tiles, while the frame's `whole` images are the results: points them to where the tiles are to draw.
 bool readout_begin(Readout *readout, Frame *frame, Report *report);
 void readout_free(Readout *readout);
 

@@ -24,21 +24,22 @@ static void take_fine_row(Band *band)
     int width = lens->width * lens->fineness, row = band->next_fine_row++;
     size_t first = (size_t)mirrored(row - readout->blur.reach, lens->height * lens->fineness) * (size_t)width;
     if (lens->distorts)
-        per_isa(warp_row)(frame->drawn.temperature, lens->drawn_width, frame->lens_map.columns.items + first,
+        per_isa(warp_row)(frame->whole.temperature, lens->drawn_width, frame->lens_map.columns.items + first,
                           frame->lens_map.rows.items + first, width, band->fine);
     else
-        memcpy(band->fine, frame->drawn.temperature + first, (size_t)width * sizeof(float));
+        memcpy(band->fine, frame->whole.temperature + first, (size_t)width * sizeof(float));
     per_isa(blur_across)(&readout->blur, band->fine, lens->width, ring_row(band, row));
 }
 
-static void add_stamps(const SmallTargets *targets, int width, int y, float *row)
+// Those of one pane, within its part.
+static void add_stamps(const SmallTargets *targets, Rect part, int y, float *row)
 {
-    for (size_t i = 0; i < targets->chosen.count; i++) {
+    for (size_t i = 0; y >= part.top && y < part.bottom && i < targets->chosen.count; i++) {
         Rect rect = targets->chosen.items[i].stamp_pixels;
         if (y < rect.top || y >= rect.bottom || !targets->chosen.items[i].shows)
             continue;
         const float *line = targets->chosen.items[i].stamp + (ptrdiff_t)(y - rect.top) * rect_width(rect);
-        for (int x = max_int(rect.left, 0); x < min_int(rect.right, width); x++)
+        for (int x = max_int(rect.left, part.left); x < min_int(rect.right, part.right); x++)
             row[x] += line[x - rect.left];
     }
 }
@@ -54,7 +55,8 @@ static const float *filter_row(Band *band, int y)
     for (int k = 0; k < readout->blur.count; k++)
         rows[k] = ring_row(band, first + k);
     per_isa(blur_down)(&readout->blur, rows, frame->lens.width, band->finished);
-    add_stamps(&band->camera->targets, frame->lens.width, y, band->finished);
+    for (int i = 0; i < frame->lens.pane_count; i++)
+        add_stamps(&band->camera->targets[i], frame->lens.panes[i].part, y, band->finished);
     return band->finished;
 }
 
@@ -96,7 +98,7 @@ void per_isa(read_band)(void *context, size_t band_index, int worker_index)
         per_isa(detector_read)(&readout->detector, 0, y, width, filters ? filter_row(&band, y) : celsius, celsius);
         per_isa(histogram_add)(&frame->workers.items[worker_index]->histogram, celsius, (size_t)width);
         for (int layer = 1; layer < LAYER_COUNT; layer++)
-            if (frame->drawn.layers[layer] != camera->images.layers[layer])
-                pick_row(frame, frame->drawn.layers[layer], y, (uint32_t *)camera->images.layers[layer] + first);
+            if (frame->whole.layers[layer] != camera->images.layers[layer])
+                pick_row(frame, frame->whole.layers[layer], y, (uint32_t *)camera->images.layers[layer] + first);
     }
 }

@@ -25,7 +25,7 @@ static void add_window(const Camera *camera, const Tile *tile, Silhouette *silho
     for (int y = 0; y < tile->height; y++) {
         size_t first = (size_t)(tile->top + y) * (size_t)frame->shading.view.width + (size_t)tile->left;
         const int32_t *covered = tile->triangle + (ptrdiff_t)y * width;
-        const uint16_t *picks = camera->picks.items + first;
+        const uint16_t *picks = camera->picks.items + frame_pane_offset(frame) + first;
         const bolo_id *ids = frame->drawn.ids + first;
 #pragma omp simd reduction(+ : pixels, inner, hidden) reduction(| : flags)
         for (int x = 0; x < width; x++) {
@@ -68,7 +68,7 @@ void per_isa(draw_silhouette)(void *context, size_t index, int worker_index)
     Silhouette *silhouette = &tracing->silhouettes[index];
     DrawCall draw = instance_draw(frame->shot.world, &frame->shading.view,
                                   scene_instance_index(frame->shot.world->scene, silhouette->id));
-    *silhouette = (Silhouette){silhouette->id, .distance = find_distance(frame, &draw)};
+    silhouette->distance = find_distance(frame, &draw);
 
     Rect bounds = find_bounds(&frame->shading.view, &draw);
     int size = frame->bins.tile_size;

@@ -79,7 +79,8 @@ static void place_stamp(const Frame *frame, SmallTarget *target)
     const Lens *lens = &frame->lens;
     ImagePoint low = target->bounds.low, high = target->bounds.high, size = {high.x - low.x, high.y - low.y};
     ImagePoint centre, along_x, along_y;
-    if (!lens_project(lens, (ImagePoint){low.x + size.x / 2, low.y + size.y / 2}, &centre, &along_x, &along_y) ||
+    if (!lens_project(lens, frame->pane, (ImagePoint){low.x + size.x / 2, low.y + size.y / 2}, &centre, &along_x,
+                      &along_y) ||
         max_double(fabs(centre.x) - lens->width, fabs(centre.y) - lens->height) > LARGEST_STAMP)
         return;
     target->centre = (ImagePoint){centre.x + 0.5 * lens->width, centre.y + 0.5 * lens->height};

@@ -190,7 +190,8 @@ static void draw_close_up(const Camera *camera, Worker *worker, SmallTarget *tar
     view.width = view.height = TARGET_WINDOW;
     view.samples = MAX_SAMPLES;
 
-    CloseUp close_up = {frame, &camera->targets, worker_shading(frame, worker), &worker->shaded.tile, .target = target};
+    CloseUp close_up = {frame, &camera->targets[camera_pane_index(camera)], worker_shading(frame, worker),
+                        &worker->shaded.tile, .target = target};
     shading_set_view(&close_up.shading, &view);
     float excess[WINDOW_PIXELS];
     int seen = find_excess(&close_up, &worker->shaded, excess);
@@ -209,7 +210,7 @@ void per_isa(draw_small_target)(void *context, size_t index, int worker_index)
     const Camera *camera = context;
     const Frame *frame = &camera->frame;
     Worker *worker = frame->workers.items[worker_index];
-    SmallTarget *target = &camera->targets.chosen.items[index];
+    SmallTarget *target = &camera->targets[camera_pane_index(camera)].chosen.items[index];
     DrawCall draw = instance_draw(frame->shot.world, &frame->shading.view, target->instance);
     target->was_hit = box_may_show(&frame->shading.view, draw.to_screen, &draw.model->meshlets.box, target->pixels);
     if (target->was_hit) {

@@ -12,13 +12,6 @@ static void spread_ages(const Sensor *sensor, float ages[SMEAR_TAPS])
     }
 }
 
-// Into a view's screen space.
-static Affine to_screen_of(const View *view, const Affine *to_world)
-{
-    return affine_mul(&(Affine){.linear = view->to_screen},
-                      &(Affine){to_world->linear, vec3_sub(to_world->offset, view->eye)});
-}
-
 // In pixels from the image's corner. False behind the eye.
 static bool project(const View *view, Vec3 screen, Vec3 *pixel)
 {
@@ -53,7 +46,7 @@ static bool add_mover(Smear *smear, const Frame *frame, const View *start, size_
     const Instance earlier =
         instance_at(world->scene, &world->scene->instances.items[index], world->time - frame->shot.sensor->exposure);
     const Affine now = world_transform(world, index), then = instance_to_world(&earlier, world->scene->landscape);
-    const Affine places[2] = {to_screen_of(view, &now), to_screen_of(start, &then)};
+    const Affine places[2] = {view_to_screen(view, &now), view_to_screen(start, &then)};
     const Box *box = &world_model(world, index)->meshlets.box;
     Mover mover = {.swept = sweep_box(view, box, places), .id = earlier.id};
     if (rect_width(mover.swept) <= 0 || rect_height(mover.swept) <= 0)
@@ -75,15 +68,15 @@ bool smear_plan(Smear *smear, const Frame *frame, Report *report)
     const World *world = shot->world;
     const View *view = &frame->shading.view;
     smear->movers.count = 0;
-    smear->is_on = shot->sensor->exposure > 0 && (camera_moves(shot->spec) || world->moved.count);
+    smear->is_on = shot_smears(shot);
     if (!smear->is_on)
         return true;
     View start;
     if (camera_view(shot->spec, world->scene, world->time - shot->sensor->exposure, &start, &(Report){0}))
-        start = view_to_draw(&start, &frame->lens);
+        start = view_to_draw(&start, &frame->lens, frame->pane);
     else // it stood on what it looks at, which only a frame at that very time need refuse
         start = *view;
-    const Affine to_start = to_screen_of(&start, &(Affine){frame->shading.screen_to_world, view->eye});
+    const Affine to_start = view_to_screen(&start, &(Affine){frame->shading.screen_to_world, view->eye});
     affine_to_rows(&to_start, smear->to_start);
     for (size_t i = 0; i < world->scene->instances.count && world->moved.count; i++) {
         const Instance *instance = world_instance(world, i);

@@ -23,6 +23,14 @@ typedef struct Smear {
     ARRAY(float) sharp;     // a copy of the drawn radiance
 } Smear;
 
-// After frame_begin. If it is on, the tiles must draw depth and ids.
+// Then the tiles must draw depth and ids.
+static inline bool shot_smears(const Shot *shot)
+{
+    const World *world = shot->world;
+    return shot->sensor->exposure > 0 &&
+           (camera_moves(shot->spec) || world->moved.count || (world->scene->journeys && world->time > 0));
+}
+
+// For the open pane.
 bool smear_plan(Smear *smear, const Frame *frame, Report *report);
 void smear_free(Smear *smear);

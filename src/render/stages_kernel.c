@@ -9,6 +9,7 @@ static void bin_instances(void *context, size_t job, Bins *bins, BinWorker *work
 {
     Camera *camera = context;
     Frame *frame = &camera->frame;
+    const SmallTargets *targets = &camera->targets[camera_pane_index(camera)];
     const World *world = frame->shot.world;
     const size_t first = job * INSTANCES_PER_JOB, count = world->scene->instances.count;
     Affine to_world[INSTANCES_PER_JOB];
@@ -19,8 +20,8 @@ static void bin_instances(void *context, size_t job, Bins *bins, BinWorker *work
         to_world[i] = world_transform(world, first + i);
         DrawCall draw = instance_draw_at(world, &bins->view, first + i, &to_world[i]);
         per_isa(bin_draw)(bins, worker, &draw);
-        if (camera->targets.most)
-            small_targets_note(&camera->targets, frame, &draw);
+        if (targets->most)
+            small_targets_note(targets, frame, &draw);
         visible |= 1U << i;
     }
     if (frame->shadows.plan.count)
@@ -29,7 +30,50 @@ static void bin_instances(void *context, size_t job, Bins *bins, BinWorker *work
 
 // ---- From a tile to the images --------------------------------------------------------------------------------------
 
-// Leaves each pixel's distance and object id in its first sample, in place of the nearness and the surface.
+// Moves each pixel's nearest sample into its first.
+static void keep_nearest_samples(const Tile *tile)
+{
+    FOR_EACH_BLOCK (x, y, tile_rect(tile)) {
+        int first = tile_offset(tile, 0, x, y);
+        vfloat nearness = vf_load(tile->nearness + first);
+        vint surface = vi_load(tile->surface + first), triangle = vi_load(tile->triangle + first);
+        for (int sample = 1; sample < tile->view->samples; sample++) {
+            int offset = tile_offset(tile, sample, x, y);
+            vmask nearer = vf_less(nearness, vf_load(tile->nearness + offset));
+            nearness = vf_select(nearer, vf_load(tile->nearness + offset), nearness);
+            surface = vi_select(nearer, vi_load(tile->surface + offset), surface);
+            triangle = vi_select(nearer, vi_load(tile->triangle + offset), triangle);
+        }
+        vf_store(tile->nearness + first, nearness);
+        vi_store(tile->surface + first, surface);
+        vi_store(tile->triangle + first, triangle);
+    }
+}
+
+// Shades the first samples once more.
+static void find_aspect(const Frame *frame, Shading shading, ShadedTile *shaded, Aspect aspect)
+{
+    const View *view = shaded->tile.view;
+    shading.view.samples = 1;
+    shading.aspect = &aspect;
+    shaded->tile.view = &shading.view;
+    per_isa(shade_tile)(&shading, shaded);
+    per_isa(tile_copy_to_image)(&shaded->tile, shaded->values.items, frame->drawn.aspects[aspect]);
+    shaded->tile.view = view;
+}
+
+// Draws the tile again, since plants that share a surface have lost their triangles.
+static void find_normals(const Frame *frame, const Shading *shading, ShadedTile *shaded, size_t tile)
+{
+    Scenery scenery = frame->scenery;
+    scenery.keeps_plants_apart = true;
+    find_visibility(&shaded->tile, &frame->bins, &scenery, tile);
+    keep_nearest_samples(&shaded->tile);
+    for (Aspect aspect = ASPECT_NORMAL_X; aspect <= ASPECT_NORMAL_Z; aspect++)
+        find_aspect(frame, *shading, shaded, aspect);
+}
+
+// Turns the first samples' nearness and surface into distance and object id.
 static void find_depth_and_ids(const Frame *frame, Worker *worker)
 {
     const Tile *tile = &worker->shaded.tile;
@@ -44,12 +88,6 @@ static void find_depth_and_ids(const Frame *frame, Worker *worker)
         int first = tile_offset(tile, 0, x, y);
         vfloat nearness = vf_load(tile->nearness + first);
         vint surface = vi_load(tile->surface + first);
-        for (int sample = 1; sample < frame->shading.view.samples; sample++) {
-            int offset = tile_offset(tile, sample, x, y);
-            vmask nearer = vf_less(nearness, vf_load(tile->nearness + offset));
-            nearness = vf_select(nearer, vf_load(tile->nearness + offset), nearness);
-            surface = vi_select(nearer, vi_load(tile->surface + offset), surface);
-        }
         vfloat distance = frame->shading.view.orthographic ? -nearness : 1.0F / nearness;
         vf_store(tile->nearness + first,
                  vf_select(vi_equal(surface, vi_splat(NO_SURFACE)), vf_splat(INFINITY), distance));
@@ -87,8 +125,15 @@ void per_isa(resolve_tile)(const Frame *frame, const Shading *shading, Worker *w
         count_temperatures(frame, worker);
     if (frame->drawn.surface_temperature)
         find_surface_temperatures(*shading, &worker->shaded, frame->drawn.surface_temperature);
-    if (frame->drawn.depth || frame->drawn.ids)
-        find_depth_and_ids(frame, worker);
+    if (!frame->drawn.depth && !frame->drawn.ids) // which the images of label/ come with
+        return;
+    if (tile->view->samples > 1)
+        keep_nearest_samples(tile);
+    if (frame->drawn.aspects[ASPECT_SURFACE_KIND])
+        find_aspect(frame, *shading, &worker->shaded, ASPECT_SURFACE_KIND);
+    if (frame->drawn.triangles)
+        per_isa(tile_copy_to_image)(tile, tile->triangle, frame->drawn.triangles);
+    find_depth_and_ids(frame, worker);
     if (frame->drawn.depth)
         per_isa(tile_copy_to_image)(tile, tile->nearness, frame->drawn.depth);
     if (frame->drawn.ids)
@@ -109,6 +154,8 @@ static void render_tile(void *context, size_t tile, int worker_index)
     per_isa(shade_tile)(&shading, &worker->shaded);
     times.shaded = frame->profile ? clock_seconds() : 0;
     per_isa(resolve_tile)(frame, &shading, worker);
+    if (frame->drawn.aspects[ASPECT_NORMAL_X])
+        find_normals(frame, &shading, &worker->shaded, tile);
     if (frame->profile) {
         times.end = clock_seconds();
         times.left = worker->shaded.tile.left;

@@ -5,11 +5,15 @@
 #include "thermal/weather.h"
 
 #include <float.h>
+#include <string.h>
 
 static bool lens_from_intrinsics(const CameraSpec *camera, View *view, Mat3 *lens, Report *report)
 {
     if (camera->near >= camera->far)
         return FAIL(report, BOLO_ERROR_INPUT, "camera.near must be less than camera.far");
+    if (camera->lens == LENS_FOV && !camera->optics.fisheye && camera->fov > WIDEST_PINHOLE)
+        return FAIL(report, BOLO_ERROR_INPUT, "a camera.fov of %g is past a pinhole's %g; set sensor.fisheye = true",
+                    camera->fov, WIDEST_PINHOLE);
     Intrinsics k = camera_intrinsics(camera);
     *lens = (Mat3){
         {{k.focal_length.x, 0, 0 - k.principal_point.x}, {0, -k.focal_length.y, 0 - k.principal_point.y}, {0, 0, -1}}};
@@ -68,6 +72,18 @@ bool camera_view(const CameraSpec *camera, const Scene *scene, double time, View
     return camera_pose_at(camera, scene, time, &pose, report) && view_from_pose(camera, &pose, view, report);
 }
 
+static void describe_distortion(const Optics *optics, bolo_camera *camera)
+{
+    const Distortion *d = &optics->distortion;
+    const double pinhole[8] = {d->k1, d->k2, d->p1, d->p2, d->k3, d->k4, d->k5, d->k6},
+                 fisheye[8] = {d->k1, d->k2, d->k3, d->k4};
+    camera->distortion_model = optics->fisheye             ? "equidistant"
+                               : distortion_is_rational(d) ? "rational_polynomial"
+                                                           : "plumb_bob";
+    camera->distortion_count = optics->fisheye ? 4 : distortion_is_rational(d) ? 8 : 5;
+    memcpy(camera->distortion, optics->fisheye ? fisheye : pinhole, sizeof camera->distortion);
+}
+
 bool camera_describe(const CameraSpec *spec, const Scene *scene, double time, bolo_camera *camera, Report *report)
 {
     View view;
@@ -83,19 +99,16 @@ bool camera_describe(const CameraSpec *spec, const Scene *scene, double time, bo
     Intrinsics k = {{x.x, y.y}, {x.z, y.z}};
     if (spec->lens != LENS_PROJECTION_MATRIX && spec->aim != AIM_VIEW_MATRIX) // as they were given, to the last bit
         k = camera_intrinsics(spec);
-    const Distortion *d = &spec->optics.distortion;
     *camera = (bolo_camera){"",
                             spec->width,
                             spec->height,
                             {.position = {view.eye.x, view.eye.y, view.eye.z}},
                             .orthographic = view.orthographic,
-                            k.focal_length.x,
-                            k.focal_length.y,
-                            k.principal_point.x + 0.5 * (spec->width - 1),
-                            k.principal_point.y + 0.5 * (spec->height - 1),
-                            "plumb_bob",
-                            5,
-                            {d->k1, d->k2, d->p1, d->p2, d->k3}};
+                            .fx = k.focal_length.x,
+                            .fy = k.focal_length.y,
+                            .cx = k.principal_point.x + 0.5 * (spec->width - 1),
+                            .cy = k.principal_point.y + 0.5 * (spec->height - 1)};
+    describe_distortion(&spec->optics, camera);
     mat3_to_quaternion(&body, camera->pose.quaternion);
     mat3_to_quaternion(&optical, camera->optical_quaternion);
     return true;
@@ -110,14 +123,17 @@ View view_reframed(const View *view, ImagePoint centre, ImagePoint scale)
     return reframed;
 }
 
-View view_to_draw(const View *view, const Lens *lens)
+View view_to_draw(const View *view, const Lens *lens, const Pane *pane)
 {
     if (!lens_resamples(lens))
         return *view;
-    View drawn = view_reframed(view, lens->drawn_centre, lens->drawn_scale);
-    drawn.focal_length *= max_double(lens->drawn_scale.x, lens->drawn_scale.y);
+    View turned = *view;
+    turned.to_screen = mat3_mul(&pane->turn, &view->to_screen);
+    View drawn = view_reframed(&turned, pane->centre, pane->scale);
+    // A fisheye's panes all get one level of detail, or their seams would show.
+    drawn.focal_length *= lens->is_fisheye ? lens->fineness : max_double(pane->scale.x, pane->scale.y);
     drawn.width = lens->drawn_width;
-    drawn.height = lens->drawn_height;
+    drawn.height = pane->height;
     return drawn;
 }
 
@@ -139,7 +155,7 @@ bool render_check_classic_pinhole(const Shot *shot, const char *command, Report 
 {
     const CameraSpec *camera = shot->spec;
     const char *obstacle = world_is_physical(shot->world)     ? "environment.model = physical"
-                           : camera_distorts(camera)          ? "distortion (sensor.k1, k2, k3, p1, p2)"
+                           : camera_distorts(camera)          ? "distortion (sensor.fisheye, k1 to k6, p1, p2)"
                            : camera->optics.blur > 0          ? "sensor.blur"
                            : camera->optics.supersampling > 1 ? "sensor.supersampling"
                            : detector_is_on(shot->sensor)     ? "the detector's noise, defects or lag"

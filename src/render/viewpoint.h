@@ -12,8 +12,8 @@ bool camera_view(const CameraSpec *camera, const Scene *scene, double time, View
 // The same as users get it, but for its name.
 bool camera_describe(const CameraSpec *spec, const Scene *scene, double time, bolo_camera *camera, Report *report);
 
-// The camera's view as the tiles draw it for `lens`.
-View view_to_draw(const View *view, const Lens *lens);
+// The camera's view as the tiles draw it for a pane.
+View view_to_draw(const View *view, const Lens *lens, const Pane *pane);
 
 // Centred on a place in the image and magnified. Only a perspective view can be moved off its centre.
 View view_reframed(const View *view, ImagePoint centre, ImagePoint scale);

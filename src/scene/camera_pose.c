@@ -2,6 +2,9 @@
 
 #include "scene/placement.h"
 
+static const double FLYING_HEIGHT =
+    5; // metres. A camera that starts higher travels level, until the ground comes so near
+
 // The members of a CameraSpec that say where it is and where it looks.
 typedef struct Aiming {
     CameraAim aim;
@@ -34,16 +37,15 @@ static bool find_named(const Scene *scene, const Name *name, const char *key, do
     return true;
 }
 
-static bool follow_path(const CameraSpec *camera, const Scene *scene, double time, Aiming *aiming, Report *report)
+static void follow_path(const CameraSpec *camera, const Scene *scene, double time, Aiming *aiming)
 {
-    if (!path_check_clock(camera->path, &scene->settings.environment, report))
-        return FAIL_AT(report, "camera.path: ");
     const PathPoint point = path_point(camera->path, &scene->settings.environment, time);
     if (camera->on_path & PATH_POSITION)
         aiming->position = path_position(camera->path, &point, aiming->position);
     if (camera->on_path & PATH_ROTATION)
-        aiming->rotation = point.rotation;
-    return true;
+        aiming->rotation = camera->path_axes == AXES_OPTICAL && camera->path->form.parts & PATH_ROTATION
+                               ? mat3_mul(&point.rotation, &BODY_TO_OPTICAL)
+                               : point.rotation;
 }
 
 static bool find_mount(const CameraSpec *camera, const Scene *scene, double time, Affine *frame, Report *report)
@@ -90,9 +92,39 @@ static bool move(const CameraSpec *camera, const Scene *scene, double time, Aimi
 {
     if (aiming->aim == AIM_VIEW_MATRIX || camera->on_path & PATH_ROTATION)
         aiming->aim = AIM_ROTATION;
-    return (!camera->on_path || follow_path(camera, scene, time, aiming, report)) &&
-           (!camera->mounted_on || ride(camera, scene, time, aiming, report)) &&
+    if (camera->on_path)
+        follow_path(camera, scene, time, aiming);
+    return (!camera->mounted_on || ride(camera, scene, time, aiming, report)) &&
            (aiming->aim != AIM_LOOK_AT || !camera->target || aim_at_target(camera, scene, time, aiming, report));
+}
+
+// Whether it is under way from where a draw has put it.
+static bool camera_travels(const CameraSpec *camera, const Scene *scene, double time)
+{
+    const Journeys *journeys = scene->journeys;
+    return journeys && journeys->camera && time > 0 && !camera->on_path && !camera->mounted_on &&
+           camera->aim != AIM_VIEW_MATRIX && camera->on_ground == GROUND_IGNORE &&
+           journey_is_taken(journeys, journeys->camera, camera->position);
+}
+
+static void travel(const Scene *scene, double time, Aiming *aiming)
+{
+    const Journeys *journeys = scene->journeys;
+    const Journey *journey = &journeys->list.items[journeys->camera - 1];
+    const Leg leg = journey_leg(journeys, journeys->camera, time);
+    const Vec3 from = aiming->position;
+    Vec3 to = affine_apply(&leg.motion, from);
+    const double ground = landscape_height(scene->landscape, to.x, to.y),
+                 height = from.z - landscape_height(scene->landscape, from.x, from.y);
+    to.z = height > FLYING_HEIGHT ? max_double(from.z, ground + FLYING_HEIGHT) : ground + height;
+    Mat3 turn = leg.motion.linear;
+    if (journey->lean_reach > 0) {
+        const Mat3 before = ground_lean(scene->landscape, from, journey->lean_reach), undo = mat3_transpose(&before);
+        const Mat3 now = ground_lean(scene->landscape, to, journey->lean_reach), level = mat3_mul(&turn, &undo);
+        turn = mat3_mul(&now, &level);
+    }
+    aiming->position = to;
+    aiming->rotation = mat3_mul(&turn, &aiming->rotation);
 }
 
 static Vec3 above_ground(const Aiming *aiming, const Landscape *landscape, Vec3 point)
@@ -107,6 +139,8 @@ bool camera_pose_at(const CameraSpec *camera, const Scene *scene, double time, C
     Aiming aiming = {camera->aim, camera->position, camera->look_at, camera->rotation, camera->on_ground};
     if (camera_moves(camera) && !move(camera, scene, time, &aiming, report))
         return false;
+    if (scene && camera_travels(camera, scene, time))
+        travel(scene, time, &aiming);
     const Landscape *landscape = scene ? scene->landscape : NULL;
     pose->eye = above_ground(&aiming, landscape, aiming.position);
     if (aiming.aim == AIM_VIEW_MATRIX) {

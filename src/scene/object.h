@@ -207,17 +207,18 @@ typedef struct Instance {
     bolo_id id;
     uint32_t row; // of its object's `instances`
     bool visible, external_heating;
-    bool is_in_lane;  // a scatter has put it among the traffic
-    uint8_t on_path;  // the PathParts for which its path counts instead. Whoever writes one clears its bit
-    uint8_t carriage; // a Carriage
-    bool is_original; // it is only there to be copied, so it takes no room and no key shows it
-    uint16_t section; // 1 + the index of the [scatter] or [row] that placed it, so that no key moves it; else 0
+    bool is_under_way; // a scatter has put it among the traffic, or has it walk
+    uint8_t on_path;   // the PathParts for which its path counts instead. Whoever writes one clears its bit
+    uint8_t carriage;  // a Carriage
+    bool is_original;  // it is only there to be copied, so it takes no room and no key shows it
+    uint16_t section;  // 1 + the index of the [scatter] or [row] that placed it, so that no key moves it; else 0
+    uint32_t journey;  // its number among the scene's, or 0
 } Instance;
 
 // Among the copies of its object's original.
 size_t instance_rank(const Instance *instance);
 
-// Whether instance_at has anything to do.
+// Whether it follows a path or a mount.
 static inline bool instance_is_driven(const Instance *instance)
 {
     return instance->on_path || instance->carriage == CARRIAGE_MOUNTED;

@@ -61,18 +61,14 @@ Affine instance_to_world(const Instance *instance, const Landscape *landscape)
 
 double path_time(const Path *path, const Environment *environment, double time)
 {
-    return path->form.is_dated ? (environment->time - path->form.start) + environment_seconds(environment, time) : time;
+    return path_follows_sun(path, environment)
+               ? (environment->time - path->form.start) + environment_seconds(environment, time)
+               : time;
 }
 
 PathPoint path_point(const Path *path, const Environment *environment, double time)
 {
     return path_at(path, path_time(path, environment, time));
-}
-
-bool path_check_clock(const Path *path, const Environment *environment, Report *report)
-{
-    return !path->form.is_dated || environment->sun_source == SUN_FROM_TIME ||
-           FAIL(report, BOLO_ERROR_INPUT, "its rows have dates, so it needs environment.time, such as its first row's");
 }
 
 Vec3 path_position(const Path *path, const PathPoint *point, Vec3 key)
@@ -102,12 +98,63 @@ void instance_seat(Instance *rider, const Instance *mount, const Landscape *land
     instance_set_rotation(rider, pose.linear);
     rider->carriage = CARRIAGE_SEATED;
     rider->on_path |= mount->on_path & (PATH_POSITION | PATH_ROTATION);
-    rider->is_in_lane |= mount->is_in_lane || mount->object->merged.stood == 0;
+    rider->is_under_way |= mount->is_under_way || mount->object->merged.stood == 0;
+}
+
+// Of a traveller that rides; NULL if that is gone.
+static const Instance *mount_of(const Scene *scene, const Instance *instance)
+{
+    const bolo_id id = scene->journeys->list.items[instance->journey - 1].mount;
+    return id ? scene_find_instance(scene, id) : NULL;
+}
+
+bool instance_travels(const Scene *scene, const Instance *instance, double time)
+{
+    if (!instance->journey || !(time > 0) || instance_is_driven(instance) ||
+        !journey_is_taken(scene->journeys, instance->journey, instance->position))
+        return false;
+    const Instance *mount = mount_of(scene, instance);
+    return mount ? instance_is_driven(mount) || instance_travels(scene, mount, time)
+                 : scene->journeys->list.items[instance->journey - 1].way.count > 0;
+}
+
+double instance_clock(const Scene *scene, const Instance *instance, double time)
+{
+    if (!instance_travels(scene, instance, time))
+        return time;
+    const Instance *mount = mount_of(scene, instance);
+    return mount ? instance_clock(scene, mount, time) : journey_leg(scene->journeys, instance->journey, time).clock;
+}
+
+static Affine motion_of_mount(const Scene *scene, const Instance *mount, double time)
+{
+    const Instance before = instance_at(scene, mount, 0), now = instance_at(scene, mount, time);
+    const Affine first = instance_frame(&before, scene->landscape), undo = affine_inverse(&first),
+                 frame = instance_frame(&now, scene->landscape);
+    return affine_mul(&frame, &undo);
+}
+
+static Instance travel(const Scene *scene, const Instance *instance, double time)
+{
+    const Instance *mount = mount_of(scene, instance);
+    const Affine motion =
+        mount ? motion_of_mount(scene, mount, time) : journey_leg(scene->journeys, instance->journey, time).motion;
+    const Affine start = instance_pose(instance), pose = affine_mul(&motion, &start);
+    Instance moved = *instance;
+    moved.position = pose.offset;
+    if (!mount && instance->object->merged.on_ground == GROUND_IGNORE)
+        moved.position.z += landscape_height(scene->landscape, pose.offset.x, pose.offset.y) -
+                            landscape_height(scene->landscape, start.offset.x, start.offset.y);
+    instance_set_rotation(&moved, pose.linear);
+    moved.on_path = PATH_POSITION | PATH_ROTATION;
+    return moved;
 }
 
 // The depth ends a circle that has not been refused yet.
 static Instance follow(const Scene *scene, const Instance *instance, double time, int depth)
 {
+    if (instance_travels(scene, instance, time))
+        return travel(scene, instance, time);
     const ObjectSpec *spec = &instance->object->merged;
     Instance moved = *instance;
     if (instance->on_path) {
@@ -145,13 +192,11 @@ bool object_check_mount(const Object *object, const Scene *scene, Report *report
     return true;
 }
 
-bool scene_check_paths(const Scene *scene, Report *report)
+bool scene_check_mounts(const Scene *scene, Report *report)
 {
     for (size_t i = 0; scene->may_have_paths && i < scene->objects.count; i++) {
         const Object *object = scene->objects.items[i];
         const char *name = object->name ? object->name : "";
-        if (object->merged.path && !path_check_clock(object->merged.path, &scene->settings.environment, report))
-            return FAIL_AT(report, "the path of object '%s': ", name);
         if (!object->parent && !object_check_mount(object, scene, report))
             return FAIL_AT(report, "object '%s': ", name);
     }

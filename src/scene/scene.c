@@ -49,6 +49,7 @@ void scene_destroy(Scene *scene)
     shared_release(scene->rules);
     shared_release(scene->plants);
     shared_release(scene->draw_sections);
+    shared_release(scene->journeys);
     memory_free(scene);
 }
 
@@ -270,6 +271,7 @@ Scene *scene_copy(const Scene *scene, Report *report)
     SHARED_ASSIGN(copy->landscape, scene->landscape);
     SHARED_ASSIGN(copy->plants, scene->plants);
     SHARED_ASSIGN(copy->draw_sections, scene->draw_sections);
+    SHARED_ASSIGN(copy->journeys, scene->journeys);
     copy->said_keys = scene->said_keys;
     copy->warned = scene->warned;
     copy->first_frame = scene->first_frame;

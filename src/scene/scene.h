@@ -5,6 +5,7 @@
 #include "base/name_map.h"
 #include "land/landscape.h"
 #include "scene/draw_sections.h"
+#include "scene/journeys.h"
 #include "scene/object.h"
 
 typedef struct ObjectClass {
@@ -60,6 +61,7 @@ typedef struct Scene {
     bool may_have_paths;               // whether any object has ever had one, or a mount
     int threads;                       // that build the landscape; 0 for all cores
     const DrawSections *draw_sections; // the [vary], [scatter] and [row] sections, or NULL
+    Journeys *journeys;                // of a drawn scene in which anything may travel; else NULL
     uint64_t first_frame;              // added to a frame's number, so that each scene of a dataset has its own noise
     Fields said_keys;                  // those that were given and can be without effect, each by its key_idle_bit
     Warned warned;

@@ -33,22 +33,31 @@ typedef struct MatrixConventions {
     ClipDepth clip_depth;
 } MatrixConventions;
 
+typedef enum PathAxes { AXES_OF_BODY, AXES_OPTICAL } PathAxes;
+
 typedef enum GroundContact { GROUND_IGNORE, GROUND_STAND, GROUND_TILT } GroundContact;
 
 // OpenCV's coefficients. All zero is none.
 typedef struct Distortion {
-    double k1, k2, p1, p2, k3;
+    double k1, k2, p1, p2, k3, k4, k5, k6;
 } Distortion;
+
+static inline bool distortion_is_rational(const Distortion *distortion)
+{
+    return distortion->k4 != 0 || distortion->k5 != 0 || distortion->k6 != 0;
+}
 
 // Keys of [sensor] that decide where a pixel looks. They count in pixels, with centres on whole numbers as in OpenCV.
 typedef struct Optics {
     double fx, fy; // for LENS_FOCAL_LENGTH; 0 if not given
     double cx, cy;
-    bool has_cx, has_cy;
+    bool has_cx, has_cy, fisheye;
     Distortion distortion;
     double blur;
     int small_targets, supersampling;
 } Optics;
+
+#define WIDEST_PINHOLE 179.9 // degrees
 
 typedef struct CameraSpec {
     CameraAim aim;
@@ -56,6 +65,7 @@ typedef struct CameraSpec {
     Mat3 rotation;      // the identity looks along +x with z up
     Affine view_matrix; // OpenGL's: world to eye, which looks along -z with y up
     GroundContact on_ground;
+    PathAxes path_axes;
     CameraLens lens;
     double fov, near, far;
     double projection_matrix[16]; // OpenGL's, column by column; brings its own near and far
@@ -76,12 +86,15 @@ static inline bool camera_moves(const CameraSpec *camera)
 
 typedef enum ThermalModel { MODEL_CLASSIC, MODEL_PHYSICAL } ThermalModel;
 
+typedef enum PathStart { PATHS_BY_DATE, PATHS_FROM_FIRST_ROW } PathStart;
+
 typedef enum Season { SEASON_BY_DATE, SEASON_SUMMER, SEASON_WINTER } Season;
 
 typedef struct Environment {
     Season season;
     ThermalModel model;
     SunSource sun_source;
+    PathStart path_start;
     double sun_azimuth, sun_elevation;
     Vec3 sun_direction; // of any length but 0
     double time;        // seconds since 1970-01-01T00:00Z

@@ -1,22 +1,14 @@
 #include "sensor/optics.h"
 
-#include "base/limits.h"
 #include "base/maths.h"
 #include "base/parallel.h"
-
-enum {
-    BORDER_STEPS = 16, // along each side of the image, when its field is surveyed
-    RAY_STEPS = 24,    // from the axis to each of those points
-    MARGIN = 3,        // drawn pixels around the field, for the filter and for what bulges between the steps
-    MAX_TRIES = 60,
-};
-
-#define DISTORTION_KEYS "sensor.k1, k2, k3, p1 and p2"
 
 Intrinsics camera_intrinsics(const CameraSpec *camera)
 {
     const Optics *optics = &camera->optics;
-    double from_fov = 0.5 * camera->width * cos_degrees(camera->fov / 2) / sin_degrees(camera->fov / 2);
+    double from_fov = optics->fisheye
+                          ? camera->width / (camera->fov * PI / 180)
+                          : 0.5 * camera->width * cos_degrees(camera->fov / 2) / sin_degrees(camera->fov / 2);
     ImagePoint given = {optics->fx > 0 ? optics->fx : optics->fy, optics->fy > 0 ? optics->fy : optics->fx};
     return (Intrinsics){camera->lens == LENS_FOCAL_LENGTH ? given : (ImagePoint){from_fov, from_fov},
                         {optics->has_cx ? optics->cx - 0.5 * (camera->width - 1) : 0,
@@ -27,186 +19,163 @@ double camera_field_of_view(const CameraSpec *camera)
 {
     if (camera->lens != LENS_FOCAL_LENGTH)
         return camera->fov;
-    return 2 * atan2_degrees(0.5 * camera->width, camera_intrinsics(camera).focal_length.x);
+    const double focal_length = camera_intrinsics(camera).focal_length.x;
+    return camera->optics.fisheye ? camera->width / focal_length * 180 / PI
+                                  : 2 * atan2_degrees(0.5 * camera->width, focal_length);
 }
 
 bool camera_distorts(const CameraSpec *camera)
 {
     const Distortion *d = &camera->optics.distortion;
-    return d->k1 != 0 || d->k2 != 0 || d->k3 != 0 || d->p1 != 0 || d->p2 != 0;
+    return camera->optics.fisheye || d->k1 != 0 || d->k2 != 0 || d->k3 != 0 || d->p1 != 0 || d->p2 != 0 ||
+           distortion_is_rational(d);
 }
 
-// ---- On the plane one unit ahead of the eye
+// ---- Rays -----------------------------------------------------------------------------------------------------------
 
-// Where the lens takes a point, and the Jacobian there, which is symmetric.
-typedef struct Bent {
-    ImagePoint place;
-    double xx, xy, yy;
-} Bent;
-
-static Bent bend(const Distortion *d, ImagePoint p)
-{
-    double xx = p.x * p.x, xy = p.x * p.y, yy = p.y * p.y, r2 = xx + yy;
-    double radial = 1 + r2 * (d->k1 + r2 * (d->k2 + r2 * d->k3));
-    double slope = 2 * (d->k1 + r2 * (2 * d->k2 + r2 * 3 * d->k3));
-    return (Bent){
-        {p.x * radial + 2 * d->p1 * xy + d->p2 * (r2 + 2 * xx), p.y * radial + d->p1 * (r2 + 2 * yy) + 2 * d->p2 * xy},
-        radial + slope * xx + 2 * d->p1 * p.y + 6 * d->p2 * p.x,
-        slope * xy + 2 * d->p1 * p.x + 2 * d->p2 * p.y,
-        radial + slope * yy + 6 * d->p1 * p.y + 2 * d->p2 * p.x};
-}
-
-static double determinant(const Bent *bent)
-{
-    return bent->xx * bent->yy - bent->xy * bent->xy;
-}
-
-static bool is_folded(const Bent *bent)
-{
-    return !(bent->xx > 0 && determinant(bent) > 0);
-}
-
-// Whether the lens folds nowhere between the axis and `end`. Raises *most to the magnifications on the way.
-static bool is_clear_up_to(const Distortion *distortion, ImagePoint end, ImagePoint *most)
-{
-    for (int step = 1; step <= RAY_STEPS; step++) {
-        Bent bent = bend(distortion, (ImagePoint){end.x * step / RAY_STEPS, end.y * step / RAY_STEPS});
-        if (is_folded(&bent))
-            return false;
-        *most = (ImagePoint){max_double(most->x, bent.xx), max_double(most->y, bent.yy)};
-    }
-    return true;
-}
-
-static double gap(ImagePoint a, ImagePoint b)
-{
-    return fabs(a.x - b.x) + fabs(a.y - b.y);
-}
-
-// Newton's method from the axis, with steps that are halved until they gain and stay short of a fold.
-static bool unbend(const Lens *lens, ImagePoint on_sensor, ImagePoint *found)
+bool lens_unbend(const Lens *lens, ImagePoint on_sensor, ImagePoint *ideal)
 {
     const Intrinsics *k = &lens->intrinsics;
-    ImagePoint goal = {(on_sensor.x - k->principal_point.x) / k->focal_length.x,
-                       (on_sensor.y - k->principal_point.y) / k->focal_length.y};
-    double enough = 1e-5 / max_double(k->focal_length.x, k->focal_length.y), share = 1;
-    Bent here = {.xx = 1, .yy = 1};
-    *found = (ImagePoint){0, 0};
-    for (int tries = 0; tries < MAX_TRIES && gap(here.place, goal) > enough; tries++) {
-        double dx = goal.x - here.place.x, dy = goal.y - here.place.y, scale = share / determinant(&here);
-        ImagePoint next = {found->x + (here.yy * dx - here.xy * dy) * scale,
-                           found->y + (here.xx * dy - here.xy * dx) * scale};
-        Bent there = bend(&lens->distortion, next);
-        bool gains = !is_folded(&there) && gap(there.place, goal) < gap(here.place, goal);
-        share = gains ? 1 : share / 2;
-        if (gains) {
-            *found = next;
-            here = there;
-        }
+    return unbend(&lens->distortion, intrinsics_undo(k, on_sensor),
+                  1e-5 / max_double(k->focal_length.x, k->focal_length.y), ideal);
+}
+
+Vec3 lens_ray(const Lens *lens, ImagePoint on_sensor)
+{
+    const Intrinsics *k = &lens->intrinsics;
+    if (lens->is_fisheye) {
+        const Mat3 to_screen = intrinsics_matrix(k);
+        return mat3_apply(
+            &to_screen,
+            bearing_axes(fisheye_unbend(&lens->distortion, lens->widest, intrinsics_undo(k, on_sensor))).row[2]);
     }
-    return gap(here.place, goal) <= enough;
-}
-
-// ---- In pixels
-
-static ImagePoint to_pixels(const Intrinsics *k, ImagePoint p)
-{
-    return (ImagePoint){p.x * k->focal_length.x + k->principal_point.x, p.y * k->focal_length.y + k->principal_point.y};
-}
-
-static ImagePoint border_place(const Lens *lens, int index)
-{
-    int side = index / (BORDER_STEPS + 1);
-    double along = (double)(index % (BORDER_STEPS + 1)) / BORDER_STEPS - 0.5, across = side % 2 - 0.5;
-    return (ImagePoint){lens->width * (side < 2 ? along : across), lens->height * (side < 2 ? across : along)};
-}
-
-// The drawn image covers the field, and is nowhere coarser than the fine one.
-static bool cover_field(Lens *lens, ImagePoint *size, Report *report)
-{
-    ImagePoint low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY}, most = {1, 1};
-    for (int i = 0; i < 4 * (BORDER_STEPS + 1); i++) {
-        ImagePoint border = border_place(lens, i), ideal;
-        if (!unbend(lens, border, &ideal) || !is_clear_up_to(&lens->distortion, ideal, &most))
-            return FAIL(report, BOLO_ERROR_INPUT,
-                        "the distortion of " DISTORTION_KEYS " folds over before it reaches pixel (%d, %d); check "
-                        "them against the focal length and the size of the image",
-                        clamp_int((int)(border.x + 0.5 * lens->width), 0, lens->width - 1),
-                        clamp_int((int)(border.y + 0.5 * lens->height), 0, lens->height - 1));
-        ideal = to_pixels(&lens->intrinsics, ideal);
-        low = (ImagePoint){min_double(low.x, ideal.x), min_double(low.y, ideal.y)};
-        high = (ImagePoint){max_double(high.x, ideal.x), max_double(high.y, ideal.y)};
-    }
-    lens->drawn_centre = (ImagePoint){(low.x + high.x) / 2, (low.y + high.y) / 2};
-    lens->drawn_scale = (ImagePoint){most.x * lens->fineness, most.y * lens->fineness};
-    *size = (ImagePoint){ceil((high.x - low.x) * lens->drawn_scale.x) + 2 * MARGIN,
-                         ceil((high.y - low.y) * lens->drawn_scale.y) + 2 * MARGIN};
-    return true;
-}
-
-bool lens_plan(const CameraSpec *camera, Lens *lens, Report *report)
-{
-    int fineness = camera->optics.supersampling > 1 ? camera->optics.supersampling : 1;
-    *lens = (Lens){camera->width, camera->height, fineness, .distorts = camera_distorts(camera),
-                   .drawn_scale = {fineness, fineness}};
-    ImagePoint fine = {camera->width * fineness, camera->height * fineness}, size = fine;
+    ImagePoint place = on_sensor;
     if (lens->distorts) {
-        if (camera->lens == LENS_PROJECTION_MATRIX)
-            return FAIL(report, BOLO_ERROR_INPUT,
-                        DISTORTION_KEYS " need sensor.fx or camera.fov in place of camera.projection_matrix");
-        lens->intrinsics = camera_intrinsics(camera);
-        lens->distortion = camera->optics.distortion;
-        if (!cover_field(lens, &size, report))
-            return false;
+        lens_unbend(lens, on_sensor, &place); // past a fold, which is outside the image, this is as near as it gets
+        place = intrinsics_apply(k, place);
     }
-    double longest = max_double(max_double(size.x, size.y), max_double(fine.x, fine.y));
-    if (longest > LIMIT_IMAGE_SIDE)
-        return FAIL(report, BOLO_ERROR_LIMIT, "with %s, the image to draw is %.0f pixels long, past the limit of %d",
-                    lens->distorts ? DISTORTION_KEYS " and supersampling" : "sensor.supersampling", longest,
-                    LIMIT_IMAGE_SIDE);
-    lens->drawn_width = (int)size.x;
-    lens->drawn_height = (int)size.y;
-    return true;
+    return (Vec3){place.x, place.y, 1};
 }
 
-ImagePoint lens_undistort(const Lens *lens, ImagePoint on_sensor)
+// Undoes intrinsics_matrix.
+static Vec3 from_screen(const Intrinsics *k, Vec3 point)
 {
+    return (Vec3){(point.x - k->principal_point.x * point.z) / k->focal_length.x,
+                  (point.y - k->principal_point.y * point.z) / k->focal_length.y, point.z};
+}
+
+bool lens_image(const Lens *lens, Vec3 point, ImagePoint *on_sensor)
+{
+    const Intrinsics *k = &lens->intrinsics;
+    if (lens->is_fisheye) {
+        *on_sensor = intrinsics_apply(k, fisheye_bend(&lens->distortion, from_screen(k, point)));
+        return true;
+    }
+    if (!(point.z > 0))
+        return false;
+    *on_sensor = (ImagePoint){point.x / point.z, point.y / point.z};
     if (!lens->distorts)
-        return on_sensor;
-    ImagePoint ideal;
-    unbend(lens, on_sensor, &ideal); // past a fold, which is outside the image, this is as near as it gets
-    return to_pixels(&lens->intrinsics, ideal);
+        return true;
+    const Bent bent = bend(&lens->distortion, intrinsics_undo(k, *on_sensor));
+    *on_sensor = intrinsics_apply(k, bent.place);
+    return !is_folded(&bent);
 }
 
-bool lens_project(const Lens *lens, ImagePoint drawn, ImagePoint *on_sensor, ImagePoint *along_x, ImagePoint *along_y)
+// In the screen space of the pane's turned pinhole, one unit ahead.
+static Vec3 turned_point(const Pane *pane, ImagePoint drawn)
 {
-    ImagePoint scale = lens->drawn_scale, most = {1, 1};
-    *on_sensor = (ImagePoint){drawn.x / scale.x + lens->drawn_centre.x, drawn.y / scale.y + lens->drawn_centre.y};
+    return (Vec3){drawn.x / pane->scale.x + pane->centre.x, drawn.y / pane->scale.y + pane->centre.y, 1};
+}
+
+double pane_stretch(const Lens *lens, const Pane *pane, ImagePoint drawn)
+{
+    return lens->is_fisheye ? vec3_length(from_screen(&lens->intrinsics, turned_point(pane, drawn))) : 1;
+}
+
+Vec3 pane_ray(const Lens *lens, const Pane *pane, ImagePoint drawn)
+{
+    const Vec3 point = turned_point(pane, drawn);
+    return lens->is_fisheye ? vec3_scale(mat3_apply(&pane->turn_back, point), 1 / pane_stretch(lens, pane, drawn))
+                            : point;
+}
+
+static void project_fisheye(const Lens *lens, const Pane *pane, ImagePoint drawn, ImagePoint *on_sensor,
+                            ImagePoint *along_x, ImagePoint *along_y)
+{
+    const double STEP = 1.0 / 1024;
+    ImagePoint right, down;
+    lens_image(lens, pane_ray(lens, pane, drawn), on_sensor);
+    lens_image(lens, pane_ray(lens, pane, (ImagePoint){drawn.x + STEP, drawn.y}), &right);
+    lens_image(lens, pane_ray(lens, pane, (ImagePoint){drawn.x, drawn.y + STEP}), &down);
+    *along_x = (ImagePoint){(right.x - on_sensor->x) / STEP, (right.y - on_sensor->y) / STEP};
+    *along_y = (ImagePoint){(down.x - on_sensor->x) / STEP, (down.y - on_sensor->y) / STEP};
+}
+
+bool lens_project(const Lens *lens, const Pane *pane, ImagePoint drawn, ImagePoint *on_sensor, ImagePoint *along_x,
+                  ImagePoint *along_y)
+{
+    const Intrinsics *k = &lens->intrinsics;
+    if (lens->is_fisheye) {
+        project_fisheye(lens, pane, drawn, on_sensor, along_x, along_y);
+        return from_screen(k, pane_ray(lens, pane, drawn)).z > cos_degrees(lens->widest * 180 / PI);
+    }
+    const Vec3 point = turned_point(pane, drawn);
+    ImagePoint scale = pane->scale, most = {1, 1};
+    *on_sensor = (ImagePoint){point.x, point.y};
     *along_x = (ImagePoint){1 / scale.x, 0};
     *along_y = (ImagePoint){0, 1 / scale.y};
     if (!lens->distorts)
         return true;
-    const Intrinsics *k = &lens->intrinsics;
-    ImagePoint ideal = {(on_sensor->x - k->principal_point.x) / k->focal_length.x,
-                        (on_sensor->y - k->principal_point.y) / k->focal_length.y};
+    ImagePoint ideal = intrinsics_undo(k, *on_sensor);
     Bent bent = bend(&lens->distortion, ideal);
     double aspect = k->focal_length.y / k->focal_length.x;
-    *on_sensor = to_pixels(k, bent.place);
+    *on_sensor = intrinsics_apply(k, bent.place);
     *along_x = (ImagePoint){bent.xx / scale.x, bent.xy * aspect / scale.x};
     *along_y = (ImagePoint){bent.xy / aspect / scale.y, bent.yy / scale.y};
     return is_clear_up_to(&lens->distortion, ideal, &most);
+}
+
+// ---- Pixels ---------------------------------------------------------------------------------------------------------
+
+const Pane *lens_pane_at(const Lens *lens, int row)
+{
+    for (const Pane *pane = lens->panes; pane < lens->panes + lens->pane_count; pane++)
+        if (row < pane->top + pane->height)
+            return pane;
+    return NULL;
+}
+
+// NULL beyond a fisheye's rim.
+static const Pane *pane_serving(const Lens *lens, ImagePoint on_sensor)
+{
+    if (!lens->is_fisheye)
+        return lens->panes;
+    const ImagePoint point = intrinsics_undo(&lens->intrinsics, on_sensor);
+    if (sqrt(point.x * point.x + point.y * point.y) > fisheye_radius(&lens->distortion, lens->widest))
+        return NULL;
+    for (const Pane *pane = lens->panes; pane < lens->panes + lens->pane_count; pane++)
+        if (rect_holds(pane->part, (int)(on_sensor.x + 0.5 * lens->width), (int)(on_sensor.y + 0.5 * lens->height)))
+            return pane;
+    return NULL;
 }
 
 // The column and row of the drawn image, with centres on whole numbers, that a pixel of the fine image shows. They
 // leave room for a cubic filter.
 static void lens_source(const Lens *lens, int fine_x, int fine_y, float *column, float *row)
 {
-    ImagePoint ideal = lens_undistort(lens, (ImagePoint){(fine_x + 0.5) / lens->fineness - 0.5 * lens->width,
-                                                         (fine_y + 0.5) / lens->fineness - 0.5 * lens->height});
-    double x = (ideal.x - lens->drawn_centre.x) * lens->drawn_scale.x + 0.5 * (lens->drawn_width - 1);
-    double y = (ideal.y - lens->drawn_centre.y) * lens->drawn_scale.y + 0.5 * (lens->drawn_height - 1);
+    const ImagePoint on_sensor = {(fine_x + 0.5) / lens->fineness - 0.5 * lens->width,
+                                  (fine_y + 0.5) / lens->fineness - 0.5 * lens->height};
+    const Pane *pane = pane_serving(lens, on_sensor);
+    if (!pane) {
+        *column = 1;
+        *row = (float)(lens->drawn_height - BLIND_SIDE + 1);
+        return;
+    }
+    const Vec3 turned = mat3_apply(&pane->turn, lens_ray(lens, on_sensor));
+    double x = (turned.x / turned.z - pane->centre.x) * pane->scale.x + 0.5 * (lens->drawn_width - 1);
+    double y = (turned.y / turned.z - pane->centre.y) * pane->scale.y + 0.5 * (pane->height - 1);
     *column = (float)clamp_double(x, 1, lens->drawn_width - 2.01);
-    *row = (float)clamp_double(y, 1, lens->drawn_height - 2.01);
+    *row = (float)(pane->top + clamp_double(y, 1, pane->height - 2.01));
 }
 
 void lens_nearest(const Lens *lens, int *x, int *y)

@@ -69,10 +69,12 @@ typedef struct Shaders {
                  const unsigned wanted[BATCH], vfloat result[BATCH]);
 } Shaders;
 
-extern const Shaders per_isa(CLASSIC_SHADERS), per_isa(PHYSICAL_SHADERS);
+extern const Shaders per_isa(CLASSIC_SHADERS), per_isa(PHYSICAL_SHADERS), per_isa(ASPECT_SHADERS);
 
 SIMD_INLINE const Shaders *shaders_of(const Shading *shading)
 {
+    if (shading->aspect)
+        return &per_isa(ASPECT_SHADERS);
     return world_is_physical(shading->world) ? &per_isa(PHYSICAL_SHADERS) : &per_isa(CLASSIC_SHADERS);
 }
 

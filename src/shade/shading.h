@@ -8,6 +8,15 @@
 // The room that the physical shaders need for a batch.
 enum { BENCH_BYTES = 400 * BATCH_POINTS };
 
+// What can be asked of a point in place of its heat.
+typedef enum Aspect {
+    ASPECT_SURFACE_KIND, // a SurfaceKind; of the ground, the one that covers most
+    ASPECT_NORMAL_X,     // these three in the world, on the side that is seen; 0 for the sky
+    ASPECT_NORMAL_Y,
+    ASPECT_NORMAL_Z,
+    ASPECT_COUNT
+} Aspect;
+
 // All that a shader knows besides its points. Each thread has a copy of its own.
 typedef struct Shading {
     const World *world;
@@ -27,6 +36,7 @@ typedef struct Shading {
     unsigned char *bench;           // BENCH_BYTES, and as many again for what is mirrored
     bool is_mirrored;               // the points are seen in a reflection, and so are shaded more simply
     bool wants_surface_temperature; // shade without what lies between the surface and the eye
+    const Aspect *aspect;           // NULL to shade
     struct Notes *notes;            // these two are NULL but for inspect/
     Leeway *leeway;
 } Shading;

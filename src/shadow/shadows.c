@@ -180,7 +180,8 @@ static uint64_t aim_map(Shadows *shadows, int index, const SunStep *sun)
     return aim_grid(shadows, map->from, sun->from) | (map->share > 0 ? aim_grid(shadows, map->to, sun->to) : 0);
 }
 
-bool shadows_begin_frame(Shadows *shadows, const World *world, const Scenery *scenery, const View *view, Report *report)
+bool shadows_begin_frame(Shadows *shadows, const World *world, const Scenery *scenery, const View *view, int views,
+                         Report *report)
 {
     const Scene *scene = world->scene;
     const ShadowPlan *plan = &world->shadows;
@@ -210,7 +211,7 @@ bool shadows_begin_frame(Shadows *shadows, const World *world, const Scenery *sc
     for (int i = 0; i < plan->count; i++)
         stale_grids |= aim_map(shadows, i, &plan->suns[i]);
     if (shadows->used_pages > (stale_grids ? 0 : shadows->pages.count / 2))
-        drop_pages(shadows, shadows->pass, stale_grids);
+        drop_pages(shadows, shadows->pass >= (uint64_t)views ? shadows->pass + 1 - (uint64_t)views : 1, stale_grids);
     shadows->pass++;
     shadows->out_of_pages = false;
     atomic_store(&shadows->pages_drawn, 0);

@@ -108,8 +108,8 @@ void shadows_init(Shadows *shadows);
 void shadows_free(Shadows *shadows);
 
 // Starts a frame with the maps that the world plans, and drops the pages that no longer hold. The caller then gives
-// every instance to shadows_note_casters.
-bool shadows_begin_frame(Shadows *shadows, const World *world, const Scenery *scenery, const View *view,
+// every instance to shadows_note_casters. A camera whose `views` take turns keeps the pages of all.
+bool shadows_begin_frame(Shadows *shadows, const World *world, const Scenery *scenery, const View *view, int views,
                          Report *report);
 
 // Notes where the instances of one group are: `to_world` for each, and a bit in `casting` for those that count.

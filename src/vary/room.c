@@ -10,6 +10,8 @@
 // Along a side of a footprint, in the search for roads under it.
 enum { MOST_TILES = 64 };
 
+enum { FEWEST_BUCKETS = 256 };
+
 // Two things whose centres are farther apart than their influences together, along any axis, never collide.
 static Vec3 influence_of(const Footprint *footprint)
 {
@@ -59,7 +61,7 @@ static bool reserve_buckets(Room *room, Report *report)
 {
     if (room->buckets.count > 2 * room->taken.count)
         return true;
-    size_t count = room->buckets.count ? 2 * room->buckets.count : 256;
+    size_t count = room->buckets.count ? 2 * room->buckets.count : FEWEST_BUCKETS;
     if (!ARRAY_RESERVE(room->buckets, count, report))
         return false;
     room->buckets.count = count;
@@ -86,6 +88,31 @@ bool room_take(Room *room, const Footprint *footprint, Report *report)
     level->influence = vec3_max(level->influence, influence);
     level->count++;
     return true;
+}
+
+bool room_clear(Room *room, size_t count, Report *report)
+{
+    size_t buckets = FEWEST_BUCKETS;
+    while (buckets <= 2 * count)
+        buckets *= 2;
+    if (!ARRAY_RESERVE(room->taken, count, report) || !ARRAY_RESERVE(room->buckets, buckets, report))
+        return false;
+    room->taken.count = 0;
+    room->buckets.count = buckets;
+    memset(room->buckets.items, 0, buckets * sizeof *room->buckets.items);
+    memset(room->levels, 0, sizeof room->levels);
+    return true;
+}
+
+void room_vacate(Room *room, size_t index)
+{
+    room->taken.items[index].has_left = true;
+}
+
+void room_drop_gaps(Room *room)
+{
+    for (size_t i = 0; i < room->taken.count; i++)
+        room->taken.items[i].footprint.gap = 0;
 }
 
 void room_free(Room *room)
@@ -210,8 +237,8 @@ static bool suits_landscape(const Room *room, const Footprint *in_world, const N
 static bool is_in_the_way(const Occupant *occupant, const Footprint *footprint, const Needs *needs)
 {
     const Object *object = occupant->footprint.object;
-    return footprints_collide(footprint, &occupant->footprint) &&
-           !(object && object->name && name_map_find(needs->overlooked, object->name));
+    return !occupant->has_left && footprints_collide(footprint, &occupant->footprint) &&
+           !(object && needs->overlooked->count && object->name && name_map_find(needs->overlooked, object->name));
 }
 
 static bool meets_cell(const Room *room, uint64_t cell, const Footprint *footprint, const Needs *needs)

@@ -8,6 +8,7 @@ typedef struct Occupant {
     Footprint footprint;
     uint64_t cell; // a hash of its level and of where its centre is
     uint32_t next_in_bucket, next_in_level;
+    bool has_left;
 } Occupant;
 
 // A grid for the occupants of one size. Its cells are twice as wide as those of the level before.
@@ -33,6 +34,15 @@ bool room_survey(Room *room, const Scene *scene, Report *report);
 void room_free(Room *room);
 
 bool room_take(Room *room, const Footprint *footprint, Report *report);
+
+// Empties it. Taking room for up to `count` things cannot fail then.
+bool room_clear(Room *room, size_t count, Report *report);
+
+// Of the one that took room after so many others.
+void room_vacate(Room *room, size_t index);
+
+// From now on, what is there keeps nothing free around it.
+void room_drop_gaps(Room *room);
 
 // In the order of the `ground` key's words.
 typedef enum Ground { GROUND_LAND, GROUND_OFF_ROAD, GROUND_WATER, GROUND_ANY, GROUND_PAVED } Ground;

@@ -119,6 +119,13 @@ static inline double scatter_number(const Scatter *scatter, uint64_t stream, Sca
     return distribution_number(&scatter->values[key], &dice, otherwise);
 }
 
+// That of something in a lane, which has neither `speed` nor a pace: 30 to 45 km/h.
+static inline double scatter_lane_speed(uint64_t stream)
+{
+    Dice dice = scatter_dice(stream, SCATTER_SPEED);
+    return dice_roll(&dice, 8.3, 12.5);
+}
+
 // Whether the slot or the mount with this stream is among the share `fill` that is taken.
 static inline bool scatter_fills(uint64_t stream, double fill)
 {

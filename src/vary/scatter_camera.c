@@ -3,10 +3,13 @@
 
 #include "render/viewpoint.h"
 #include "scene/placement.h"
+#include "vary/traffic.h"
 
 // Without `height`; and the half size of the box that the camera takes up.
 #define USUAL_HEIGHT 1.5
 #define CAMERA_RADIUS 0.25
+
+#define WALKING_SPEED 1.4 // m/s
 
 // Half the size of the car under a camera in a lane, on the level.
 static const Vec3 HALF_CAR = {2.5, 0.6, 0};
@@ -17,6 +20,7 @@ typedef struct Vantage {
     Vec3 eye;
     double yaw, pitch;                   // as in `rotation`
     double distance, azimuth, elevation; // from its target
+    double heading;                      // the yaw that it travels in
 } Vantage;
 
 static bool is_in_lane(const Scatter *scatter)
@@ -90,6 +94,7 @@ static void draw_around(const Scatter *scatter, uint64_t stream, const Footprint
     vantage->eye = vec3_add(target->centre, vec3_scale(outward, vantage->distance));
     vantage->yaw = atan2_degrees(target->ahead.y, target->ahead.x) + vantage->azimuth + 180;
     vantage->pitch = vantage->elevation;
+    vantage->heading = vantage->yaw;
 }
 
 static bool draw_on_site(const Site *site, uint64_t stream, const Landscape *landscape, const Footprint *target,
@@ -98,7 +103,7 @@ static bool draw_on_site(const Site *site, uint64_t stream, const Landscape *lan
     Spot spot;
     if (!site_draw(site, stream, &spot))
         return false;
-    *vantage = (Vantage){.eye = spot.position, .yaw = spot.heading};
+    *vantage = (Vantage){.eye = spot.position, .yaw = spot.heading, .heading = spot.heading};
     vantage->eye.z = landscape_height(landscape, vantage->eye.x, vantage->eye.y) +
                      scatter_number(site->scatter, stream, SCATTER_HEIGHT, USUAL_HEIGHT);
     if (target) {
@@ -140,6 +145,12 @@ static bool find_vantage(const Site *site, uint64_t stream, const Room *room, co
     return false;
 }
 
+// With its car.
+static bool leans(const Scatter *scatter)
+{
+    return is_in_lane(scatter) && !scatter->lines[SCATTER_TARGET];
+}
+
 static void set_camera(const Scatter *scatter, uint64_t stream, const Vantage *vantage, Scene *scene)
 {
     Vec3 angles = {scatter_number(scatter, stream, SCATTER_ROLL, 0),
@@ -153,10 +164,30 @@ static void set_camera(const Scatter *scatter, uint64_t stream, const Vantage *v
     camera->on_ground = GROUND_IGNORE;
     camera->position = vantage->eye;
     camera->rotation = mat3_from_euler(angles);
-    if (is_in_lane(scatter) && !scatter->lines[SCATTER_TARGET]) { // it leans with its car
+    if (leans(scatter)) {
         Mat3 lean = ground_lean(scene->landscape, vantage->eye, HALF_CAR.x / 2);
         camera->rotation = mat3_mul(&lean, &camera->rotation);
     }
+}
+
+// It is about to take its room.
+static bool send_off(const Scatter *scatter, uint64_t stream, const Vantage *vantage, Staging *staging, json_t *record,
+                     Report *report)
+{
+    const bool is_by_road = scatter->lines[SCATTER_ROAD] && !scatter_orbits(scatter);
+    const double usual = is_in_lane(scatter)                               ? scatter_lane_speed(stream)
+                         : is_by_road && scatter->along == ALONG_PAVEMENTS ? WALKING_SPEED
+                                                                           : 0;
+    Departure departure = {vantage->eye,
+                           .footprint = camera_footprint(scatter, staging->scene->landscape, vantage->eye,
+                                                         direction_of(vantage->heading, 0)),
+                           .occupant = staging->room.taken.count,
+                           .speed = scatter_number(scatter, stream, SCATTER_SPEED, usual),
+                           .is_by_road = is_by_road,
+                           .ground = scatter_orbits(scatter) ? GROUND_ANY : scatter->ground,
+                           .lean_reach = leans(scatter) ? HALF_CAR.x / 2 : 0};
+    return departure.speed == 0 || (traffic_add(staging->scene, &departure, report) &&
+                                    note_value(record, "speed", json_real(departure.speed), report));
 }
 
 static bool note_target(const Scatter *scatter, const Instance *target, const Vantage *vantage, json_t *record,
@@ -182,7 +213,8 @@ bool scatter_camera(const Scatter *scatter, uint64_t stream, const Instance *tar
     if (placed)
         set_camera(scatter, stream, &vantage, staging->scene);
     return ok && note_value(record, "placed", json_boolean(placed), report) &&
-           (!placed || note_target(scatter, target, &vantage, record, report));
+           (!placed || (note_target(scatter, target, &vantage, record, report) &&
+                        send_off(scatter, stream, &vantage, staging, record, report)));
 }
 
 bool staging_fix_camera(Staging *staging, const Scatter *camera, Report *report)

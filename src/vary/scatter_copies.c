@@ -1,6 +1,7 @@
 // Puts the copies of one [scatter] or [row] section in a scene.
 #include "scene/placement.h"
 #include "vary/slots.h"
+#include "vary/traffic.h"
 #include <string.h>
 
 // The share of their spacing by which neighbours in a line may overlap, as pieces set end to end do in a bend.
@@ -20,6 +21,7 @@ typedef struct Copy {
     Footprint footprint;
     bool has_own_object; // a variant that was added for it
     bool takes_room;
+    bolo_id mount; // or 0
 } Copy;
 
 // One scatter at work.
@@ -73,6 +75,7 @@ static bool draw_instance(const Placing *placing, Copy *copy, Report *report)
     }
     instance.carriage = CARRIAGE_NONE;
     instance.is_original = false;
+    instance.journey = 0;
     instance.visible |= !(instance.object->drawn & OBJECT_VISIBLE);
     instance.section = scatter->number;
     copy->instance = instance_at(scene, &instance, 0);
@@ -100,7 +103,7 @@ static bool begin_copy(const Placing *placing, uint64_t stream, Copy *copy, Repo
     instance->scale = (float)scatter_number(scatter, stream, SCATTER_SCALE, 1);
     copy->height = scatter_number(scatter, stream, SCATTER_HEIGHT,
                                   height_of(instance, placing->staging->scene->landscape) * instance->scale);
-    instance->is_in_lane = site_needs(scatter).is_in_lane;
+    instance->is_under_way = site_needs(scatter).is_in_lane;
     if (scatter->lines[SCATTER_ANIMATION_PHASE] || instance->object->merged.animation) {
         Dice dice = scatter_dice(stream, SCATTER_ANIMATION_PHASE);
         instance->animation_phase =
@@ -156,6 +159,9 @@ static bool note_copy(const Placing *placing, const Copy *copy, Report *report)
         return FAIL(report, BOLO_ERROR_MEMORY, "out of memory for the record of a copy");
     bool ok = !drawn->object->merged.animation ||
               note_value(record, "animation_phase", json_real(drawn->animation_phase), report);
+    ok =
+        ok && (!scatter->lines[SCATTER_SPEED] ||
+               note_value(record, "speed", json_real(scatter_number(scatter, copy->stream, SCATTER_SPEED, 0)), report));
     for (int source = 0; ok && source < BOLO_HEAT_SOURCES; source++) {
         if (!scatter->lines[SCATTER_HEAT_0 + source])
             continue;
@@ -165,10 +171,35 @@ static bool note_copy(const Placing *placing, const Copy *copy, Report *report)
     return ok && copy_keys_note(&scatter->copy_keys, copy->stream, record, report);
 }
 
+// If it may. It is about to take its room.
+static bool send_off(const Placing *placing, Copy *copy, Report *report)
+{
+    const Scatter *scatter = placing->scatter;
+    Instance *instance = &copy->instance;
+    const ObjectSpec *spec = &instance->object->merged;
+    const double speed = scatter_number(scatter, copy->stream, SCATTER_SPEED, spec->stood > 0 ? 0 : NAN);
+    const bool is_in_lane = site_needs(scatter).is_in_lane,
+               may_go = isnan(speed) ? is_in_lane || spec->animation : speed > 0;
+    if (scatter->section->is_row || !(copy->mount || may_go))
+        return true;
+    instance->is_under_way |= !copy->mount;
+    const Departure departure = {instance->position,
+                                 instance->id,
+                                 copy->mount,
+                                 copy->footprint,
+                                 copy->takes_room ? placing->staging->room.taken.count : NO_INDEX,
+                                 speed,
+                                 is_in_lane && !spec->animation ? scatter_lane_speed(copy->stream) : 0,
+                                 scatter->lines[SCATTER_ROAD] != NULL,
+                                 .ground = scatter->ground};
+    instance->journey = traffic_add(placing->staging->scene, &departure, report);
+    return instance->journey;
+}
+
 static bool add_copy(Placing *placing, Copy *copy, Report *report)
 {
     copy->instance.id = placing->next_id++;
-    if ((placing->records && !note_copy(placing, copy, report)) ||
+    if ((placing->records && !note_copy(placing, copy, report)) || !send_off(placing, copy, report) ||
         (copy->takes_room && !room_take(&placing->staging->room, &copy->footprint, report)))
         return false;
     Instance *instance = scene_add_copy(placing->staging->scene, copy->instance.object, copy->instance.id, report);
@@ -302,6 +333,7 @@ static bool seat_rider(Placing *placing, uint64_t stream, const Instance *mount,
         rider->animation_phase = mount->animation_phase;
     instance_seat(rider, mount, placing->staging->scene->landscape);
     rider->on_path = 0;
+    copy.mount = mount->id;
     copy.yaw = atan2_degrees(rider->rotation[1][0], rider->rotation[0][0]);
     copy.footprint = footprint_of_instance(rider, placing->staging->scene->landscape, 0);
     if (site_shows(&placing->site, &copy.footprint))

@@ -45,6 +45,7 @@ static const KeyRow ROWS[SCATTER_KEYS] = {
     [SCATTER_SHIFT]           = {.domain = NUMBER(-1e4, 1e4)},
     [SCATTER_GROUP]           = {.domain = {UNIT_WHOLE, {1, 1000}, .count = 1}},
     [SCATTER_PLANT]           = {.domain = NAMES},
+    [SCATTER_SPEED]           = {.domain = NUMBER(0, LIMIT_TRAVEL_SPEED)},
 };
 // clang-format on
 

@@ -4,6 +4,7 @@
 #include "io/keys/named_cameras.h"
 #include "io/text/text.h"
 #include "vary/furnish.h"
+#include "vary/traffic.h"
 
 #include <string.h>
 
@@ -121,8 +122,11 @@ static bool place_all(const Variation *variation, uint64_t stream, Scene *scene,
         first_id += (bolo_id)scatter_reserved_ids(scatter);
         first_id = first_id > scene->last_id ? first_id : scene->last_id + 1;
     }
+    ok = ok && scene_prepare(scene, report);
+    if (ok)
+        traffic_close(scene, &staging.room);
     room_free(&staging.room);
-    return ok && scene_prepare(scene, report);
+    return ok;
 }
 
 // Rows are placed before the keys of objects are drawn, which so reach their copies as they always do.

@@ -148,15 +148,19 @@ bool vary_set(const VariedKey *key, const Drawn *drawn, Scene *scene, const KeyC
     return ok || FAIL_AT(report, "%s", key->line->place);
 }
 
-// A preset gives way to the keys beside it, and a date or a time of day changes a part of the time.
-typedef enum Turn { TURN_PRESET, TURN_SETTINGS, TURN_TIME_PARTS, TURN_LAND, TURN_OTHERS } Turn;
+// A preset and a lens give way to the keys beside them, and a date or a time of day changes a part of the time.
+typedef enum Turn { TURN_PRESET, TURN_LENS, TURN_SETTINGS, TURN_TIME_PARTS, TURN_LAND, TURN_OTHERS } Turn;
 
 static Turn turn_of(const VariedKey *key)
 {
     const TargetKind target = key->use.section->target;
+    const ValueType type = key->use.key->type;
     if (target != TARGET_SETTINGS)
         return target == TARGET_TERRAIN || target == TARGET_ROAD ? TURN_LAND : TURN_OTHERS;
-    return key->kind != VARIED_KEY ? TURN_TIME_PARTS : key->use.key->type == VALUE_PRESET ? TURN_PRESET : TURN_SETTINGS;
+    return key->kind != VARIED_KEY      ? TURN_TIME_PARTS
+           : type == VALUE_PRESET       ? TURN_PRESET
+           : key_chooses_lens(key->use) ? TURN_LENS
+                                        : TURN_SETTINGS;
 }
 
 typedef struct Drawing {
@@ -188,8 +192,10 @@ static bool draw_turn(const Drawing *drawing, Turn turn, uint64_t stream, Report
 static bool draw_settings(const Drawing *drawing, uint64_t stream, Report *report)
 {
     Settings *settings = &drawing->scene->settings, before = settings_copy(settings);
-    bool ok = draw_turn(drawing, TURN_PRESET, stream, report) && draw_turn(drawing, TURN_SETTINGS, stream, report) &&
-              draw_turn(drawing, TURN_TIME_PARTS, stream, report) && check_cameras(settings, report);
+    bool ok = true;
+    for (Turn turn = 0; ok && turn <= TURN_TIME_PARTS; turn++)
+        ok = draw_turn(drawing, turn, stream, report);
+    ok = ok && check_cameras(settings, report);
     if (!ok)
         settings_assign(settings, &before);
     settings_free(&before);

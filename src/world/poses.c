@@ -4,6 +4,7 @@
 #include "base/invariants.h"
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "scene/placement.h"
 
 #include <string.h>
 
@@ -169,7 +170,7 @@ static bool hand_out(Poses *poses, const Scene *scene, double time, bool may_add
         const Instance *instance = &scene->instances.items[i];
         if (poses->models.items[i] || !is_animated(instance))
             continue;
-        PoseKey key = key_at(instance, time);
+        PoseKey key = key_at(instance, instance_clock(scene, instance, time));
         uint32_t *number = find_slot(poses, &key);
         if (!*number && may_add) {
             if (!find_unused(poses, &next, report) || !renew_pose(poses, poses->all.items[next], &key, report))

@@ -22,16 +22,32 @@ static bool move_copies(World *world, const Object *object, Report *report)
     return true;
 }
 
+static bool move_travellers(World *world, Report *report)
+{
+    const Scene *scene = world->scene;
+    if (!ARRAY_RESERVE(world->places, scene->instances.count, report) ||
+        !ARRAY_RESERVE(world->moved, world->moved.count + scene->journeys->list.count, report))
+        return false;
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const Instance *instance = &scene->instances.items[i];
+        if (instance->journey && !instance_is_driven(instance)) {
+            world->places.items[i] = (uint32_t)world->moved.count;
+            world->moved.items[world->moved.count++] = instance_at(scene, instance, world->time);
+        }
+    }
+    return true;
+}
+
 static bool move_objects(World *world, Report *report)
 {
     const Scene *scene = world->scene;
     world->moved.count = 0;
-    bool ok = scene_check_paths(scene, report);
+    bool ok = scene_check_mounts(scene, report);
     for (size_t i = 0; ok && scene->may_have_paths && i < scene->objects.count; i++) {
         const Object *object = scene->objects.items[i];
         ok = !(object->merged.path || object->merged.mounted_on) || move_copies(world, object, report);
     }
-    return ok;
+    return ok && (!scene->journeys || !(world->time > 0) || move_travellers(world, report));
 }
 
 static bool balance_heat(World *world, double seconds, Report *report)
@@ -110,14 +126,19 @@ void world_heat(const World *world, const Instance *instance, HeatSource heat[BO
             heat[source] = (HeatSource){HEAT_TEMPERATURE, (float)warmth.of[source]};
 }
 
-bool world_step(World *world, const Scene *scene, double time, Crew crew, Report *report)
+bool world_pose(World *world, const Scene *scene, double time, int threads, Report *report)
 {
     world->scene = scene;
     world->time = time;
+    return move_objects(world, report) && poses_update(&world->poses, scene, time, threads, report);
+}
+
+bool world_step(World *world, const Scene *scene, double time, Crew crew, Report *report)
+{
     figures_age(&world->figures);
     double seconds = environment_seconds(&scene->settings.environment, time);
-    if (!move_objects(world, report) || !weather_check_time(&scene->settings.environment, seconds, report) ||
-        !poses_update(&world->poses, scene, time, crew.threads, report))
+    if (!world_pose(world, scene, time, crew.threads, report) ||
+        !weather_check_time(&scene->settings.environment, seconds, report))
         return false;
     world->trees = !scene->landscape                                  ? NULL
                    : is_winter(&scene->settings.environment, seconds) ? &scene->landscape->winter_trees
@@ -155,6 +176,6 @@ bool world_scenery(const World *world, Meadow *meadow, Vec3 eye, int threads, Sc
     *scenery = (Scenery){landscape->terrain,
                          {world->trees, {plant_materials(scene, FLORA_TREES), scene->plants->solid.items}},
                          {&meadow->tufts, {plant_materials(scene, FLORA_GRASS)}},
-                         meadow->window};
+                         .tuft_window = meadow->window};
     return true;
 }

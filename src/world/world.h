@@ -13,7 +13,7 @@
 typedef struct World {
     const Scene *scene;
     double time;            // seconds after the scene's
-    ARRAY(Instance) moved;  // the instances that are on a path, as they are now
+    ARRAY(Instance) moved;  // the instances that are on a path or may travel, as they are now
     ARRAY(uint32_t) places; // for each such instance of the scene, its place in `moved`
     Poses poses;
     const Plants *trees; // in this season; NULL without terrain
@@ -30,6 +30,9 @@ typedef struct World {
 
 // The scene is prepared. The world holds until the scene changes, and after a failure it can only be stepped or freed.
 bool world_step(World *world, const Scene *scene, double time, Crew crew, Report *report);
+
+// The part of that which moves and poses the objects. It leaves a world that can be measured, but not drawn.
+bool world_pose(World *world, const Scene *scene, double time, int threads, Report *report);
 void world_free(World *world);
 
 // The land before an eye, whose grass `meadow` keeps.
@@ -39,7 +42,9 @@ bool world_scenery(const World *world, Meadow *meadow, Vec3 eye, int threads, Sc
 static inline const Instance *world_instance(const World *world, size_t index)
 {
     const Instance *instance = &world->scene->instances.items[index];
-    return instance_is_driven(instance) ? &world->moved.items[world->places.items[index]] : instance;
+    return instance_is_driven(instance) || (instance->journey && world->time > 0)
+               ? &world->moved.items[world->places.items[index]]
+               : instance;
 }
 
 // Its object's model, in its pose.
@@ -79,7 +84,8 @@ static inline double world_stood(const World *world, const Instance *instance)
     const double given = instance->object->merged.stood;
     const Anatomy *anatomy = instance->object->anatomy;
     if (isnan(given))
-        return instance->on_path & PATH_POSITION || instance->is_in_lane || (anatomy && PHYSIQUES[anatomy->kind]->moves)
+        return instance->on_path & PATH_POSITION || instance->is_under_way ||
+                       (anatomy && PHYSIQUES[anatomy->kind]->moves)
                    ? 0
                    : INFINITY;
     return given > 0 ? max_double(given + environment_seconds(world->climate.environment, world->time), 0) : 0;

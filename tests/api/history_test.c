@@ -65,6 +65,8 @@ static const char *random_word(const Key *key)
         return PICK("none", "vehicle", "person", "animal", "building");
     case VALUE_TEMPLATE:
         return PICK("none", "glass", "rubber");
+    case VALUE_CALIBRATION:
+        return "lens.yaml";
     case VALUE_PRESET:
         return PICK("none", "lepton3");
     case VALUE_IMAGE:
@@ -217,6 +219,7 @@ static Change next_outdoor_change(int step, size_t *turn)
 static void write_scene(const char *more)
 {
     scratch_text("rows.csv", "x,y,z\n0,0,0\n1,1,1\n-1,0,1\n");
+    scratch_text("lens.yaml", "resolution: [40, 30]\nintrinsics: [20, 21, 19, 15]\ndistortion_model: equi\nD: [0.1]\n");
     scratch_text("way.csv", "time,x,y,internal_temperature.1\n-1,-2,-4,20\n1,1,1,90\n");
     scratch_text("day.csv", "time,air_temperature,global_horizontal\n2024-06-21T00:00Z,11,0\n2024-06-21T06:00Z,12,140\n"
                             "2024-06-21T12:00Z,25,700\n2024-06-21T18:00Z,19,90\n");

@@ -141,8 +141,6 @@ START_TEST(names_and_clocks_are_checked)
     bolo_renderer *renderer = renderer_from(ABOVE "look_at = cart\n" CART);
     ck_assert(bolo_load_scene(renderer, scratch_text("a.ini", CAMERA "look_at = crat\n" CART), NULL, 0));
     ASSERT_CONTAINS(bolo_error_message(renderer), "a.ini:4: look_at: there is no object named 'crat'");
-    ck_assert(bolo_load_scene(renderer, scratch_text("a.ini", CART "path = dated.csv\n"), NULL, 0));
-    ASSERT_CONTAINS(bolo_error_message(renderer), "needs environment.time");
     ck_assert(bolo_set(renderer, "camera.mounted_on", "carts"));
     ASSERT_CONTAINS(bolo_error_message(renderer), "did you mean 'cart'?");
 
@@ -187,8 +185,27 @@ START_TEST(what_is_on_a_path_has_no_shade_of_earlier_hours)
 }
 END_TEST
 
+// OpenCV's axes, turned by this quaternion, look north with the picture's down at the ground.
+START_TEST(a_recorded_trajectory_starts_at_its_first_row)
+{
+    scratch_text("tum.txt",
+                 "1305031098.5 0 0 2 -0.70710678 0 0 0.70710678\n1305031100.5 4 0 2 -0.70710678 0 0 0.70710678\n");
+    bolo_renderer *renderer = renderer_from(CAMERA "path = tum.txt\npath_axes = optical\n");
+    for (int i = 0; i < 2; i++) {
+        bolo_camera camera;
+        ASSERT_CALL(renderer, bolo_get_camera(renderer, NULL, 0.5, &camera));
+        ck_assert_double_eq_tol(camera.pose.position[0], 1, 1e-9);
+        ck_assert_double_eq_tol(camera.pose.quaternion[2], sqrt(0.5), 1e-7);
+        ck_assert_double_eq_tol(camera.optical_quaternion[0], -sqrt(0.5), 1e-7);
+        set_key(renderer, "environment.time", "2024-06-24T12:00Z");
+        set_key(renderer, "environment.path_start", "first_row");
+    }
+    bolo_destroy(renderer);
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_recorded_trajectory_starts_at_its_first_row);
     tcase_add_loop_test(tests, a_frame_equals_the_still_scene_whatever_came_before, 0, COUNT_OF(PAIRS));
     tcase_add_test(tests, later_keys_and_calls_take_their_part_from_the_path);
     tcase_add_test(tests, a_path_in_an_override_replaces_the_files_aim);

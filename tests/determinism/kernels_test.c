@@ -36,8 +36,9 @@ static float *random_temperatures(size_t count)
 // Leaves a new camera as the scalar kernels do, for the others to go on from.
 static Frame *scalar_frame(bolo_renderer *renderer)
 {
-    camera_destroy(renderer->camera);
-    renderer->camera = camera_create(&renderer->report);
+    Station *station = renderer_station(renderer, "", &renderer->report);
+    camera_destroy(station->camera);
+    renderer->camera = station->camera = camera_create(&renderer->report);
     renderer->options.tile_size = TEST_TILE_SIZE;
     ASSERT_CALL(renderer, bolo_set_threads(renderer, 1));
     ck_assert(use_isa(renderer, ISA_SCALAR));

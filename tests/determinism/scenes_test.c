@@ -12,7 +12,8 @@
 
 #define SCENES "tests/determinism/scenes/"
 #define HASHES "tests/determinism/hashes.txt"
-#define HEADING "%-16s %-16s %-16s %-16s %-16s %s\n", "scene", "temperature", "image", "depth", "ids", "histogram"
+#define HEADING \
+    "%-16s %-16s %-16s %-16s %-16s %-16s %s\n", "scene", "temperature", "image", "depth", "ids", "histogram", "truth"
 
 enum { LINE_SIZE = 200 };
 
@@ -53,7 +54,8 @@ static void describe_scene(const char *path, int threads, Isa isa, char line[LIN
     ASSERT_CALL(renderer, bolo_set_threads(renderer, threads));
     ASSERT_CALL(renderer, bolo_set_isa(renderer, ISA_NAMES[isa]));
     ASSERT_CALL(renderer, bolo_load_scene(renderer, path, NULL, 0));
-    bolo_frame_def def = {.number = 7, .time = 90.5, .depth = true, .ids = true};
+    bolo_frame_def def = {
+        .number = 7, .time = 90.5, .depth = true, .ids = true, .classes = true, .normals = true, .flow = 0.1};
     const bolo_frame *frame = NULL;
     const bolo_histogram *histogram = NULL;
     ASSERT_CALL(renderer, bolo_render(renderer, &def, &frame));
@@ -67,6 +69,9 @@ static void describe_scene(const char *path, int threads, Isa isa, char line[LIN
         hash_bytes(0, frame->depth, pixels * sizeof *frame->depth),
         hash_bytes(0, frame->ids, pixels * sizeof *frame->ids),
         hash_bytes(0, histogram->counts, histogram->bin_count * sizeof *histogram->counts),
+        hash_bytes(hash_bytes(hash_bytes(0, frame->classes, pixels * sizeof *frame->classes), frame->normals,
+                              3 * pixels * sizeof *frame->normals),
+                   frame->flow, 2 * pixels * sizeof *frame->flow),
     };
     bolo_destroy(renderer);
 

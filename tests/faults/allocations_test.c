@@ -28,6 +28,7 @@ struct Case {
     Call *call;
     const char *subject, *value;
     const char *changed; // a key that is set to 2 before the call
+    bool is_drawn;       // after it is loaded
 };
 
 static uint64_t hash_text(uint64_t hash, const char *text)
@@ -132,6 +133,34 @@ static bolo_status probe(bolo_renderer *renderer, const Case *self, uint64_t *re
     return status;
 }
 
+static bolo_status render_truth(bolo_renderer *renderer, const Case *self, uint64_t *result)
+{
+    (void)self;
+    const bolo_frame *frame;
+    const bolo_frame_def def = {.time = 0.3, .classes = true, .normals = true, .labels = true, .flow = 0.1};
+    const bolo_status status = bolo_render(renderer, &def, &frame);
+    if (!status)
+        *result = hash_bytes(frame->labels->count + frame->class_count, frame->flow,
+                             sizeof(float[2]) * (size_t)frame->width * (size_t)frame->height);
+    return status;
+}
+
+static bolo_status get_labels(bolo_renderer *renderer, const Case *self, uint64_t *result)
+{
+    (void)self;
+    const bolo_labels *labels;
+    const bolo_status status = bolo_get_labels(renderer, NULL, &labels);
+    for (size_t i = 0; !status && i < labels->count; i++)
+        *result = hash_text(*result, labels->items[i].mask);
+    return status;
+}
+
+static bolo_status draw(bolo_renderer *renderer, const Case *self, uint64_t *result)
+{
+    (void)self, (void)result;
+    return bolo_draw(renderer, 3, 1);
+}
+
 static bolo_status compare(bolo_renderer *renderer, const Case *self, uint64_t *result)
 {
     (void)self;
@@ -210,6 +239,10 @@ static const Case CASES[] = {
     {LENS, 1, .call = add_objects, "tent.obj"},
     {FILES "strip.ini", 0, .call = get_height, .changed = "terrain.relief"},
     {SURVEY, 1, .call = render, .changed = "terrain.seed"},
+    {FILES "traffic.ini", 0, .call = draw},
+    {FILES "traffic.ini", 0, .call = render_truth, .is_drawn = true},
+    {FILES "traffic.ini", 1, .call = get_labels, .is_drawn = true},
+    {LENS, 1, .call = set, "sensor.calibration", "fisheye.yaml"},
     {CAMP, 0, .call = probe},
     {SURVEY, 0, .call = probe},
     {CAMP, 1, .call = compare},
@@ -237,6 +270,8 @@ static bolo_renderer *set_up(const Case *self)
         ASSERT_CALL(renderer, bolo_load_scene(renderer, self->scene, NULL, 0));
     else
         ASSERT_CALL(renderer, bolo_set(renderer, "camera.width", "4"));
+    if (self->is_drawn)
+        ASSERT_CALL(renderer, bolo_draw(renderer, 0, 0));
     for (int i = 0; i < self->frames; i++)
         ASSERT_CALL(renderer, render_at(renderer, 0.05 * i, true, &unused));
     if (self->changed)

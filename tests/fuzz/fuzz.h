@@ -19,6 +19,7 @@ void fuzz_mtl(Input input);
 void fuzz_values(Input input);
 void fuzz_scene(Input input);
 void fuzz_weather(Input input);
+void fuzz_calibration(Input input);
 void fuzz_paths(Input input);
 void fuzz_dds(Input input);
 void fuzz_npy(Input input);

@@ -32,6 +32,7 @@ static const Target TARGETS[] = {
     {"scene", fuzz_scene, {mutate_number, add_scene_lines}},
     {"weather", fuzz_weather, {mutate_number}},
     {"paths", fuzz_paths, {mutate_number}},
+    {"calibration", fuzz_calibration, {mutate_number}},
     {"dds", fuzz_dds, {NULL}},
     {"npy", fuzz_npy, {mutate_number}},
     {"obj", fuzz_obj, {mutate_number}},

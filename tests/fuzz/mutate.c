@@ -40,6 +40,7 @@ static const char *const SHAPES[] = {
     [VALUE_PATH] = "drive.csv|flight.csv",
     [VALUE_TARGET] = "# # #|ball",
     [VALUE_HEIGHT_MAP] = "heights.png|heights.tif|grey.png",
+    [VALUE_CALIBRATION] = "lens.yaml",
     [VALUE_WEATHER] = "weather.csv",
     [VALUE_POINTS] = "# #, # #|0 0, # 1, 5 #",
     [VALUE_FOREST] = "#|grey.png",

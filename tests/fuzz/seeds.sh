@@ -97,6 +97,13 @@ seed_paths() {
     seed 'time [s];x (m);y;qx;qy;qz;qw;heat_flow.1\r\n0;0,5;1;0;0;0;1;5\r\n99;2;"3";0;1;0;0;9\r\n' \
         'time\tx\ty\tz\n0\t0\t0\t0\n1\t0\t0\t1\n2\t1\t0\t1\n80\t1\t1\t1\n'
     keep < <(iconv -t UTF-16 $files/flight.csv)
+    seed '#timestamp,p_RS_R_x,y,z,q_RS_w,q_RS_x,y,z,v\n1403636580250000000,1,2,3,1,0,0,0,2\n1403636580750000000,2,2,3,0,0,0,1,2\n'
+}
+
+seed_calibration() {
+    cp $files/lens.yaml "$folder"
+    seed '%YAML:1.0\nimage_width: 16\nimage_height: 12\ncamera_matrix: &k\n  data: [14, 0, 8, 0, 14, 6, 0, 0, 1]\nP: *k
+distortion_model: rational_polynomial\nD: [0.5, -0.1, 0.001, 0.002, 0.03, 0.8, 0.02, 0.01]\n'
 }
 
 # The arguments are the eight words of its pixel format, and any extension.

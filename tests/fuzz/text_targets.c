@@ -150,3 +150,11 @@ void fuzz_paths(Input input)
         trial_stage(trial_renderer(), "shapes.ini", "object box.instances=input.csv");
     shared_release(placements);
 }
+
+void fuzz_calibration(Input input)
+{
+    bolo_renderer *renderer = trial_renderer();
+    sandbox_write("input.yaml", input);
+    if (trial_load(renderer, "shapes.ini", "sensor.calibration=input.yaml"))
+        render_small(renderer, 0);
+}

@@ -17,6 +17,7 @@ NOT_BOUND = {"bolo_set_numbers", "bolo_set_thermal_params", "bolo_set_ir_params"
              "bolo_enable_thermal_scientific_mode", "bolo_find_object", "bolo_compare"}
 STRUCTS = {name: item for name, item in vars(_library).items() if hasattr(item, "_fields_")}
 C_NAMES = {None: "void", ctypes.c_bool: "bool", ctypes.c_int: "int", ctypes.c_uint8: "uint8_t",
+           ctypes.c_uint16: "uint16_t",
            ctypes.c_uint32: "uint32_t", ctypes.c_uint64: "uint64_t", ctypes.c_float: "float", ctypes.c_double: "double",
            ctypes.c_char_p: "char *", ctypes.c_void_p: "void *",
            _library.bolo_warning_handler: "bolo_warning_handler *"}

@@ -110,7 +110,7 @@ START_TEST(two_cameras_give_what_each_gives_alone)
         ck_assert(hash_scene(shared->scene) == authored && hash_bytes(0, &world, sizeof world) == instant);
     }
     // That proves little unless the two had different things to keep, and kept them.
-    ck_assert(world.moved.count > 0 && world.poses.all.count > 0 && takes[1].camera->targets.chosen.count > 0);
+    ck_assert(world.moved.count > 0 && world.poses.all.count > 0 && takes[1].camera->targets[0].chosen.count > 0);
     ck_assert(takes[0].camera->frame.meadow.window != takes[1].camera->frame.meadow.window);
     for (int i = 0; i < CAMERAS; i++) {
         ck_assert(takes[i].camera->frame.meadow.tufts.plants.count > 0 &&

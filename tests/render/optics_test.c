@@ -65,22 +65,23 @@ static Spot measure(const bolo_frame *frame, double background)
 }
 
 typedef struct Calibration {
-    double fx, fy, cx, cy, k1, k2, p1, p2, k3;
+    double fx, fy, cx, cy, k1, k2, p1, p2, k3, k4, k5, k6;
 } Calibration;
 
 static const Calibration CALIBRATIONS[] = {
     {90, 70, 31.25, 35.5, .k1 = 0},
-    {70, 72, 41.3, 27.8, -0.3, 0.1, 0.004, -0.006, -0.01},
-    {80, 76, 36.1, 31.2, 0.25, -0.05, -0.02, 0.015, 0.02},
+    {70, 72, 41.3, 27.8, -0.3, 0.1, 0.004, -0.006, -0.01, .k4 = 0},
+    {80, 76, 36.1, 31.2, 0.25, -0.05, -0.02, 0.015, 0.02, .k4 = 0},
+    {72, 74, 40.2, 28.9, 0.6, -0.1, 0.002, -0.003, 0.02, 0.95, 0.05, 0.03},
 };
 
 static bolo_renderer *calibrated(const Calibration *c)
 {
-    static const char *const KEYS[] = {"sensor.fx", "sensor.fy", "sensor.cx", "sensor.cy", "sensor.k1",
-                                       "sensor.k2", "sensor.p1", "sensor.p2", "sensor.k3"};
-    const double values[] = {c->fx, c->fy, c->cx, c->cy, c->k1, c->k2, c->p1, c->p2, c->k3};
+    static const char *const KEYS[] = {"sensor.fx", "sensor.fy", "sensor.cx", "sensor.cy", "sensor.k1", "sensor.k2",
+                                       "sensor.p1", "sensor.p2", "sensor.k3", "sensor.k4", "sensor.k5", "sensor.k6"};
+    const double values[] = {c->fx, c->fy, c->cx, c->cy, c->k1, c->k2, c->p1, c->p2, c->k3, c->k4, c->k5, c->k6};
     bolo_renderer *renderer = renderer_from(STAGE);
-    for (int i = 0; i < 9; i++)
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
         ASSERT_CALL(renderer, bolo_set_numbers(renderer, KEYS[i], &values[i], 1));
     return renderer;
 }
@@ -89,6 +90,7 @@ static bolo_renderer *calibrated(const Calibration *c)
 static void project(const Calibration *c, double x, double y, double *u, double *v)
 {
     double r2 = x * x + y * y, radial = 1 + c->k1 * r2 + c->k2 * r2 * r2 + c->k3 * r2 * r2 * r2;
+    radial /= 1 + c->k4 * r2 + c->k5 * r2 * r2 + c->k6 * r2 * r2 * r2;
     *u = c->fx * (x * radial + 2 * c->p1 * x * y + c->p2 * (r2 + 2 * x * x)) + c->cx;
     *v = c->fy * (y * radial + c->p1 * (r2 + 2 * y * y) + 2 * c->p2 * x * y) + c->cy;
 }
@@ -404,7 +406,7 @@ START_TEST(any_size_gives_the_same_bits_on_any_tiles)
 START_TEST(what_cannot_be_drawn_is_refused_by_name)
 {
     static const char *const CASES[][3] = {
-        {"camera.fov=90", "sensor.k1=-0.3", "sensor.k1, k2, k3, p1 and p2 folds over"},
+        {"camera.fov=90", "sensor.k1=-0.3", "sensor.k1 to k6, p1 and p2 folds over"},
         {"sensor.k1=-10", "sensor.k2=30", "folds over"}, // and rises again before the corner
         {"camera.fov=90", "sensor.p1=0.5", "folds over"},
         {"camera.width=9000", "sensor.supersampling=2", "sensor.supersampling"},
@@ -439,8 +441,8 @@ START_TEST(compare_takes_intrinsics_and_refuses_the_rest)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, points_land_where_opencv_puts_them, 0, 6);
-    tcase_add_loop_test(tests, depth_ids_and_the_probe_follow_the_lens, 0, 6);
+    tcase_add_loop_test(tests, points_land_where_opencv_puts_them, 0, 2 * COUNT_OF(CALIBRATIONS));
+    tcase_add_loop_test(tests, depth_ids_and_the_probe_follow_the_lens, 0, 2 * COUNT_OF(CALIBRATIONS));
     tcase_add_test(tests, the_later_of_fov_and_focal_length_counts);
     tcase_add_loop_test(tests, an_edge_spreads_as_the_normal_distribution, 1, 4);
     tcase_add_loop_test(tests, blur_keeps_energy_and_has_its_variance, 0, 4);

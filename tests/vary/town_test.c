@@ -400,7 +400,7 @@ START_TEST(riders_sit_on_the_copies_of_a_row)
     ck_assert_uint_eq(count_of(&town, "men"), 10);
     assert_pose(copy_of(&town, "men", 0), (Vec3){-42, 2, 2.5}, 270);
     assert_pose(copy_of(&town, "men", 5), (Vec3){-38, -2, 2.5}, 90);
-    ck_assert(copy_of(&town, "men", 0)->is_in_lane && copy_of(&town, "men", 0)->scale == 2);
+    ck_assert(copy_of(&town, "men", 0)->is_under_way && copy_of(&town, "men", 0)->scale == 2);
     close_town(&town);
 }
 

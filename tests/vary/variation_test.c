@@ -544,7 +544,7 @@ static const struct {
     {"[vary]\ncamera.fov = uniform 30", 1, "2 numbers in all"},
     {"[vary]\ncamera.fov = uniform 30,5", 1, "the lower end must come first"},
     {"[vary]\ncamera.fov = uniform 30 200", 1, "200"},
-    {"[vary]\ncamera.fov = normal 200 1", 1, "the mean"},
+    {"[vary]\ncamera.fov = normal 400 1", 1, "the mean"},
     {"[vary]\ncamera.fov = normal 20 -1", 1, "negative"},
     {"[vary]\ncamera.fov = choice 20 30 x", 1, "'x'"},
     {"[vary]\ncamera.fov = choice", 1, "missing"},

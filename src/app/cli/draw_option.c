@@ -7,14 +7,6 @@ static bool read_whole(const char *name, const char *text, uint64_t *number, Rep
     return !text || value_read_unsigned(text, number, report) || FAIL_AT(report, "%s: ", name);
 }
 
-static bool draw_frame(bolo_renderer *renderer, uint64_t seed, uint64_t index, Report *report)
-{
-    Variation *variation = renderer_variation(renderer, report);
-    bool ok = variation && renderer_draw(renderer, variation, seed, index, NULL, report);
-    variation_destroy(variation);
-    return ok;
-}
-
 bolo_renderer *open_drawn_renderer(const SceneOptions *options, const DrawOption *draw, const char *path)
 {
     Report report = {0};
@@ -30,9 +22,9 @@ bolo_renderer *open_drawn_renderer(const SceneOptions *options, const DrawOption
         return NULL;
     }
     bolo_renderer *renderer = open_renderer(options, path);
-    if (!renderer || !draw->index || draw_frame(renderer, seed, index, &renderer->report))
+    if (!renderer || !draw->index || bolo_draw(renderer, index, seed) == BOLO_OK)
         return renderer;
-    print_error("%s", renderer->report.message);
+    print_error("%s", bolo_error_message(renderer));
     bolo_destroy(renderer);
     return NULL;
 }

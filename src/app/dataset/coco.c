@@ -22,12 +22,14 @@ static void write_categories(SetFile *file, const LabelClasses *classes)
 }
 
 // COCO's evaluation takes an id of 0 for no match, so annotations count from 1.
-static json_t *annotation_of(const StoredLabel *label, uint64_t number, uint64_t image)
+static json_t *annotation_of(const LabelledSet *set, const StoredLabel *label, uint64_t number, uint64_t image)
 {
-    static const char *const AS_RECORDED[] = {"bbox",     "area",           "instance_id", "object",
-                                              "distance", "occluded_share", "truncated",   "segmentation"};
-    json_t *annotation = json_pack("{sI sI si si}", "id", (json_int_t)number + 1, "image_id", (json_int_t)image,
-                                   "category_id", label->class_index + 1, "iscrowd", 0);
+    static const char *const AS_RECORDED[] = {"bbox",           "area",      "instance_id", "object",      "distance",
+                                              "occluded_share", "truncated", "box_3d",      "segmentation"};
+    const json_int_t instance = json_integer_value(json_object_get(label->json, "instance_id"));
+    json_t *annotation = json_pack("{sI sI si si so*}", "id", (json_int_t)number + 1, "image_id", (json_int_t)image,
+                                   "category_id", label->class_index + 1, "iscrowd", 0, "track_id",
+                                   set->clip ? json_integer((json_int_t)(image / set->clip << 16) + instance) : NULL);
     for (size_t i = 0; i < COUNT_OF(AS_RECORDED); i++) {
         json_t *value = json_object_get(label->json, AS_RECORDED[i]);
         if (value && json_object_set(annotation, AS_RECORDED[i], value) != 0) {
@@ -50,7 +52,7 @@ static void write_annotations(SetFile *file, const LabelledSet *set, ImageSize *
         sizes[index] = (ImageSize){(uint16_t)labels.width, (uint16_t)labels.height};
         for (size_t i = 0; i < labels.count; i++, written++) {
             StoredLabel label = frame_label(&labels, i);
-            write_item(file, written, annotation_of(&label, written, index));
+            write_item(file, written, annotation_of(set, &label, written, index));
         }
         json_decref(json);
     }
@@ -60,8 +62,19 @@ static void write_images(SetFile *file, const LabelledSet *set, const ImageSize 
 {
     for (uint64_t index = 0; file->ok && index < set->count; index++)
         write_item(file, index,
-                   json_pack("{sI ss si si}", "id", (json_int_t)index, "file_name", set_picture_name(set, index).text,
-                             "width", sizes[index].width, "height", sizes[index].height));
+                   json_pack("{sI ss si si so* so*}", "id", (json_int_t)index, "file_name",
+                             set_picture_name(set, index).text, "width", sizes[index].width, "height",
+                             sizes[index].height, "video_id",
+                             set->clip ? json_integer((json_int_t)(index / set->clip)) : NULL, "frame_id",
+                             set->clip ? json_integer((json_int_t)(index % set->clip)) : NULL));
+}
+
+static void write_videos(SetFile *file, const LabelledSet *set)
+{
+    set_file_print(file, "\n],\n\"videos\":[");
+    for (uint64_t clip = 0; file->ok && clip < set->count / set->clip; clip++)
+        write_item(file, clip,
+                   json_pack("{sI ss sf}", "id", (json_int_t)clip, "name", set_stem(set, clip).text, "fps", set->fps));
 }
 
 // The images come last, so that the records are read once, for four bytes kept of each.
@@ -80,6 +93,8 @@ bool coco_write(const LabelledSet *set, Report *report)
     write_annotations(&file, set, sizes);
     set_file_print(&file, "\n],\n\"images\":[");
     write_images(&file, set, sizes);
+    if (set->clip)
+        write_videos(&file, set);
     set_file_print(&file, "\n]}\n");
     memory_free(sizes);
     return set_file_close(&file);

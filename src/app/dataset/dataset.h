@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/renderer.h"
+#include "app/dataset/dataset_folder.h"
 #include "app/run/recipe.h"
 #include "app/shell/frame_ranges.h"
 
@@ -17,9 +18,11 @@ typedef enum DatasetTask {
 typedef struct DatasetOrder {
     DatasetTask task;
     const char *folder;
-    uint64_t seed, count, frame;
+    uint64_t seed, count, frame; // it is the draws that are counted
+    uint64_t clip;               // the frames of each; 0 for stills
+    double fps;
     Shard shard;
-    bool depth;
+    unsigned extras;   // as a DatasetFolder's
     double resolution; // kelvin for each step of the temperatures; 0 to choose one
     FILE *progress;
 } DatasetOrder;

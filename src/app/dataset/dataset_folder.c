@@ -4,6 +4,7 @@
 #include "io/os/file.h"
 #include "io/os/folder.h"
 #include "io/os/output_file.h"
+#include "io/text/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,20 +13,19 @@
 
 enum { RECORD_FORMAT = 1, ROOM_FOR_NAMES = 64 };
 
-static const char MANIFEST[] = "manifest.json";
+static const char MANIFEST[] = "manifest.json", TRACKS[] = "mot";
+static const char *const SUMMARIES[] = {"coco.json",         "data.yaml",    "train.txt", "val.txt",
+                                        "contact_sheet.png", "classes.json", NULL};
 
 static const struct {
     const char *folder, *extension;
 } PARTS[PART_COUNT] = {
-    [PART_IMAGE] = {"images", ".png"},  [PART_TEMPERATURE] = {"temperature", ".tif"},
-    [PART_IDS] = {"ids", ".png"},       [PART_DEPTH] = {"depth", ".tif"},
-    [PART_LABELS] = {"labels", ".txt"}, [PART_RECORD] = {"frames", ".json"},
+    [PART_IMAGE] = {"images", ".png"},    [PART_TEMPERATURE] = {"temperature", ".tif"},
+    [PART_IDS] = {"ids", ".png"},         [PART_DEPTH] = {"depth", ".tif"},
+    [PART_CLASSES] = {"classes", ".png"}, [PART_NORMALS] = {"normals", ".png"},
+    [PART_FLOW] = {"flow", ".flo"},       [PART_LABELS] = {"labels", ".txt"},
+    [PART_RECORD] = {"frames", ".json"},
 };
-
-static bool has_part(const DatasetFolder *folder, Part part)
-{
-    return part != PART_DEPTH || folder->has_depth;
-}
 
 static const char *name_within(const DatasetFolder *folder, const char *name, char path[PATH_MAX])
 {
@@ -92,15 +92,22 @@ static bool check_manifest(const DatasetFolder *folder, const char *path, Report
 // The first name that is taken of those that a dataset would write to, or NULL.
 static const char *find_taken_name(const DatasetFolder *folder)
 {
-    static const char *const SUMMARIES[] = {"coco.json", "data.yaml", "train.txt", "val.txt", "contact_sheet.png"};
     char path[PATH_MAX];
     for (Part part = 0; part < PART_COUNT; part++)
         if (folder_exists(name_within(folder, PARTS[part].folder, path)))
             return PARTS[part].folder;
-    for (size_t i = 0; i < COUNT_OF(SUMMARIES); i++)
+    for (size_t i = 0; SUMMARIES[i]; i++)
         if (file_exists(name_within(folder, SUMMARIES[i], path)))
             return SUMMARIES[i];
-    return NULL;
+    return folder_exists(name_within(folder, TRACKS, path)) ? TRACKS : NULL;
+}
+
+bool dataset_uses_name(const char *name)
+{
+    for (Part part = 0; part < PART_COUNT; part++)
+        if (text_equal_fold(name, PARTS[part].folder))
+            return true;
+    return text_find_name(SUMMARIES, name) >= 0 || text_equal_fold(name, MANIFEST) || text_equal_fold(name, TRACKS);
 }
 
 bool dataset_folder_check(const DatasetFolder *folder, Report *report)
@@ -133,7 +140,7 @@ bool dataset_folder_claim(DatasetFolder *folder, Report *report)
         !check_manifest(folder, path, report))
         return false;
     for (Part part = 0; part < PART_COUNT; part++)
-        if (has_part(folder, part) && !folder_create(name_within(folder, PARTS[part].folder, path), report))
+        if (dataset_folder_has(folder, part) && !folder_create(name_within(folder, PARTS[part].folder, path), report))
             return false;
     folder->is_claimed = true;
     return true;
@@ -146,7 +153,8 @@ static json_t *measure_files(const DatasetFolder *folder, uint64_t frame)
     for (Part part = 0; sizes && part < PART_RECORD; part++) {
         char path[PATH_MAX];
         dataset_folder_name(folder, part, frame, path);
-        if (has_part(folder, part) && json_object_set_new(sizes, PARTS[part].folder, json_integer(file_size(path)))) {
+        if (dataset_folder_has(folder, part) &&
+            json_object_set_new(sizes, PARTS[part].folder, json_integer(file_size(path)))) {
             json_decref(sizes);
             sizes = NULL;
         }

@@ -9,15 +9,34 @@
 enum { STEM_DIGITS = 6 };
 
 // The files of a frame, in the order that they are written.
-typedef enum Part { PART_IMAGE, PART_TEMPERATURE, PART_IDS, PART_DEPTH, PART_LABELS, PART_RECORD, PART_COUNT } Part;
+typedef enum Part {
+    PART_IMAGE,
+    PART_TEMPERATURE,
+    PART_IDS,
+    PART_DEPTH,
+    PART_CLASSES,
+    PART_NORMALS,
+    PART_FLOW,
+    PART_LABELS,
+    PART_RECORD,
+    PART_COUNT
+} Part;
 
 typedef struct DatasetFolder {
     const char *path;
     const json_t *recipe;
     uint64_t recipe_hash;
-    bool has_depth;
+    unsigned extras; // a bit for each of the parts from depth to flow that it has
     bool is_claimed;
 } DatasetFolder;
+
+static inline bool dataset_folder_has(const DatasetFolder *folder, Part part)
+{
+    return part < PART_DEPTH || part > PART_FLOW || folder->extras >> part & 1;
+}
+
+// Whether a dataset may write a file or a folder of this name.
+bool dataset_uses_name(const char *name);
 
 // Refuses a folder that holds anything but this recipe's dataset. It need not exist, and nothing is written.
 bool dataset_folder_check(const DatasetFolder *folder, Report *report);

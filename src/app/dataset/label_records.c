@@ -1,56 +1,11 @@
 #include "app/dataset/label_records.h"
 
-#include "app/shell/json_values.h"
 #include "base/limits.h"
+#include "io/frame/frame_json.h"
 #include "io/text/path.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
-
-// Few enough digits to be read back from a record as they were, and rounded up, so that only 0 gives 0.
-static double round_share(double share)
-{
-    return share > 0 ? ceil(share * 1e4 - 1e-8) / 1e4 : 0;
-}
-
-static json_t *describe(const Label *label, const bolo_frame *frame, const Bytes *counts)
-{
-    Rect box = label->mask->box;
-    // clang-format off
-    return json_pack("{sI so ss sI s[iiii] sI sf sf sb s{s[ii] ss%}}",
-        "instance_id", (json_int_t)label->mask->id,
-        "object", json_from_text(label->object->name),
-        "class", label->object->merged.class_name->text,
-        "class_index", (json_int_t)label->class_index,
-        "bbox", box.left, box.top, rect_width(box), rect_height(box),
-        "area", (json_int_t)label->mask->area,
-        "distance", rint(label->distance * 1e3) / 1e3,
-        "occluded_share", round_share(label->occluded_share),
-        "truncated", label->is_truncated,
-        "segmentation", "size", frame->height, frame->width, "counts", counts->items, counts->count);
-    // clang-format on
-}
-
-json_t *labels_of_frame(Camera *camera, const LabelClasses *classes, Report *report)
-{
-    const bolo_frame *frame = camera_frame(camera);
-    Labels labels;
-    Bytes counts = {0};
-    json_t *record = NULL;
-    bool ok = labels_find(camera, classes, &labels, report) &&
-              ((record = json_pack("{si si s[]}", "width", frame->width, "height", frame->height, "objects")) ||
-               FAIL_MEMORY(report));
-    for (size_t i = 0; ok && i < labels.list.count; i++)
-        ok = mask_compress(labels.list.items[i].mask, &counts, report) &&
-             (json_array_append_new(json_object_get(record, "objects"),
-                                    describe(&labels.list.items[i], frame, &counts)) == 0 ||
-              FAIL_MEMORY(report));
-    ARRAY_FREE(counts);
-    labels_free(&labels);
-    if (!ok)
-        json_decref(record);
-    return ok ? record : NULL;
-}
 
 // Or -1. Two of them can be added.
 static int whole_number(const json_t *json)
@@ -99,10 +54,17 @@ json_t *set_read_labels(const LabelledSet *set, uint64_t index, FrameLabels *lab
     return NULL;
 }
 
+PictureName set_stem(const LabelledSet *set, uint64_t index)
+{
+    PictureName name;
+    snprintf(name.text, sizeof name.text, "%0*" PRIu64, set->stem_digits, index);
+    return name;
+}
+
 PictureName set_picture_name(const LabelledSet *set, uint64_t index)
 {
     PictureName name;
-    snprintf(name.text, sizeof name.text, "images/%0*" PRIu64 ".png", set->stem_digits, index);
+    snprintf(name.text, sizeof name.text, "images/%.30s.png", set_stem(set, index).text);
     return name;
 }
 
@@ -161,4 +123,15 @@ bool set_file_close(SetFile *file)
         return output_commit(&file->output, 1, file->report);
     output_discard(&file->output, 1);
     return false;
+}
+
+bool class_names_write(const LabelledSet *set, Report *report)
+{
+    Texts names = {0};
+    SetFile file = set_file_open(set, "classes.json", report);
+    file.ok = file.ok && label_classes_list_all(set->classes, &names, report);
+    set_file_json(&file, names_record((const char *const *)names.items, names.count));
+    set_file_print(&file, "\n");
+    texts_free(&names);
+    return set_file_close(&file);
 }

@@ -1,14 +1,12 @@
 // Labels as a frame's record holds them, and the files that are made from all the records of a set.
 #pragma once
 
+#include "base/bytes.h"
 #include "io/os/output_file.h"
-#include "label/labels.h"
+#include "label/classes.h"
 #include "sensor/canvas.h"
 
 #include <jansson.h>
-
-// The labels of the camera's latest frame, as labels_find has them: {"width", "height", "objects": [...]}.
-json_t *labels_of_frame(Camera *camera, const LabelClasses *classes, Report *report);
 
 // Appends the frame's labels/STEM.txt, which is empty if it shows nothing.
 bool labels_to_yolo(const json_t *labels, Bytes *text, Report *report);
@@ -19,17 +17,21 @@ typedef struct LabelledSet {
     uint64_t count;  // at least 1; frames are numbered from 0
     int stem_digits; // a stem is the frame's number, with zeros before it up to this length
     const LabelClasses *classes;
-    // Returns a new reference to what labels_of_frame gave for a frame, or NULL after an error.
+    // Returns a new reference to what labels_record gave for a frame, or NULL after an error.
     json_t *(*read_labels)(void *context, uint64_t index, Report *report);
     void *context;
+    uint64_t clip; // frames in each clip, of which `count` is a multiple; 0 for stills
+    double fps;
 } LabelledSet;
 
 // The merge steps. They hold one record at a time, and each file appears whole or not at all.
 bool coco_write(const LabelledSet *set, Report *report);          // coco.json
 bool yolo_write(const LabelledSet *set, Report *report);          // train.txt, val.txt and data.yaml
 bool contact_sheet_write(const LabelledSet *set, Report *report); // contact_sheet.png
+bool mot_write(const LabelledSet *set, Report *report);           // mot/, for clips
+bool class_names_write(const LabelledSet *set, Report *report);   // classes.json
 
-// ---- For those three ------------------------------------------------------------------------------------------------
+// ---- For those ------------------------------------------------------------------------------------------------------
 
 // Both borrow from the JSON that they were read from.
 typedef struct FrameLabels {
@@ -55,7 +57,8 @@ typedef struct PictureName {
     char text[48];
 } PictureName;
 
-// "images/000012.png"
+// "000012" and "images/000012.png"
+PictureName set_stem(const LabelledSet *set, uint64_t index);
 PictureName set_picture_name(const LabelledSet *set, uint64_t index);
 
 // A file of the set's folder that is written in pieces. After a failure the pieces are dropped, and closing fails.

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { FRAMES_PER_VALIDATION_FRAME = 10 };
+enum { DRAWS_PER_VALIDATION_DRAW = 10 };
 
 // A share in millionths: a hundredth of a pixel in the largest image.
 static int millionths(int part, int whole)
@@ -33,18 +33,20 @@ bool labels_to_yolo(const json_t *json, Bytes *text, Report *report)
     return ok;
 }
 
-// Every tenth frame, so that a frame stays on its side when the set grows. A set too small for that gives its last.
+// Every tenth draw, so that a frame stays on its side when the set grows. A set too small for that gives its last.
 static bool is_for_validation(uint64_t index, uint64_t count)
 {
-    return count < FRAMES_PER_VALIDATION_FRAME ? index + 1 == count : (index + 1) % FRAMES_PER_VALIDATION_FRAME == 0;
+    return count < DRAWS_PER_VALIDATION_DRAW ? index + 1 == count && count > 1
+                                             : (index + 1) % DRAWS_PER_VALIDATION_DRAW == 0;
 }
 
 // Ultralytics reads "./" as the list's own folder, and refuses an empty list.
 static bool write_list(const LabelledSet *set, const char *name, bool validation, Report *report)
 {
     SetFile file = set_file_open(set, name, report);
+    const uint64_t length = set->clip ? set->clip : 1;
     for (uint64_t index = 0; index < set->count; index++)
-        if (is_for_validation(index, set->count) == validation || set->count == 1)
+        if (is_for_validation(index / length, set->count / length) == validation || (set->count == 1 && !set->clip))
             set_file_print(&file, "./%s\n", set_picture_name(set, index).text);
     return set_file_close(&file);
 }
@@ -81,6 +83,8 @@ static bool write_yaml(const LabelledSet *set, Report *report)
 
 bool yolo_write(const LabelledSet *set, Report *report)
 {
+    if (set->count == set->clip)
+        report_warning(report, "%s: val.txt is empty, since one clip cannot be in both lists", set->folder);
     return write_list(set, "train.txt", false, report) && write_list(set, "val.txt", true, report) &&
            write_yaml(set, report);
 }

@@ -114,7 +114,8 @@ static json_t *export_table(Exporter *exporter, const char *name, const char *ty
 {
     Bytes file = {0};
     int rows = (int)(size / sizeof(float) / (size_t)columns);
-    exporter->failed = exporter->failed || !encode_npy(data, type, columns, rows, &file, exporter->report);
+    exporter->failed =
+        exporter->failed || !encode_npy(&(Pixels){columns, rows, 1, 32, data}, type, &file, exporter->report);
     json_t *saved = save(exporter, name, ".npy", file.items, file.count);
     ARRAY_FREE(file);
     return saved;

@@ -372,16 +372,16 @@ static void add_sky_and_sensor(Reach *reach, const Extremes *extremes)
     reach->hottest = max_double(reach->hottest, hottest);
 }
 
-bool reach_add_scene(Reach *reach, const Scene *scene, const Instance *copies, size_t copy_count, Report *report)
+static bool add_scene_through(Reach *reach, const Scene *scene, const char *camera, const Instance *copies,
+                              size_t copy_count, Report *report)
 {
     const Environment *environment = &scene->settings.environment;
-    const Sensor sensor = settings_through(&scene->settings, NULL).sensor;
+    const Sensor sensor = settings_through(&scene->settings, camera).sensor;
     Extremes extremes = {scene, &sensor, .is_physical = environment->model == MODEL_PHYSICAL,
                          .any_sun = reach->any_sun || environment->sun_source == SUN_FROM_TIME || environment->weather,
                          .noise = NOISE_DEVIATIONS *
                                   (sensor.netd + sensor.fixed_pattern_noise + sensor.row_noise + sensor.column_noise)};
     find_air(&extremes);
-    reach->total = 0;
     add_sky_and_sensor(reach, &extremes);
     bool ok = (!extremes.is_physical || run_hottest_days(reach, &extremes, report)) &&
               (!scene->landscape || add_landscape(reach, &extremes, report));
@@ -392,6 +392,16 @@ bool reach_add_scene(Reach *reach, const Scene *scene, const Instance *copies, s
         add_copy(&heating, copy);
         ok = add_object(reach, &extremes, copy->object, heating, report);
     }
+    return ok;
+}
+
+bool reach_add_scene(Reach *reach, const Scene *scene, const Instance *copies, size_t copy_count, Report *report)
+{
+    const Settings *settings = &scene->settings;
+    reach->total = 0;
+    bool ok = !settings_have_plain_camera(settings) || add_scene_through(reach, scene, "", copies, copy_count, report);
+    for (size_t i = 0; ok && i < settings->named_camera_count; i++)
+        ok = add_scene_through(reach, scene, settings->named_cameras[i]->name, copies, copy_count, report);
     return ok;
 }
 

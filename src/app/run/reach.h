@@ -1,5 +1,5 @@
-// The highest temperature, true or apparent, that a scene can show: from any side and at any time, without rendering.
-// It errs on the hot side, since it turns every surface to the sun.
+// The highest temperature, true or apparent, that a scene can show: to any of its cameras, from any side and at any
+// time, without rendering. It errs on the hot side, since it turns every surface to the sun.
 #pragma once
 
 #include "scene/scene.h"

@@ -1,8 +1,8 @@
 #include "app/run/recipe.h"
 
-#include "app/shell/json_values.h"
 #include "base/hash.h"
 #include "io/os/file.h"
+#include "io/syntax/json_values.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -172,7 +172,7 @@ static bool check_member(const json_t *before, const json_t *now, const char *na
     const size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15);
     char *old_text = json_dumps(old, flags), *current_text = json_dumps(current, flags);
     report_error(report, BOLO_ERROR_INPUT, "it was made with %s%s %.600s, not %.600s", prefix, name,
-                 old_text ? old_text : "unknown", current_text ? current_text : "unknown");
+                 old_text ? old_text : "unset", current_text ? current_text : "unset");
     free(old_text);
     free(current_text);
     return false;
@@ -197,9 +197,10 @@ bool recipe_check_same(const json_t *before, const json_t *now, Report *report)
 {
     if (!check_member(before, now, "version", "Bolo ", report) || !check_member(before, now, "format", "", report))
         return false;
-    json_t *options = json_object_get(now, "options");
-    for (void *option = json_object_iter(options); option; option = json_object_iter_next(options, option))
-        if (!check_member(json_object_get(before, "options"), options, json_object_iter_key(option), "--", report))
-            return false;
+    json_t *const options[] = {json_object_get(before, "options"), json_object_get(now, "options")};
+    for (size_t i = COUNT_OF(options); i-- > 0;) // either may leave out one that is off
+        for (void *option = json_object_iter(options[i]); option; option = json_object_iter_next(options[i], option))
+            if (!check_member(options[0], options[1], json_object_iter_key(option), "--", report))
+                return false;
     return check_inputs(before, now, report);
 }

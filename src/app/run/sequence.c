@@ -209,9 +209,9 @@ static bool make_frame(void *context, uint64_t number, double *rendering, Report
     Sequence *sequence = context;
     const char *const *patterns = sequence->order->names.patterns;
     bolo_frame_def def = def_of(sequence->order, number);
-    def.depth = patterns[BOLO_OUTPUT_DEPTH] != NULL;
-    def.ids = patterns[BOLO_OUTPUT_IDS] != NULL;
-    def.surface_temperature = patterns[BOLO_OUTPUT_SURFACE_TEMPERATURE] != NULL;
+    for (int kind = 0; kind < OUTPUT_KINDS; kind++)
+        if (patterns[kind])
+            frame_def_ask(&def, (bolo_output)kind, 1 / sequence->order->fps);
     return (!sequence->gain_is_due || lock_gain(sequence, rendering, report)) &&
            run_up_to(sequence, number, rendering, report) && run_render(sequence->renderer, &def, rendering, report) &&
            write_frame(sequence, number, report);

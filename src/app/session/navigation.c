@@ -86,9 +86,8 @@ static double pixel_span(const Stance *stance, double depth)
 static Vec3 point_at(const Stance *stance, double x, double y, double depth)
 {
     double span = pixel_span(stance, depth);
-    ImagePoint place =
-        lens_undistort(&stance->lens, (ImagePoint){x - stance->view.width / 2.0, y - stance->view.height / 2.0});
-    return stance_to_world(stance, (Vec3){place.x * span, place.y * span, depth});
+    const Vec3 ray = lens_ray(&stance->lens, (ImagePoint){x - stance->view.width / 2.0, y - stance->view.height / 2.0});
+    return stance_to_world(stance, (Vec3){ray.x * span, ray.y * span, ray.z * depth});
 }
 
 static double depth_at(const bolo_frame *frame, double x, double y)
@@ -218,7 +217,7 @@ static double typical_depth(const bolo_frame *frame)
         for (int column = 0; column < SPEED_SAMPLES; column++) {
             double depth = depth_at(frame, (column + 0.5) * frame->width / SPEED_SAMPLES,
                                     (row + 0.5) * frame->height / SPEED_SAMPLES);
-            nearness += 1 / depth;
+            nearness += isfinite(depth) ? 1 / depth : 0;
             count += isfinite(depth) ? 1 : 0;
         }
     }

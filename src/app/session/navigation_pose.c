@@ -28,6 +28,7 @@ bool stance_take(Session *session, Stance *stance)
     const CameraSpec camera = renderer_settings(renderer).camera;
     CameraSpec plain = camera;
     plain.lens = LENS_FOV;
+    plain.fov = 90;
     plain.optics = (Optics){0};
     plain.near = 1;
     plain.far = 2;
@@ -104,7 +105,9 @@ static bool magnify(Session *session, double factor)
     CameraSpec camera = renderer_settings(session_renderer(session)).camera;
     if (camera.lens == LENS_FOV) {
         double fov = 2 * atan2_degrees(sin_degrees(camera.fov / 2), factor * cos_degrees(camera.fov / 2));
-        fov = clamp_double(fov, min_double(FOV_RANGE.low, camera.fov), max_double(FOV_RANGE.high, camera.fov));
+        fov = camera.optics.fisheye
+                  ? clamp_double(camera.fov / factor, FOV_RANGE.low, 360)
+                  : clamp_double(fov, min_double(FOV_RANGE.low, camera.fov), max_double(FOV_RANGE.high, camera.fov));
         return session_set_numbers(session, session_own_key(session, "camera.fov").text, &fov, 1);
     }
     if (camera.lens == LENS_FOCAL_LENGTH) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/shell/frame_ranges.h"
-#include "app/shell/json_values.h"
 #include "base/report.h"
+#include "io/syntax/json_values.h"
 
 typedef struct Option {
     const char *name;        // "--output"

@@ -91,16 +91,26 @@ static bool take_header(CsvTable *table, Report *report)
             FAIL(report, BOLO_ERROR_INPUT, "the header names nothing that changes with time, such as x and y"));
 }
 
+static bool comes_before(const char *comment, const char *first, const char *second)
+{
+    const char *found = strcasestr(comment, first), *other = strcasestr(comment, second);
+    return found && other && found < other;
+}
+
+// TUM's and EuRoC's files name their columns in a comment. EuRoC has w first, and speeds and biases after the pose.
 static bool assume_header(CsvTable *table, Report *report)
 {
-    bool has_quaternion = table->width == Z + 5;
-    if (table->width != Z + 1 && table->width != YAW + 1 && !has_quaternion)
+    const char *comment = table->csv.comment ? table->csv.comment : "";
+    const bool has_w_first = comes_before(comment, "q_RS_w", "q_RS_x") || comes_before(comment, "qw", "qx");
+    const size_t width = strstr(comment, "q_RS_w") && table->width > Z + 5 ? Z + 5 : table->width;
+    bool has_quaternion = width == Z + 5;
+    if (width != Z + 1 && width != YAW + 1 && !has_quaternion)
         return FAIL(report, BOLO_ERROR_INPUT,
                     "%zu columns need a header that names them, such as time,x,y,yaw; without one they are time, x, y, "
                     "z, then perhaps roll, pitch, yaw or qx, qy, qz, qw",
                     table->width);
-    for (size_t cell = 0; cell < table->width; cell++)
-        table->cell_of[has_quaternion && cell > Z ? cell - ROLL + QX : cell] = cell + 1;
+    for (size_t cell = 0; cell < width; cell++)
+        table->cell_of[has_quaternion && cell > Z ? QX + (cell - ROLL + (has_w_first ? 3 : 0)) % 4 : cell] = cell + 1;
     return take_header(table, report);
 }
 
@@ -110,7 +120,10 @@ static bool read_clock(const CsvTable *table, double *seconds, bool *is_dated, R
     *is_dated = *cell == '@' || (*cell && strpbrk(cell + 1, ":-T/") && !csv_number(&table->csv, cell, seconds));
     if (*is_dated)
         return value_read_time(cell, seconds, &(int){0}, report);
-    if (!csv_table_number(table, TIME, TIME_RANGE, seconds, report))
+    if (csv_number(&table->csv, cell, seconds) && *seconds >= 1e9 * UNIX_TIMES_FROM &&
+        *seconds <= 1e9 * TIME_RANGE.high)
+        *seconds /= 1e9; // from nanoseconds
+    else if (!csv_table_number(table, TIME, TIME_RANGE, seconds, report))
         return false;
     *is_dated = *seconds >= UNIX_TIMES_FROM;
     return true;

@@ -1,19 +1,42 @@
 #include "io/frame/array_formats.h"
 
+#include <math.h>
 #include <stdio.h>
 
-bool encode_npy(const void *values, const char *type, int width, int height, Bytes *file, Report *report)
+static size_t count_values(const Pixels *pixels)
+{
+    return (size_t)pixels->width * (size_t)pixels->height * (size_t)pixels->channels;
+}
+
+bool encode_npy(const Pixels *pixels, const char *type, Bytes *file, Report *report)
 {
     // The text is padded so that the values start at a multiple of 64 bytes.
     enum { TEXT_BYTES = 118 };
     static const uint8_t START[] = {0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, TEXT_BYTES, 0};
-    char text[TEXT_BYTES];
-    size_t length = (size_t)snprintf(text, sizeof text, "{'descr': '%s', 'fortran_order': False, 'shape': (%d, %d), }",
-                                     type, height, width);
+    char text[TEXT_BYTES], channels[16] = "";
+    if (pixels->channels > 1)
+        snprintf(channels, sizeof channels, ", %d", pixels->channels);
+    size_t length =
+        (size_t)snprintf(text, sizeof text, "{'descr': '%s', 'fortran_order': False, 'shape': (%d, %d%s), }", type,
+                         pixels->height, pixels->width, channels);
     memset(text + length, ' ', sizeof text - length);
     text[sizeof text - 1] = '\n';
     return bytes_append(file, START, sizeof START, report) && bytes_append(file, text, sizeof text, report) &&
-           bytes_append(file, values, (size_t)width * (size_t)height * sizeof(uint32_t), report);
+           bytes_append(file, pixels->values, count_values(pixels) * (size_t)(pixels->bits / 8), report);
+}
+
+bool encode_flo(const Pixels *pixels, Bytes *file, Report *report)
+{
+    const float UNKNOWN = 1e10F, *values = pixels->values;
+    const int32_t size[] = {pixels->width, pixels->height};
+    const size_t count = count_values(pixels);
+    if (!bytes_append(file, "PIEH", 4, report) || !bytes_append(file, size, sizeof size, report) ||
+        !bytes_append(file, values, count * sizeof *values, report))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (isnan(values[i]))
+            memcpy(file->items + file->count - (count - i) * sizeof UNKNOWN, &UNKNOWN, sizeof UNKNOWN);
+    return true;
 }
 
 typedef struct TiffField {
@@ -37,7 +60,7 @@ bool encode_tiff(const Pixels *pixels, const char *description, Bytes *file, Rep
 {
     enum { UNSIGNED = 1, FLOATING_POINT = 3 };
     int width = pixels->width, height = pixels->height;
-    size_t bytes = (size_t)width * (size_t)height * (size_t)(pixels->bits / 8);
+    size_t bytes = count_values(pixels) * (size_t)(pixels->bits / 8);
     TiffHeader header = {
         .magic = "II*",
         .directory_offset = offsetof(TiffHeader, field_count),

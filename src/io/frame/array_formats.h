@@ -3,8 +3,11 @@
 
 #include "io/image/image_formats.h"
 
-// NumPy's format 1.0, with the shape (height, width). `type` is "<f4" or "<u4".
-bool encode_npy(const void *values, const char *type, int width, int height, Bytes *file, Report *report);
+// NumPy's format 1.0, with the shape (height, width), and any channels beyond one. `type` is such as "<f4" or "<u2".
+bool encode_npy(const Pixels *pixels, const char *type, Bytes *file, Report *report);
+
+// Middlebury's format for two floats of flow, with its mark of the unknown in place of NaN.
+bool encode_flo(const Pixels *pixels, Bytes *file, Report *report);
 
 // One uncompressed strip of one channel: 16-bit whole numbers or 32-bit floats.
 // `description` has at least four characters.

@@ -2,13 +2,23 @@
 
 #include "base/maths.h"
 #include "io/frame/array_formats.h"
+#include "io/frame/frame_json.h"
 #include "io/image/image_formats.h"
 #include "io/text/path.h"
 #include "io/text/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
-typedef enum Format { FORMAT_NONE = 0, FORMAT_PNG = 1, FORMAT_NPY = 2, FORMAT_TIFF = 4, FORMAT_CSV = 8 } Format;
+typedef enum Format {
+    FORMAT_NONE = 0,
+    FORMAT_PNG = 1,
+    FORMAT_NPY = 2,
+    FORMAT_TIFF = 4,
+    FORMAT_CSV = 8,
+    FORMAT_FLO = 16,
+    FORMAT_JSON = 32
+} Format;
 
 static const struct {
     const char *name, *extensions;
@@ -21,13 +31,29 @@ static const struct {
     [BOLO_OUTPUT_HISTOGRAM] = {"the histogram", ".csv", FORMAT_CSV},
     [BOLO_OUTPUT_SURFACE_TEMPERATURE] = {"surface temperatures", ".npy, .tif or .png",
                                          FORMAT_NPY | FORMAT_TIFF | FORMAT_PNG},
+    [BOLO_OUTPUT_CLASSES] = {"classes", ".npy or .png", FORMAT_NPY | FORMAT_PNG},
+    [BOLO_OUTPUT_NORMALS] = {"normals", ".npy or .png", FORMAT_NPY | FORMAT_PNG},
+    [BOLO_OUTPUT_FLOW] = {"flow", ".npy or .flo", FORMAT_NPY | FORMAT_FLO},
+    [BOLO_OUTPUT_LABELS] = {"labels", ".json", FORMAT_JSON},
 };
+
+void frame_def_ask(bolo_frame_def *def, bolo_output kind, double interval)
+{
+    def->depth |= kind == BOLO_OUTPUT_DEPTH;
+    def->ids |= kind == BOLO_OUTPUT_IDS;
+    def->surface_temperature |= kind == BOLO_OUTPUT_SURFACE_TEMPERATURE;
+    def->classes |= kind == BOLO_OUTPUT_CLASSES;
+    def->normals |= kind == BOLO_OUTPUT_NORMALS;
+    def->labels |= kind == BOLO_OUTPUT_LABELS;
+    def->flow = kind == BOLO_OUTPUT_FLOW ? interval : def->flow;
+}
 
 // A device, such as /dev/stdout, needs no extension for a kind that has only one format.
 static Format format_of(const FrameOutput *output)
 {
-    static const char *const EXTENSIONS[] = {".png", ".npy", ".tif", ".tiff", ".csv", NULL};
-    static const Format FORMATS[] = {FORMAT_PNG, FORMAT_NPY, FORMAT_TIFF, FORMAT_TIFF, FORMAT_CSV};
+    static const char *const EXTENSIONS[] = {".png", ".npy", ".tif", ".tiff", ".csv", ".flo", ".json", NULL};
+    static const Format FORMATS[] = {FORMAT_PNG, FORMAT_NPY, FORMAT_TIFF, FORMAT_TIFF,
+                                     FORMAT_CSV, FORMAT_FLO, FORMAT_JSON};
     int allowed = KINDS[output->kind].formats, index = text_find_name(EXTENSIONS, path_extension(output->path));
     if (index >= 0)
         return (Format)((int)FORMATS[index] & allowed);
@@ -128,33 +154,97 @@ static bool encode_histogram(const bolo_histogram *histogram, Bytes *file, Repor
     return ok;
 }
 
+// With 8 bits, if those hold every class of the scene.
+static bool encode_classes(const bolo_frame *frame, Pixels pixels, Bytes *file, Report *report)
+{
+    if (frame->class_count > UINT8_MAX + 1)
+        return encode_png(&pixels, "classes", file, report);
+    const size_t count = (size_t)frame->width * (size_t)frame->height;
+    uint8_t *narrow = memory_alloc(count, sizeof *narrow, report);
+    for (size_t i = 0; narrow && i < count; i++)
+        narrow[i] = (uint8_t)frame->classes[i];
+    const bool ok = narrow && encode_png(&(Pixels){frame->width, frame->height, 1, 8, narrow}, "classes", file, report);
+    memory_free(narrow);
+    return ok;
+}
+
+static bool encode_normals(const bolo_frame *frame, Bytes *file, Report *report)
+{
+    const size_t count = 3 * (size_t)frame->width * (size_t)frame->height;
+    uint16_t *steps = memory_alloc(count, sizeof *steps, report);
+    for (size_t i = 0; steps && i < count; i++)
+        steps[i] = (uint16_t)clamp_double((frame->normals[i] + 1.0) * (UINT16_MAX / 2.0) + 0.5, 0, UINT16_MAX);
+    const bool ok = steps && encode_png(&(Pixels){frame->width, frame->height, 3, 16, steps},
+                                        "normals in the world, from -1 to 1", file, report);
+    memory_free(steps);
+    return ok;
+}
+
+static bool encode_labels(const bolo_frame *frame, Bytes *file, Report *report)
+{
+    json_t *record =
+        json_pack("{si so so so}", "format", 1, "camera", camera_record(frame), "class_names",
+                  names_record(frame->labels->class_names, frame->labels->class_count), "labels", labels_record(frame));
+    const bool is_whole =
+        !frame->classes ||
+        json_object_set_new(record, "pixel_classes", names_record(frame->class_names, frame->class_count)) == 0;
+    char *text = is_whole ? json_dumps(record, JSON_COMPACT | JSON_REAL_PRECISION(15)) : NULL;
+    const bool ok = text ? bytes_append(file, text, strlen(text), report) && bytes_append(file, "\n", 1, report)
+                         : FAIL_MEMORY(report);
+    free(text);
+    json_decref(record);
+    return ok;
+}
+
+static const char *describe_floats(bolo_output kind, const bolo_frame *frame)
+{
+    const bool is_range = frame->camera && strcmp(frame->camera->distortion_model, "equidistant") == 0;
+    return kind != BOLO_OUTPUT_DEPTH ? "degrees Celsius"
+           : is_range                ? "metres from the eye"
+                                     : "metres along the optical axis";
+}
+
 static bool encode_output(const FrameOutput *output, const bolo_frame *frame, const bolo_histogram *histogram,
                           Bytes *file, Report *report)
 {
-    const void *sources[] = {
-        [BOLO_OUTPUT_IMAGE] = frame->image,  [BOLO_OUTPUT_TEMPERATURE] = frame->temperature,
-        [BOLO_OUTPUT_DEPTH] = frame->depth,  [BOLO_OUTPUT_IDS] = frame->ids,
-        [BOLO_OUTPUT_HISTOGRAM] = histogram, [BOLO_OUTPUT_SURFACE_TEMPERATURE] = frame->surface_temperature,
+    const struct {
+        const void *values;
+        const char *type; // NumPy's
+        int channels, bits;
+    } sources[OUTPUT_KINDS] = {
+        [BOLO_OUTPUT_IMAGE] = {frame->image, "|u1", frame->channels, 8},
+        [BOLO_OUTPUT_TEMPERATURE] = {frame->temperature, "<f4", 1, 32},
+        [BOLO_OUTPUT_DEPTH] = {frame->depth, "<f4", 1, 32},
+        [BOLO_OUTPUT_IDS] = {frame->ids, "<u4", 1, 32},
+        [BOLO_OUTPUT_HISTOGRAM] = {.values = histogram},
+        [BOLO_OUTPUT_SURFACE_TEMPERATURE] = {frame->surface_temperature, "<f4", 1, 32},
+        [BOLO_OUTPUT_CLASSES] = {frame->classes, "<u2", 1, 16},
+        [BOLO_OUTPUT_NORMALS] = {frame->normals, "<f4", 3, 32},
+        [BOLO_OUTPUT_FLOW] = {frame->flow, "<f4", 2, 32},
+        [BOLO_OUTPUT_LABELS] = {.values = frame->labels},
     };
-    bolo_output kind = output->kind;
-    const void *source = sources[kind];
-    if (!source)
+    const bolo_output kind = output->kind;
+    const Pixels pixels = {frame->width, frame->height, sources[kind].channels, sources[kind].bits,
+                           sources[kind].values};
+    if (!pixels.values)
         return FAIL(report, BOLO_ERROR_INPUT, "the frame was rendered without %s", KINDS[kind].name);
     switch (format_of(output)) {
     case FORMAT_NPY:
-        return encode_npy(source, kind == BOLO_OUTPUT_IDS ? "<u4" : "<f4", frame->width, frame->height, file, report);
+        return encode_npy(&pixels, sources[kind].type, file, report);
     case FORMAT_TIFF:
-        if (frame_output_is_in_steps(output))
-            return encode_16_bits(output, frame, source, file, report);
-        return encode_tiff(&(Pixels){frame->width, frame->height, 1, 32, source},
-                           kind == BOLO_OUTPUT_DEPTH ? "metres along the optical axis" : "degrees Celsius", file,
-                           report);
+        return frame_output_is_in_steps(output) ? encode_16_bits(output, frame, pixels.values, file, report)
+                                                : encode_tiff(&pixels, describe_floats(kind, frame), file, report);
     case FORMAT_CSV:
-        return encode_histogram(source, file, report);
+        return encode_histogram(histogram, file, report);
+    case FORMAT_FLO:
+        return encode_flo(&pixels, file, report);
+    case FORMAT_JSON:
+        return encode_labels(frame, file, report);
     default:
-        return kind == BOLO_OUTPUT_IMAGE
-                   ? encode_png(&(Pixels){frame->width, frame->height, frame->channels, 8, source}, NULL, file, report)
-                   : encode_16_bits(output, frame, source, file, report);
+        return kind == BOLO_OUTPUT_IMAGE     ? encode_png(&pixels, NULL, file, report)
+               : kind == BOLO_OUTPUT_CLASSES ? encode_classes(frame, pixels, file, report)
+               : kind == BOLO_OUTPUT_NORMALS ? encode_normals(frame, file, report)
+                                             : encode_16_bits(output, frame, pixels.values, file, report);
     }
 }
 

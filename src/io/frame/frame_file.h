@@ -4,7 +4,7 @@
 #include "io/frame/resolution.h"
 #include "io/os/output_file.h"
 
-enum { OUTPUT_KINDS = BOLO_OUTPUT_SURFACE_TEMPERATURE + 1 };
+enum { OUTPUT_KINDS = BOLO_OUTPUT_LABELS + 1 };
 
 typedef struct FrameOutput {
     bolo_output kind;
@@ -19,6 +19,9 @@ bool frame_output_is_in_steps(const FrameOutput *output);
 
 // Refuses, without touching the disk, an extension that the kind lacks or a resolution that is none.
 bool frame_output_check(const FrameOutput *output, Report *report);
+
+// Asks a frame for what the output needs. Its flow is over `interval` seconds.
+void frame_def_ask(bolo_frame_def *def, bolo_output kind, double interval);
 
 // Writes all of the outputs or none. `histogram` may be NULL unless one of them is BOLO_OUTPUT_HISTOGRAM.
 bool frame_save(const FrameOutput *outputs, size_t count, const bolo_frame *frame, const bolo_histogram *histogram,

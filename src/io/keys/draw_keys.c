@@ -67,6 +67,7 @@ static const ScatterName SCATTER_NAMES[SCATTER_KEYS] = {
     [SCATTER_MOUNTED_ON]      = {"mounted_on",      FOR_COPIES},
     [SCATTER_SEED]            = {"seed",            FOR_ROW},
     [SCATTER_PLANT]           = {"plant",           FOR_ROW},
+    [SCATTER_SPEED]           = {"speed",           FOR_SCATTER | FOR_CAMERA},
 };
 // clang-format on
 
@@ -86,7 +87,7 @@ static bool refuse_user(const char *name, unsigned users, unsigned user, Report 
                 user == FOR_CAMERA    ? "not for [scatter camera]"
                 : users == FOR_CAMERA ? "only for [scatter camera]"
                 : users == FOR_ROW    ? "only for a [row]"
-                                      : "not for a [row], which is placed before any camera");
+                                      : "not for a [row], which stands still and is placed before any camera");
 }
 
 static bool take_object_key(const char *name, KeyUse use, size_t *key, Report *report)

@@ -47,6 +47,7 @@ typedef enum ScatterKey {
     SCATTER_MOUNTED_ON,
     SCATTER_SEED,
     SCATTER_PLANT,
+    SCATTER_SPEED,
     SCATTER_KEYS // also stands for any other key of [object]
 } ScatterKey;
 

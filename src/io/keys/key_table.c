@@ -28,7 +28,6 @@ static Environment *environment_of(void *settings)
         return true;                                     \
     }
 
-CHOOSE(use_fov, camera.lens, LENS_FOV)
 CHOOSE(use_projection, camera.lens, LENS_PROJECTION_MATRIX)
 CHOOSE(use_focal_length, camera.lens, LENS_FOCAL_LENGTH)
 CHOOSE(use_mount, camera.has_pose, true)
@@ -36,6 +35,14 @@ CHOOSE(use_cx, camera.optics.has_cx, true)
 CHOOSE(use_cy, camera.optics.has_cy, true)
 CHOOSE(use_water_temperature, environment.has_water_temperature, true)
 CHOOSE(use_sun_angles, environment.sun_source, SUN_FROM_ANGLES)
+
+static bool use_fov(void *settings, Report *report)
+{
+    CameraSpec *camera = camera_of(settings);
+    camera->lens = LENS_FOV;
+    return camera->optics.fisheye || value_check_range(camera->fov, (Range){0.001, WIDEST_PINHOLE}, report) ||
+           FAIL_AT(report, "unless sensor.fisheye is set first, ");
+}
 
 static bool use_aim(CameraSpec *camera, CameraAim aim)
 {
@@ -317,6 +324,8 @@ static const char *const FORWARD_NAMES[] = {"-z", "z", NULL};
 static const char *const CLIP_Y_NAMES[] = {"up", "down", NULL};
 static const char *const CLIP_DEPTH_NAMES[] = {"-1..1", "0..1", "1..0", "1..-1", NULL};
 static const char *const GROUND_NAMES[] = {"false", "true", "tilt", NULL};
+static const char *const PATH_AXES_NAMES[] = {"body", "optical", NULL};
+static const char *const PATH_START_NAMES[] = {"time", "first_row", NULL};
 static const char *const MODEL_NAMES[] = {"classic", "physical", NULL};
 static const char *const SEASON_NAMES[] = {"auto", "summer", "winter", NULL};
 static const char *const PALETTE_NAMES[] = {"iron", "rainbow", "uniform", NULL};
@@ -362,10 +371,12 @@ static const Key CAMERA_KEYS[] = {
     {CAMERA(on_ground), VALUE_CHOICE, "false", "Whether the z of `position` and of `look_at` count from the ground",
      .choices = GROUND_NAMES},
     {CAMERA(path), VALUE_PATH, NULL, "Position and rotation [over time](motion.md)", .finish = use_path},
+    {CAMERA(path_axes), VALUE_CHOICE, "body", "`optical` if its rotations are of axes with x right, y down and z forward",
+     .choices = PATH_AXES_NAMES},
     {CAMERA(mounted_on), VALUE_NAME, NULL, "An object that it rides on, or `camera` [in a rig](robots.md#rigs). Its pose is then in that frame",
      .fields = SAYS_CARRIER, .finish = use_mount},
-    {CAMERA(fov), VALUE_NUMBER, "45", "Horizontal field of view",
-     .range = {0.001, 179.9}, .fields = SAYS_FOV, .finish = use_fov},
+    {CAMERA(fov), VALUE_NUMBER, "45", "Horizontal field of view, under 180 but for a fisheye",
+     .range = {0.001, 360}, .fields = SAYS_FOV, .finish = use_fov},
     {CAMERA(near), VALUE_NUMBER, "0.1", "Nothing nearer is drawn",
      DISTANCE, .fields = SAYS_NEAR, .finish = use_clip_distance},
     {CAMERA(far), VALUE_NUMBER, "50000", "Nothing farther is drawn",
@@ -391,6 +402,8 @@ static const Key ENVIRONMENT_KEYS[] = {
      .fields = SAYS_AZIMUTH | SAYS_ELEVATION, .finish = settings_use_time},
     {ENVIRONMENT(time_rate), VALUE_NUMBER, "1", "Seconds of sun and weather in each second of a sequence",
      .range = {0, 1e9}},
+    {ENVIRONMENT(path_start), VALUE_CHOICE, "time", "Where frame 0 is in [paths with dates](motion.md#recorded-trajectories)",
+     .choices = PATH_START_NAMES},
     {ENVIRONMENT(latitude), VALUE_NUMBER, TEXT_OF(DEFAULT_LATITUDE), "Degrees north. Also tilts the path of the lagging sun",
      .range = {-90, 90}, .finish = use_latitude},
     {ENVIRONMENT(longitude), VALUE_NUMBER, "0",
@@ -445,6 +458,7 @@ static const Key THERMAL_KEYS[] = {
 
 static const Key SENSOR_KEYS[] = {
     {"preset", 0, VALUE_PRESET, NULL, "A camera by name, which sets the keys that the file does not", .fields = 0},
+    {"calibration", 0, VALUE_CALIBRATION, NULL, "[Sets](sensor.md#calibration-files) the size, intrinsics and distortion likewise", .fields = 0},
     {OPTICS(fx), VALUE_NUMBER, NULL, "OpenCV's focal length across, in pixels. The later of it and `camera.fov` counts",
      .range = {0.1, 1e9}, .finish = use_focal_length},
     {OPTICS(fy), VALUE_NUMBER, NULL, "And down. Given alone, either stands for both",
@@ -453,9 +467,13 @@ static const Key SENSOR_KEYS[] = {
      .range = {-1e5, 1e5}, .finish = use_cx},
     {OPTICS(cy), VALUE_NUMBER, NULL, "Likewise, down from the centre of the top row",
      .range = {-1e5, 1e5}, .finish = use_cy},
+    {OPTICS(fisheye), VALUE_SWITCH, "false", "OpenCV's [fisheye](sensor.md#fisheye), with `k1` to `k4`. Its depth is range", .fields = 0},
     {DISTORTION(k1), VALUE_NUMBER, "0", "OpenCV's radial distortion; negative for a barrel", .range = {-1e6, 1e6}},
     {DISTORTION(k2), VALUE_NUMBER, "0", "Its second coefficient", .range = {-1e6, 1e6}},
-    {DISTORTION(k3), VALUE_NUMBER, "0", "Its third, which OpenCV lists last", .range = {-1e6, 1e6}},
+    {DISTORTION(k3), VALUE_NUMBER, "0", "Its third, which OpenCV lists after `p2`", .range = {-1e6, 1e6}},
+    {DISTORTION(k4), VALUE_NUMBER, "0", "The first of the rational model's divisor, or a fisheye's fourth", .range = {-1e6, 1e6}},
+    {DISTORTION(k5), VALUE_NUMBER, "0", "The divisor's second", .range = {-1e6, 1e6}},
+    {DISTORTION(k6), VALUE_NUMBER, "0", "Its third", .range = {-1e6, 1e6}},
     {DISTORTION(p1), VALUE_NUMBER, "0", "OpenCV's tangential distortion", .range = {-1e6, 1e6}},
     {DISTORTION(p2), VALUE_NUMBER, "0", "Its second coefficient", .range = {-1e6, 1e6}},
     {OPTICS(blur), VALUE_NUMBER, "0", "The standard deviation of the lens's spot, in pixels",

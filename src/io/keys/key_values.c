@@ -1,5 +1,6 @@
 // Stores a key's value in its member, by the key's type.
 #include "base/limits.h"
+#include "io/keys/calibration.h"
 #include "io/keys/conventions.h"
 #include "io/keys/keys.h"
 #include "io/os/file.h"
@@ -81,6 +82,8 @@ static bool add_key(Assets *assets, const Section *section, const CfgNode *membe
         return false;
     if (use.key->type == VALUE_PRESET)
         return FAIL(report, BOLO_ERROR_INPUT, "preset: to start from another preset, put this beside `name`");
+    if (use.key->type == VALUE_CALIBRATION)
+        return FAIL(report, BOLO_ERROR_INPUT, "calibration: a preset names no files");
     PresetKey key = {.section = section, .key = use.key};
     Settings trial = settings_defaults();
     bool ok = copy_text(key.value, sizeof key.value, member->text, use.key->name, report) &&
@@ -202,6 +205,20 @@ static const Signature *make_signature(const Assignment *to, Report *report)
     return signature;
 }
 
+// The one that a file's name counts from; NULL for the current one.
+static bool choose_folder(const KeyContext *context, const char *name, const char **folder, Report *report)
+{
+    *folder = context->folder;
+    if (!context->or_current_folder || !*folder || !file_exists(name))
+        return true;
+    char *in_folder = path_join(*folder, name, report);
+    if (!in_folder)
+        return false;
+    *folder = file_exists(in_folder) ? *folder : NULL;
+    memory_free(in_folder);
+    return true;
+}
+
 static const void *make_shared(const Assignment *to, Report *report)
 {
     if (to->key->type == VALUE_SPOTS)
@@ -213,15 +230,10 @@ static const void *make_shared(const Assignment *to, Report *report)
     if (to->key->type == VALUE_SIGNATURE)
         return make_signature(to, report);
 
-    const char *folder = to->context->folder;
-    if (to->context->or_current_folder && folder && file_exists(to->text)) {
-        char *in_folder = path_join(folder, to->text, report);
-        if (!in_folder)
-            return NULL;
-        folder = file_exists(in_folder) ? folder : NULL;
-        memory_free(in_folder);
-    }
-    return shared_retain(assets_get(to->context->assets, kind_of_file(to->key->type), folder, to->text, report));
+    const char *folder;
+    return choose_folder(to->context, to->text, &folder, report)
+               ? shared_retain(assets_get(to->context->assets, kind_of_file(to->key->type), folder, to->text, report))
+               : NULL;
 }
 
 static bool key_read_shared(const Assignment *to, Report *report)
@@ -467,6 +479,23 @@ static bool read_preset(const Assignment *to, Report *report)
     return preset && set_keys(to->context, preset, to->member, report);
 }
 
+// FILE, or FILE#CAMERA.
+static bool read_calibration(const Assignment *to, Report *report)
+{
+    char *name = memory_copy_text(to->text, report), *camera = name ? strrchr(name, '#') : NULL;
+    if (camera && !strpbrk(camera, "./"))
+        *camera++ = '\0';
+    else
+        camera = NULL;
+    const char *folder;
+    char *path =
+        name && choose_folder(to->context, name, &folder, report) ? file_find_asset(folder, name, report) : NULL;
+    const bool ok = path && calibration_read(path, camera, to->member, to->context->trail, report);
+    memory_free(path);
+    memory_free(name);
+    return ok;
+}
+
 // Whether its first word is a number. So `2cv` is a name, and `1 2` a point with a number missing.
 static bool is_point(const char *text)
 {
@@ -524,6 +553,7 @@ static KeyReader *const READERS[] = {
     [VALUE_SIGNATURE] = key_read_shared,
     [VALUE_TEMPLATE] = read_template,
     [VALUE_PRESET] = read_preset,
+    [VALUE_CALIBRATION] = read_calibration,
     [VALUE_IMAGE] = key_read_shared,
     [VALUE_MODEL] = key_read_shared,
     [VALUE_MATERIALS] = key_read_shared,

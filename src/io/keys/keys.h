@@ -37,6 +37,7 @@ typedef enum ValueType {
     VALUE_SIGNATURE,          // const Signature *
     VALUE_TEMPLATE,           // Template
     VALUE_PRESET,             // the members of the Settings that the preset names
+    VALUE_CALIBRATION,        // those that the file gives
     VALUE_IMAGE,              // ImageUse
     VALUE_MODEL,              // const Model *
     VALUE_MATERIALS,          // const MaterialLibrary *
@@ -115,6 +116,13 @@ typedef struct KeyUse {
 static inline Fields key_fields(KeyUse use)
 {
     return use.key->fields << use.source;
+}
+
+// Whether it says what kind of lens there is, and so goes before the keys beside it.
+static inline bool key_chooses_lens(KeyUse use)
+{
+    return use.key->type == VALUE_CALIBRATION ||
+           (use.section->is_of_camera && use.key->offset == offsetof(Settings, camera.optics.fisheye));
 }
 
 // Its name, with the source if it has one.

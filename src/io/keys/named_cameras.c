@@ -178,5 +178,5 @@ static bool check_pose(const Settings *through, const Scene *scene, Report *repo
 
 bool scene_check_motion(const Scene *scene, Report *report)
 {
-    return scene_check_paths(scene, report) && check_each(&scene->settings, scene, check_pose, report);
+    return scene_check_mounts(scene, report) && check_each(&scene->settings, scene, check_pose, report);
 }

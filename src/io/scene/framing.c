@@ -75,7 +75,7 @@ static Fit fit_scene(const Scene *scene, const Mat3 *rotation)
     const CameraSpec *camera = &scene->settings.camera;
     double half_width = sin_degrees(camera->fov / 2) / cos_degrees(camera->fov / 2);
     double half_height = half_width * camera->height / camera->width;
-    if (camera->lens == LENS_FOCAL_LENGTH) {
+    if (camera->lens == LENS_FOCAL_LENGTH || camera->optics.fisheye) {
         ImagePoint focal_length = camera_intrinsics(camera).focal_length;
         half_width = 0.5 * camera->width / focal_length.x;
         half_height = 0.5 * camera->height / focal_length.y;

@@ -38,10 +38,10 @@ static bool set_entry(const Builder *builder, const Block *block, const Entry *e
            FAIL_IN(builder->document, entry->origin, report);
 }
 
-// The order of keys. [matrices] comes first, since it says how to read the others. A preset gives way to the keys
-// beside it. A path replaces them, but for an aim. Each file takes these turns after its base, and then the overrides
-// do.
-enum { TURN_MATRICES, TURN_PRESET, TURN_KEYS, TURN_PATH, TURN_AIM };
+// The order of keys. [matrices] comes first, since it says how to read the others. A preset gives way to a lens,
+// and both to the keys beside them. A path replaces them, but for an aim. Each file takes these turns after its base,
+// and then the overrides do.
+enum { TURN_MATRICES, TURN_PRESET, TURN_LENS, TURN_KEYS, TURN_PATH, TURN_AIM };
 
 static int turn_count(const Document *document)
 {
@@ -54,7 +54,11 @@ static int turn_of(const Document *document, const Entry *entry)
     bool aims = type == VALUE_TARGET || type == VALUE_ANGLES || type == VALUE_QUATERNION;
     if (strcmp(entry->use.section->name, "matrices") == 0)
         return TURN_MATRICES;
-    int turn = type == VALUE_PRESET ? TURN_PRESET : type == VALUE_PATH ? TURN_PATH : aims ? TURN_AIM : TURN_KEYS;
+    int turn = type == VALUE_PRESET           ? TURN_PRESET
+               : key_chooses_lens(entry->use) ? TURN_LENS
+               : type == VALUE_PATH           ? TURN_PATH
+               : aims                         ? TURN_AIM
+                                              : TURN_KEYS;
     int files_before = document->source_count - (entry->origin.override ? 0 : entry->origin.depth + 1);
     return files_before * TURN_AIM + turn;
 }

@@ -92,7 +92,8 @@ static double path_lead(const Scene *scene, const Path *path, double first, doub
 // come.
 static double days_astray(const Scene *scene, const Path *path)
 {
-    double days = path && path->form.is_dated ? path_lead(scene, path, 0, 0) / SECONDS_A_DAY : 0;
+    double days =
+        path && path_follows_sun(path, &scene->settings.environment) ? path_lead(scene, path, 0, 0) / SECONDS_A_DAY : 0;
     return days <= -1 || (days >= 1 && scene->settings.environment.time_rate <= 1) ? rint(fabs(days)) : 0;
 }
 
@@ -100,8 +101,10 @@ static void warn_of_dates(const Scene *scene, const Path *path, const char *plac
 {
     double days = days_astray(scene, path);
     if (days > 0)
-        report_warning(report, "%sthe path's dates are %s days away from environment.time, so it stands still", place,
-                       text_from_number(days).text);
+        report_warning(report,
+                       "%sthe path's dates are %s days away from environment.time, so it stands still; with "
+                       "environment.path_start = first_row it starts at once",
+                       place, text_from_number(days).text);
 }
 
 // `object_name` is NULL for the camera.
@@ -118,7 +121,8 @@ static void warn_of_still_path(const Scene *scene, const Path *path, const char 
                    object_name ? "object " : "camera", object_name ? object_name : "", lead > 0 ? "starts" : "ends",
                    text_from_number(ceil(1000 * fabs(lead) - 1e-3) / 1000).text,
                    lead > 0 ? "after the last" : "before the first",
-                   path->form.is_dated ? "frame 0 is at environment.time" : "its times count from frame 0");
+                   path_follows_sun(path, &scene->settings.environment) ? "frame 0 is at environment.time"
+                                                                        : "its times count from frame 0");
 }
 
 void warn_of_still_paths(const Scene *scene, double first, double last, const Report *report)

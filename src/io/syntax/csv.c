@@ -128,7 +128,7 @@ bool csv_next_row(Csv *csv, Report *report)
     while (*csv->cursor && csv->cells.count == 0) {
         csv->line++;
         if (is_comment(csv->cursor)) {
-            text_next_line(&csv->cursor);
+            csv->comment = text_next_line(&csv->cursor);
             continue;
         }
         if (!read_cells(csv, report))

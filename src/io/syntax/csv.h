@@ -7,6 +7,7 @@ typedef struct Csv {
     char *text, *cursor;
     char delimiter;      // ' ' for runs of spaces
     char decimal_mark;   // the one that the rows clearly use, or 0
+    const char *comment; // the latest line that starts with #, or NULL
     size_t line;         // where the current row ends
     ARRAY(char *) cells; // of the current row, trimmed, without the empty ones at its end
 } Csv;

@@ -11,6 +11,7 @@ from ._camera import Camera
 from ._errors import (BoloWarning, ClosedError, Error, FileError, InputError, LimitError, OutOfMemoryError,
                       UnsupportedError)
 from ._frame import Fragment, Frame, Histogram, Pixel
+from ._labels import Label, Labels
 from ._library import VERSION
 from ._objects import NamedObjects, Objects
 from ._scene import Output, Scene
@@ -18,8 +19,8 @@ from ._values import Value
 
 __version__ = VERSION
 __all__ = ["BoloWarning", "Camera", "ClosedError", "Error", "FileError", "Fragment", "Frame", "Histogram",
-           "InputError", "LimitError", "NamedObjects", "Objects", "OutOfMemoryError", "Output", "Pixel", "Scene",
-           "UnsupportedError", "Value"]
+           "InputError", "Label", "Labels", "LimitError", "NamedObjects", "Objects", "OutOfMemoryError", "Output",
+           "Pixel", "Scene", "UnsupportedError", "Value"]
 
 # So that tracebacks and pickles use the public names.
 for _public in list(globals().values()):

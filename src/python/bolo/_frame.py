@@ -1,7 +1,7 @@
 """What rendering and probing give: copies, which owe nothing to the scene."""
 from ctypes import memmove
 from dataclasses import dataclass, field
-from typing import Any, Optional
+from typing import Any, Optional, Union
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -9,10 +9,13 @@ from numpy.typing import DTypeLike, NDArray
 from ._arrays import pointer
 from ._camera import Camera, copy_camera
 from ._errors import InputError
+from ._labels import Labels, LateLabels, copy_labels
 from ._library import bolo_fragment, bolo_frame, bolo_frame_def, bolo_histogram, bolo_pixel, library
 from ._values import from_bytes
 
 _GREY_LEVELS = 256
+_CHANNELS: dict[str, tuple[int, ...]] = {"depth": (), "ids": (), "surface_temperature": (), "classes": (),
+                                         "normals": (3,), "flow": (2,)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +56,13 @@ class Frame:
     levels: Optional[NDArray[np.float64]]
     """The temperature shown as each of the 256 grey levels; None if they are evenly spaced."""
     camera: Camera
-    _optional: dict[str, NDArray[Any]]
+    class_names: tuple[str, ...]
+    """What the numbers in `classes` stand for, if it has those."""
+    _optional: dict[str, Any]
 
     @property
     def depth(self) -> NDArray[np.float32]:
-        """Metres along the optical axis, and infinity for the sky."""
+        """Metres along the optical axis, or a fisheye's range. Infinity for the sky."""
         return self._asked_for("depth")
 
     @property
@@ -69,6 +74,29 @@ class Frame:
     def surface_temperature(self) -> NDArray[np.float32]:
         """What a contact thermometer would read."""
         return self._asked_for("surface_temperature")
+
+    @property
+    def classes(self) -> NDArray[np.uint16]:
+        """Each pixel's index into `class_names`."""
+        return self._asked_for("classes")
+
+    @property
+    def normals(self) -> NDArray[np.float32]:
+        """Height x width x 3: unit vectors in the world, and zeros for the sky."""
+        return self._asked_for("normals")
+
+    @property
+    def flow(self) -> NDArray[np.float32]:
+        """Height x width x 2: the pixels that each one's point goes to the right and down."""
+        return self._asked_for("flow")
+
+    @property
+    def labels(self) -> Labels:
+        """Unless `render` found them, they are found on first use, for which the scene must not have changed."""
+        labels: Union[Labels, LateLabels] = self._optional["labels"]
+        if isinstance(labels, LateLabels):
+            labels = self._optional["labels"] = labels.find((self.camera.height, self.camera.width))
+        return labels
 
     def hash(self) -> str:
         """Of `temperature` and `image`, as `bolo render --hash` prints it."""
@@ -86,8 +114,10 @@ class Frame:
 
     def _asked_for(self, name: str) -> NDArray[Any]:
         if name not in self._optional:
-            raise AttributeError(f"this frame has no {name}; ask for it with render({name}=True)")
-        return self._optional[name]
+            asking = "SECONDS" if name == "flow" else "True"
+            raise AttributeError(f"this frame has no {name}; ask for it with render({name}={asking})")
+        array: NDArray[Any] = self._optional[name]
+        return array
 
 
 @dataclass(frozen=True)
@@ -128,15 +158,17 @@ def _copy(source: Any, *shape: int) -> NDArray[Any]:
     return array
 
 
-def copy_frame(wanted: bolo_frame_def, frame: bolo_frame, histogram: bolo_histogram) -> Frame:
+def copy_frame(wanted: bolo_frame_def, frame: bolo_frame, histogram: bolo_histogram, late: LateLabels) -> Frame:
     size = (frame.height, frame.width)
-    optional = {name: _copy(getattr(frame, name), *size) for name in ("depth", "ids", "surface_temperature")
-                if getattr(wanted, name)}
+    optional: dict[str, Any] = {name: _copy(getattr(frame, name), *size, *channels)
+                                for name, channels in _CHANNELS.items() if getattr(wanted, name)}
+    optional["labels"] = copy_labels(frame.labels.contents, size) if wanted.labels else late
     image = _copy(frame.image, *size) if frame.channels == 1 else _copy(frame.image, *size, frame.channels)
     return Frame(wanted.number, wanted.time, _copy(frame.temperature, *size), image,
                  Histogram(_copy(histogram.counts, histogram.bin_count), histogram.low, histogram.bin_width),
                  frame.black, frame.white, _copy(frame.levels, _GREY_LEVELS) if frame.levels else None,
-                 copy_camera(frame.camera.contents), optional)
+                 copy_camera(frame.camera.contents), tuple(map(from_bytes, frame.class_names[:frame.class_count])),
+                 optional)
 
 
 def _copy_fragment(fragment: bolo_fragment) -> Fragment:

@@ -1,12 +1,13 @@
 """The C headers in ctypes, and the shared library itself. tests/python/test_header.py holds the two together."""
 import os
 from ctypes import (CDLL, CFUNCTYPE, POINTER, Structure, c_bool, c_char_p, c_double, c_float, c_int, c_size_t, c_uint,
-                    c_uint8, c_uint32, c_uint64, c_void_p)
+                    c_uint8, c_uint16, c_uint32, c_uint64, c_void_p)
 from typing import Any
 
 VERSION = "2.0.0"
 LIMIT_OBJECTS = 1_000_000
-OUTPUTS = ("image", "temperature", "depth", "ids", "histogram", "surface_temperature")
+OUTPUTS = ("image", "temperature", "depth", "ids", "histogram", "surface_temperature", "classes", "normals", "flow",
+           "labels")
 
 bolo_warning_handler = CFUNCTYPE(None, c_char_p, c_void_p)
 
@@ -41,14 +42,29 @@ class bolo_object_def(Structure):
 
 class bolo_frame_def(Structure):
     _fields_ = [("depth", c_bool), ("ids", c_bool), ("surface_temperature", c_bool),
-                ("number", c_uint64), ("time", c_double), ("camera", c_char_p)]
+                ("number", c_uint64), ("time", c_double), ("camera", c_char_p), ("classes", c_bool),
+                ("normals", c_bool), ("labels", c_bool), ("flow", c_double)]
+
+
+class bolo_label(Structure):
+    _fields_ = [("id", c_uint32), ("object", c_char_p), ("class_name", c_char_p), ("class_index", c_size_t),
+                ("box", c_int * 4), ("area", c_size_t), ("mask", c_char_p), ("distance", c_double),
+                ("occluded_share", c_double), ("truncated", c_bool), ("pose", bolo_pose), ("centre", c_double * 3),
+                ("size", c_double * 3)]
+
+
+class bolo_labels(Structure):
+    _fields_ = [("count", c_size_t), ("items", POINTER(bolo_label)), ("class_count", c_size_t),
+                ("class_names", POINTER(c_char_p))]
 
 
 class bolo_frame(Structure):
     _fields_ = [("width", c_int), ("height", c_int), ("channels", c_int), ("image", POINTER(c_uint8)),
                 ("temperature", POINTER(c_float)), ("depth", POINTER(c_float)), ("ids", POINTER(c_uint32)),
                 ("surface_temperature", POINTER(c_float)), ("black", c_double), ("white", c_double),
-                ("levels", POINTER(c_double)), ("camera", POINTER(bolo_camera))]
+                ("levels", POINTER(c_double)), ("camera", POINTER(bolo_camera)), ("classes", POINTER(c_uint16)),
+                ("class_count", c_size_t), ("class_names", POINTER(c_char_p)), ("normals", POINTER(c_float)),
+                ("flow", POINTER(c_float)), ("labels", POINTER(bolo_labels))]
 
 
 class bolo_histogram(Structure):
@@ -103,6 +119,8 @@ CALLS: dict[str, tuple[Any, ...]] = {
     "bolo_list_cameras": (c_size_t, c_void_p, POINTER(c_char_p), c_size_t),
     "bolo_get_camera": (c_int, c_void_p, c_char_p, c_double, POINTER(bolo_camera)),
     "bolo_render": (c_int, c_void_p, POINTER(bolo_frame_def), POINTER(POINTER(bolo_frame))),
+    "bolo_draw": (c_int, c_void_p, c_uint64, c_uint64),
+    "bolo_get_labels": (c_int, c_void_p, POINTER(bolo_frame_def), POINTER(POINTER(bolo_labels))),
     "bolo_reset_sensor": (c_int, c_void_p),
     "bolo_get_temperature_histogram": (c_int, c_void_p, POINTER(POINTER(bolo_histogram))),
     "bolo_hash_frame": (c_uint64, POINTER(bolo_frame)),

@@ -11,18 +11,23 @@ from ._library import bolo_warning_handler, library
 
 T = TypeVar("T")
 
+_READING_CALLS = "bolo_get_", "bolo_render", "bolo_probe", "bolo_save", "bolo_reset_sensor"
+
 
 class Handle:
     """A renderer whose lock is held. What its calls return lasts only as long as that."""
 
     def __init__(self, address: int) -> None:
         self.address = address
+        self.changes = 0
+        """How many calls may have changed the scene."""
 
     def ask(self, name: str, *arguments: object) -> Any:
         return getattr(library, name)(self.address, *arguments)
 
     def call(self, name: str, *arguments: object) -> None:
         """Makes a call that returns a status, and raises if it fails."""
+        self.changes += not name.startswith(_READING_CALLS)
         status = self.ask(name, *arguments)
         if status:
             raise BY_STATUS.get(status, Error)(_readable(self.ask("bolo_error_message")))

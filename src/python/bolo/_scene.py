@@ -11,19 +11,22 @@ from . import _arrays
 from ._camera import Camera, copy_camera
 from ._errors import InputError, LimitError
 from ._frame import Frame, Pixel, copy_frame, copy_pixel
+from ._labels import LateLabels
 from ._library import (LIMIT_OBJECTS, OUTPUTS, bolo_camera, bolo_frame, bolo_frame_def, bolo_histogram, bolo_image_def,
                        bolo_model_def, bolo_object_def, bolo_pixel)
 from ._objects import NamedObjects, Objects
 from ._renderer import Handle, Renderer
 from ._values import Path, Value, from_bytes, to_bytes, to_integer, to_optional_bytes, to_text
 
-Output = Literal["image", "temperature", "depth", "ids", "histogram", "surface_temperature"]
+Output = Literal["image", "temperature", "depth", "ids", "histogram", "surface_temperature", "classes", "normals",
+                 "flow", "labels"]
 
 
 class Scene:
     """A scene and its cameras. Threads may share one, and then take turns."""
 
-    __slots__ = "_renderer", "_time", "frame_number", "__weakref__"  # a key set as an attribute must not be ignored
+    # A key that is set as an attribute must not be ignored.
+    __slots__ = "_renderer", "_time", "_is_drawn", "frame_number", "__weakref__"
 
     def __init__(self, path: Optional[Path] = None, overrides: Optional[Mapping[str, Value]] = None, *,
                  threads: int = 0, isa: Optional[str] = None, defaults: Optional[Path] = None) -> None:
@@ -34,6 +37,7 @@ class Scene:
         """
         self._renderer = Renderer()
         self._time = Fraction()
+        self._is_drawn = False
         self.frame_number = 0
         """That of the next frame, which seeds its noise."""
         self._renderer.call("bolo_set_threads", to_integer("threads", threads))
@@ -208,16 +212,39 @@ class Scene:
 
         self._renderer.run(work)
 
+    def draw(self, index: int, seed: int = 0) -> None:
+        """Becomes the scene of that draw in `bolo dataset --seed`, at its time 0 and frame number 0.
+
+        Every draw starts from the scene as it was before the first.
+        """
+        numbers = to_integer("index", index, 0, 2**64 - 1), to_integer("seed", seed, 0, 2**64 - 1)
+
+        def work(handle: Handle) -> None:
+            handle.call("bolo_draw", *numbers)
+            self._time, self.frame_number, self._is_drawn = Fraction(), 0, True
+
+        self._renderer.run(work)
+
     def render(self, *, time: Optional[float] = None, number: Optional[int] = None, camera: Optional[str] = None,
-               depth: bool = True, ids: bool = True, surface_temperature: bool = False) -> Frame:
-        """Renders at the scene's time and frame number, or at those given. It does not step them."""
+               depth: bool = True, ids: bool = True, surface_temperature: bool = False, classes: bool = False,
+               normals: bool = False, flow: float = 0, labels: Optional[bool] = None) -> Frame:
+        """Renders at the scene's time and frame number, or at those given. It does not step them.
+
+        `flow` is the seconds to the frame that it leads to. `labels` finds those at once, as is usual after a `draw`.
+        """
+        if isinstance(flow, bool) and flow:
+            raise TypeError("flow: give the seconds to the next frame, such as 1 / 30")
+
         def work(handle: Handle) -> Frame:
             wanted = self._frame_def(time, number, camera)
             wanted.depth, wanted.ids, wanted.surface_temperature = depth, ids, surface_temperature
+            wanted.classes, wanted.normals, wanted.flow = classes, normals, flow
+            wanted.labels = self._is_drawn if labels is None else labels
             frame, histogram = POINTER(bolo_frame)(), POINTER(bolo_histogram)()
             handle.call("bolo_render", wanted, frame)
             handle.call("bolo_get_temperature_histogram", histogram)
-            return copy_frame(wanted, frame.contents, histogram.contents)
+            return copy_frame(wanted, frame.contents, histogram.contents,
+                              LateLabels(self._renderer, handle.changes, wanted))
 
         return self._renderer.run(work)
 

@@ -1,6 +1,7 @@
 #include "api/renderer.h"
 #include "app/dataset/label_records.h"
 #include "io/frame/frame_file.h"
+#include "io/frame/frame_json.h"
 #include "io/image/image_file.h"
 #include "io/os/file.h"
 #include "support/rendering.h"
@@ -39,10 +40,9 @@ static void tear_down(void)
 
 static json_t *label_frame(void)
 {
-    render_frame(renderer);
-    json_t *labels = labels_of_frame(renderer->camera, &classes, &report);
-    ASSERT_OK(labels, report);
-    return labels;
+    const bolo_frame *frame;
+    ck_assert_int_eq(bolo_render(renderer, &(bolo_frame_def){.ids = true, .labels = true}, &frame), BOLO_OK);
+    return labels_record(frame);
 }
 
 static void assert_yolo(const char *expected)
@@ -72,7 +72,7 @@ static json_t *read_labels(void *labels, uint64_t index, Report *unused)
 
 static LabelledSet set_of(json_t *labels, uint64_t count)
 {
-    return (LabelledSet){scratch_path(""), count, 2, &classes, read_labels, labels};
+    return (LabelledSet){scratch_path(""), count, 2, &classes, read_labels, .context = labels};
 }
 
 START_TEST(yolo_lines_hold_centres_and_sizes)
@@ -95,9 +95,11 @@ START_TEST(coco_holds_the_worked_frame)
     json_t *coco = json_load_file(scratch_path("coco.json"), 0, NULL);
     // The car's runs are 9 4 4 4 4 2 6 2 45.
     json_t *expected =
-        json_pack("{si si si si s[iiii] si si ss sf sb s{s[ii] ss}}", "id", 4, "image_id", 1, "category_id", 2,
-                  "iscrowd", 0, "bbox", 1, 1, 4, 4, "area", 12, "instance_id", 1, "object", "car", "occluded_share",
-                  0.25, "truncated", false, "segmentation", "size", 8, 10, "counts", "94400N20W1");
+        json_pack("{si si si si s[iiii] si si ss sf sb s{s[fff] s[fff] s[ffff] s[fff]} s{s[ii] ss}}", "id", 4,
+                  "image_id", 1, "category_id", 2, "iscrowd", 0, "bbox", 1, 1, 4, 4, "area", 12, "instance_id", 1,
+                  "object", "car", "occluded_share", 0.25, "truncated", false, "box_3d", "centre", 3.0, -3.0, 0.0,
+                  "size", 4.0, 4.0, 0.0, "quaternion", 0.0, 0.0, 0.0, 1.0, "position", 3.0, -3.0, 0.0, "segmentation",
+                  "size", 8, 10, "counts", "94400N20W1");
     json_t *annotations = json_object_get(coco, "annotations"), *car = json_array_get(annotations, 3);
     ck_assert_uint_eq(json_array_size(annotations), 6);
     ck_assert_double_eq_tol(json_real_value(json_object_get(car, "distance")), 100.05, 0.05);
@@ -199,7 +201,9 @@ START_TEST(a_class_without_a_number_is_refused)
 {
     set_key(renderer, "object plain.class", "fox");
     render_frame(renderer);
-    ck_assert_ptr_null(labels_of_frame(renderer->camera, &classes, &report));
+    Labels labels = {0};
+    ck_assert(!labels_find(renderer->camera, &classes, &labels, &report));
+    labels_free(&labels);
     ASSERT_CONTAINS(report.message, "[class fox]");
 }
 END_TEST

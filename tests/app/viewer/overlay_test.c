@@ -39,7 +39,7 @@ static Fixture *make_fixture(int channels, const char *font)
     f->temperature[120 * WIDTH + 180] = -4;
     f->counts[6] = f->counts[65] = 1;
     f->counts[30] = PIXELS - 2;
-    f->frame = (bolo_frame){WIDTH, HEIGHT, channels, f->image, f->temperature, NULL, f->ids, NULL, 10, 40, NULL};
+    f->frame = (bolo_frame){WIDTH, HEIGHT, channels, f->image, f->temperature, .ids = f->ids, .black = 10, .white = 40};
     f->histogram = (bolo_histogram){COUNT_OF(f->counts), -10, 1, f->counts};
     f->sensor = (Sensor){.scientific_mode = channels == 3, .amplify = 1};
     f->view = (OverlayView){.frame = &f->frame, .sensor = &f->sensor, .histogram = &f->histogram};

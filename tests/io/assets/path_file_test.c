@@ -157,8 +157,35 @@ START_TEST(errors_name_the_line_and_the_cause)
 }
 END_TEST
 
+// Half a second apart, and turned from a yaw of 0 to one of 90°.
+static const char *const RECORDED[] = {
+    "# ground truth trajectory\n# file: 'desk.bag'\n# timestamp tx ty tz qx qy qz qw\n"
+    "1403636580.25 1 2 3 0 0 0 1\n1403636580.75 2 2 3 0 0 0.7071 0.7071\n",
+    "#timestamp, p_RS_R_x [m], p_RS_R_y [m], p_RS_R_z [m], q_RS_w [], q_RS_x [], q_RS_y [], q_RS_z [], v_RS_R_x [m "
+    "s^-1], "
+    "v_RS_R_y [m s^-1], v_RS_R_z [m s^-1], b_w_RS_S_x [rad s^-1], b_w_RS_S_y [rad s^-1], b_w_RS_S_z [rad s^-1], "
+    "b_a_RS_S_x [m s^-2], b_a_RS_S_y [m s^-2], b_a_RS_S_z [m s^-2]\r\n"
+    "1403636580250000000,1,2,3,1,0,0,0,2,0,0,-0.003,0.02,0.07,-0.02,0.1,0.07\r\n"
+    "1403636580750000000,2,2,3,0.7071,0,0,0.7071,2,0,0,-0.003,0.02,0.07,-0.02,0.1,0.07\r\n",
+    "#timestamp [ns],p_RS_R_x [m],p_RS_R_y [m],p_RS_R_z [m],q_RS_w [],q_RS_x [],q_RS_y [],q_RS_z []\n"
+    "1403636580250000000,1,2,3,1,0,0,0\n1403636580750000000,2,2,3,0.7071,0,0,0.7071\n",
+    "# time x y z qw qx qy qz\n1.40363658025e+09 1 2 3 1 0 0 0\n1.40363658075e+09 2 2 3 0.7071 0 0 0.7071\n",
+};
+
+START_TEST(tums_and_eurocs_files_are_read_as_they_come)
+{
+    Path *path = path_from(RECORDED[_i]);
+    ck_assert(path->form.is_dated && fabs(path->form.start - 1403636580.25) < 1e-6);
+    ASSERT_NEAR_VEC3(path_at(path, 0.25).position, 1.5, 2, 3, 1e-5);
+    ck_assert_double_eq_tol(yaw_at(path, 0.25), 45, 1e-3);
+    ck_assert_double_eq_tol(path_at(path, 0.25).rotation.row[2].z, 1, 1e-9);
+    ck_assert_str_eq(collected_warnings(), "");
+    shared_release(path);
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, tums_and_eurocs_files_are_read_as_they_come, 0, COUNT_OF(RECORDED));
     tcase_add_test(tests, steady_acceleration_is_exact_at_map_coordinates);
     tcase_add_test(tests, nothing_overshoots_and_speed_has_no_jumps);
     tcase_add_loop_test(tests, a_turn_takes_the_short_way_at_an_even_rate, 0, COUNT_OF(TURNS));

@@ -34,6 +34,7 @@ static const char *const TYPE_NAMES[] = {
     [VALUE_SIGNATURE] = "",
     [VALUE_TEMPLATE] = "template",
     [VALUE_PRESET] = "`boson640`, `boson320`, `lepton3`, `tau2`, `none`",
+    [VALUE_CALIBRATION] = ".yaml file",
     [VALUE_IMAGE] = "image file",
     [VALUE_MODEL] = "model",
     [VALUE_MATERIALS] = ".mtl file",

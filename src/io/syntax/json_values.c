@@ -1,4 +1,4 @@
-#include "app/shell/json_values.h"
+#include "io/syntax/json_values.h"
 
 #include <stdlib.h>
 #include <string.h>
