@@ -31,7 +31,7 @@ COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(WARNINGS) $(ANY_LANGUAGE)
 CXX_LANGUAGE := -std=c++17 -fno-rtti
 COMPILE_CXX = $(CC) $(CXX_LANGUAGE) $(INCLUDES) $(filter-out %-prototypes,$(WARNINGS)) $(ANY_LANGUAGE)
 LINK = $(CC) -fopenmp $(CFLAGS) -Wl,--as-needed $(LDFLAGS)
-libs = $(call pkg_config,--libs $1) -lgeotiff -lmeshoptimizer -lstdc++ -lm
+libs = $(call pkg_config,--libs $1) -lgeotiff -ltinyexr -lmeshoptimizer -lstdc++ -lm
 LIBS := $(call libs,$(MODULES))
 LIBRARY_LIBS := $(call libs,$(call modules,build))
 

@@ -1,5 +1,5 @@
 # libFuzzer on Bolo's own parsers, with a build of its own in $(BUILD)/fuzz. See tests/README.md.
-FUZZ_TARGETS ?= cfg mtl dds values scene weather paths calibration npy obj ply stl gltf others
+FUZZ_TARGETS ?= cfg mtl dds values scene weather paths calibration npy exr obj ply stl gltf others
 FUZZ_SECONDS ?= 300
 
 # Clang's check of pointers also refuses NULL + 0, which is where an empty ARRAY ends.

@@ -195,14 +195,14 @@ BOLO_API bolo_status bolo_reset_sensor(bolo_renderer *renderer);
 
 typedef enum bolo_output {
     BOLO_OUTPUT_IMAGE,               // .png
-    BOLO_OUTPUT_TEMPERATURE,         // .npy or .tif as float32; .png as 16 bits of kelvin
-    BOLO_OUTPUT_DEPTH,               // .npy or .tif
+    BOLO_OUTPUT_TEMPERATURE,         // .npy, .tif or .exr as float32; .png as 16 bits of kelvin
+    BOLO_OUTPUT_DEPTH,               // .npy, .tif or .exr
     BOLO_OUTPUT_IDS,                 // .npy or 16-bit .png
     BOLO_OUTPUT_HISTOGRAM,           // .csv
     BOLO_OUTPUT_SURFACE_TEMPERATURE, // as the temperature
     BOLO_OUTPUT_CLASSES,             // .npy or .png
-    BOLO_OUTPUT_NORMALS,             // .npy, or 16-bit .png from -1 to 1
-    BOLO_OUTPUT_FLOW,                // .npy or Middlebury's .flo
+    BOLO_OUTPUT_NORMALS,             // .npy, .exr, or 16-bit .png from -1 to 1
+    BOLO_OUTPUT_FLOW,                // .npy, .exr or Middlebury's .flo
     BOLO_OUTPUT_LABELS,              // .json, with the camera
 } bolo_output;
 

@@ -1,5 +1,6 @@
 #include "check/compare.h"
 
+#include "base/half.h"
 #include "base/maths.h"
 #include "check/cause.h"
 #include "check/verdict.h"
@@ -65,6 +66,8 @@ static void meaning_of_values(const Reading *reading, double step, Meaning meani
         double value = reading->values[i];
         if (reading->in_steps)
             store(meaning, i, transform(before_rounding(value, UINT16_MAX, ROUNDING), 0, step, -KELVIN_AT_0_CELSIUS));
+        else if (reading->in_halves && isfinite(value)) // a GPU may round to either neighbour
+            store(meaning, i, (ValueSpan){value - half_step(value), value + half_step(value)});
         else
             store(meaning, i, isfinite(value) ? (ValueSpan){value, value} : NOTHING);
     }

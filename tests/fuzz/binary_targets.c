@@ -1,6 +1,7 @@
 // The targets for images and arrays. Outside decoders are not fuzzed, but for stb_image, which runs in the host.
 #include "fuzz/fuzz.h"
 
+#include "io/frame/exr_file.h"
 #include "io/frame/reading.h"
 #include "io/image/image_formats.h"
 #include "io/model/polygon.h"
@@ -36,7 +37,21 @@ void fuzz_npy(Input input)
     Reading reading = {0};
     if (is_npy(input.data, input.size) && accepted(decode_npy(input.data, input.size, &reading, &report), &report)) {
         size_t count = (size_t)reading.width * (size_t)reading.height;
-        EXPECT(count > 0 && count * sizeof(float) < input.size);
+        EXPECT(count > 0 && count * sizeof(uint16_t) < input.size);
+        memory_free(memory_copy(reading.values, count, sizeof(float), &report));
+    }
+    reading_free(&reading);
+}
+
+// tinyexr runs in a child, so this tries what the host does with whatever comes back.
+void fuzz_exr(Input input)
+{
+    Report report = {0};
+    Reading reading = {0};
+    const Bytes file = {.items = (uint8_t *)input.data, .count = input.size};
+    if (is_exr(input.data, input.size) && accepted(decode_exr(&file, "input.exr", &reading, &report), &report)) {
+        size_t count = (size_t)reading.width * (size_t)reading.height;
+        EXPECT(count > 0 && count <= input.size * DEFLATE_BEST_RATIO);
         memory_free(memory_copy(reading.values, count, sizeof(float), &report));
     }
     reading_free(&reading);

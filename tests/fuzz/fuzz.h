@@ -23,6 +23,7 @@ void fuzz_calibration(Input input);
 void fuzz_paths(Input input);
 void fuzz_dds(Input input);
 void fuzz_npy(Input input);
+void fuzz_exr(Input input);
 void fuzz_obj(Input input);
 void fuzz_ply(Input input);
 void fuzz_stl(Input input);

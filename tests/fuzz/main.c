@@ -35,6 +35,7 @@ static const Target TARGETS[] = {
     {"calibration", fuzz_calibration, {mutate_number}},
     {"dds", fuzz_dds, {NULL}},
     {"npy", fuzz_npy, {mutate_number}},
+    {"exr", fuzz_exr, {NULL}},
     {"obj", fuzz_obj, {mutate_number}},
     {"ply", fuzz_ply, {mutate_number}},
     {"stl", fuzz_stl, {mutate_number}},

@@ -124,6 +124,10 @@ seed_npy() {
         "\x93NUMPY\x02\x00$(words 64){'descr': '>f8', 'fortran_order': True, 'shape': (2, 3, 3), }    $filler"
 }
 
+seed_exr() {
+    cp tests/io/frame/files/*.exr "$folder"
+}
+
 seed_obj() {
     cp data/conformance/assets/*.obj "$folder"
     local square='v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\n'

@@ -160,9 +160,9 @@ int compare_command(int argc, char **argv)
     };
     const Usage usage = {
         .synopsis = "compare REFERENCE CANDIDATE [OPTIONS]",
-        .description = "Judges another renderer's image: .npy, .tif or raw .f32 in °C, a 16-bit .png, or the 8-bit\n"
-                       "picture. The reference is such an image, or a scene, which gives each pixel the range that a\n"
-                       "correct GPU may produce. The exit status is 0 if it passes, 1 if not, and 2 for bad input.",
+        .description = "Judges another renderer's image: .npy, .exr, .tif, .f32 or .f16 in °C, a 16-bit .png, or the\n"
+                       "8-bit picture. The reference is such an image, or a scene, which gives each pixel the range\n"
+                       "that a correct GPU may produce. Exits with 0 if it passes, 1 if not, and 2 for bad input.",
         .example = "bolo compare street.ini readback.f32 --flip-y --diff diff.png\n"
                    "bolo compare before.npy after.npy --tolerance 0.01 --json",
         .options = {options, COUNT_OF(options)},

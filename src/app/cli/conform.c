@@ -193,10 +193,10 @@ static int conform(Conformance *run)
 
 static int check_and_conform(Conformance *run)
 {
-    static const char *const FORMATS[] = {"npy", "f32", "tif", "png", NULL};
+    static const char *const FORMATS[] = {"npy", "f32", "f16", "exr", "tif", "png", NULL};
     const char *command = run->trial.command;
     if (text_find_name(FORMATS, run->trial.format) < 0)
-        return print_error("--format needs npy, f32, tif or png, not '%s'", run->trial.format);
+        return print_error("--format needs npy, f32, f16, exr, tif or png, not '%s'", run->trial.format);
     if (run->list && (command || run->json || run->junit))
         return print_error("--list runs nothing, so it takes no --run, --json or --junit");
     if (!run->list && (!command || !strstr(command, "{out}")))
@@ -212,7 +212,7 @@ int conform_command(int argc, char **argv)
     const char *flip_y = NULL, *timeout = NULL, *tolerance = NULL;
     const Option options[] = {
         {"--run", NULL, "COMMAND", "the shell command that draws one scene", &run.trial.command},
-        {"--format", NULL, "NAME", "of {out}: npy (the default), f32, tif or png", &run.trial.format},
+        {"--format", NULL, "NAME", "of {out}: npy (the default), f32, f16, exr, tif or png", &run.trial.format},
         {"--flip-y", NULL, NULL, "its rows run from the bottom, as glReadPixels gives them", &flip_y},
         {"--tolerance", NULL, "K", "widen every pixel's range by this, both ways (default: 0)", &tolerance},
         {"--timeout", NULL, "SECONDS", "for each scene (default: 60)", &timeout},

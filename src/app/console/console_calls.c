@@ -419,7 +419,7 @@ static int get_histogram(lua_State *lua, const Handle *self)
 
 static bolo_output usual_output(const char *path)
 {
-    static const char *const ARRAYS[] = {".npy", ".tif", ".tiff", NULL};
+    static const char *const ARRAYS[] = {".npy", ".tif", ".tiff", ".exr", NULL};
     if (text_equal_fold(path_extension(path), ".csv"))
         return BOLO_OUTPUT_HISTOGRAM;
     return text_find_name(ARRAYS, path_extension(path)) >= 0 ? BOLO_OUTPUT_TEMPERATURE : BOLO_OUTPUT_IMAGE;
@@ -556,7 +556,7 @@ const Call CONSOLE_CALLS[] = {
      "A pixel's temperature in C. 0, 0 is the top left."},
     {OWNER_FRAME_BUFFER, "get_size", "", "", get_size, "The picture's width and height."},
     {OWNER_FRAME_BUFFER, "save", "path [, output]", "s|s", save,
-     "Writes the image (.png), temperature (.npy, .tif), histogram (.csv) or a named output."},
+     "Writes the image (.png), temperature (.npy, .tif, .exr), histogram (.csv) or a named output."},
     {OWNER_OBJECT, "get_geomob", "index", "i", get_geomob, "One of the object's instances, g. The first is 0."},
     {OWNER_OBJECT, "get_geomob_count", "", "", get_geomob_count, "How many instances it has."},
     {OWNER_INSTANCE, "set_internal_temperature", "source, celsius", "in", set_internal_temperature,

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "io/frame/array_formats.h"
+#include "io/frame/exr_file.h"
 #include "io/frame/frame_json.h"
 #include "io/image/image_formats.h"
 #include "io/text/path.h"
@@ -17,7 +18,8 @@ typedef enum Format {
     FORMAT_TIFF = 4,
     FORMAT_CSV = 8,
     FORMAT_FLO = 16,
-    FORMAT_JSON = 32
+    FORMAT_JSON = 32,
+    FORMAT_EXR = 64
 } Format;
 
 static const struct {
@@ -25,15 +27,16 @@ static const struct {
     int formats;
 } KINDS[] = {
     [BOLO_OUTPUT_IMAGE] = {"the picture", ".png", FORMAT_PNG},
-    [BOLO_OUTPUT_TEMPERATURE] = {"temperatures", ".npy, .tif or .png", FORMAT_NPY | FORMAT_TIFF | FORMAT_PNG},
-    [BOLO_OUTPUT_DEPTH] = {"depth", ".npy or .tif", FORMAT_NPY | FORMAT_TIFF},
+    [BOLO_OUTPUT_TEMPERATURE] = {"temperatures", ".npy, .tif, .exr or .png",
+                                 FORMAT_NPY | FORMAT_EXR | FORMAT_TIFF | FORMAT_PNG},
+    [BOLO_OUTPUT_DEPTH] = {"depth", ".npy, .tif or .exr", FORMAT_NPY | FORMAT_EXR | FORMAT_TIFF},
     [BOLO_OUTPUT_IDS] = {"ids", ".npy or .png", FORMAT_NPY | FORMAT_PNG},
     [BOLO_OUTPUT_HISTOGRAM] = {"the histogram", ".csv", FORMAT_CSV},
-    [BOLO_OUTPUT_SURFACE_TEMPERATURE] = {"surface temperatures", ".npy, .tif or .png",
-                                         FORMAT_NPY | FORMAT_TIFF | FORMAT_PNG},
+    [BOLO_OUTPUT_SURFACE_TEMPERATURE] = {"surface temperatures", ".npy, .tif, .exr or .png",
+                                         FORMAT_NPY | FORMAT_EXR | FORMAT_TIFF | FORMAT_PNG},
     [BOLO_OUTPUT_CLASSES] = {"classes", ".npy or .png", FORMAT_NPY | FORMAT_PNG},
-    [BOLO_OUTPUT_NORMALS] = {"normals", ".npy or .png", FORMAT_NPY | FORMAT_PNG},
-    [BOLO_OUTPUT_FLOW] = {"flow", ".npy or .flo", FORMAT_NPY | FORMAT_FLO},
+    [BOLO_OUTPUT_NORMALS] = {"normals", ".npy, .exr or .png", FORMAT_NPY | FORMAT_EXR | FORMAT_PNG},
+    [BOLO_OUTPUT_FLOW] = {"flow", ".npy, .exr or .flo", FORMAT_NPY | FORMAT_EXR | FORMAT_FLO},
     [BOLO_OUTPUT_LABELS] = {"labels", ".json", FORMAT_JSON},
 };
 
@@ -51,9 +54,9 @@ void frame_def_ask(bolo_frame_def *def, bolo_output kind, double interval)
 // A device, such as /dev/stdout, needs no extension for a kind that has only one format.
 static Format format_of(const FrameOutput *output)
 {
-    static const char *const EXTENSIONS[] = {".png", ".npy", ".tif", ".tiff", ".csv", ".flo", ".json", NULL};
+    static const char *const EXTENSIONS[] = {".png", ".npy", ".tif", ".tiff", ".csv", ".flo", ".json", ".exr", NULL};
     static const Format FORMATS[] = {FORMAT_PNG, FORMAT_NPY, FORMAT_TIFF, FORMAT_TIFF,
-                                     FORMAT_CSV, FORMAT_FLO, FORMAT_JSON};
+                                     FORMAT_CSV, FORMAT_FLO, FORMAT_JSON, FORMAT_EXR};
     int allowed = KINDS[output->kind].formats, index = text_find_name(EXTENSIONS, path_extension(output->path));
     if (index >= 0)
         return (Format)((int)FORMATS[index] & allowed);
@@ -199,9 +202,11 @@ static bool encode_labels(const bolo_frame *frame, Bytes *file, Report *report)
 static const char *describe_floats(bolo_output kind, const bolo_frame *frame)
 {
     const bool is_range = frame->camera && strcmp(frame->camera->distortion_model, "equidistant") == 0;
-    return kind != BOLO_OUTPUT_DEPTH ? "degrees Celsius"
-           : is_range                ? "metres from the eye"
-                                     : "metres along the optical axis";
+    return kind == BOLO_OUTPUT_NORMALS ? "normals in the world"
+           : kind == BOLO_OUTPUT_FLOW  ? "pixels to the right and down"
+           : kind != BOLO_OUTPUT_DEPTH ? "degrees Celsius"
+           : is_range                  ? "metres from the eye"
+                                       : "metres along the optical axis";
 }
 
 static bool encode_output(const FrameOutput *output, const bolo_frame *frame, const bolo_histogram *histogram,
@@ -234,6 +239,8 @@ static bool encode_output(const FrameOutput *output, const bolo_frame *frame, co
     case FORMAT_TIFF:
         return frame_output_is_in_steps(output) ? encode_16_bits(output, frame, pixels.values, file, report)
                                                 : encode_tiff(&pixels, describe_floats(kind, frame), file, report);
+    case FORMAT_EXR:
+        return encode_exr(&pixels, describe_floats(kind, frame), file, report);
     case FORMAT_CSV:
         return encode_histogram(histogram, file, report);
     case FORMAT_FLO:

@@ -1,6 +1,8 @@
 #include "io/frame/reading.h"
 
+#include "base/half.h"
 #include "io/elevation/tiff_heights.h"
+#include "io/frame/exr_file.h"
 #include "io/os/file.h"
 #include "io/os/file_log.h"
 #include "io/text/text.h"
@@ -46,8 +48,8 @@ static bool read_type(const char *text, Header *header, Report *report)
     if (*value != '\'' && *value != '"')
         return fail_in_header("descr", report);
     size_t length = strcspn(++value, "'\"");
-    if (length != 3 || !strchr("<>=", value[0]) || value[1] != 'f' || !strchr("48", value[2]))
-        return FAIL(report, BOLO_ERROR_UNSUPPORTED, "its values are of type '%.*s'; save float32 or float64",
+    if (length != 3 || !strchr("<>=", value[0]) || value[1] != 'f' || !strchr("248", value[2]))
+        return FAIL(report, BOLO_ERROR_UNSUPPORTED, "its values are of type '%.*s'; save float16, 32 or 64",
                     length < 16 ? (int)length : 16, value);
     header->big_endian = value[0] == '>';
     header->item_size = (size_t)(value[2] - '0');
@@ -117,40 +119,49 @@ static float read_item(const Header *header, const uint8_t *at)
     } item = {read_little_endian(at, header->item_size)};
     if (header->big_endian)
         item.bits = __builtin_bswap64(item.bits) >> (64 - 8 * header->item_size);
-    return header->item_size == sizeof(float) ? item.single : (float)item.wide;
+    return header->item_size == sizeof(uint16_t) ? half_to_float((uint16_t)item.bits)
+           : header->item_size == sizeof(float)  ? item.single
+                                                 : (float)item.wide;
 }
 
-// Of float32 or float64, in either byte order and either order of axes.
+// The first channel of an array that is all there.
+static bool read_values(const Header *header, const uint8_t *items, Reading *reading, Report *report)
+{
+    size_t rows = header->shape[0], columns = header->shape[1], channels = header->shape[2];
+    *reading = (Reading){(int)columns, (int)rows, .values = memory_alloc(rows * columns, sizeof(float), report),
+                         .in_halves = header->item_size == sizeof(uint16_t)};
+    for (size_t y = 0; reading->values && y < rows; y++) {
+        for (size_t x = 0; x < columns; x++) {
+            size_t index = header->fortran_order ? x * rows + y : (y * columns + x) * channels;
+            reading->values[y * columns + x] = read_item(header, items + index * header->item_size);
+        }
+    }
+    return reading->values != NULL;
+}
+
+// Of float16, 32 or 64, in either byte order and either order of axes.
 bool decode_npy(const uint8_t *data, size_t size, Reading *reading, Report *report)
 {
     Header header = {0};
     size_t start;
     if (!read_header(data, size, &header, &start, report))
         return false;
-    size_t rows = header.shape[0], columns = header.shape[1], channels = header.shape[2];
-    if (!check_file_length(size, start + rows * columns * channels * header.item_size, report))
-        return false;
-    *reading = (Reading){(int)columns, (int)rows, .values = memory_alloc(rows * columns, sizeof(float), report)};
-    for (size_t y = 0; reading->values && y < rows; y++) {
-        for (size_t x = 0; x < columns; x++) {
-            size_t index = header.fortran_order ? x * rows + y : (y * columns + x) * channels;
-            reading->values[y * columns + x] = read_item(&header, data + start + index * header.item_size);
-        }
-    }
-    return reading->values != NULL;
+    size_t count = header.shape[0] * header.shape[1] * header.shape[2];
+    return check_file_length(size, start + count * header.item_size, report) &&
+           read_values(&header, data + start, reading, report);
 }
 
 // ---- Any format -----------------------------------------------------------------------------------------------------
 
 bool is_reading_path(const char *path)
 {
-    static const char *const EXTENSIONS[] = {".npy", ".tif", ".tiff", ".png", ".f32", NULL};
+    static const char *const EXTENSIONS[] = {".npy", ".tif", ".tiff", ".png", ".exr", ".f32", ".f16", NULL};
     return text_find_name(EXTENSIONS, path_extension(path)) >= 0;
 }
 
 bool is_raw_reading_path(const char *path)
 {
-    return path_has_extension(path, ".f32");
+    return path_has_extension(path, ".f32") || path_has_extension(path, ".f16");
 }
 
 static bool make_values(Reading *reading, int width, int height, Report *report)
@@ -159,24 +170,41 @@ static bool make_values(Reading *reading, int width, int height, Report *report)
     return reading->values != NULL;
 }
 
+// A target of halves is often read back or saved as float32. It shows by values that are all halves, of which some need
+// every bit: round numbers alone, such as 20 and 40, prove nothing.
+static void notice_halves(Reading *reading)
+{
+    bool uses_last_bit = false;
+    for (size_t i = 0; i < (size_t)reading->width * (size_t)reading->height; i++) {
+        if (!isfinite(reading->values[i]))
+            continue;
+        double steps = reading->values[i] / half_step(reading->values[i]);
+        if (steps != floor(steps))
+            return;
+        uses_last_bit |= (int)steps % 2 != 0;
+    }
+    reading->in_halves |= uses_last_bit;
+}
+
 bool reading_from_floats(const void *floats, int width, int height, int channels, Reading *reading, Report *report)
 {
-    if (!make_values(reading, width, height, report))
+    const Header header = {sizeof(float), .shape = {(uint64_t)height, (uint64_t)width, (uint64_t)channels}};
+    if (!read_values(&header, floats, reading, report))
         return false;
-    for (size_t i = 0; i < (size_t)width * (size_t)height; i++)
-        memcpy(&reading->values[i], (const uint8_t *)floats + i * (size_t)channels * sizeof(float), sizeof(float));
+    notice_halves(reading);
     return true;
 }
 
-static bool decode_raw(const Bytes *file, int width, int height, Reading *reading, Report *report)
+static bool decode_raw(const Bytes *file, size_t item_size, int width, int height, Reading *reading, Report *report)
 {
-    size_t plane = (size_t)width * (size_t)height * sizeof(float);
+    size_t plane = (size_t)width * (size_t)height * item_size;
     if (!plane)
         return FAIL(report, BOLO_ERROR_INPUT, "raw floats do not say their size, so the other file must");
     if (file->count != plane && file->count != 4 * plane)
-        return FAIL(report, BOLO_ERROR_INPUT, "it has %zu bytes, but %dx%d pixels of float32 take %zu, or %zu as RGBA",
-                    file->count, width, height, plane, 4 * plane);
-    return reading_from_floats(file->items, width, height, (int)(file->count / plane), reading, report);
+        return FAIL(report, BOLO_ERROR_INPUT, "it has %zu bytes, but %dx%d pixels of float%zu take %zu, or %zu as RGBA",
+                    file->count, width, height, 8 * item_size, plane, 4 * plane);
+    const Header header = {item_size, .shape = {(uint64_t)height, (uint64_t)width, file->count / plane}};
+    return read_values(&header, file->items, reading, report);
 }
 
 // A chunk is its data's length in four bytes, its type in four, the data, and a check sum in four.
@@ -212,31 +240,43 @@ static bool decode_png_reading(const Bytes *file, Reading *reading, Report *repo
     return ok;
 }
 
-static bool decode(const Bytes *file, Reading *reading, Report *report)
+static bool decode(const Bytes *file, const char *path, Reading *reading, Report *report)
 {
     if (is_npy(file->items, file->count))
         return decode_npy(file->items, file->count, reading, report);
+    if (is_exr(file->items, file->count))
+        return decode_exr(file, path, reading, report);
     if (is_png(file->items, file->count))
         return decode_png_reading(file, reading, report);
     return FAIL(report, BOLO_ERROR_INPUT, "%s",
-                file->count ? "not a .npy, TIFF or PNG file; raw floats need a name that ends in .f32"
+                file->count ? "not a .npy, OpenEXR, TIFF or PNG file; raw floats need a name that ends in .f32 or .f16"
                             : "the file is empty");
 }
 
-bool reading_read(const char *path, int width, int height, Reading *reading, Report *report)
+static bool read_any(const char *path, int width, int height, Reading *reading, Report *report)
 {
-    *reading = (Reading){0};
-    file_log_note(report->files, path);
     bool is_raw = is_raw_reading_path(path);
     if (!is_raw && is_tiff_file(path))
         return tiff_read_temperatures(path, reading, report) || FAIL_AT(report, "%s: ", path);
     Bytes file;
     if (!file_read(path, &file, report))
         return false;
-    bool ok = is_raw ? decode_raw(&file, width, height, reading, report)
-                     : check_not_piped_tiff(&file, report) && decode(&file, reading, report);
+    size_t raw_size = path_has_extension(path, ".f16") ? sizeof(uint16_t) : sizeof(float);
+    bool ok = is_raw ? decode_raw(&file, raw_size, width, height, reading, report)
+                     : check_not_piped_tiff(&file, report) && decode(&file, path, reading, report);
     ARRAY_FREE(file);
     return ok || FAIL_AT(report, "%s: ", path);
+}
+
+bool reading_read(const char *path, int width, int height, Reading *reading, Report *report)
+{
+    *reading = (Reading){0};
+    file_log_note(report->files, path);
+    if (!read_any(path, width, height, reading, report))
+        return false;
+    if (reading->values && !reading->in_steps)
+        notice_halves(reading);
+    return true;
 }
 
 void reading_free(Reading *reading)

@@ -3,7 +3,7 @@
 
 #include "io/image/image_formats.h"
 
-// By the extension: .npy, .tif, .tiff, .png or .f32.
+// By the extension: .npy, .tif, .tiff, .png, .exr, .f32 or .f16.
 bool is_reading_path(const char *path);
 
 // Whether the file is bare floats, which do not say their size.

@@ -62,6 +62,7 @@ typedef struct Reading {
     int width, height;
     float *values;        // rows as they lie in the file
     bool in_steps;        // the values are 16-bit counts of some fraction of a kelvin, and not °C
+    bool in_halves;       // the values were rounded to half floats
     Image *picture;       // 8 bits a channel
     char description[80]; // the start of the file's own, if it has one
 } Reading;

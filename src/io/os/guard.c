@@ -75,16 +75,15 @@ static void explain(const Child *child, const char *decoder, Report *report)
 {
     if (child->state == CHILD_DIED)
         report_error(report, BOLO_ERROR_INPUT,
-                     "cannot read the model: %s crashed on it, so it is probably damaged; export it again", decoder);
+                     "cannot read the file: %s crashed on it, so it is probably damaged; export it again", decoder);
     else if (child->state == CHILD_OUT_OF_TIME)
         report_error(report, BOLO_ERROR_INPUT,
-                     "cannot read the model: %s is not done after %d ms, far longer than a file of this size takes, "
+                     "cannot read the file: %s is not done after %d ms, far longer than a file of this size takes, "
                      "so it is probably damaged; export it again",
                      decoder, (int)min_double(1e3 * child->limits.cpu_seconds, INT32_MAX));
     else if (child->state == CHILD_STALLED)
-        report_error(
-            report, BOLO_ERROR_INPUT,
-            "cannot read the model: the process that reads it keeps stalling; BOLO_NO_FORK=1 does without one");
+        report_error(report, BOLO_ERROR_INPUT,
+                     "cannot read the file: the process that reads it keeps stalling; BOLO_NO_FORK=1 does without one");
 }
 
 static bool run_here(const GuardedCall *call, Bytes *result, Report *report)

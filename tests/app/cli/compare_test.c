@@ -104,6 +104,18 @@ START_TEST(pictures_are_judged_through_the_display)
     run_program(1, "compare $HERE/c.png $HERE/warm.png");
 }
 
+// Halves are 0.5 apart there, and 0x6240 is 800.
+START_TEST(a_half_may_be_rounded_either_way_and_no_further)
+{
+    scratch_text("s.ini", "[camera]\nposition = 0 0 1\nlook_at = 0 0 0\nwidth = 2\nheight = 1\n"
+                          "[object fire]\nmodel = plane\nscale = 9\n"
+                          "[material fire]\nsurface = fixed\ntemperature = 800.3\n");
+    scratch_file("c.f16", (uint16_t[]){0x6240, 0x6241}, 4);
+    expect(0, "compare $HERE/s.ini $HERE/c.f16", "PASS");
+    scratch_file("c.f16", (uint16_t[]){0x623f, 0x6242}, 4);
+    expect(1, "compare $HERE/s.ini $HERE/c.f16", "FAIL: 2 of 2");
+}
+
 START_TEST(tolerance_allowance_and_mask_count_exactly)
 {
     static uint8_t mask[PIXELS];
@@ -199,6 +211,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, every_format_of_its_own_passes_and_a_warm_plate_does_not, 0, 4);
     tcase_add_test(tests, a_saturated_pixel_passes_only_where_the_reference_is_as_hot);
     tcase_add_loop_test(tests, pictures_are_judged_through_the_display, 0, 6);
+    tcase_add_test(tests, a_half_may_be_rounded_either_way_and_no_further);
     tcase_add_test(tests, tolerance_allowance_and_mask_count_exactly);
     tcase_add_test(tests, json_junit_and_diff_tell_of_the_failure);
     tcase_add_test(tests, bad_input_is_status_2_and_writes_nothing);

@@ -81,7 +81,7 @@ START_TEST(bad_usage_is_not_a_failed_rule)
 {
     ASSERT_CONTAINS(run_program(2, "conform"), "add --run");
     ASSERT_CONTAINS(run_program(2, "conform --run 'true {scene}'"), "{out}");
-    ASSERT_CONTAINS(run_program(2, "conform --run 'true {out}' --format exr"), "npy, f32, tif or png");
+    ASSERT_CONTAINS(run_program(2, "conform --run 'true {out}' --format gif"), "npy, f32, f16, exr, tif or png");
     ASSERT_CONTAINS(run_program(2, "conform --run 'true {out}' shadow"), "did you mean 'shadows'");
     ASSERT_CONTAINS(run_program(2, "conform --run 'true {out}' --set-dir $HERE"), "holds no .ini scene");
     scratch_text("a.ini", "[camera]\nfov = wide\n");

@@ -115,7 +115,7 @@ START_TEST(one_bad_output_stops_them_all)
         const char *words;
     } cases[] = {
         {{BOLO_OUTPUT_IDS, scratch_path("i.png"), .resolution = 0}, "i.png': id 65536"},
-        {{BOLO_OUTPUT_DEPTH, scratch_path("d.png"), .resolution = 0}, "must end in .npy or .tif"},
+        {{BOLO_OUTPUT_DEPTH, scratch_path("d.png"), .resolution = 0}, "must end in .npy, .tif or .exr"},
         {{BOLO_OUTPUT_DEPTH, scratch_path("d.npy"), .resolution = 0}, "without depth"},
         {{BOLO_OUTPUT_IMAGE, scratch_path("b"), .resolution = 0}, "must end in .png"},
         {{BOLO_OUTPUT_IMAGE, scratch_path("gone/b.png"), .resolution = 0}, "folder does not exist"},

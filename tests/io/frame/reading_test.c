@@ -110,9 +110,48 @@ START_TEST(raw_floats_and_tiffs_keep_their_rows)
                    "8-bit");
 }
 
+// The bits and values are from IEEE 754: the least and the largest, and each side of the subnormals' end.
+START_TEST(halves_have_their_exact_values)
+{
+    const uint16_t bits[] = {0x0001, 0x03ff, 0x0400, 0xc001, 0x7bff, 0xfc00};
+    const float values[] = {0x1p-24F, 0x3ffp-24F, 0x1p-14F, -0x401p-9F, 65504, -INFINITY};
+    uint16_t rgba[WIDTH * HEIGHT][4] = {0};
+    uint8_t npy[128];
+    size_t size = start_npy(npy, "{'descr': '>f2', 'fortran_order': False, 'shape': (2, 3), }");
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        rgba[i][0] = bits[i];
+        npy[size++] = (uint8_t)(bits[i] >> 8);
+        npy[size++] = (uint8_t)bits[i];
+    }
+    const char *paths[] = {scratch_file("r.f16", bits, sizeof bits), scratch_file("rgba.f16", rgba, sizeof rgba),
+                           scratch_file("a.npy", npy, size), scratch_file("widened.f32", values, sizeof values)};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        Report report = {0};
+        Reading reading;
+        ASSERT_OK(reading_read(paths[i], WIDTH, HEIGHT, &reading, &report), report);
+        ck_assert_mem_eq(reading.values, values, sizeof values);
+        ck_assert(reading.in_halves);
+        reading_free(&reading);
+    }
+    assert_refused(scratch_file("a.f16", rgba, 24), "24 bytes, but 3x2 pixels of float16 take 12");
+}
+
+START_TEST(floats_count_as_halves_only_on_evidence)
+{
+    const float round[] = {20, 800, 0.5F}, mixed[] = {20, 800.5F, 0.1F}, halves[] = {20, 800.5F, NAN};
+    const float *floats = (const float *[]){round, mixed, halves}[_i];
+    Report report = {0};
+    Reading reading;
+    ASSERT_OK(reading_from_floats(floats, 3, 1, 1, &reading, &report), report);
+    ck_assert_int_eq(reading.in_halves, floats == halves);
+    reading_free(&reading);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, npy_of_every_layout_reads_alike_and_fails_when_cut, 0, 16);
+    tcase_add_test(tests, halves_have_their_exact_values);
+    tcase_add_loop_test(tests, floats_count_as_halves_only_on_evidence, 0, 3);
     tcase_add_test(tests, bad_npy_headers_are_refused);
     tcase_add_test(tests, raw_floats_and_tiffs_keep_their_rows);
 }
