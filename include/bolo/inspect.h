@@ -59,11 +59,12 @@ typedef struct bolo_compare_def {
     const uint8_t *ignore;    // a byte for each pixel, rows from the top, not 0 to leave it out; or NULL
     double tolerance;         // kelvin that widen every range, both ways
     double time;              // seconds after the scene's `time`
+    int subpixel_bits;        // the GPU's GL_SUBPIXEL_BITS or subPixelPrecisionBits, from 4; 0 (the default) for 8
 } bolo_compare_def;
 
 static inline bolo_compare_def bolo_default_compare_def(void)
 {
-    bolo_compare_def def = {0, 0, 1, NULL, false, NULL, 0.0, 0.0};
+    bolo_compare_def def = {0, 0, 1, NULL, false, NULL, 0.0, 0.0, 0};
     return def;
 }
 

@@ -8,6 +8,9 @@ static bool check_compare_def(const bolo_compare_def *def, Report *report)
         return false;
     if (def->channels < 1 || def->channels > 4)
         return FAIL(report, BOLO_ERROR_INPUT, "def->channels is %d, not 1 to 4", def->channels);
+    if (def->subpixel_bits && (def->subpixel_bits < LEAST_SUBPIXEL_BITS || def->subpixel_bits > MOST_SUBPIXEL_BITS))
+        return FAIL(report, BOLO_ERROR_INPUT, "def->subpixel_bits is %d, not %d to %d", def->subpixel_bits,
+                    LEAST_SUBPIXEL_BITS, MOST_SUBPIXEL_BITS);
     return (value_check_range(def->tolerance, (Range){0, MAX_TOLERANCE}, report) ||
             FAIL_AT(report, "def->tolerance: ")) &&
            (value_check_range(def->time, (Range){-MAX_FRAME_TIME, MAX_FRAME_TIME}, report) ||
@@ -31,7 +34,8 @@ static bool compare(bolo_renderer *renderer, const bolo_compare_def *def, const 
     if (!renderer_aim(renderer, NULL, def->time, &shot, report) ||
         !reading_from_floats(def->temperature, def->width, def->height, def->channels, &candidate, report))
         return false;
-    CompareOptions options = {true, def->tolerance, .flip_y = def->flip_y, .ignore = def->ignore};
+    CompareOptions options = {true, def->tolerance, .flip_y = def->flip_y, .subpixel_bits = def->subpixel_bits,
+                              .ignore = def->ignore};
     Comparison *comparison = compare_reading_to_scene(&shot, &candidate, &options, report);
     reading_free(&candidate);
     if (!comparison)

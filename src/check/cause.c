@@ -33,6 +33,7 @@ const char *const CAUSE_NAMES[CAUSE_COUNT] = {
     [CAUSE_RESOLUTION] = "resolution",
     [CAUSE_FLIPPED] = "flipped",
     [CAUSE_SHIFTED] = "shifted",
+    [CAUSE_SUBPIXEL_BITS] = "subpixel_bits",
     [CAUSE_OFFSET] = "offset",
     [CAUSE_SUN] = "sun",
     [CAUSE_SUN_LAG] = "sun_lag",
@@ -354,6 +355,29 @@ static void guess_half_pixel_shifts(const Inquiry *inquiry)
         offer_shift(inquiry, move, explained);
 }
 
+// Wider ranges mend some pixels whatever is wrong, so hardly any may be left. Three at an edge are no longer chance.
+static bool guess_subpixel_bits(const Inquiry *inquiry, const Witness *witness, Report *report)
+{
+    const Comparison *c = inquiry->comparison;
+    if (witness->gpu.subpixel_bits == LEAST_SUBPIXEL_BITS || c->summary.failed < 3)
+        return true;
+    Ranges ranges = {inquiry->scratch, memory_alloc(comparison_size(c), sizeof(float), report)};
+    bool ok = ranges.high &&
+              inspect_begin(witness->camera, witness->shot, (Gpu){LEAST_SUBPIXEL_BITS, c->mirrors_samples}, report) &&
+              inspect_envelope(witness->camera, c->miss, ranges, report);
+    size_t remaining = 0;
+    for (size_t i = 0; ok && i < comparison_size(c); i++)
+        remaining +=
+            comparison_fails_at(c, i) &&
+            range_miss(ranges.low[i] - c->tolerance, ranges.high[i] + c->tolerance, c->least[i], c->most[i]) != 0;
+    if (ok && remaining <= c->summary.failed / 100)
+        inquiry_offer(inquiry, CAUSE_SUBPIXEL_BITS, share_mended(c->summary.failed, remaining),
+                      "edges are off by up to 1/16 pixel; if the GPU snaps so coarsely, as SwiftShader does, give "
+                      "--subpixel-bits 4");
+    memory_free(ranges.high);
+    return ok;
+}
+
 // ---- Terms that may be wrong: each is a PixelValue ------------------------------------------------------------------
 
 #define PIXEL_VALUE(function, value)                                                    \
@@ -590,19 +614,21 @@ static void make_guesses(const Inquiry *inquiry)
         guess_sky(inquiry);
         guess_wrong_terms(inquiry);
     }
-    if (inquiry->best->kind == CAUSE_NONE)
-        guess_half_pixel_shifts(inquiry);
 }
 
-bool cause_find(Comparison *comparison, const Clue *clues, Report *report)
+bool cause_find(Comparison *comparison, const Witness *witness, Report *report)
 {
     if (!comparison->summary.failed)
         return true;
-    Inquiry inquiry = {comparison, clues, &comparison->cause,
+    Inquiry inquiry = {comparison, witness ? witness->clues : NULL, &comparison->cause,
                        memory_alloc(comparison_size(comparison), sizeof(float), report)};
     if (!inquiry.scratch)
         return false;
     make_guesses(&inquiry);
+    // These two only widen the ranges, which is the weakest evidence.
+    bool ok = inquiry.best->kind != CAUSE_NONE || !witness || guess_subpixel_bits(&inquiry, witness, report);
+    if (inquiry.best->kind == CAUSE_NONE)
+        guess_half_pixel_shifts(&inquiry);
     memory_free(inquiry.scratch);
-    return true;
+    return ok;
 }

@@ -4,7 +4,6 @@
 #include "base/maths.h"
 #include "check/cause.h"
 #include "check/verdict.h"
-#include "inspect/inspect.h"
 #include "io/frame/frame_file.h"
 #include "io/image/image_file.h"
 #include "render/viewpoint.h"
@@ -300,13 +299,43 @@ static bool draw_reference(Comparison *comparison, Camera *camera, const Shot *s
     if (!camera_render(camera, shot, report))
         return false;
     memcpy(comparison->reference, camera_frame(camera)->temperature, comparison_size(comparison) * sizeof(float));
-    return inspect_envelope(camera, shot, comparison->low, comparison->high, report);
+    return true;
 }
 
-static bool look_into_failures(Comparison *comparison, Camera *camera, const Shot *shot, Report *report)
+// Where two pictures differ, each pixel that is all but the same as one of them has a vote.
+static bool is_nearer_to(const Comparison *c, const float *other)
+{
+    ptrdiff_t lead = 0;
+    for (size_t i = 0; i < comparison_size(c); i++) {
+        double near = 0.1 * fabs((double)other[i] - c->reference[i]);
+        if (!c->ignored[i] && near > LEEWAY_KELVIN)
+            lead += (fabs(range_miss(other[i], other[i], c->least[i], c->most[i])) < near) -
+                    (fabs(range_miss(c->reference[i], c->reference[i], c->least[i], c->most[i])) < near);
+    }
+    return lead > 0;
+}
+
+// The order of its rows does not tell which way up the candidate's samples lie, since its maker may have turned them.
+static bool match_samples(Comparison *comparison, Witness *witness, Report *report)
+{
+    if (witness->shot->spec->samples == 1)
+        return true;
+    float *mirrored = comparison->miss; // not yet in use
+    if (!inspect_begin(witness->camera, witness->shot, (Gpu){witness->gpu.subpixel_bits, true}, report) ||
+        !inspect_picture(witness->camera, mirrored, report))
+        return false;
+    witness->gpu.mirrors_samples = comparison->mirrors_samples = is_nearer_to(comparison, mirrored);
+    if (comparison->mirrors_samples)
+        memcpy(comparison->reference, mirrored, comparison_size(comparison) * sizeof *mirrored);
+    return true;
+}
+
+static bool look_into_failures(Comparison *comparison, Witness witness, Report *report)
 {
     Survey survey = {0};
-    bool ok = survey_take(&survey, comparison, camera, shot, report) && cause_find(comparison, survey.clues, report);
+    bool ok = survey_take(&survey, comparison, witness.camera, report);
+    witness.clues = survey.clues;
+    ok = ok && cause_find(comparison, &witness, report);
     survey_free(&survey);
     return ok;
 }
@@ -323,12 +352,16 @@ Comparison *compare_reading_to_scene(const Shot *shot, const Reading *candidate,
     if (!camera)
         return keep_if(false, comparison);
     comparison->tolerance = options->has_tolerance ? options->tolerance : 0;
+    Witness witness = {
+        NULL, camera, shot, {.subpixel_bits = options->subpixel_bits ? options->subpixel_bits : SUBPIXEL_BITS}};
     bool ok = read_mask(comparison, options, report) && draw_reference(comparison, camera, shot, report) &&
-              take_candidate(comparison, candidate, shot->sensor, options, report);
+              take_candidate(comparison, candidate, shot->sensor, options, report) &&
+              match_samples(comparison, &witness, report) && inspect_begin(camera, shot, witness.gpu, report) &&
+              inspect_envelope(camera, NULL, (Ranges){comparison->low, comparison->high}, report);
     if (ok)
         judge(comparison);
     ok = ok && verdict_reach(comparison, options, report) &&
-         (!comparison->summary.failed || look_into_failures(comparison, camera, shot, report));
+         (!comparison->summary.failed || look_into_failures(comparison, witness, report));
     camera_destroy(camera);
     return keep_if(ok, comparison);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/comparison.h"
+#include "inspect/inspect.h"
 #include "io/frame/reading.h"
 #include "render/camera.h"
 #include "sensor/display.h"

@@ -19,6 +19,7 @@ typedef struct CompareOptions {
     double tolerance;        // widens every range, both ways
     double resolution;       // kelvin for each step of a 16-bit file that does not say; 0 for DEFAULT_RESOLUTION
     bool flip_y;             // the candidate's rows run from the bottom
+    int subpixel_bits;       // of the candidate's rasterizer; 0 for SUBPIXEL_BITS
     const char *ignore_path; // an image whose pixels that are not black are left out; or NULL
     const uint8_t *ignore;   // the same as a byte for each pixel; or NULL
     size_t allowed_pixels;   // that may fail...
@@ -33,6 +34,7 @@ typedef enum CauseKind {
     CAUSE_RESOLUTION,
     CAUSE_FLIPPED,
     CAUSE_SHIFTED,
+    CAUSE_SUBPIXEL_BITS,
     CAUSE_OFFSET,
     CAUSE_SUN,
     CAUSE_SUN_LAG,
@@ -78,11 +80,12 @@ typedef struct Comparison {
     Shared shared;
     bolo_comparison summary; // the verdict and the statistics
     int width, height;
-    bool in_levels;    // between two 8-bit pictures, all is in their levels and not in kelvin
-    double step;       // kelvin for each step of a 16-bit candidate; else 0
-    double tolerance;  // that was used
-    size_t allowed;    // failed pixels
-    size_t unreadable; // failed pixels that are no temperature: not finite, or no colour of the display
+    bool in_levels;       // between two 8-bit pictures, all is in their levels and not in kelvin
+    double step;          // kelvin for each step of a 16-bit candidate; else 0
+    double tolerance;     // that was used
+    bool mirrors_samples; // the candidate's four lie upside down, and so do the reference's
+    size_t allowed;       // failed pixels
+    size_t unreadable;    // failed pixels that are no temperature: not finite, or no colour of the display
     Cause cause;
     WorstParts objects, materials;  // against a scene alone
     WorstPixel pixels[WORST_COUNT]; // failed ones, the worst first, apart from each other

@@ -184,12 +184,12 @@ static void rank_parts(const PartList *list, WorstParts *worst)
     }
 }
 
-bool survey_take(Survey *survey, Comparison *comparison, Camera *camera, const Shot *shot, Report *report)
+bool survey_take(Survey *survey, Comparison *comparison, Camera *camera, Report *report)
 {
     survey->clues = memory_alloc(comparison_size(comparison), sizeof *survey->clues, report);
-    ClueWatch watch = {survey->clues, (size_t)comparison->width, shot->world->climate};
+    ClueWatch watch = {survey->clues, (size_t)comparison->width, camera->frame.shot.world->climate};
     Rect whole = {0, 0, comparison->width, comparison->height};
-    if (!survey->clues || !inspect_fragments(camera, shot, whole, note_fragment, &watch, report) ||
+    if (!survey->clues || !inspect_window(camera, whole, note_fragment, &watch, report) ||
         !count_pixels(survey, comparison, report))
         return false;
     rank_parts(&survey->objects, &comparison->objects);

@@ -32,6 +32,6 @@ typedef struct Survey {
     PartList objects, materials;
 } Survey;
 
-// Also tells the comparison its worst objects and materials, and what its worst pixels show.
-bool survey_take(Survey *survey, Comparison *comparison, Camera *camera, const Shot *shot, Report *report);
+// After inspect_begin. Also tells the comparison its worst objects and materials, and what its worst pixels show.
+bool survey_take(Survey *survey, Comparison *comparison, Camera *camera, Report *report);
 void survey_free(Survey *survey);

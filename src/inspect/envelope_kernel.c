@@ -16,10 +16,16 @@ typedef struct Bounding {
     size_t index;
     int count;             // of values in the planes
     SampleBounds *samples; // like the planes
-    ShadowEdges *edges;    // likewise
+    Hindsight hindsight;
     Shading shading;
     Leeway leeway;
 } Bounding;
+
+// With no doubt set either way.
+static void reset_leeway(Bounding *bounding)
+{
+    bounding->leeway = (Leeway){.subpixels = bounding->shading.view.reach, .hindsight = &bounding->hindsight};
+}
 
 static void draw_tile(Bounding *bounding)
 {
@@ -31,7 +37,9 @@ static bool peel(Bounding *bounding, PeeledSample *peeled)
 {
     Tile *tile = bounding->tile;
     const View *view = &bounding->frame->shading.view;
-    bounding->leeway = (Leeway){.direction[DOUBT_OPACITY] = 1, .peeled = peeled};
+    reset_leeway(bounding);
+    bounding->leeway.direction[DOUBT_OPACITY] = 1;
+    bounding->leeway.peeled = peeled;
     tile_begin(tile, &bounding->frame->bins, bounding->index);
     per_isa(tile_clear)(tile);
     float step = LEEWAY_DEPTH_STEP * (view_nearness(view, view->near) - view_nearness(view, view->far));
@@ -50,10 +58,10 @@ static bool peel(Bounding *bounding, PeeledSample *peeled)
         peeled[i] = found ? (PeeledSample){tile->nearness[i], tile->surfaces.items[tile->surface[i]].draw.order,
                                            tile->triangle[i] & INT32_MAX}
                           : (PeeledSample){.nearness = -INFINITY};
-        bounding->edges[i] = (ShadowEdges){0};
+        bounding->hindsight.edges[i] = (ShadowEdges){0};
         any |= found;
     }
-    bounding->leeway = (Leeway){0};
+    reset_leeway(bounding);
     return any;
 }
 
@@ -118,7 +126,7 @@ static void try_choices(Bounding *bounding, size_t surface)
             bounding->leeway.direction[doubt] = choices >> (doubt - DOUBT_COUNT) & 1 ? 1 : -1;
         if (choices << DOUBT_COUNT == 1U << DOUBT_EXTENSION) // the first that moves the points
             FOR_EACH_SHADED (i, bounding->shaded, surface)
-                bounding->edges[i] = (ShadowEdges){0};
+                bounding->hindsight.edges[i] = (ShadowEdges){0};
         add_up_doubts(bounding, surface);
     }
 }
@@ -128,7 +136,7 @@ static void try_ground_triangles(Bounding *bounding)
 {
     for (int sample = 1; has_jobs(&bounding->shaded->lists.items[GROUND_SURFACE]) && sample <= MAX_SAMPLES; sample++) {
         FOR_EACH_SHADED (i, bounding->shaded, GROUND_SURFACE)
-            bounding->edges[i] = (ShadowEdges){0};
+            bounding->hindsight.edges[i] = (ShadowEdges){0};
         bounding->leeway.ground_sample = sample;
         try_choices(bounding, GROUND_SURFACE);
     }
@@ -143,7 +151,6 @@ static void shade_layer(Bounding *bounding, size_t first, size_t end)
     SampleBounds *samples = bounding->samples;
     for (int i = 0; i < bounding->count; i++)
         samples[i].layer_low = INFINITY, samples[i].layer_high = -INFINITY;
-    bounding->leeway.shadow_edges = bounding->edges;
     per_isa(list_jobs)(bounding->shaded);
     for (size_t surface = first; surface < end; surface++)
         if (has_jobs(&bounding->shaded->lists.items[surface]))
@@ -169,11 +176,12 @@ static void find_floor(Bounding *bounding)
 {
     for (int i = 0; i < bounding->count; i++)
         bounding->samples[i] = (SampleBounds){.floor = INFINITY, .low = INFINITY, .high = -INFINITY};
-    memset(bounding->edges, 0, (size_t)bounding->count * sizeof *bounding->edges);
+    memset(bounding->hindsight.edges, 0, (size_t)bounding->count * sizeof *bounding->hindsight.edges);
     for (int trial = 0; trial < 5; trial++) {
-        bounding->leeway = (Leeway){.direction[DOUBT_OPACITY] = -1};
+        reset_leeway(bounding);
+        bounding->leeway.direction[DOUBT_OPACITY] = -1;
         for (int axis = 0; axis < 2; axis++)
-            bounding->leeway.shift[axis] = trial == 4 ? 0 : trial >> axis & 1 ? LEEWAY_SUBPIXELS : -LEEWAY_SUBPIXELS;
+            bounding->leeway.shift[axis] = trial == 4 ? 0 : (trial >> axis & 1 ? 1 : -1) * bounding->leeway.subpixels;
         tile_begin(bounding->tile, &bounding->frame->bins, bounding->index);
         per_isa(tile_clear)(bounding->tile);
         draw_tile(bounding);
@@ -200,10 +208,22 @@ static void write_bound(const Bounding *bounding, float side, float *image)
     per_isa(tile_copy_to_image)(tile, means, image);
 }
 
+static bool is_wanted(const Envelope *envelope, Rect window)
+{
+    const size_t width = (size_t)envelope->frame->bins.view.width;
+    for (int y = window.top; envelope->wanted && y < window.bottom; y++)
+        for (int x = window.left; x < window.right; x++)
+            if (envelope->wanted[(size_t)y * width + (size_t)x] != 0)
+                return true;
+    return !envelope->wanted;
+}
+
 void per_isa(bound_tile)(void *context, size_t index, int worker_index)
 {
     const Envelope *envelope = context;
     const Frame *frame = envelope->frame;
+    if (!is_wanted(envelope, bins_tile_window(&frame->bins, index)))
+        return;
     Worker *worker = frame->workers.items[worker_index];
     Tile *tile = &worker->shaded.tile;
     size_t count = bins_tile_samples(&frame->bins), first = (size_t)worker_index * count;
@@ -214,7 +234,7 @@ void per_isa(bound_tile)(void *context, size_t index, int worker_index)
                          index,
                          (int)count,
                          envelope->bounds + first,
-                         envelope->shadow_edges + first,
+                         {envelope->shadow_edges + first},
                          .shading = worker_shading(frame, worker)};
     memset(tile->surface, 0, (size_t)bounding.count * sizeof *tile->surface); // also where the image ends
     tile->leeway = bounding.shading.leeway = &bounding.leeway;
@@ -229,6 +249,6 @@ void per_isa(bound_tile)(void *context, size_t index, int worker_index)
         shade_layer(&bounding, GROUND_SURFACE, tile->surfaces.count);
 
     tile->leeway = NULL;
-    write_bound(&bounding, -1, envelope->low);
-    write_bound(&bounding, 1, envelope->high);
+    write_bound(&bounding, -1, envelope->ranges.low);
+    write_bound(&bounding, 1, envelope->ranges.high);
 }

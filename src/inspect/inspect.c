@@ -55,9 +55,12 @@ const char *const TERM_NAMES[TERM_COUNT] = {
     [TERM_TEMPERATURE] = "temperature",
 };
 
-#define LIST_INSPECTION(suffix, isa) [isa] = {observe_tile_inspect_##suffix, bound_tile_inspect_##suffix},
+#define LIST_INSPECTION(suffix, isa)                                                                     \
+    [isa] = {bin_loosely_inspect_##suffix, observe_tile_inspect_##suffix, picture_tile_inspect_##suffix, \
+             bound_tile_inspect_##suffix},
 static const struct {
-    ParallelJob *observe_tile, *bound_tile;
+    BinJob *bin_loosely;
+    ParallelJob *observe_tile, *picture_tile, *bound_tile;
 } KERNELS[ISA_COUNT] = {FOR_EACH_BACK_END(LIST_INSPECTION)};
 
 static bool run_tiles(Frame *frame, ParallelJob *job, void *context, Report *report)
@@ -69,7 +72,6 @@ bool inspect_fragments(Camera *camera, const Shot *shot, Rect window, FragmentOb
                        Report *report)
 {
     Frame *frame = &camera->frame;
-    ParallelJob *job = KERNELS[shot->options.isa].observe_tile;
     if (!frame_begin(frame, shot, report))
         return false;
     const Pane *pane = lens_pane_at(&frame->lens, window.top);
@@ -77,22 +79,46 @@ bool inspect_fragments(Camera *camera, const Shot *shot, Rect window, FragmentOb
         return false;
     window.top -= pane->top;
     window.bottom -= pane->top;
+    return inspect_window(camera, window, observer, user, report);
+}
+
+bool inspect_begin(Camera *camera, const Shot *shot, Gpu gpu, Report *report)
+{
+    Frame *frame = &camera->frame;
+    if (!frame_begin(frame, shot, report))
+        return false;
+    frame->view.reach = (SUBPIXELS >> min_int(gpu.subpixel_bits, SUBPIXEL_BITS)) + 1; // a step of theirs, and of ours
+    frame->view.mirrors_samples = gpu.mirrors_samples;
+    // An ordinary frame's bins know of no reach.
+    return camera_open_pane(camera, frame->lens.panes, report) &&
+           bins_fill(&frame->bins, &frame->shading.view, frame->bins.tile_size, frame->threads,
+                     shot->world->scene->instances.count, KERNELS[shot->options.isa].bin_loosely, frame, report);
+}
+
+bool inspect_picture(Camera *camera, float *temperature, Report *report)
+{
+    Frame *frame = &camera->frame;
+    return run_tiles(frame, KERNELS[frame->shot.options.isa].picture_tile, &(Picturing){frame, temperature}, report);
+}
+
+bool inspect_window(Camera *camera, Rect window, FragmentObserver *observer, void *user, Report *report)
+{
+    Frame *frame = &camera->frame;
+    ParallelJob *job = KERNELS[frame->shot.options.isa].observe_tile;
     // Once without the observer, so that it never sees a run that is cut short for want of room.
     return run_tiles(frame, job, &(Observation){frame, .window = window}, report) &&
            run_tiles(frame, job, &(Observation){frame, window, observer, user}, report);
 }
 
-bool inspect_envelope(Camera *camera, const Shot *shot, float *low, float *high, Report *report)
+bool inspect_envelope(Camera *camera, const float *wanted, Ranges ranges, Report *report)
 {
     Frame *frame = &camera->frame;
-    if (!camera_begin(camera, shot, report))
-        return false;
     size_t count = (size_t)frame->threads * bins_tile_samples(&frame->bins);
-    Envelope envelope = {frame, low, .high = high};
+    Envelope envelope = {frame, wanted, .ranges = ranges};
     bool ok = (envelope.bounds = memory_alloc(count, sizeof(SampleBounds), report)) &&
               (envelope.peeled = memory_alloc(count, sizeof(PeeledSample), report)) &&
               (envelope.shadow_edges = memory_alloc(count, sizeof(ShadowEdges), report)) &&
-              run_tiles(frame, KERNELS[shot->options.isa].bound_tile, &envelope, report);
+              run_tiles(frame, KERNELS[frame->shot.options.isa].bound_tile, &envelope, report);
     memory_free(envelope.bounds);
     memory_free(envelope.peeled);
     memory_free(envelope.shadow_edges);

@@ -1,5 +1,5 @@
-// Looking inside a frame, for those who check another renderer against this one. Both calls run the INSPECT compilation
-// of a frame's own kernels, which gives the same bits, and leave the camera's latest frame as it is.
+// Looking inside a frame, for those who check another renderer against this one. These calls run the INSPECT
+// compilation of a frame's own kernels, which gives the same bits, and leave the camera's latest frame as it is.
 #pragma once
 
 #include "render/camera.h"
@@ -32,9 +32,34 @@ typedef void FragmentObserver(void *user, const Fragment *fragment);
 bool inspect_fragments(Camera *camera, const Shot *shot, Rect window, FragmentObserver *observer, void *user,
                        Report *report);
 
-// Fills two images with the lowest and the highest temperature that a correct GPU may give each pixel: raster/leeway.h
-// has what the graphics specifications leave open. It takes as long as some hundred frames.
-bool inspect_envelope(Camera *camera, const Shot *shot, float *low, float *high, Report *report);
+// ---- As another renderer may draw it --------------------------------------------------------------------------------
+
+// OpenGL and Vulkan ask for 4, and Direct3D for 8.
+enum { LEAST_SUBPIXEL_BITS = 4, MOST_SUBPIXEL_BITS = 24 };
+
+// What differs between correct GPUs, but is the same all over a frame.
+typedef struct Gpu {
+    int subpixel_bits;    // more than our own count as those
+    bool mirrors_samples; // as in OpenGL's default framebuffer coordinates, whose y runs up
+} Gpu;
+
+// Prepares the camera, which has a pinhole, for the calls below.
+bool inspect_begin(Camera *camera, const Shot *shot, Gpu gpu, Report *report);
+
+// Our own temperatures, at that GPU's samples.
+bool inspect_picture(Camera *camera, float *temperature, Report *report);
+
+// inspect_fragments, likewise.
+bool inspect_window(Camera *camera, Rect window, FragmentObserver *observer, void *user, Report *report);
+
+// Images of the lowest and the highest temperature that a correct GPU may give each pixel.
+typedef struct Ranges {
+    float *low, *high;
+} Ranges;
+
+// raster/leeway.h has what the graphics specifications leave open. Given an image `wanted`, it may leave out pixels for
+// which that has 0. It takes as long as some hundred frames.
+bool inspect_envelope(Camera *camera, const float *wanted, Ranges ranges, Report *report);
 
 // ---- The contexts of their kernels ----------------------------------------------------------------------------------
 
@@ -55,14 +80,31 @@ typedef struct SampleBounds {
     float low, high;
 } SampleBounds;
 
+// What is known of the shadows around a sample, with a bit for each map. Finding it takes dozens of look-ups.
+typedef struct ShadowEdges {
+    uint8_t known, dark, lit;
+} ShadowEdges;
+
+typedef struct Hindsight {
+    ShadowEdges *edges; // for each sample of the tile
+} Hindsight;
+
+typedef struct Picturing {
+    const Frame *frame;
+    float *temperature;
+} Picturing;
+
 typedef struct Envelope {
     const Frame *frame;
-    float *low, *high;
+    const float *wanted;
+    Ranges ranges;
     // Each has one for every sample of a tile, for every worker.
     SampleBounds *bounds;
     PeeledSample *peeled;
     ShadowEdges *shadow_edges;
 } Envelope;
 
-#define DECLARE_INSPECTION(suffix, isa) ParallelJob observe_tile_inspect_##suffix, bound_tile_inspect_##suffix;
+#define DECLARE_INSPECTION(suffix, isa)  \
+    BinJob bin_loosely_inspect_##suffix; \
+    ParallelJob observe_tile_inspect_##suffix, picture_tile_inspect_##suffix, bound_tile_inspect_##suffix;
 FOR_EACH_BACK_END(DECLARE_INSPECTION)

@@ -1,5 +1,6 @@
 // The extremes of coverage, interpolation, filtering and shadows that raster/leeway.h allows: the hooks that the
 // kernels call while an envelope is drawn.
+#include "inspect/inspect.h"
 #include "raster/terrain_detail.h"
 #include "shade/pixels_kernel.h"
 #include "shade/shaders_kernel.h"
@@ -47,8 +48,8 @@ vfloat per_isa(distance_to_centre)(const Shading *shading, const TileBatch *samp
         if (!same_fragment(tile, own, offset))
             continue;
         double seen = view_nearness(view, tile->nearness[offset]), spread = view->orthographic ? 1 : seen;
-        Vec3 screen = {(x[lane] + SAMPLE_SIXTEENTHS[sample][0] / 16.0) * spread,
-                       (y[lane] + SAMPLE_SIXTEENTHS[sample][1] / 16.0) * spread, seen};
+        Vec3 screen = {(x[lane] + tile_sample_sixteenths(tile, sample, 0) / 16.0) * spread,
+                       (y[lane] + tile_sample_sixteenths(tile, sample, 1) / 16.0) * spread, seen};
         Vec3 point = vec3_add(shading->eye_on_terrain, mat3_apply(&shading->screen_to_world, screen));
         Vec3 normal = terrain_triangle_normal(shading->terrain, node_number_level(tile->triangle[offset]), point);
         // The plane in screen space is dot(facing, p) = dot(facing, screen).
@@ -65,7 +66,8 @@ vfloat per_isa(distance_to_centre)(const Shading *shading, const TileBatch *samp
 
 void per_isa(shift_ground)(const Shading *shading, int count, GroundPoints *ground)
 {
-    float reach = shading->view.samples > 1 ? 0.5F * SUBPIXELS / LEEWAY_SUBPIXELS : 1; // to any of the samples
+    float reach =
+        shading->view.samples > 1 ? 0.5F * SUBPIXELS / (float)shading->leeway->subpixels : 1; // to any of the samples
     float x = reach * leeway_pixels(shading->leeway, DOUBT_PIXEL_X),
           y = reach * leeway_pixels(shading->leeway, DOUBT_PIXEL_Y);
     for (int i = 0; i < count; i++) {
@@ -217,7 +219,7 @@ static void find_shadow_edges(Shadows *shadows, ShadowWorker *worker, int map, c
 void per_isa(find_extreme_shade)(const Shading *shading, int map, const Receivers *receivers,
                                  const unsigned wanted[BATCH], const Batch *batch, vfloat occlusion[BATCH])
 {
-    ShadowEdges *edges = shading->leeway->shadow_edges;
+    ShadowEdges *edges = shading->leeway->hindsight->edges;
     unsigned unknown[BATCH] = {0}, dark[BATCH] = {0}, lit[BATCH] = {0}, any_unknown = 0, bit = 1U << map;
     for (int i = 0; i < batch->count; i++) {
         FOR_EACH_LANE (lane, wanted[i])

@@ -6,7 +6,6 @@
 
 #include <stdint.h>
 
-enum { LEEWAY_SUBPIXELS = 2 };                // how far a snapped edge may be from ours
 #define LEEWAY_DEPTH_STEP 0x1p-23F            // two steps of a 24-bit depth buffer
 #define LEEWAY_DEPTH_ROUNDING 0x1p-20F        // of the distance
 #define LEEWAY_MIP_FACTOR 1.5F                // on the derivatives: 0.58 of a level
@@ -43,11 +42,12 @@ typedef struct Leeway {
     int8_t direction[DOUBT_END]; // -1 or +1 for an extreme, 0 for our own value
     unsigned met;                // a bit for each doubt that the kernels have come across
     int ground_sample;           // 1 to 4: shade the ground where the pixel's centre meets that sample's triangle
+    int32_t subpixels;           // how far a snapped edge may be from ours
     int32_t shift[2];            // of all samples, in subpixels
     // With `peeled`, triangles reach as far as they may in every direction, and each sample keeps the nearest that
     // comes after the one noted there.
     struct PeeledSample *peeled;
-    struct ShadowEdges *shadow_edges; // for each sample of the tile
+    struct Hindsight *hindsight; // what the hooks keep between one shading of a tile and the next
 } Leeway;
 
 typedef struct PeeledSample {
@@ -55,11 +55,6 @@ typedef struct PeeledSample {
     uint32_t order;
     int32_t triangle;
 } PeeledSample;
-
-// What is known of the shadows around a sample, with a bit for each map. Finding it takes dozens of look-ups.
-typedef struct ShadowEdges {
-    uint8_t known, dark, lit;
-} ShadowEdges;
 
 // Which way to err.
 static inline int leeway_direction(Leeway *leeway, Doubt doubt)
@@ -74,5 +69,5 @@ enum { LEEWAY_PIXEL_STEPS = 2 };
 // The same for DOUBT_PIXEL_X or DOUBT_PIXEL_Y, as a distance.
 static inline float leeway_pixels(Leeway *leeway, Doubt doubt)
 {
-    return (float)(leeway_direction(leeway, doubt) * LEEWAY_SUBPIXELS) / (SUBPIXELS * LEEWAY_PIXEL_STEPS);
+    return (float)(leeway_direction(leeway, doubt) * leeway->subpixels) / (SUBPIXELS * LEEWAY_PIXEL_STEPS);
 }

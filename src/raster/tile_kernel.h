@@ -51,7 +51,7 @@ SIMD_INLINE Rect tile_rect(const Tile *tile)
 // The subpixels by which triangles reach past their edges.
 SIMD_INLINE int32_t tile_reach(const Tile *tile)
 {
-    return IS_PEELING(tile) ? LEEWAY_SUBPIXELS : INSPECT ? tile->view->reach : 0;
+    return IS_PEELING(tile) || (INSPECT && tile->view->is_shadow) ? tile->view->reach : 0;
 }
 
 // Where the centre of the tile's first pixel lies along x or y, in subpixels from the image's centre.
@@ -61,10 +61,16 @@ SIMD_INLINE int32_t tile_origin(const Tile *tile, int axis)
     return halves * (SUBPIXELS / 2) + (HAS_LEEWAY(tile) ? tile->leeway->shift[axis] : 0);
 }
 
-// The subpixels from a pixel's centre to one of its samples.
+// From a pixel's centre to one of four samples.
+SIMD_INLINE int32_t tile_sample_sixteenths(const Tile *tile, int sample, int axis)
+{
+    return SAMPLE_SIXTEENTHS[sample][axis] * (INSPECT && axis == 1 && tile->view->mirrors_samples ? -1 : 1);
+}
+
+// The same in subpixels, for any number of samples.
 SIMD_INLINE int32_t tile_sample_shift(const Tile *tile, int sample, int axis)
 {
-    return tile->view->samples > 1 ? SAMPLE_SIXTEENTHS[sample][axis] * (SUBPIXELS / 16) : 0;
+    return tile->view->samples > 1 ? tile_sample_sixteenths(tile, sample, axis) * (SUBPIXELS / 16) : 0;
 }
 
 // How far past its bounds a triangle may cover a sample of a pixel, in subpixels to the pixel's centre.

@@ -22,7 +22,9 @@ typedef struct View {
     float near, far;
     double focal_length; // pixels for a metre that is 1 m away, or at any distance in an orthographic view
     int width, height, samples;
-    int reach; // for an envelope: subpixels by which slivers are drawn past their edges, so that none can be missed
+    // For inspect/ alone:
+    int reach;            // subpixels by which a GPU's edges may be off; in a shadow map, by which slivers are widened
+    bool mirrors_samples; // their pattern is upside down
 } View;
 
 // What the depth buffer holds. It grows toward the eye and is linear across the screen, and a float keeps it to a few

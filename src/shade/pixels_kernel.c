@@ -241,8 +241,8 @@ SIMD_INLINE vfloat centre_of_samples(const TileBatch *samples, int vector, Pixel
         count = vf_select(same, count + 1.0F, count);
         nearness =
             vf_select(same, nearness + vf_from_bits(read_plane(samples, vector, tile->nearness, sample)), nearness);
-        x = vf_select(same, x + (float)SAMPLE_SIXTEENTHS[sample][0] / 16, x);
-        y = vf_select(same, y + (float)SAMPLE_SIXTEENTHS[sample][1] / 16, y);
+        x = vf_select(same, x + (float)tile_sample_sixteenths(tile, sample, 0) / 16, x);
+        y = vf_select(same, y + (float)tile_sample_sixteenths(tile, sample, 1) / 16, y);
     }
     vfloat share = 1.0F / count;
     *pixels = (PixelCentres){vf_fma(x, share, pixels->x), vf_fma(y, share, pixels->y)};

@@ -194,6 +194,38 @@ START_TEST(half_a_pixel_is_named_with_its_direction)
     expect(CAUSE_SHIFTED, HALF_SHIFTS[_i].words);
 }
 
+START_TEST(coarse_snapping_is_named_and_can_be_allowed)
+{
+    open_scene();
+    set_key(renderer, "camera.samples", _i ? "4" : "1");
+    use_lens(0.05, -0.05);
+    take_candidate();
+    use_lens(0, 0);
+    expect(CAUSE_SUBPIXEL_BITS, "--subpixel-bits 4");
+    const bolo_comparison *result;
+    ASSERT_CALL(renderer,
+                bolo_compare(renderer, &(bolo_compare_def){WIDTH, HEIGHT, 1, candidate, .subpixel_bits = 4}, &result));
+    ck_assert(result->passed);
+}
+
+// Drawn upside down and read from the bottom, the image is the same but for its samples.
+START_TEST(four_samples_may_lie_either_way_up)
+{
+    open_scene();
+    set_key(renderer, "camera.samples", "4");
+    const double upside_down[16] = {2, 0, 0, 0, 0, -2.5, 0, 0, 0, 0, -1.002, -1, 0, 0, -0.2, 0};
+    ASSERT_CALL(renderer, bolo_set_numbers(renderer, "camera.projection_matrix", upside_down, 16));
+    take_candidate();
+    use_lens(0, 0);
+    const bolo_comparison *result;
+    ASSERT_CALL(renderer,
+                bolo_compare(renderer, &(bolo_compare_def){WIDTH, HEIGHT, 1, candidate, .flip_y = true}, &result));
+    ck_assert(result->passed && ((const Comparison *)renderer->comparison)->mirrors_samples);
+    take_candidate();
+    const Comparison *upright = judge();
+    ck_assert(upright->summary.passed && !upright->mirrors_samples);
+}
+
 START_TEST(shadows_that_are_missing_are_named)
 {
     open_scene();
@@ -294,6 +326,7 @@ START_TEST(the_call_refuses_bad_arguments)
         {{WIDTH, HEIGHT, 5, .temperature = candidate}, "channels"},
         {{WIDTH, HEIGHT, 1, candidate, .tolerance = -1}, "tolerance"},
         {{WIDTH, HEIGHT, 1, candidate, .time = NAN}, "time"},
+        {{WIDTH, HEIGHT, 1, candidate, .subpixel_bits = 3}, "subpixel_bits is 3, not 4 to 24"},
     };
     const bolo_comparison *result;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -310,6 +343,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_wrong_term_is_named, 0, COUNT_OF(WRONG_KEYS));
     tcase_add_loop_test(tests, a_moved_image_is_named, 0, COUNT_OF(MOVES));
     tcase_add_loop_test(tests, half_a_pixel_is_named_with_its_direction, 0, COUNT_OF(HALF_SHIFTS));
+    tcase_add_loop_test(tests, coarse_snapping_is_named_and_can_be_allowed, 0, 2);
+    tcase_add_test(tests, four_samples_may_lie_either_way_up);
     tcase_add_test(tests, shadows_that_are_missing_are_named);
     tcase_add_test(tests, offsets_are_named_and_placed);
     tcase_add_test(tests, nothing_drawn_and_nan_are_named);

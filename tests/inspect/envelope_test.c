@@ -6,13 +6,19 @@
 enum { WIDTH = 96, HEIGHT = 64, PIXELS = WIDTH * HEIGHT };
 static float low[PIXELS], high[PIXELS];
 
-static void find_envelope(bolo_renderer *renderer)
+static void find_envelope_at(bolo_renderer *renderer, int subpixel_bits)
 {
     Report report = {0};
     Shot shot;
     ASSERT_OK(renderer_aim(renderer, NULL, 0, &shot, &report) &&
-                  inspect_envelope(renderer->camera, &shot, low, high, &report),
+                  inspect_begin(renderer->camera, &shot, (Gpu){.subpixel_bits = subpixel_bits}, &report) &&
+                  inspect_envelope(renderer->camera, NULL, (Ranges){.low = low, .high = high}, &report),
               report);
+}
+
+static void find_envelope(bolo_renderer *renderer)
+{
+    find_envelope_at(renderer, 8);
 }
 
 static int count_outside(bolo_renderer *renderer)
@@ -45,6 +51,23 @@ START_TEST(only_a_sample_on_an_edge_may_go_either_way)
     assert_range(11, 20, 60, 60);
     assert_range(20, 10, 20, 20); // 0.02 pixel outside
     assert_range(20, 20, 60, 60); // on the diagonal between its two triangles
+    bolo_destroy(renderer);
+}
+END_TEST
+
+// The second is the first pixel of its tile, whose bin would not hold the plane but for the reach.
+START_TEST(four_subpixel_bits_move_an_edge_by_a_sixteenth)
+{
+    bolo_renderer *renderer =
+        renderer_from(FLAT "[object top]\nmodel = plane\nscale = 20\nposition = 54.44 -20.58 1\n");
+    look_at_pixels(renderer, WIDTH, HEIGHT);
+    find_envelope_at(renderer, 4);
+    assert_range(50, 10, 20, 20); // 0.08 pixel outside
+    assert_range(64, 20, 20, 60); // 0.06 pixel outside
+    assert_range(44, 20, 20, 60); // 0.06 pixel inside
+    assert_range(50, 30, 60, 60); // 0.08 pixel inside
+    find_envelope_at(renderer, 5);
+    assert_range(64, 20, 20, 20);
     bolo_destroy(renderer);
 }
 END_TEST
@@ -112,6 +135,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, only_a_sample_on_an_edge_may_go_either_way);
+    tcase_add_test(tests, four_subpixel_bits_move_an_edge_by_a_sixteenth);
     tcase_add_test(tests, a_depth_tie_may_go_either_way);
     tcase_add_test(tests, a_shadows_edge_has_six_pixels_of_play);
     tcase_add_test(tests, a_lone_ball_is_surely_lit);

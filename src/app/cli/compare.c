@@ -143,12 +143,15 @@ static int run_job(const Job *job)
 int compare_command(int argc, char **argv)
 {
     Job job = {0};
-    const char *tolerance = NULL, *resolution = NULL, *flip_y = NULL, *allow = NULL, *time = NULL;
+    const char *tolerance = NULL, *resolution = NULL, *flip_y = NULL, *subpixel_bits = NULL, *allow = NULL,
+               *time = NULL;
     const Option options[] = {
         {"--tolerance", NULL, "K", "against an image, the error that passes (default: 0.1); widens a scene's ranges",
          &tolerance},
         {"--allow", NULL, "N|N%", "pass with up to so many failed pixels (default: 0)", &allow},
         {"--flip-y", NULL, NULL, "the candidate's rows run from the bottom, as glReadPixels gives them", &flip_y},
+        {"--subpixel-bits", NULL, "N", "to which its GPU snaps vertices: 4 in SwiftShader (default: 8)",
+         &subpixel_bits},
         {"--resolution", NULL, "K", "kelvin for each step of a 16-bit file that does not say (default: 0.01)",
          &resolution},
         {"--time", NULL, "SECONDS", "after the scene's time (default: 0)", &time},
@@ -172,12 +175,15 @@ int compare_command(int argc, char **argv)
     int status;
     if (!parse_arguments(&usage, argc, argv, &status))
         return status;
+    double bits = 0;
     job.options.has_tolerance = tolerance != NULL;
     job.options.flip_y = flip_y != NULL;
     if (!option_number("--tolerance", tolerance, 0, MAX_TOLERANCE, &job.options.tolerance) ||
         !option_number("--resolution", resolution, FINEST_RESOLUTION, COARSEST_RESOLUTION, &job.options.resolution) ||
         !option_number("--time", time, -MAX_FRAME_TIME, MAX_FRAME_TIME, &job.time) ||
+        !option_integer("--subpixel-bits", subpixel_bits, LEAST_SUBPIXEL_BITS, MOST_SUBPIXEL_BITS, &bits) ||
         !read_allowance(allow, &job.options))
         return EXIT_BAD_INPUT;
+    job.options.subpixel_bits = (int)bits;
     return run_job(&job);
 }

@@ -209,11 +209,13 @@ static int check_and_conform(Conformance *run)
 int conform_command(int argc, char **argv)
 {
     Conformance run = {.trial = {.format = "npy", .timeout = 60}};
-    const char *flip_y = NULL, *timeout = NULL, *tolerance = NULL;
+    const char *flip_y = NULL, *subpixel_bits = NULL, *timeout = NULL, *tolerance = NULL;
     const Option options[] = {
         {"--run", NULL, "COMMAND", "the shell command that draws one scene", &run.trial.command},
         {"--format", NULL, "NAME", "of {out}: npy (the default), f32, f16, exr, tif or png", &run.trial.format},
         {"--flip-y", NULL, NULL, "its rows run from the bottom, as glReadPixels gives them", &flip_y},
+        {"--subpixel-bits", NULL, "N", "to which its GPU snaps vertices: 4 in SwiftShader (default: 8)",
+         &subpixel_bits},
         {"--tolerance", NULL, "K", "widen every pixel's range by this, both ways (default: 0)", &tolerance},
         {"--timeout", NULL, "SECONDS", "for each scene (default: 60)", &timeout},
         {"--set-dir", NULL, "DIR", "use the .ini files in DIR in place of the built-in set", &run.set_folder},
@@ -236,8 +238,11 @@ int conform_command(int argc, char **argv)
     if (!parse_arguments(&usage, argc, argv, &status))
         return status;
     run.trial.options = (CompareOptions){.has_tolerance = tolerance != NULL, .flip_y = flip_y != NULL};
-    if (!option_number("--timeout", timeout, 0.001, 1e6, &run.trial.timeout) ||
+    double bits = 0;
+    if (!option_integer("--subpixel-bits", subpixel_bits, LEAST_SUBPIXEL_BITS, MOST_SUBPIXEL_BITS, &bits) ||
+        !option_number("--timeout", timeout, 0.001, 1e6, &run.trial.timeout) ||
         !option_number("--tolerance", tolerance, 0, 1e6, &run.trial.options.tolerance))
         return EXIT_BAD_INPUT;
+    run.trial.options.subpixel_bits = (int)bits;
     return check_and_conform(&run);
 }

@@ -76,6 +76,8 @@ static void print_statistics(FILE *stream, const Comparison *c, const char *unit
     if (!c->in_levels)
         fprintf(stream, "Ranges:  median width %.3f K; %.1f%% of the pixels have over %g K of play\n",
                 summary->median_range, 100 * summary->loose_share, LOOSE_RANGE);
+    if (c->mirrors_samples)
+        fputs("Samples: upside down, as with OpenGL's default origin; probe shows them the usual way up\n", stream);
     if (c->unreadable)
         fprintf(stream, "Invalid: %zu of the pixels are NaN, infinite, or no colour of the display\n", c->unreadable);
     if (summary->judged < comparison_size(c))
@@ -196,6 +198,7 @@ json_t *comparison_json(const CompareReport *report)
         {"height", json_integer(c->height)},
         {"unit", json_string(c->in_levels ? "levels" : "K")},
         {"tolerance", json_from_number(c->tolerance)},
+        {"mirrored_samples", json_boolean(c->mirrors_samples)},
         {"judged", json_integer((json_int_t)summary->judged)},
         {"failed", json_integer((json_int_t)summary->failed)},
         {"allowed", json_integer((json_int_t)c->allowed)},
