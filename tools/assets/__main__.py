@@ -4,7 +4,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from .conformance import write_conformance
+from .conformance_images import write_conformance_images
+from .conformance_models import write_conformance_models
 from .figures import write_figures
 from .houses import HOUSES, house_materials, make_house
 from .people import POSES, make_person
@@ -49,7 +50,8 @@ def main() -> None:
     write_town(arguments.data / "town")
     write_valley(plan, arguments.data / "valley")
     write_roadside(plan, arguments.data / "valley")
-    write_conformance(arguments.data / "conformance" / "assets", arguments.bolo.resolve())
+    write_conformance_images(arguments.data / "conformance" / "assets", arguments.bolo.resolve())
+    write_conformance_models(arguments.data / "conformance" / "assets")
 
 
 if __name__ == "__main__":

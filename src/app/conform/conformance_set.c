@@ -10,14 +10,19 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#define SCENES                                                                                                  \
-    "pixel_centres, clipping, depth_order, back_faces, four_samples, air, sky, surface_kinds, heat_flow, "      \
-    "never_below_air, heat_ratio, heat_spots, view_falloff, sun_direction, sun_attenuation, sun_lag, normals, " \
-    "luminance, materials, srgb_albedo, thermal_map_as_data, heat_channels, uv_layout, perspective_uvs, "       \
-    "mip_levels, bc1, mask, cutout, shadows, lagging_shadows, terrain, forest"
-#define ASSETS                                                                                            \
-    "parts.obj, swatches.obj, tiled.obj, channels.png, chequers.png, greys.png, letter.png, levels.png, " \
-    "white_grey.png, white_rgb.png, ramps.dds"
+#define SCENES                                                                                                   \
+    "pixel_centres, clipping, depth_order, back_faces, four_samples, air, sky, surface_kinds, heat_flow, "       \
+    "never_below_air, heat_ratio, heat_spots, view_falloff, sun_direction, sun_attenuation, sun_lag, normals, "  \
+    "luminance, materials, srgb_albedo, thermal_map_as_data, heat_channels, uv_layout, perspective_uvs, "        \
+    "mip_levels, mip_blend, bc1, mask, cutout, shadows, lagging_shadows, terrain, forest, lens, object_terms, "  \
+    "surface_terms, copies, image_kinds, albedo_factors, heat_factors, vertex_heats, mask_terms, sample_terms, " \
+    "shadow_casters, cutout_shadows, shadow_receivers, shadow_depths, dusk, cover_map, mixed_cover, roads, "     \
+    "distant_roads, forest_map, distant_trees, undergrowth, terrain_shadows, plant_shadows, frost_and_fire, "    \
+    "orthographic"
+#define ASSETS                                                                                              \
+    "bent.obj, channels.png, chequers.png, copies.csv, cover.png, faint.png, flat_levels.dds, forest.png, " \
+    "greys.png, letter.png, levels.png, parts.obj, quilt.png, quilt_grey.png, quilt_odd.png, ramps.dds, "   \
+    "ridge.png, slats.obj, swatches.obj, tiled.obj, tree.obj, white_grey.png, white_rgb.png, wraps.gltf"
 
 EMBED_SET(BUILTIN_SET, EMBED_FILES("data/conformance", ASSETS, "assets/\\name")
                            EMBED_FILES("data/conformance", SCENES, "\\name\\().ini"));

@@ -1,4 +1,4 @@
-// The conformance set: scenes that each isolate one rule.
+// The conformance set: scenes that each isolate one rule, and then scenes in which rules meet.
 #pragma once
 
 #include "base/memory.h"

@@ -1,6 +1,7 @@
 // Reads and samples the files of an export, as docs/export.md describes them.
 #pragma once
 
+#include "asset/texture.h"
 #include "base/linear.h"
 #include "io/image/image_file.h"
 #include "io/os/file.h"
@@ -70,7 +71,8 @@ static Vec3 vector_of(const json_t *list)
 
 typedef struct Sampler {
     const json_t *levels; // or the one file's name
-    bool srgb, repeats;
+    bool srgb;
+    Wrap wrap[2];
 } Sampler;
 
 static const Image *level_image(Sampler sampler, int level)
@@ -101,9 +103,18 @@ static double texel(Sampler sampler, int level, int x, int y, int channel)
     return sum / (across * down);
 }
 
-static int wrap(Sampler sampler, int index, int side)
+static int wrap(Wrap mode, int index, int side)
 {
-    return sampler.repeats ? (index % side + side) % side : min_int(max_int(index, 0), side - 1);
+    int twice = (index % (2 * side) + 2 * side) % (2 * side);
+    return mode == WRAP_REPEAT   ? twice % side
+           : mode == WRAP_MIRROR ? min_int(twice, 2 * side - 1 - twice)
+                                 : clamp_int(index, 0, side - 1);
+}
+
+static Wrap wrap_of(const json_t *map, size_t axis)
+{
+    const char *name = json_string_value(json_array_get(GET(map, "wrap"), axis));
+    return strcmp(name, "repeat") == 0 ? WRAP_REPEAT : strcmp(name, "mirror") == 0 ? WRAP_MIRROR : WRAP_CLAMP;
 }
 
 // Texture coordinates in x and y, and their steps to the next pixel.
@@ -123,7 +134,7 @@ static double sample(Sampler sampler, const Footprint *uv, int channel)
         for (int corner = 0; corner < 4; corner++) {
             int i = (int)floor(x) + corner % 2, j = (int)floor(y) + corner / 2;
             sum += (1 - fabs(wanted - level)) * (1 - fabs(x - i)) * (1 - fabs(y - j)) *
-                   texel(sampler, level, wrap(sampler, i, width), wrap(sampler, j, height), channel);
+                   texel(sampler, level, wrap(sampler.wrap[0], i, width), wrap(sampler.wrap[1], j, height), channel);
         }
     }
     return sum;
@@ -136,7 +147,7 @@ static double sample_map(const json_t *map, const Footprint *uv, char letter)
     if (!channels)
         return 0;
     const char *order = "rgba", *counting = letter ? channels : json_string_value(GET(map, "channels"));
-    Sampler sampler = {GET(listed("images", map, "image"), "levels"), IS(map, "encoding", "srgb"),
-                       strcmp(json_string_value(json_array_get(GET(map, "wrap"), 0)), "repeat") == 0};
+    Sampler sampler = {
+        GET(listed("images", map, "image"), "levels"), IS(map, "encoding", "srgb"), {wrap_of(map, 0), wrap_of(map, 1)}};
     return sample(sampler, uv, (int)strcspn(order, (char[]){*counting, 0}));
 }
