@@ -7,7 +7,7 @@ typedef struct SunBlock {
     Light light;
     Mat4 to_light;
     float first_level, last_level, first_layer, layers;
-    float cascades[CASCADE_LEVELS][4];
+    float cascades[CASCADE_LEVELS][4], cascade_sizes[CASCADE_LEVELS][4];
 } SunBlock;
 
 // Under a sun that stands still, maps get this share to spare on each side, so that they outlast a few frames of
@@ -202,6 +202,7 @@ static bool update_maps(Sunlight *sunlight, Painter *painter, const DrawList *ca
             return false;
         }
         describe_cascade(drawn, mat3_apply(&sun->axes, camera->view.eye), block->cascades[i - wanted.first]);
+        vec3_to_floats(vec3_scale(drawn->extent, 2 / drawn->texel), block->cascade_sizes[i - wanted.first]);
     }
     return true;
 }

@@ -47,6 +47,7 @@ layout(std140, binding = 4) uniform Sun {
     mat4 to_light;                                        // a rotation, with z toward this sun
     float first_level, last_level, first_layer, layers;   // of its cascades
     vec4 cascades[32];                                    // the eye's place in texels, and texels per metre
+    vec4 cascade_sizes[32];                               // in texels
 } suns[2];
 
 // Texture coordinates are position.xy * map.xy + map.zw.

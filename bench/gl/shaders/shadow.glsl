@@ -28,6 +28,9 @@ float occlusion(int sun, Receiver receiver)
     vec3 normal = to_light * receiver.normal;
     vec3 point = to_light * receiver.position * cascade.w + cascade.xyz;
     point += normal * (receiver.slack + receiver.rounding * cascade.w);
+    // With four samples, a pixel's centre may lie far beyond a triangle that is seen edge on, where no map reaches.
+    if (any(lessThan(point, vec3(0.0))) || any(greaterThan(point.xy, suns[sun].cascade_sizes[int(index)].xy)))
+        return 1.0;
 
     vec2 corner = floor(point.xy + 0.5), weight = point.xy + 0.5 - corner;
     vec2 map_size = vec2(textureSize(shadow_maps[sun], 0).xy);
