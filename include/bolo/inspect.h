@@ -77,6 +77,7 @@ typedef struct bolo_comparison {
     const char *cause;                       // a likely one, in words; "" if none is evident
     const float *low, *high;                 // each pixel's allowed range, rows from the top
     const float *miss;                       // kelvin above it, or below if negative; 0 passes, and NaN does not
+    double region_share; // of the pixels, the loose ones that were judged together, as a shadow or a patch of light
 } bolo_comparison;
 
 // Judges another renderer's temperatures for this scene, each by the range that the graphics specifications leave a

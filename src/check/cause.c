@@ -359,7 +359,7 @@ static void guess_half_pixel_shifts(const Inquiry *inquiry)
 static bool guess_subpixel_bits(const Inquiry *inquiry, const Witness *witness, Report *report)
 {
     const Comparison *c = inquiry->comparison;
-    if (witness->gpu.subpixel_bits == LEAST_SUBPIXEL_BITS || c->summary.failed < 3)
+    if (witness->gpu.subpixel_bits == LEAST_SUBPIXEL_BITS || c->summary.failed < 3 || c->regions.failed)
         return true;
     Ranges ranges = {inquiry->scratch, memory_alloc(comparison_size(c), sizeof(float), report)};
     bool ok = ranges.high &&

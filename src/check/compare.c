@@ -3,6 +3,7 @@
 #include "base/half.h"
 #include "base/maths.h"
 #include "check/cause.h"
+#include "check/regions.h"
 #include "check/verdict.h"
 #include "io/frame/frame_file.h"
 #include "io/image/image_file.h"
@@ -152,7 +153,7 @@ enum { FLOAT_IMAGES = 7 };
 static Comparison *comparison_create(int width, int height, Report *report)
 {
     size_t size = (size_t)width * (size_t)height;
-    Comparison *comparison = shared_create_block(sizeof *comparison, size, FLOAT_IMAGES * sizeof(float) + 1, report);
+    Comparison *comparison = shared_create_block(sizeof *comparison, size, FLOAT_IMAGES * sizeof(float) + 2, report);
     if (!comparison)
         return NULL;
     comparison->width = width;
@@ -164,6 +165,7 @@ static Comparison *comparison_create(int width, int height, Report *report)
     for (int i = 0; i < FLOAT_IMAGES; i++, next += size)
         *images[i] = next;
     comparison->ignored = (uint8_t *)next;
+    comparison->in_region = comparison->ignored + size;
     return comparison;
 }
 
@@ -302,6 +304,15 @@ static bool draw_reference(Comparison *comparison, Camera *camera, const Shot *s
     return true;
 }
 
+static bool judge_pixels(Comparison *comparison, const Witness *witness, Report *report)
+{
+    if (!inspect_begin(witness->camera, witness->shot, witness->gpu, report) ||
+        !inspect_envelope(witness->camera, NULL, (Ranges){comparison->low, comparison->high}, report))
+        return false;
+    judge(comparison);
+    return true;
+}
+
 // Where two pictures differ, each pixel that is all but the same as one of them has a vote.
 static bool is_nearer_to(const Comparison *c, const float *other)
 {
@@ -315,19 +326,65 @@ static bool is_nearer_to(const Comparison *c, const float *other)
     return lead > 0;
 }
 
-// The order of its rows does not tell which way up the candidate's samples lie, since its maker may have turned them.
-static bool match_samples(Comparison *comparison, Witness *witness, Report *report)
+// Whether more than half of the failed pixels, which are few, differ in the other picture by a fair part of their miss.
+static bool fails_where_it_differs(const Comparison *c, const float *other)
 {
-    if (witness->shot->spec->samples == 1)
-        return true;
-    float *mirrored = comparison->miss; // not yet in use
-    if (!inspect_begin(witness->camera, witness->shot, (Gpu){witness->gpu.subpixel_bits, true}, report) ||
-        !inspect_picture(witness->camera, mirrored, report))
+    size_t failed = 0, differing = 0;
+    for (size_t i = 0; i < comparison_size(c); i++) {
+        failed += comparison_fails_at(c, i);
+        differing += comparison_fails_at(c, i) && 4 * fabsf(other[i] - c->reference[i]) > fabsf(c->miss[i]);
+    }
+    return 2 * differing > failed && failed < comparison_size(c) / 100;
+}
+
+// Swaps the reference with the `other` picture, whose samples lie the other way up.
+static void turn_samples(Comparison *comparison, Witness *witness, float *other)
+{
+    witness->gpu.mirrors_samples = comparison->mirrors_samples = !comparison->mirrors_samples;
+    for (size_t i = 0; i < comparison_size(comparison); i++) {
+        float own = comparison->reference[i];
+        comparison->reference[i] = other[i];
+        other[i] = own;
+    }
+}
+
+static size_t count_failed(const Comparison *comparison)
+{
+    size_t failed = 0;
+    for (size_t i = 0; i < comparison_size(comparison); i++)
+        failed += comparison_fails_at(comparison, i);
+    return failed;
+}
+
+// The order of its rows does not tell which way up the candidate's samples lie, since its maker may have turned them.
+// Edges that may fall either way can outvote the few that tell, but then those fail.
+static bool judge_either_way_up(Comparison *comparison, Witness *witness, float *other, Report *report)
+{
+    if (is_nearer_to(comparison, other))
+        turn_samples(comparison, witness, other);
+    if (!judge_pixels(comparison, witness, report))
         return false;
-    witness->gpu.mirrors_samples = comparison->mirrors_samples = is_nearer_to(comparison, mirrored);
-    if (comparison->mirrors_samples)
-        memcpy(comparison->reference, mirrored, comparison_size(comparison) * sizeof *mirrored);
-    return true;
+    if (!fails_where_it_differs(comparison, other))
+        return true;
+    size_t failed = count_failed(comparison);
+    turn_samples(comparison, witness, other);
+    if (!judge_pixels(comparison, witness, report))
+        return false;
+    if (count_failed(comparison) < failed)
+        return true;
+    turn_samples(comparison, witness, other);
+    return judge_pixels(comparison, witness, report);
+}
+
+static bool judge_four_samples(Comparison *comparison, Witness *witness, Report *report)
+{
+    float *mirrored = memory_alloc(comparison_size(comparison), sizeof *mirrored, report);
+    bool ok = mirrored &&
+              inspect_begin(witness->camera, witness->shot, (Gpu){witness->gpu.subpixel_bits, true}, report) &&
+              inspect_picture(witness->camera, mirrored, report) &&
+              judge_either_way_up(comparison, witness, mirrored, report);
+    memory_free(mirrored);
+    return ok;
 }
 
 static bool look_into_failures(Comparison *comparison, Witness witness, Report *report)
@@ -356,12 +413,10 @@ Comparison *compare_reading_to_scene(const Shot *shot, const Reading *candidate,
         NULL, camera, shot, {.subpixel_bits = options->subpixel_bits ? options->subpixel_bits : SUBPIXEL_BITS}};
     bool ok = read_mask(comparison, options, report) && draw_reference(comparison, camera, shot, report) &&
               take_candidate(comparison, candidate, shot->sensor, options, report) &&
-              match_samples(comparison, &witness, report) && inspect_begin(camera, shot, witness.gpu, report) &&
-              inspect_envelope(camera, NULL, (Ranges){comparison->low, comparison->high}, report);
-    if (ok)
-        judge(comparison);
-    ok = ok && verdict_reach(comparison, options, report) &&
-         (!comparison->summary.failed || look_into_failures(comparison, witness, report));
+              (spec->samples > 1 ? judge_four_samples(comparison, &witness, report)
+                                 : judge_pixels(comparison, &witness, report)) &&
+              regions_judge(comparison, camera, report) && verdict_reach(comparison, options, report) &&
+              (!comparison->summary.failed || look_into_failures(comparison, witness, report));
     camera_destroy(camera);
     return keep_if(ok, comparison);
 }

@@ -1,6 +1,7 @@
 // What judging an image is asked, and what it finds.
 #pragma once
 
+#include "base/rect.h"
 #include "base/shared.h"
 
 #include <bolo/inspect.h>
@@ -75,6 +76,19 @@ typedef struct WorstPixel {
     char object[PART_NAME_SIZE], material[PART_NAME_SIZE]; // empty against an image
 } WorstPixel;
 
+// A region along shadows' edges that has too little shade, or too little light.
+typedef struct Shortfall {
+    bool is_light;
+    Rect bounds;
+    double found, required; // pixels of it
+} Shortfall;
+
+typedef struct Regions {
+    size_t judged, failed;
+    Shortfall worst[WORST_COUNT]; // of those that failed, by what they lack
+    size_t worst_count;
+} Regions;
+
 // Release it with shared_release. Images are rows from the top.
 typedef struct Comparison {
     Shared shared;
@@ -90,8 +104,9 @@ typedef struct Comparison {
     WorstParts objects, materials;  // against a scene alone
     WorstPixel pixels[WORST_COUNT]; // failed ones, the worst first, apart from each other
     size_t pixel_count;
+    Regions regions;
 
-    uint8_t *ignored;
+    uint8_t *ignored, *in_region;
     float *reference, *low, *high; // and the range that is allowed
     float *candidate;              // NaN where it is unreadable
     float *least, *most;           // the temperatures that its value may stand for, being rounded or saturated

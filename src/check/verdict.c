@@ -49,16 +49,19 @@ static bool measure_ranges(Comparison *comparison, Report *report)
     float *widths = memory_alloc(comparison->summary.judged, sizeof *widths, report);
     if (!widths)
         return false;
-    size_t count = 0, loose = 0;
+    size_t count = 0, loose = 0, in_regions = 0;
     for (size_t i = 0; i < comparison_size(comparison); i++) {
         if (comparison->ignored[i])
             continue;
         float rounding = comparison->most[i] - comparison->least[i];
         widths[count] = comparison->high[i] - comparison->low[i] + (isnan(rounding) ? 0 : rounding);
-        loose += widths[count++] > LOOSE_RANGE;
+        bool is_loose = widths[count++] > LOOSE_RANGE;
+        loose += is_loose;
+        in_regions += is_loose && comparison->in_region[i];
     }
     comparison->summary.median_range = median_of(widths, count);
     comparison->summary.loose_share = (double)loose / (double)count;
+    comparison->summary.region_share = (double)in_regions / (double)count;
     memory_free(widths);
     return true;
 }

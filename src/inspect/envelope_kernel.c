@@ -234,7 +234,7 @@ void per_isa(bound_tile)(void *context, size_t index, int worker_index)
                          index,
                          (int)count,
                          envelope->bounds + first,
-                         {envelope->shadow_edges + first},
+                         {.edges = envelope->shadow_edges + first},
                          .shading = worker_shading(frame, worker)};
     memset(tile->surface, 0, (size_t)bounding.count * sizeof *tile->surface); // also where the image ends
     tile->leeway = bounding.shading.leeway = &bounding.leeway;

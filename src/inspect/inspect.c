@@ -95,10 +95,20 @@ bool inspect_begin(Camera *camera, const Shot *shot, Gpu gpu, Report *report)
                      shot->world->scene->instances.count, KERNELS[shot->options.isa].bin_loosely, frame, report);
 }
 
+static bool draw_pictures(Frame *frame, Shade first, Shade last, float *pictures, Report *report)
+{
+    ParallelJob *job = KERNELS[frame->shot.options.isa].picture_tile;
+    return run_tiles(frame, job, &(Picturing){frame, first, last, pictures}, report);
+}
+
 bool inspect_picture(Camera *camera, float *temperature, Report *report)
 {
-    Frame *frame = &camera->frame;
-    return run_tiles(frame, KERNELS[frame->shot.options.isa].picture_tile, &(Picturing){frame, temperature}, report);
+    return draw_pictures(&camera->frame, SHADE_OWN, SHADE_OWN, temperature, report);
+}
+
+bool inspect_shades(Camera *camera, float *pictures, Report *report)
+{
+    return draw_pictures(&camera->frame, SHADE_NONE, SHADE_ALL, pictures, report);
 }
 
 bool inspect_window(Camera *camera, Rect window, FragmentObserver *observer, void *user, Report *report)

@@ -49,6 +49,12 @@ bool inspect_begin(Camera *camera, const Shot *shot, Gpu gpu, Report *report);
 // Our own temperatures, at that GPU's samples.
 bool inspect_picture(Camera *camera, float *temperature, Report *report);
 
+// How much shadow a picture has. The two in the middle are the bounds of what any shadow map gives over a region.
+typedef enum Shade { SHADE_OWN = -1, SHADE_NONE, SHADE_LEAST, SHADE_MOST, SHADE_ALL, SHADES } Shade;
+
+// The same with each of the SHADES, one picture after another.
+bool inspect_shades(Camera *camera, float *pictures, Report *report);
+
 // inspect_fragments, likewise.
 bool inspect_window(Camera *camera, Rect window, FragmentObserver *observer, void *user, Report *report);
 
@@ -86,12 +92,14 @@ typedef struct ShadowEdges {
 } ShadowEdges;
 
 typedef struct Hindsight {
-    ShadowEdges *edges; // for each sample of the tile
+    ShadowEdges *edges; // for each sample of the tile; NULL for a picture with...
+    Shade shade;        // ...this
 } Hindsight;
 
 typedef struct Picturing {
     const Frame *frame;
-    float *temperature;
+    Shade first, last;
+    float *pictures;
 } Picturing;
 
 typedef struct Envelope {

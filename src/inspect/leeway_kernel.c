@@ -166,6 +166,8 @@ void per_isa(sample_extremes)(Leeway *leeway, Doubt doubt, const Texture *textur
 
 // ---- Shadows --------------------------------------------------------------------------------------------------------
 
+static const double COARSEST_TEXEL = LEEWAY_SHADOW_PIXELS / 2; // pixels
+
 // The receivers, moved across the sun's rays while staying in their planes, and lifted off them. All in pixels.
 static void move_receivers(const Shadows *shadows, int map, const Receivers *receivers, int count, Vec3 move,
                            Receivers *moved)
@@ -216,10 +218,69 @@ static void find_shadow_edges(Shadows *shadows, ShadowWorker *worker, int map, c
     }
 }
 
+// Coarse texels may miss what is thinner than they are, or double it. So the mean over a texel's width counts only from
+// a half up, or up to a half.
+static void blur_occlusion(const Shading *shading, int map, const Receivers *receivers, const unsigned wanted[BATCH],
+                           int count, bool brightest, vfloat occlusion[BATCH])
+{
+    enum { TAPS = 9 };
+    const double step = 0.4 * COARSEST_TEXEL;
+    Receivers moved = *receivers;
+    for (int i = 0; i < count; i++)
+        occlusion[i] = vf_splat(brightest ? 0 : -1);
+    for (int tap = 0; tap < TAPS; tap++) {
+        const int x = tap % 3 - 1, y = tap / 3 - 1;
+        vfloat tapped[BATCH];
+        move_receivers(shading->shadows, map, receivers, count, (Vec3){x * step, y * step, 0}, &moved);
+        per_isa(find_occlusion)(shading->shadows, shading->shadow_worker, map, &moved, wanted, count, tapped);
+        for (int i = 0; i < count; i++)
+            occlusion[i] += tapped[i] * (2.0F / TAPS);
+    }
+}
+
+// The brightest or darkest of that, and of the other maps of find_shadow_edges. Where the sun grazes a surface, one
+// texel may decide a whole region, so nothing is sure.
+static void bound_occlusion(const Shading *shading, int map, const Receivers *receivers, const unsigned wanted[BATCH],
+                            int count, bool brightest, vfloat occlusion[BATCH])
+{
+    const float grazing = 0.15F, extreme = brightest ? 1 : 0;
+    blur_occlusion(shading, map, receivers, wanted, count, brightest, occlusion);
+    Receivers moved = *receivers;
+    for (int trial = 0; trial < 3; trial++) {
+        vfloat tried[BATCH];
+        moved.level_bias = trial == 0;
+        moved.sees_gaps = trial == 1 && brightest;
+        moved.sees_slivers = trial == 1 && !brightest;
+        move_receivers(shading->shadows, map, receivers, count, (Vec3){0, 0, trial == 2 ? COARSEST_TEXEL : 0}, &moved);
+        per_isa(find_occlusion)(shading->shadows, shading->shadow_worker, map, &moved, wanted, count, tried);
+        for (int i = 0; i < count; i++)
+            occlusion[i] = brightest ? vf_max(occlusion[i], tried[i]) : vf_min(occlusion[i], tried[i]);
+    }
+    const vfloat3 sun = vf3_splat(shading->shadows->maps[map].to_light[2]);
+    for (int i = 0; i < count; i++)
+        occlusion[i] = vf_select(vf_less(vf3_dot(receivers->normal[i], sun), vf_splat(grazing)), vf_splat(extreme),
+                                 vf_clamp(occlusion[i], 0, 1));
+}
+
+static void find_shade_of_picture(const Shading *shading, int map, const Receivers *receivers,
+                                  const unsigned wanted[BATCH], int count, vfloat occlusion[BATCH])
+{
+    const Shade shade = shading->leeway->hindsight->shade;
+    if (shade == SHADE_LEAST || shade == SHADE_MOST)
+        bound_occlusion(shading, map, receivers, wanted, count, shade == SHADE_LEAST, occlusion);
+    else
+        for (int i = 0; i < count; i++)
+            occlusion[i] = vf_splat(shade == SHADE_NONE ? 1 : 0);
+}
+
 void per_isa(find_extreme_shade)(const Shading *shading, int map, const Receivers *receivers,
                                  const unsigned wanted[BATCH], const Batch *batch, vfloat occlusion[BATCH])
 {
     ShadowEdges *edges = shading->leeway->hindsight->edges;
+    if (!edges) {
+        find_shade_of_picture(shading, map, receivers, wanted, batch->count, occlusion);
+        return;
+    }
     unsigned unknown[BATCH] = {0}, dark[BATCH] = {0}, lit[BATCH] = {0}, any_unknown = 0, bit = 1U << map;
     for (int i = 0; i < batch->count; i++) {
         FOR_EACH_LANE (lane, wanted[i])

@@ -19,9 +19,16 @@ void per_isa(picture_tile)(void *context, size_t index, int worker_index)
     const Frame *frame = picturing->frame;
     Worker *worker = frame->workers.items[worker_index];
     ShadedTile *shaded = &worker->shaded;
-    const Shading shading = worker_shading(frame, worker);
+    Shading shading = worker_shading(frame, worker);
     find_visibility(&shaded->tile, &frame->bins, &frame->scenery, index);
-    per_isa(shade_tile)(&shading, shaded);
-    per_isa(resolve_samples)(&shading, shaded, false);
-    per_isa(tile_copy_to_image)(&shaded->tile, shaded->values.items, picturing->temperature);
+    float *picture = picturing->pictures;
+    for (Shade shade = picturing->first; shade <= picturing->last; shade++) {
+        Hindsight hindsight = {.shade = shade};
+        Leeway leeway = {.subpixels = shading.view.reach, .hindsight = &hindsight};
+        shading.leeway = shade == SHADE_OWN ? NULL : &leeway;
+        per_isa(shade_tile)(&shading, shaded);
+        per_isa(resolve_samples)(&shading, shaded, false);
+        per_isa(tile_copy_to_image)(&shaded->tile, shaded->values.items, picture);
+        picture += (size_t)shading.view.width * (size_t)shading.view.height;
+    }
 }

@@ -102,6 +102,8 @@ START_TEST(its_own_frame_passes_and_stays)
         loose += result->high[i] - result->low[i] > 1;
     ck_assert_double_eq(result->loose_share, (double)loose / PIXELS);
     ck_assert_uint_eq(bolo_hash_frame(frame), hash);
+    set_key(renderer, "environment.shadows", "false"); // whose pixels cannot all take their play
+    result = &judge()->summary;
     for (int i = 0; i < PIXELS; i++)
         candidate[i] = random_bits() % 2 ? result->low[i] : result->high[i];
     ck_assert(judge()->summary.passed);

@@ -76,6 +76,12 @@ static void print_statistics(FILE *stream, const Comparison *c, const char *unit
     if (!c->in_levels)
         fprintf(stream, "Ranges:  median width %.3f K; %.1f%% of the pixels have over %g K of play\n",
                 summary->median_range, 100 * summary->loose_share, LOOSE_RANGE);
+    if (c->regions.judged)
+        fprintf(
+            stream,
+            "Judged:  %.1f%% of the pixels singly, and %.1f%% only in regions of shade or light; %.1f%% prove little\n",
+            100 * (1 - summary->loose_share), 100 * summary->region_share,
+            100 * (summary->loose_share - summary->region_share));
     if (c->mirrors_samples)
         fputs("Samples: upside down, as with OpenGL's default origin; probe shows them the usual way up\n", stream);
     if (c->unreadable)
@@ -94,6 +100,23 @@ static void print_parts(FILE *stream, const char *title, const WorstParts *worst
     for (const Part *part = worst->items; part < worst->items + worst->count; part++)
         fprintf(stream, "  %-*s %9zu %9zu %+10.3f %+10.3f\n", width, part->name, part->failed, part->judged,
                 part->mean_error, part->max_error);
+}
+
+static const char *lack_of(const Shortfall *shortfall)
+{
+    return shortfall->is_light ? "light" : "shade";
+}
+
+static void print_regions(FILE *stream, const Regions *regions)
+{
+    if (regions->failed)
+        fprintf(stream, "\nWorst regions, of %zu that fail and whose pixels so lose their play\n", regions->failed);
+    for (size_t i = 0; i < regions->worst_count; i++) {
+        const Shortfall *region = &regions->worst[i];
+        fprintf(stream, "  (%d, %d) to (%d, %d) has %.1f pixels of %s, and needs %.1f\n", region->bounds.left,
+                region->bounds.top, region->bounds.right - 1, region->bounds.bottom - 1, region->found, lack_of(region),
+                region->required);
+    }
 }
 
 static void print_pixels(FILE *stream, const CompareReport *report)
@@ -121,6 +144,7 @@ void print_comparison(FILE *stream, const CompareReport *report)
     print_statistics(stream, comparison, unit);
     print_parts(stream, "Worst objects", &comparison->objects);
     print_parts(stream, "Worst materials", &comparison->materials);
+    print_regions(stream, &comparison->regions);
     print_pixels(stream, report);
 }
 
@@ -176,6 +200,19 @@ static json_t *pixels_json(const CompareReport *report)
     return array;
 }
 
+static json_t *regions_json(const Regions *regions)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < regions->worst_count; i++) {
+        const Shortfall *region = &regions->worst[i];
+        array =
+            with_item(array, json_pack("{si si si si ss sf sf}", "x", region->bounds.left, "y", region->bounds.top,
+                                       "width", rect_width(region->bounds), "height", rect_height(region->bounds),
+                                       "lacks", lack_of(region), "found", region->found, "required", region->required));
+    }
+    return array;
+}
+
 static json_t *cause_json(const Cause *cause)
 {
     return cause->kind == CAUSE_NONE ? json_null()
@@ -208,9 +245,11 @@ json_t *comparison_json(const CompareReport *report)
         {"max_error", json_from_number(summary->max_error)},
         {"median_range", json_from_number(summary->median_range)},
         {"loose_share", json_from_number(summary->loose_share)},
+        {"region_share", json_from_number(summary->region_share)},
         {"cause", cause_json(&c->cause)},
         {"objects", parts_json(&c->objects)},
         {"materials", parts_json(&c->materials)},
+        {"regions", regions_json(&c->regions)},
         {"pixels", pixels_json(report)},
     };
     json_t *object = json_object();
