@@ -57,7 +57,7 @@ typedef struct ItemTree {
 
 static inline uint32_t item_in_leaf(const ItemTree *tree, int32_t leaf)
 {
-    return tree->binary.order.items[tree->wide.leaves.items[leaf].first];
+    return tree->binary.order.items[tree->wide.leaves.items[leaf].first].item;
 }
 
 // All zero is valid.

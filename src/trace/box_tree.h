@@ -24,14 +24,19 @@ typedef struct BoxItem {
     uint32_t number;
 } BoxItem;
 
+// All that sorting moves of an item: one word of 16 bytes.
+typedef struct BoxPlace {
+    _Alignas(16) float twice_centre[3];
+    uint32_t item; // its index, and in a finished tree its number
+} BoxPlace;
+
 // All zero is an empty one.
 typedef struct BoxTree {
     ARRAY(BoxNode) nodes;  // the root first
-    ARRAY(uint32_t) order; // the items' numbers, leaf by leaf
+    ARRAY(BoxPlace) order; // leaf by leaf
 } BoxTree;
 
-// Shuffles `items`.
-bool box_tree_build(BoxTree *tree, BoxItem *items, size_t count, int leaf_size, Report *report);
+bool box_tree_build(BoxTree *tree, const BoxItem *items, size_t count, int leaf_size, Report *report);
 void box_tree_free(BoxTree *tree);
 
 static inline Aabb aabb_between(Vec3 low, Vec3 high)
@@ -47,6 +52,7 @@ static inline Aabb aabb_between(Vec3 low, Vec3 high)
 // Passes over NaN.
 static inline void aabb_widen(Aabb *bounds, const float low[3], const float high[3])
 {
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         bounds->low[axis] = low[axis] < bounds->low[axis] ? low[axis] : bounds->low[axis];
         bounds->high[axis] = high[axis] > bounds->high[axis] ? high[axis] : bounds->high[axis];

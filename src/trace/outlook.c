@@ -30,37 +30,32 @@ static void spread_directions(Vec3 up, int count, Vec3 directions[])
 static bool make_room(SkySurvey *survey, Report *report)
 {
     const size_t workers = (size_t)survey->worker_count;
-    return (survey->points = memory_alloc(6 * survey->room, sizeof(float), report)) &&
-           (survey->workers = memory_alloc(workers, sizeof(SkyWorker), report)) &&
+    return (survey->workers = memory_alloc(workers, sizeof(SkyWorker), report)) &&
            (survey->texels = memory_alloc(workers * (size_t)(survey->side * survey->side), sizeof(float), report)) &&
            (survey->open_bits = memory_alloc(workers * survey->room, sizeof(uint32_t), report));
 }
 
 // The directions and the texels go with the time that such a model takes to load.
-bool outlooks_to_sky(const Model *model, const Material *materials, Vec3 up, const Vertex *points, size_t count,
+bool outlooks_to_sky(const Model *model, const Material *materials, Vec3 up, const SkyPoints *points, size_t count,
                      Outlook *outlooks, Crew crew, Report *report)
 {
     Material *plain = materials ? NULL : memory_alloc(model->materials->specs.count, sizeof *plain, report);
-    SkySurvey survey = {model, materials ? materials : plain,
+    SkySurvey survey = {model,
+                        materials ? materials : plain,
                         .direction_count = count < 20000    ? MOST_SKY_DIRECTIONS
                                            : count < 100000 ? 20
                                                             : 12,
-                        .side = MAX_TILE_SIZE * (count < 20000 ? 2 : 4), .room = (count + WIDE - 1) / WIDE * WIDE};
+                        .side = MAX_TILE_SIZE * (count < 50000 ? 2 : 4),
+                        .room = (count + WIDE - 1) / WIDE * WIDE,
+                        .points = points};
     survey.worker_count = min_int(parallel_thread_count(crew.threads), survey.direction_count);
     const bool ok = survey.materials && make_room(&survey, report);
     if (ok) {
         spread_directions(up, survey.direction_count, survey.directions);
-        for (size_t i = 0; i < count; i++) {
-            for (size_t axis = 0; axis < 3; axis++) {
-                survey.points[axis * survey.room + i] = points[i].position[axis];
-                survey.points[(axis + 3) * survey.room + i] = points[i].normal[axis];
-            }
-        }
         parallel_for(survey.worker_count, (size_t)survey.direction_count, KERNELS[crew.isa].look_down, &survey);
         KERNELS[crew.isa].sum_sky(&survey, outlooks, count);
     }
     memory_free(plain);
-    memory_free(survey.points);
     memory_free(survey.workers);
     memory_free(survey.texels);
     memory_free(survey.open_bits);

@@ -9,6 +9,21 @@ typedef struct Outlook {
     uint8_t open[2];
 } Outlook;
 
+// As vectors read them.
+typedef struct SkyPoints {
+    _Alignas(CACHE_LINE) float position[3][WIDE];
+    float normal[3][WIDE];
+} SkyPoints;
+
+static inline void sky_points_set(SkyPoints *points, size_t index, const Vertex *point)
+{
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        points[index / WIDE].position[axis][index % WIDE] = point->position[axis];
+        points[index / WIDE].normal[axis][index % WIDE] = point->normal[axis];
+    }
+}
+
 // What may work on a model.
 typedef struct Crew {
     Isa isa;
@@ -19,5 +34,5 @@ typedef struct Crew {
 Outlook outlook_ahead(const Solid *solid, const Vertex *point, double lift, Isa isa);
 
 // Over the half of all directions that is `up`, by a depth map from each. `materials` are as a Solid's.
-bool outlooks_to_sky(const Model *model, const Material *materials, Vec3 up, const Vertex *points, size_t count,
+bool outlooks_to_sky(const Model *model, const Material *materials, Vec3 up, const SkyPoints *points, size_t count,
                      Outlook *outlooks, Crew crew, Report *report);

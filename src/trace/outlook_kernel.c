@@ -68,13 +68,6 @@ static void draw_map(const SkySurvey *survey, const DrawCall *draw, SkyWorker *w
     tile->view = NULL;
 }
 
-// The positions of a vector of points, or from row 3 their normals.
-SIMD_INLINE vfloat3 load_rows(const SkySurvey *survey, size_t row, size_t first)
-{
-    const float *values = survey->points + row * survey->room + first;
-    return (vfloat3){vf_load(values), vf_load(values + survey->room), vf_load(values + 2 * survey->room)};
-}
-
 // Draws the model from one direction, and sees which points lie under nothing.
 void per_isa(look_down)(void *context, size_t number, int worker)
 {
@@ -95,7 +88,9 @@ void per_isa(look_down)(void *context, size_t number, int worker)
     const float rounding = (float)(1e-4 * vec3_length(vec3_from_floats(survey->model->meshlets.box.extent)));
     const float middle = 0.5F * (float)survey->side, last = (float)(survey->side - 1);
     for (size_t first = 0; first < survey->room; first += LANES) {
-        const vfloat3 position = load_rows(survey, 0, first), normal = load_rows(survey, 3, first);
+        const SkyPoints *points = &survey->points[first / WIDE];
+        const vfloat3 position = load_points(points->position, first % WIDE),
+                      normal = load_points(points->normal, first % WIDE);
         const vfloat cosine = vf3_dot(normal, vf3_splat(toward));
         const vfloat lift = vf_abs(vf3_dot(normal, vf3_splat(texel_edges[0]))) +
                             vf_abs(vf3_dot(normal, vf3_splat(texel_edges[1]))) + rounding;
@@ -112,7 +107,7 @@ void per_isa(look_down)(void *context, size_t number, int worker)
 void per_isa(sum_sky)(const SkySurvey *survey, Outlook *outlooks, size_t count)
 {
     for (size_t first = 0; first < count; first += LANES) {
-        const vfloat3 normal = load_rows(survey, 3, first);
+        const vfloat3 normal = load_points(survey->points[first / WIDE].normal, first % WIDE);
         vfloat whole[2] = {vf_splat(1e-6F), vf_splat(1e-6F)}, open[2] = {whole[0], whole[1]};
         vuint bits = (vuint)vi_splat(0);
         for (int worker = 0; worker < survey->worker_count; worker++)

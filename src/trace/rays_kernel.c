@@ -5,13 +5,8 @@
 // Triangles reach this share of their size past their edges, so that no ray slips between two.
 #define OVERLAP 2e-5F
 
-SIMD_INLINE vfloat3 load_points(const float values[3][WIDE], int first)
-{
-    return (vfloat3){vf_load(values[0] + first), vf_load(values[1] + first), vf_load(values[2] + first)};
-}
-
 // Möller and Trumbore, "Fast, Minimum Storage Ray-Triangle Intersection" (1997), for a vector of a block's triangles.
-SIMD_INLINE void meet_triangles(const Solid *solid, int32_t thing, const TriangleBlock *block, int first,
+SIMD_INLINE void meet_triangles(const Solid *solid, int32_t thing, const TriangleBlock *block, size_t first,
                                 const Ray *ray, RayHit *hit)
 {
     const vfloat3 direction = vf3_splat(ray->direction),
@@ -34,7 +29,7 @@ SIMD_INLINE void meet_triangles(const Solid *solid, int32_t thing, const Triangl
     vf_store(values[2], third);
     vf_store(values[3], facing);
     FOR_EACH_LANE (lane, met) {
-        const int32_t number = block->numbers[first + (int)lane];
+        const int32_t number = block->numbers[first + lane];
         if (values[0][lane] < hit->distance &&
             !solid_has_hole_at(solid, (uint32_t)number, values[1][lane], values[2][lane]))
             *hit = (RayHit){values[0][lane], thing, values[3][lane] > 0 ? number | BACK_FACE : number, values[1][lane],
@@ -48,7 +43,7 @@ void with_isa(trace_solid)(const Solid *solid, int32_t thing, const Ray *ray, bo
     ray_walk_begin(&walk, solid->nodes, ray);
     for (int32_t leaf; !(any && hit->thing != NO_THING) && (leaf = next_leaf(&walk, hit->distance)) >= 0;) {
         const TriangleBlock *block = &solid->blocks[leaf];
-        for (int first = 0; first < WIDE && block->numbers[first] != NO_TRIANGLE; first += LANES)
+        for (size_t first = 0; first < WIDE && block->numbers[first] != NO_TRIANGLE; first += LANES)
             meet_triangles(solid, thing, block, first, ray, hit);
     }
 }

@@ -19,6 +19,11 @@ typedef struct RayHit {
 
 enum { NO_THING = INT32_MAX };
 
+SIMD_INLINE vfloat3 load_points(const float values[3][WIDE], size_t first)
+{
+    return (vfloat3){vf_load(values[0] + first), vf_load(values[1] + first), vf_load(values[2] + first)};
+}
+
 SIMD_INLINE vfloat safe_inverse(vfloat x)
 {
     return vf_times_sign(1.0F / vf_max(vf_abs(x), vf_splat(1e-18F)), x);

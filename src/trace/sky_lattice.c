@@ -10,105 +10,128 @@ static double spare_points(size_t triangles)
 }
 
 // The lengths of the two shorter edges. Returns the corner between them.
-static int shorter_edges(const Mesh *mesh, uint32_t triangle, double lengths[2])
+static inline int shorter_edges(const Mesh *mesh, size_t triangle, double lengths[2])
 {
-    double opposite[3];
-    int corner = 0;
-    for (int k = 0; k < 3; k++) {
-        opposite[k] =
-            vec3_length(vec3_sub(mesh_corner(mesh, triangle, (k + 1) % 3), mesh_corner(mesh, triangle, (k + 2) % 3)));
-        corner = opposite[k] > opposite[corner] ? k : corner;
-    }
-    lengths[0] = opposite[(corner + 2) % 3];
-    lengths[1] = opposite[(corner + 1) % 3];
+    const Vec3 a = mesh_corner(mesh, triangle, 0), b = mesh_corner(mesh, triangle, 1),
+               c = mesh_corner(mesh, triangle, 2);
+    const Vec3 sides[3] = {vec3_sub(b, c), vec3_sub(c, a), vec3_sub(a, b)};
+    const double squares[3] = {vec3_dot(sides[0], sides[0]), vec3_dot(sides[1], sides[1]),
+                               vec3_dot(sides[2], sides[2])};
+    const int of_two = squares[1] > squares[0], corner = of_two + (squares[2] > squares[of_two]) * (2 - of_two);
+    lengths[0] = sqrt(squares[(corner + 2) % 3]);
+    lengths[1] = sqrt(squares[(corner + 1) % 3]);
     return corner;
 }
 
-// At which the lattices have about their spare points between them: a / spacing² + b / spacing = spare.
-static double choose_spacing(const Model *model)
+// Gives one cell to each triangle that is drawn. All later passes can then keep to the mesh's own order, as caches
+// like.
+static void mark_drawn(SkyLattice *lattice, const Meshlets *meshlets)
 {
-    const size_t count = model->meshlets.triangle_numbers.count;
-    const double spare = spare_points(count);
+    for (size_t i = 0; i < meshlets->triangle_numbers.count; i++)
+        lattice->triangles[meshlets->triangle_numbers.items[i]].cells[0] = 1;
+}
+
+// At which the lattices have about `spare` points between them: a / spacing² + b / spacing = spare.
+static double choose_spacing(const SkyLattice *lattice, const Mesh *mesh, double spare)
+{
     double a = 0, b = 0, lengths[2];
-    for (size_t i = 0; i < count; i++) {
-        shorter_edges(&model->mesh, model->meshlets.triangle_numbers.items[i], lengths);
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        if (!lattice->triangles[i].cells[0])
+            continue;
+        shorter_edges(mesh, i, lengths);
         a += lengths[0] * lengths[1] / 2;
         b += (lengths[0] + lengths[1]) / 2;
     }
     return (b + sqrt(b * b + 4 * a * spare)) / (2 * spare);
 }
 
-// Returns the number of values.
-static size_t size_lattices(SkyLattice *lattice, const Model *model, double spacing)
+static size_t count_values(const TriangleLattice *own)
 {
-    const size_t count = model->meshlets.triangle_numbers.count;
-    size_t values = 0;
-    for (size_t i = 0; i < count; i++) {
-        double lengths[2];
-        TriangleLattice *own = &lattice->triangles[model->meshlets.triangle_numbers.items[i]];
-        own->corner = (uint8_t)shorter_edges(&model->mesh, model->meshlets.triangle_numbers.items[i], lengths);
-        own->first = (uint32_t)values;
-        for (int k = 0; k < 2; k++)
-            own->cells[k] = (uint8_t)clamp_double(lengths[k] / spacing + 0.7, 1, MOST_CELLS);
-        values += (size_t)(own->cells[0] + 1) * (size_t)(own->cells[1] + 1);
-    }
-    return values;
+    return (size_t)(own->cells[0] + 1) * (size_t)(own->cells[1] + 1);
+}
+
+// A triangle of one cell shares its corners' points with its neighbours.
+static bool has_own_points(const TriangleLattice *own)
+{
+    return own->cells[0] * own->cells[1] > 1;
 }
 
 typedef struct Survey {
     const Mesh *mesh;
-    ARRAY(Vertex) points;
+    size_t value_count, most_points, point_count;
+    SkyPoints *points;
     uint32_t *point_of_value;
-    uint32_t *point_of_vertex; // plus one, for the triangles of one cell, which share their corners' points
+    uint32_t *point_of_vertex; // plus one
 } Survey;
 
+static void size_lattices(SkyLattice *lattice, Survey *survey, double spacing)
+{
+    const double per_length = 1 / spacing;
+    survey->most_points = survey->mesh->vertex_count;
+    for (size_t i = 0; i < survey->mesh->triangle_count; i++) {
+        TriangleLattice *own = &lattice->triangles[i];
+        if (!own->cells[0])
+            continue;
+        double lengths[2];
+        const int corner = shorter_edges(survey->mesh, i, lengths);
+        const TriangleLattice sized = {(uint32_t)survey->value_count,
+                                       {(uint8_t)clamp_double(lengths[0] * per_length + 0.7, 1, MOST_CELLS),
+                                        (uint8_t)clamp_double(lengths[1] * per_length + 0.7, 1, MOST_CELLS)},
+                                       .corner = (uint8_t)corner};
+        *own = sized;
+        survey->value_count += count_values(&sized);
+        survey->most_points += has_own_points(&sized) * count_values(&sized);
+    }
+}
+
 // `u` and `v` run along the lattice's edges. A point is drawn in from them, or it could not tell which side of a
-// neighbouring wall it is on.
-static bool add_point(Survey *survey, uint32_t triangle, const TriangleLattice *own, double u, double v, Report *report)
+// neighbouring wall it is on. Returns its number.
+static uint32_t add_point(Survey *survey, uint32_t triangle, const TriangleLattice *own, double u, double v)
 {
     const double inset = 0.15 / max_int(own->cells[0], own->cells[1]), scale = (1 - inset) / max_double(u + v, 1);
     double shares[3] = {0};
     shares[(own->corner + 1) % 3] = u * scale + inset / 3;
     shares[(own->corner + 2) % 3] = v * scale + inset / 3;
     shares[own->corner] = 1 - (u + v) * scale - 2 * inset / 3;
-    return ARRAY_PUSH(survey->points, mesh_point(survey->mesh, triangle, shares[1], shares[2]), report);
+    const Vertex point = mesh_point(survey->mesh, triangle, shares[1], shares[2]);
+    sky_points_set(survey->points, survey->point_count, &point);
+    return (uint32_t)survey->point_count++;
 }
 
-static bool survey_triangle(Survey *survey, uint32_t triangle, const TriangleLattice *own, Report *report)
+static void survey_corners(Survey *survey, uint32_t triangle, const TriangleLattice *own)
+{
+    uint32_t *points = survey->point_of_value + own->first;
+    for (int k = 0; k < 3; k++) {
+        uint32_t *known = &survey->point_of_vertex[survey->mesh->triangles[triangle].corner[(own->corner + k) % 3]];
+        if (!*known)
+            *known = 1 + add_point(survey, triangle, own, k == 1, k == 2);
+        points[k] = *known - 1;
+    }
+    points[3] = points[2];
+}
+
+static void survey_cells(Survey *survey, uint32_t triangle, const TriangleLattice *own)
 {
     const int columns = own->cells[0], rows = own->cells[1];
-    uint32_t *point = survey->point_of_value + own->first, unshared;
+    uint32_t *point = survey->point_of_value + own->first;
     for (int j = 0; j <= rows; j++) {
         for (int i = 0; i <= columns; i++, point++) {
             // No cell that the triangle reaches has this corner, or the half of the cell that has is outside.
-            if ((i - 1) * rows + (j - 1) * columns + min_int(rows, columns) >= rows * columns && i && j) {
-                *point = point[-1];
-                continue;
-            }
-            unshared = 0;
-            uint32_t *known =
-                rows * columns > 1
-                    ? &unshared
-                    : &survey->point_of_vertex[survey->mesh->triangles[triangle].corner[(own->corner + i + 2 * j) % 3]];
-            if (!*known) {
-                if (!add_point(survey, triangle, own, (double)i / columns, (double)j / rows, report))
-                    return false;
-                *known = (uint32_t)survey->points.count;
-            }
-            *point = *known - 1;
+            const bool is_outside =
+                (i - 1) * rows + (j - 1) * columns + min_int(rows, columns) >= rows * columns && i && j;
+            *point = is_outside ? point[-1] : add_point(survey, triangle, own, (double)i / columns, (double)j / rows);
         }
     }
-    return true;
 }
 
 // A point that sees no sky at all beside one that does is mostly buried, as under a window's frame, and would darken
 // the wall around it. It takes its neighbours' mean.
 static void fill_lattice(const TriangleLattice *own, const Outlook *outlooks, const uint32_t *points, Outlook *values)
 {
-    const int width = own->cells[0] + 1, count = width * (own->cells[1] + 1);
+    const int width = own->cells[0] + 1, count = (int)count_values(own);
     for (int i = 0; i < count; i++) {
         values[i] = outlooks[points[i]];
-        if (values[i].open[0] || count == 4)
+        if (!has_own_points(own) || values[i].open[0])
             continue;
         const int beside[4] = {i % width ? i - 1 : i, (i + 1) % width ? i + 1 : i, i >= width ? i - width : i,
                                i + width < count ? i + width : i};
@@ -125,25 +148,29 @@ bool sky_lattice_build(SkyLattice *lattice, const Model *model, const Material *
                        Report *report)
 {
     const Mesh *mesh = &model->mesh;
-    const uint32_t *drawable = model->meshlets.triangle_numbers.items;
     if (!(lattice->triangles = memory_alloc(mesh->triangle_count, sizeof *lattice->triangles, report)))
         return false;
-    const size_t value_count = size_lattices(lattice, model, choose_spacing(model));
+    mark_drawn(lattice, &model->meshlets);
     Survey survey = {.mesh = mesh};
-    bool ok = (lattice->values = memory_alloc(value_count, sizeof *lattice->values, report)) &&
-              (survey.point_of_value = memory_alloc(value_count, sizeof(uint32_t), report)) &&
+    size_lattices(lattice, &survey,
+                  choose_spacing(lattice, mesh, spare_points(model->meshlets.triangle_numbers.count)));
+    bool ok = (lattice->values = memory_alloc(survey.value_count, sizeof *lattice->values, report)) &&
+              (survey.points = memory_alloc(survey.most_points / WIDE + 1, sizeof *survey.points, report)) &&
+              (survey.point_of_value = memory_alloc(survey.value_count, sizeof(uint32_t), report)) &&
               (survey.point_of_vertex = memory_alloc(mesh->vertex_count, sizeof(uint32_t), report));
-    for (size_t i = 0; ok && i < model->meshlets.triangle_numbers.count; i++)
-        ok = survey_triangle(&survey, drawable[i], &lattice->triangles[drawable[i]], report);
-    Outlook *outlooks = ok ? memory_alloc(survey.points.count, sizeof *outlooks, report) : NULL;
-    ok = outlooks &&
-         outlooks_to_sky(model, materials, up, survey.points.items, survey.points.count, outlooks, crew, report);
-    for (size_t i = 0; ok && i < model->meshlets.triangle_numbers.count; i++) {
-        const TriangleLattice *own = &lattice->triangles[drawable[i]];
-        fill_lattice(own, outlooks, survey.point_of_value + own->first, lattice->values + own->first);
+    for (uint32_t i = 0; ok && i < mesh->triangle_count; i++) {
+        if (has_own_points(&lattice->triangles[i]))
+            survey_cells(&survey, i, &lattice->triangles[i]);
+        else if (lattice->triangles[i].cells[0])
+            survey_corners(&survey, i, &lattice->triangles[i]);
     }
+    Outlook *outlooks = ok ? memory_alloc(survey.point_count, sizeof *outlooks, report) : NULL;
+    ok = outlooks && outlooks_to_sky(model, materials, up, survey.points, survey.point_count, outlooks, crew, report);
+    for (const TriangleLattice *own = lattice->triangles; ok && own < lattice->triangles + mesh->triangle_count; own++)
+        if (own->cells[0])
+            fill_lattice(own, outlooks, survey.point_of_value + own->first, lattice->values + own->first);
     memory_free(outlooks);
-    ARRAY_FREE(survey.points);
+    memory_free(survey.points);
     memory_free(survey.point_of_value);
     memory_free(survey.point_of_vertex);
     return ok;

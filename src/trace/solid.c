@@ -1,37 +1,49 @@
 #include "trace/solid.h"
 
-static void bound_triangle(Aabb *bounds, const Mesh *mesh, uint32_t triangle)
+static inline Aabb bound_triangle(const Mesh *mesh, uint32_t triangle)
 {
+    Aabb bounds = EMPTY_AABB;
+#pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
         const float *position = mesh->vertices[mesh->triangles[triangle].corner[k]].position;
-        aabb_widen(bounds, position, position);
+        aabb_widen(&bounds, position, position);
+    }
+    return bounds;
+}
+
+// From its numbers.
+static void fill_block(TriangleBlock *block, const Mesh *mesh)
+{
+    for (int k = 0; k < WIDE && block->numbers[k] != NO_TRIANGLE; k++) {
+        const uint32_t *corners = mesh->triangles[block->numbers[k]].corner;
+        const Vertex *first = &mesh->vertices[corners[0]], *second = &mesh->vertices[corners[1]],
+                     *third = &mesh->vertices[corners[2]];
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            block->first[axis][k] = first->position[axis];
+            block->to_second[axis][k] = second->position[axis] - first->position[axis];
+            block->to_third[axis][k] = third->position[axis] - first->position[axis];
+        }
     }
 }
 
-// From its numbers. Returns the box around them.
-static Aabb fill_block(TriangleBlock *block, const Mesh *mesh)
+static Aabb bound_block(const TriangleBlock *block, const Mesh *mesh)
 {
     Aabb bounds = EMPTY_AABB;
     for (int k = 0; k < WIDE && block->numbers[k] != NO_TRIANGLE; k++) {
-        const uint32_t *corners = mesh->triangles[block->numbers[k]].corner;
-        for (int axis = 0; axis < 3; axis++) {
-            const float first = block->first[axis][k] = mesh->vertices[corners[0]].position[axis];
-            block->to_second[axis][k] = mesh->vertices[corners[1]].position[axis] - first;
-            block->to_third[axis][k] = mesh->vertices[corners[2]].position[axis] - first;
-        }
-        bound_triangle(&bounds, mesh, (uint32_t)block->numbers[k]);
+        const Aabb own = bound_triangle(mesh, (uint32_t)block->numbers[k]);
+        aabb_widen(&bounds, own.low, own.high);
     }
     return bounds;
 }
 
 static bool sort_triangles(BoxTree *binary, const Model *model, Report *report)
 {
+    const uint32_t *numbers = model->meshlets.triangle_numbers.items;
     const size_t count = model->meshlets.triangle_numbers.count;
     BoxItem *items = memory_alloc(count, sizeof *items, report);
-    for (size_t i = 0; items && i < count; i++) {
-        items[i] = (BoxItem){EMPTY_AABB, model->meshlets.triangle_numbers.items[i]};
-        bound_triangle(&items[i].bounds, &model->mesh, items[i].number);
-    }
+    for (size_t i = 0; items && i < count; i++)
+        items[i] = (BoxItem){bound_triangle(&model->mesh, numbers[i]), numbers[i]};
     const bool ok = items && box_tree_build(binary, items, count, WIDE, report);
     memory_free(items);
     return ok;
@@ -51,7 +63,7 @@ bool triangle_tree_build(TriangleTree *tree, const Model *model, Report *report)
         const BoxNode *leaf = &wide.leaves.items[i];
         for (uint32_t k = 0; k < WIDE; k++)
             tree->blocks.items[i].numbers[k] =
-                k < leaf->count ? (int32_t)binary.order.items[leaf->first + k] : NO_TRIANGLE;
+                k < leaf->count ? (int32_t)binary.order.items[leaf->first + k].item : NO_TRIANGLE;
         fill_block(&tree->blocks.items[i], &model->mesh);
     }
     box_tree_free(&binary);
@@ -74,9 +86,11 @@ void triangle_tree_refit(const TriangleTree *tree, const Mesh *posed, TriangleTr
         *node = tree->nodes.items[i];
         for (int k = 0; k < WIDE && node->children[k]; k++) {
             const int32_t child = node->children[k];
-            if (child < 0)
+            if (child < 0) {
                 fitted->blocks.items[~child] = tree->blocks.items[~child];
-            const Aabb bounds = child < 0 ? fill_block(&fitted->blocks.items[~child], posed)
+                fill_block(&fitted->blocks.items[~child], posed);
+            }
+            const Aabb bounds = child < 0 ? bound_block(&fitted->blocks.items[~child], posed)
                                           : wide_node_bounds(&fitted->nodes.items[child]);
             wide_node_set_box(node, k, &bounds);
         }

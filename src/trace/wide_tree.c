@@ -32,8 +32,7 @@ static bool fill_node(WideTree *tree, size_t number, const BoxNode *nodes, Repor
 {
     uint32_t chosen[WIDE];
     const int count = choose_children(nodes, (uint32_t)tree->nodes.items[number].children[0], chosen);
-    if (!ARRAY_RESERVE(tree->nodes, tree->nodes.count + WIDE, report) ||
-        !ARRAY_RESERVE(tree->leaves, tree->leaves.count + WIDE, report))
+    if (!ARRAY_RESERVE(tree->nodes, tree->nodes.count + WIDE, report))
         return false;
     WideNode *node = &tree->nodes.items[number];
     for (int k = 0; k < WIDE; k++) {
@@ -54,7 +53,8 @@ static bool fill_node(WideTree *tree, size_t number, const BoxNode *nodes, Repor
 bool wide_tree_build(WideTree *tree, const BoxTree *binary, Report *report)
 {
     tree->nodes.count = tree->leaves.count = 0;
-    bool ok = !binary->nodes.count || ARRAY_PUSH(tree->nodes, (WideNode){.children = {0}}, report);
+    bool ok = !binary->nodes.count || (ARRAY_RESERVE(tree->leaves, binary->nodes.count / 2 + 1, report) &&
+                                       ARRAY_PUSH(tree->nodes, (WideNode){.children = {0}}, report));
     for (size_t i = 0; ok && i < tree->nodes.count; i++)
         ok = fill_node(tree, i, binary->nodes.items, report);
     return ok;
