@@ -1,5 +1,6 @@
 #include "app/export/export_scene.h"
 
+#include "app/export/export_glb.h"
 #include "app/shell/options.h"
 #include "base/parallel.h"
 #include "io/assets/assets.h"
@@ -31,7 +32,8 @@ typedef struct Exporter {
     View view;
     Scenery scenery;
     const Assets *assets;
-    const char *folder;
+    const char *folder; // or NULL, to keep the files in memory
+    ARRAY(Bytes) kept;
     json_t *files, *suns, *images, *meshes, *draws; // the manifest's lists
     json_t *places;                                 // of what is in them, by its address
     ARRAY(const char *) sources;                    // for each of `images`, the path of its file or NULL
@@ -91,13 +93,23 @@ static void export_bytes(Exporter *exporter, Bytes *bytes, const void *data, siz
     exporter->failed = exporter->failed || !bytes_append(bytes, data, size, exporter->report);
 }
 
+static bool store(Exporter *exporter, const char *name, const void *data, size_t size)
+{
+    Report *report = exporter->report;
+    if (!exporter->folder)
+        return ARRAY_PUSH(exporter->kept, (Bytes){0}, report) &&
+               bytes_append(&exporter->kept.items[exporter->kept.count - 1], data, size, report);
+    char *path = path_join(exporter->folder, name, report);
+    bool ok = path && output_save(path, data, size, report);
+    memory_free(path);
+    return ok;
+}
+
 static json_t *save(Exporter *exporter, const char *name, const char *extension, const void *data, size_t size)
 {
     char numbered[96];
     snprintf(numbered, sizeof numbered, "%03zu_%s%s", json_array_size(exporter->files), name, extension);
-    char *path = exporter->failed ? NULL : path_join(exporter->folder, numbered, exporter->report);
-    exporter->failed = !path || !output_save(path, data, size, exporter->report);
-    memory_free(path);
+    exporter->failed = exporter->failed || !store(exporter, numbered, data, size);
     export_append(exporter, exporter->files, json_string(numbered));
     return exporter->failed ? NULL : json_string(numbered);
 }
@@ -679,17 +691,26 @@ static json_t *export_parts(Exporter *exporter)
 
 static bool write_files(Exporter *exporter)
 {
-    Report *report = exporter->report;
-    exporter->places = json_object();
     json_t *manifest = export_parts(exporter);
     char *text = exporter->failed ? NULL : json_dumps(manifest, JSON_INDENT(1));
-    bool ok = !exporter->failed && (text || FAIL_MEMORY(report));
-    char *path = ok ? path_join(exporter->folder, MANIFEST_NAME, report) : NULL;
-    ok = path && output_save(path, text, strlen(text), report);
-    memory_free(path);
+    bool ok = !exporter->failed && (text || FAIL_MEMORY(exporter->report)) &&
+              store(exporter, MANIFEST_NAME, text, strlen(text));
     free(text);
     json_decref(manifest);
-    json_decref(exporter->places);
+    return ok;
+}
+
+static bool write_glb(Exporter *exporter, const char *path, Report *report)
+{
+    json_t *manifest = export_parts(exporter);
+    Bytes file = {0};
+    bool ok = !exporter->failed && encode_glb(manifest, exporter->kept.items, &file, report) &&
+              output_save(path, file.items, file.count, report);
+    ARRAY_FREE(file);
+    for (size_t i = 0; i < exporter->kept.count; i++)
+        ARRAY_FREE(exporter->kept.items[i]);
+    ARRAY_FREE(exporter->kept);
+    json_decref(manifest);
     return ok;
 }
 
@@ -734,9 +755,10 @@ static bool check_replaceable(const char *folder, Report *report)
 }
 
 // The files gather beside `target`, so that one rename makes them appear.
-static bool write_folder(Exporter *exporter, const char *target, Report *report)
+static bool write_folder(Exporter *exporter, const char *folder, Report *report)
 {
-    char *prefix = format_text(report, "%s.partial-", target);
+    char *target = folder_resolve(folder, report);
+    char *prefix = target && check_replaceable(folder, report) ? format_text(report, "%s.partial-", target) : NULL;
     char *stage = prefix ? folder_create_unique(prefix, report) : NULL;
     char *fresh = stage ? path_join(stage, "export", report) : NULL; // unlike `stage`, with the usual permissions
     exporter->folder = fresh;
@@ -746,10 +768,11 @@ static bool write_folder(Exporter *exporter, const char *target, Report *report)
     memory_free(fresh);
     memory_free(stage);
     memory_free(prefix);
+    memory_free(target);
     return ok;
 }
 
-bool export_scene(bolo_renderer *renderer, double time, const char *folder, FILE *listing, Report *report)
+bool export_scene(bolo_renderer *renderer, double time, const char *path, FILE *listing, Report *report)
 {
     Shot shot;
     Exporter exporter = {&renderer->world, .assets = renderer->assets, .report = report};
@@ -757,15 +780,14 @@ bool export_scene(bolo_renderer *renderer, double time, const char *folder, FILE
         !camera_view(shot.spec, renderer->scene, time, &exporter.view, report))
         return false;
     Meadow meadow = {0};
-    char *target = folder_resolve(folder, report);
-    bool ok = target && check_replaceable(folder, report) &&
-              world_scenery(shot.world, &meadow, exporter.view.eye, parallel_thread_count(shot.options.threads),
+    exporter.places = json_object();
+    bool ok = world_scenery(shot.world, &meadow, exporter.view.eye, parallel_thread_count(shot.options.threads),
                             &exporter.scenery, report) &&
-              write_folder(&exporter, target, report);
+              (path_has_extension(path, ".glb") ? write_glb : write_folder)(&exporter, path, report);
+    json_decref(exporter.places);
     meadow_free(&meadow);
     if (ok && listing)
         list_sources(&exporter, renderer->folder, listing);
     ARRAY_FREE(exporter.sources);
-    memory_free(target);
     return ok;
 }

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-// Makes `folder`, whole or not at all, from the renderer's scene at the time of its options. The folder may exist, if
+// Makes `path`, whole or not at all, from the renderer's scene: a .glb file, or else a folder. The folder may exist, if
 // it is empty or holds nothing but an earlier export. `listing`, which may be NULL, gets a line for each image file
 // that was copied in.
-bool export_scene(bolo_renderer *renderer, double time, const char *folder, FILE *listing, Report *report);
+bool export_scene(bolo_renderer *renderer, double time, const char *path, FILE *listing, Report *report);
