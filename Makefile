@@ -18,6 +18,8 @@
 # make fuzz           runs libFuzzer on the parsers
 # make gl             the OpenGL port, as $(BUILD)/bolo-gl
 # make test-gl        checks it against Bolo, and that planted faults are caught
+# make test-webgl     runs the WebGL2 example through `conform`, in headless Chromium
+# make test-gltf      has Khronos's validator, from npm, check exported glTF files
 # make bench          times Bolo beside llvmpipe and Embree
 # make bench-kernels  checks and times each kernel on each back end
 # make bench-loading  times the loading of OBJ files, beside the program BASE
@@ -46,6 +48,7 @@ include mk/emulate.mk
 include mk/lint.mk
 include mk/demo.mk
 include mk/gl.mk
+include mk/export.mk
 include mk/bench.mk
 include mk/coco.mk
 include mk/gazebo.mk

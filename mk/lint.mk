@@ -32,6 +32,9 @@ lint-text:
 	@clang-format --dry-run --Werror $(C_FILES)
 	@mk/check_layers.sh $(ROOMS)
 	@shellcheck .ci/run $(call under,mk packaging tests examples,*sh *.sbatch)
+	@NODE_PATH=/usr/share/nodejs eslint --format unix $(call under,examples tests,*.js)
+	@tsc --noEmit --allowJs --checkJs --strict --target es2020 --module es2020 --skipDefaultLibCheck \
+	    $(call under,examples,*.js *.d.ts)
 ifneq ($(PYTHON_FILES),)
 	@flake8 --max-line-length=120 $(PYTHON_FILES)
 	@mypy --cache-dir=$(BUILD)/lint/mypy $(filter-out tests/%,$(PYTHON_FILES))
