@@ -34,6 +34,7 @@ typedef struct Draft {
     PathForm form;
     Range ranges[COLUMN_COUNT];
     ARRAY(PathRow) rows;
+    bool is_headless;
 } Draft;
 
 static const TableUnits *units_of(int column)
@@ -111,6 +112,7 @@ static bool assume_header(CsvTable *table, Report *report)
                     table->width);
     for (size_t cell = 0; cell < width; cell++)
         table->cell_of[has_quaternion && cell > Z ? QX + (cell - ROLL + (has_w_first ? 3 : 0)) % 4 : cell] = cell + 1;
+    ((Draft *)table->user)->is_headless = true;
     return take_header(table, report);
 }
 
@@ -143,6 +145,9 @@ static bool read_time(const CsvTable *table, Draft *draft, double *time, Report 
     if (is_dated != draft->form.is_dated)
         return FAIL(report, BOLO_ERROR_INPUT, "'%.200s' is %s, but the first row's is not", cell,
                     is_dated ? "a date" : "in seconds");
+    // A recording's rounded stamps can repeat, as in TUM's freiburg2_desk. The later row counts.
+    if (draft->is_headless && is_dated && draft->rows.count && *time == draft->rows.items[draft->rows.count - 1].time)
+        draft->rows.count--;
     return !draft->rows.count || *time - draft->rows.items[draft->rows.count - 1].time >= SHORTEST_STEP ||
            FAIL(report, BOLO_ERROR_INPUT, "'%.200s' is not later than the row before", cell);
 }
