@@ -1,9 +1,9 @@
 // A [scatter NAME] or [row NAME] section: copies of objects, or the camera, put in drawn places.
 #pragma once
 
-#include "raster/view.h"
 #include "vary/copy_keys.h"
 #include "vary/room.h"
+#include "vary/sights.h"
 
 // The largest that a 16-bit PNG holds.
 enum { LAST_DATASET_ID = 65535 };
@@ -138,7 +138,7 @@ typedef struct Staging {
     Scene *scene; // prepared, but for the variants that copies add
     const KeyContext *context;
     Room room;
-    View view; // once the camera is in its place
+    Sights sights; // once the camera is in its place
 } Staging;
 
 // How often a place is drawn for one thing before it is given up.
@@ -156,5 +156,5 @@ bool scatter_copies(const Scatter *scatter, uint64_t stream, bolo_id first_id, S
 bool scatter_camera(const Scatter *scatter, uint64_t stream, const Instance *target, Staging *staging, json_t *record,
                     Report *report);
 
-// Sets the staging's view from its camera, and keeps the room around the eye free.
+// Sets the staging's sights from its cameras, and keeps the room around their eyes free.
 bool staging_fix_camera(Staging *staging, const Scatter *camera, Report *report);

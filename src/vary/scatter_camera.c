@@ -1,7 +1,6 @@
 // Puts the camera where [scatter camera] draws it.
 #include "vary/site.h"
 
-#include "render/viewpoint.h"
 #include "scene/placement.h"
 #include "vary/traffic.h"
 
@@ -220,10 +219,13 @@ bool scatter_camera(const Scatter *scatter, uint64_t stream, const Instance *tar
 bool staging_fix_camera(Staging *staging, const Scatter *camera, Report *report)
 {
     const Scene *scene = staging->scene;
-    if (!camera_view(&scene->settings.camera, scene, 0, &staging->view, report))
-        return false;
-    Vec3 axis = staging->view.to_screen.row[2];
-    Footprint footprint =
-        camera_footprint(camera, scene->landscape, staging->view.eye, direction_of(atan2_degrees(axis.y, axis.x), 0));
-    return room_take(&staging->room, &footprint, report);
+    bool ok = sights_survey(&staging->sights, scene, report);
+    for (size_t i = 0; ok && i < staging->sights.count; i++) {
+        const Sight *sight = &staging->sights.items[i];
+        const Vec3 axis = sight->view.to_screen.row[2];
+        const Footprint footprint = camera_footprint(i ? NULL : camera, scene->landscape, sight->view.eye,
+                                                     direction_of(atan2_degrees(axis.y, axis.x), 0));
+        ok = sight->is_carried || room_take(&staging->room, &footprint, report);
+    }
+    return ok;
 }

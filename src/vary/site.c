@@ -64,16 +64,16 @@ static Range survey_heights(const Site *site)
 }
 
 // Around where the view's twelve edges pass through those heights. From the air that is far less than the whole view.
-static void bound_seen_ground(Site *site)
+static void bound_seen_ground(Site *site, const View *view)
 {
     Range heights = survey_heights(site);
     Vec3 low = {MAX_LENGTH, MAX_LENGTH, 0}, high = vec3_scale(low, -1), margin = {VIEW_MARGIN, VIEW_MARGIN, 0};
     for (int edge = 0; edge < 8 * 3; edge++) { // each from both of its ends
         int corner = edge / 3;
-        Vec3 start = view_corner(site->view, site->scatter->in_view[1], corner);
-        Vec3 step = vec3_sub(view_corner(site->view, site->scatter->in_view[1], corner ^ 1 << edge % 3), start);
+        Vec3 start = view_corner(view, site->scatter->in_view[1], corner);
+        Vec3 step = vec3_sub(view_corner(view, site->scatter->in_view[1], corner ^ 1 << edge % 3), start);
         Range part = {0, 1};
-        start = vec3_add(site->view->eye, start);
+        start = vec3_add(view->eye, start);
         clip(&part, start.z, step.z, heights.low, heights.high);
         if (part.low < part.high) {
             low = vec3_min(low, vec3_along(start, step, part.low));
@@ -82,6 +82,32 @@ static void bound_seen_ground(Site *site)
     }
     site->low = vec3_max(site->low, vec3_sub(low, margin));
     site->high = vec3_min(site->high, vec3_add(high, margin));
+}
+
+// Narrows the bounds to one view's share of them.
+static void bound_to_view(Site *site, const View *view)
+{
+    bound_view(view, site->scatter->in_view[1], &site->low, &site->high);
+    for (int pass = 0; site->scatter->fills_view && pass < 2; pass++)
+        bound_seen_ground(site, view); // the second samples only the ground that the first has left
+}
+
+static void bound_to_sights(Site *site)
+{
+    Vec3 low = {MAX_LENGTH, MAX_LENGTH, 0}, high = vec3_scale(low, -1);
+    for (const Sight *sight = site->sights->items; sight < site->sights->items + site->sights->count; sight++) {
+        for (int i = 0; i < sight->lens.pane_count; i++) {
+            const View view = sight_pane(sight, i);
+            Site seen = *site;
+            bound_to_view(&seen, &view);
+            if (seen.low.x <= seen.high.x && seen.low.y <= seen.high.y) {
+                low = vec3_min(low, seen.low);
+                high = vec3_max(high, seen.high);
+            }
+        }
+    }
+    site->low = low;
+    site->high = high;
 }
 
 static void bound_site(Site *site, const Landscape *landscape)
@@ -94,8 +120,6 @@ static void bound_site(Site *site, const Landscape *landscape)
         site->low = i ? vec3_min(site->low, corner) : corner;
         site->high = i ? vec3_max(site->high, corner) : corner;
     }
-    if (scatter->lines[SCATTER_IN_VIEW])
-        bound_view(site->view, scatter->in_view[1], &site->low, &site->high);
     if (landscape && scatter->ground != GROUND_ANY) {
         const Terrain *terrain = landscape->terrain;
         Vec3 corner = {terrain->corner[0], terrain->corner[1], 0};
@@ -103,8 +127,8 @@ static void bound_site(Site *site, const Landscape *landscape)
         site->high =
             vec3_min(site->high, vec3_add(corner, (Vec3){terrain_size(terrain, 0), terrain_size(terrain, 1), 0}));
     }
-    for (int pass = 0; scatter->lines[SCATTER_IN_VIEW] && scatter->fills_view && pass < 2; pass++)
-        bound_seen_ground(site); // the second samples only the ground that the first has left
+    if (scatter->lines[SCATTER_IN_VIEW])
+        bound_to_sights(site);
 }
 
 Range site_clip(const Site *site, const RoadSpec *road, Vec3 start, Vec3 direction, double length)
@@ -137,7 +161,7 @@ static bool add_stretch(void *context, Vec3 start, Vec3 end)
 
 bool site_survey(Site *site, const Scatter *scatter, const Staging *staging, Report *report)
 {
-    *site = (Site){.scatter = scatter, .scene = staging->scene, .view = &staging->view};
+    *site = (Site){.scatter = scatter, .scene = staging->scene, .sights = &staging->sights};
     bound_site(site, staging->scene->landscape);
     const Distribution *roads = &scatter->values[SCATTER_ROAD];
     for (size_t i = 0; !scatter_has_slots(scatter) && i < roads->alternatives.count; i++) {
@@ -264,13 +288,14 @@ bool site_shows(const Site *site, const Footprint *footprint)
     const Scatter *scatter = site->scatter;
     if (!scatter->lines[SCATTER_IN_VIEW])
         return true;
-    const View *view = site->view;
-    Vec3 offset = vec3_sub(footprint->centre, view->eye), screen = mat3_apply(&view->to_screen, offset);
-    double distance = vec3_length(offset), half = view->orthographic ? 0.5 : screen.z / 2;
-    double radius = scatter->fills_view ? vec3_length(footprint->half) : 0;
-    return screen.z > 0 && fabs(screen.x) <= half * view->width + radius * vec3_length(view->to_screen.row[0]) &&
-           fabs(screen.y) <= half * view->height + radius * vec3_length(view->to_screen.row[1]) &&
-           distance >= scatter->in_view[0] && distance <= scatter->in_view[1];
+    const double radius = scatter->fills_view ? vec3_length(footprint->half) : 0;
+    for (const Sight *sight = site->sights->items; sight < site->sights->items + site->sights->count; sight++) {
+        const double distance = vec3_length(vec3_sub(footprint->centre, sight->view.eye));
+        if (distance >= scatter->in_view[0] && distance <= scatter->in_view[1] &&
+            sight_shows(sight, footprint->centre, radius))
+            return true;
+    }
+    return false;
 }
 
 Needs site_needs(const Scatter *scatter)

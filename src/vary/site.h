@@ -14,7 +14,7 @@ typedef struct Stretch {
 typedef struct Site {
     const Scatter *scatter;
     const Scene *scene;
-    const View *view;
+    const Sights *sights;
     Vec3 low, high; // around all its places, on the level
     ARRAY(Stretch) stretches;
 } Site;
@@ -53,7 +53,7 @@ bool site_turn_spot(const Site *site, uint64_t stream, Spot *spot);
 // False if the spot that `stream` leads to is outside the area, or on the wrong side.
 bool site_draw(const Site *site, uint64_t stream, Spot *spot);
 
-// Whether it is in the picture and at a distance that `in_view` allows. True without that key.
+// Whether it is in a camera's picture and at a distance that `in_view` allows. True without that key.
 bool site_shows(const Site *site, const Footprint *footprint);
 
 Needs site_needs(const Scatter *scatter);

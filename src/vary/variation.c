@@ -126,6 +126,7 @@ static bool place_all(const Variation *variation, uint64_t stream, Scene *scene,
     if (ok)
         traffic_close(scene, &staging.room);
     room_free(&staging.room);
+    ARRAY_FREE(staging.sights);
     return ok;
 }
 

@@ -368,6 +368,50 @@ START_TEST(a_camera_in_a_lane_sees_what_is_put_in_view)
     close_set(&set);
 }
 
+// The bearings that each shows, in degrees to either side of the north: a rig that looks both ways; a fisheye; and a
+// pincushion, whose edge at tan 45° = 1 shows x = 0.8477, where x + 0.25 x³ = 1.
+static const struct {
+    const char *text;
+    Range ahead, behind;
+} SIGHTS[] = {
+    {"[camera rear]\nmounted_on = camera\nrotation = 0 0 180\nfov = 90\n", {0, 22.5}, {135, 180}},
+    {"[camera wide]\nfov = 220\n[sensor wide]\nfisheye = true\n", {0, 70}, {70, 110}},
+    {"[camera wide]\nfov = 90\n[sensor wide]\nk1 = 0.25\n", {0, 25}, {25, 40.3}},
+};
+
+START_TEST(in_view_fills_the_picture_of_every_camera_and_lens)
+{
+    Set set;
+    char text[512];
+    snprintf(text, sizeof text, "%s[vary]\ncamera.rotation = 0 0 90\n[scatter man]\nin_view = 20 40\ncount = 60\n",
+             SIGHTS[_i].text);
+    open_set(&set, text);
+    draw(&set, 0);
+    int ahead = 0, behind = 0;
+    for (size_t i = 0; i < 60; i++) {
+        const Vec3 at = copy_of(&set, "man", i)->position;
+        const double bearing = fabs(atan2(at.x, at.y + 10)) * 180 / PI;
+        ahead += bearing >= SIGHTS[_i].ahead.low && bearing < SIGHTS[_i].ahead.high;
+        behind += bearing >= SIGHTS[_i].behind.low && bearing <= SIGHTS[_i].behind.high;
+    }
+    ck_assert_msg(ahead + behind == 60 && ahead > 10 && behind > 10, "%d and %d", ahead, behind);
+    close_set(&set);
+}
+
+START_TEST(a_named_camera_keeps_its_room)
+{
+    Set set;
+    open_set(&set, "[camera post]\nposition = 50 0 1\n[scatter car]\narea = 47 -3, 53 3\ncount = 3\nheading = 0\n");
+    for (int frame = 0; frame < 30; frame++) {
+        draw(&set, frame);
+        for (size_t i = 0; i < json_array_size(copies_of(&set, "car")); i++) {
+            const Vec3 at = copy_of(&set, "car", i)->position;
+            ck_assert(fabs(at.x - 50) > 2 || fabs(at.y) > 0.9);
+        }
+    }
+    close_set(&set);
+}
+
 START_TEST(a_camera_circles_a_scattered_target)
 {
     Set set;
@@ -614,6 +658,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_dense_forest_has_room_for_a_crowd_and_a_camera, 0, 2);
     tcase_add_test(tests, the_room_parts_things_by_height_too);
     tcase_add_test(tests, a_camera_in_a_lane_sees_what_is_put_in_view);
+    tcase_add_loop_test(tests, in_view_fills_the_picture_of_every_camera_and_lens, 0, COUNT_OF(SIGHTS));
+    tcase_add_test(tests, a_named_camera_keeps_its_room);
     tcase_add_test(tests, a_camera_circles_a_scattered_target);
     tcase_add_loop_test(tests, the_room_finds_every_neighbour, 0, 2);
     tcase_add_test(tests, draws_are_the_same_everywhere);
