@@ -102,6 +102,7 @@ KINDS: dict[str, Callable[[Reader, str], object]] = {
     "c": Reader.c,
     "c port": Reader.c_port,
     "yaml": Reader.ci_job,
+    "yaml camchain": file_for("camchain.yaml", f"{RENDER} --set sensor.calibration=camchain.yaml#cam1"),
     "lua": file_for("script.lua", "bolo console street.ini <script.lua"),
     "mtl": file_for("own.mtl", "bolo info own.mtl"),
     "cfg thermal_mats": file_for("thermal_mats.cfg", f"{RENDER} --defaults ."),

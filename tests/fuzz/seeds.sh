@@ -104,6 +104,8 @@ seed_calibration() {
     cp $files/lens.yaml "$folder"
     seed '%YAML:1.0\nimage_width: 16\nimage_height: 12\ncamera_matrix: &k\n  data: [14, 0, 8, 0, 14, 6, 0, 0, 1]\nP: *k
 distortion_model: rational_polynomial\nD: [0.5, -0.1, 0.001, 0.002, 0.03, 0.8, 0.02, 0.01]\n'
+    seed 'cam1:\n  intrinsics: [14, 14, 8, 6]\n  resolution: [16, 12]
+  T_cn_cnm1: [[1, 0, 0, -0.1], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]\n'
 }
 
 # The arguments are the eight words of its pixel format, and any extension.

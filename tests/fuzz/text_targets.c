@@ -157,4 +157,6 @@ void fuzz_calibration(Input input)
     sandbox_write("input.yaml", input);
     if (trial_load(renderer, "shapes.ini", "sensor.calibration=input.yaml"))
         render_small(renderer, 0);
+    if (trial_load(renderer, "shapes.ini", "camera.extrinsics=input.yaml"))
+        render_small(renderer, 0);
 }

@@ -2,7 +2,9 @@
 
 #include "base/limits.h"
 #include "io/text/text.h"
+#include "scene/camera_pose.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <yaml.h>
 
@@ -10,6 +12,7 @@ typedef struct Reader {
     const char *path;
     yaml_document_t document;
     const yaml_node_t *camera; // the mapping that describes it
+    const char *name;          // of that mapping, or "" for the whole document
     Settings *settings;
     KeyTrail *trail;
 } Reader;
@@ -212,6 +215,105 @@ static bool read_distortion(const Reader *reader, Report *report)
                              : set_items(reader, "sensor", PINHOLE, COUNT_OF(PINHOLE), list, report));
 }
 
+static bool read_lens(const Reader *reader, Report *report)
+{
+    return read_size(reader, report) && read_intrinsics(reader, report) && read_distortion(reader, report);
+}
+
+// ---- Poses ----------------------------------------------------------------------------------------------------------
+
+static bool read_numbers(const Reader *reader, Element list, size_t count, double *numbers, Report *report)
+{
+    if (!check_length(reader, list, count, report))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const Element item = item_of(reader, list, i);
+        if (!value_read_numbers(text_of(item.node), 1, false, LENGTH_RANGE, numbers + i, report))
+            return blame(reader, item, report);
+    }
+    return true;
+}
+
+// Four rows of four, or all sixteen in one list.
+static bool read_transform(const Reader *reader, Element matrix, Affine *transform, Report *report)
+{
+    const double ROUNDING = 0.02; // of a rotation that was typed with two decimals
+    double m[16];
+    const bool has_rows = length_of(matrix) == 4;
+    for (size_t row = 0; row < (has_rows ? 4 : 1); row++)
+        if (!read_numbers(reader, has_rows ? item_of(reader, matrix, row) : matrix, has_rows ? 4 : 16, m + 4 * row,
+                          report))
+            return false;
+    *transform = (Affine){{{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}}, {m[3], m[7], m[11]}};
+    const Vec3 *row = transform->linear.row;
+    bool is_rigid = m[12] == 0 && m[13] == 0 && m[14] == 0 && m[15] == 1;
+    for (int i = 0; i < 3; i++)
+        is_rigid &= fabs(vec3_length(row[i]) - 1) < ROUNDING &&
+                    vec3_length(vec3_sub(row[i], vec3_cross(row[(i + 1) % 3], row[(i + 2) % 3]))) < ROUNDING;
+    return is_rigid ||
+           FAIL(report, BOLO_ERROR_INPUT, "must be a rotation and a translation, with a last row of 0 0 0 1") ||
+           blame(reader, matrix, report);
+}
+
+// From the camera's optical axes to those of Kalibr's cam0, by way of each camera between.
+static bool follow_chain(Reader reader, const char *name, Affine *to_first, Report *report)
+{
+    double number;
+    if (strncmp(name, "cam", 3) != 0 || !text_to_number(name + 3, &number) || !(number >= 0 && number < LIMIT_CAMERAS))
+        return FAIL(report, BOLO_ERROR_INPUT, "%s has no pose: neither T_cam_imu nor T_BS, nor a chain from cam0",
+                    reader.path);
+    *to_first = (Affine){.linear = MAT3_IDENTITY};
+    for (int link = (int)number; link > 0; link--) {
+        char key[16];
+        snprintf(key, sizeof key, "cam%d", link);
+        reader.camera = member_of(&reader, yaml_document_get_root_node(&reader.document), key);
+        if (!reader.camera)
+            return FAIL(report, BOLO_ERROR_INPUT, "%s: the chain to %s lacks %s", reader.path, name, key);
+        Affine from_previous;
+        if (!read_transform(&reader, FIND(&reader, "T_cn_cnm1"), &from_previous, report))
+            return false;
+        const Affine to_previous = affine_inverse(&from_previous);
+        *to_first = affine_mul(&to_previous, to_first);
+    }
+    return true;
+}
+
+// From the camera's optical axes to the IMU's; or without one, to the first camera's with x forward.
+static bool find_pose(const Reader *reader, Affine *pose, Report *report)
+{
+    const Element matrix = FIND(reader, "T_cam_imu", "T_BS", "T_imu_cam");
+    Affine given;
+    if (!(matrix.node ? read_transform(reader, matrix, &given, report)
+                      : follow_chain(*reader, reader->name, &given, report)))
+        return false;
+    *pose = !matrix.node ? affine_mul(&(Affine){.linear = mat3_transpose(&BODY_TO_OPTICAL)}, &given)
+            : strcmp(matrix.name, "T_cam_imu") == 0 ? affine_inverse(&given)
+                                                    : given;
+    return true;
+}
+
+static bool set_numbers(const Reader *reader, const char *key, const double *numbers, size_t count, Report *report)
+{
+    char *text = text_from_numbers(numbers, count, report);
+    const bool ok = text && set_text(reader, "camera", key, text, report);
+    memory_free(text);
+    return ok || FAIL_AT(report, "%s: ", reader->path);
+}
+
+static bool read_pose(const Reader *reader, Report *report)
+{
+    Affine pose;
+    if (!find_pose(reader, &pose, report))
+        return false;
+    const Mat3 rotation = mat3_mul(&pose.linear, &BODY_TO_OPTICAL);
+    double quaternion[4];
+    mat3_to_quaternion(&rotation, quaternion);
+    return set_numbers(reader, "position", (double[]){pose.offset.x, pose.offset.y, pose.offset.z}, 3, report) &&
+           set_numbers(reader, "quaternion", quaternion, 4, report);
+}
+
+// ---- The file -------------------------------------------------------------------------------------------------------
+
 // The whole document, or else one of its members.
 static bool choose_camera(Reader *reader, const char *name, Report *report)
 {
@@ -227,7 +329,10 @@ static bool choose_camera(Reader *reader, const char *name, Report *report)
         if (!find_intrinsics(reader).node)
             continue;
         suggestion_offer(&cameras, key);
-        chosen = !name || strcmp(key, name) == 0 ? reader->camera : chosen;
+        if (!name || strcmp(key, name) == 0) {
+            chosen = reader->camera;
+            reader->name = key;
+        }
     }
     reader->camera = chosen;
     if (name && !chosen)
@@ -241,20 +346,20 @@ static bool choose_camera(Reader *reader, const char *name, Report *report)
                 cameras.list);
 }
 
-bool calibration_read(const char *path, const char *camera, Settings *settings, KeyTrail *trail, Report *report)
+bool calibration_read(const char *path, const char *camera, CalibrationPart part, Settings *settings, KeyTrail *trail,
+                      Report *report)
 {
     char *text = text_read(path, report);
     if (!text)
         return false;
     if (strncmp(text, "%YAML:", strlen("%YAML:")) == 0) // OpenCV's first line, which is not YAML
         *text = '#';
-    Reader reader = {path, .settings = settings, .trail = trail};
+    Reader reader = {path, .name = "", .settings = settings, .trail = trail};
     bool ok = parse(path, text, NULL, report) && parse(path, text, &reader.document, report);
     memory_free(text);
     if (!ok)
         return false;
-    ok = choose_camera(&reader, camera, report) && read_size(&reader, report) && read_intrinsics(&reader, report) &&
-         read_distortion(&reader, report);
+    ok = choose_camera(&reader, camera, report) && (part == CALIBRATED_POSE ? read_pose : read_lens)(&reader, report);
     yaml_document_delete(&reader.document);
     return ok;
 }

@@ -3,6 +3,12 @@
 
 #include "io/keys/keys.h"
 
-// Sets the size, the intrinsics and all of the distortion. `camera` picks one of a Kalibr chain, and is NULL for a file
-// that has only one. Errors name the file, the line and the element.
-bool calibration_read(const char *path, const char *camera, Settings *settings, KeyTrail *trail, Report *report);
+typedef enum CalibrationPart {
+    CALIBRATED_LENS, // the size, the intrinsics and all of the distortion
+    CALIBRATED_POSE, // in the frame of the IMU, or else of the chain's first camera
+} CalibrationPart;
+
+// `camera` picks one of a Kalibr chain, and is NULL for a file that has only one. Errors name the file, the line and
+// the element.
+bool calibration_read(const char *path, const char *camera, CalibrationPart part, Settings *settings, KeyTrail *trail,
+                      Report *report);

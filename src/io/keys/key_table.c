@@ -368,6 +368,8 @@ static const Key CAMERA_KEYS[] = {
      .fields = SAYS_AIM, .finish = use_rotation},
     {CAMERA(view_matrix), VALUE_AFFINE, NULL, "The world-to-eye matrix, which gives position and aim",
      .fields = SAYS_PLACE | SAYS_AIM, .finish = use_view_matrix},
+    {"extrinsics", 0, VALUE_CALIBRATION, NULL, "A calibration file, which gives both [in a rig](robots.md#calibrated-rigs)",
+     .fields = SAYS_PLACE | SAYS_AIM},
     {CAMERA(on_ground), VALUE_CHOICE, "false", "Whether the z of `position` and of `look_at` count from the ground",
      .choices = GROUND_NAMES},
     {CAMERA(path), VALUE_PATH, NULL, "Position and rotation [over time](motion.md)", .finish = use_path},

@@ -83,7 +83,7 @@ static bool add_key(Assets *assets, const Section *section, const CfgNode *membe
     if (use.key->type == VALUE_PRESET)
         return FAIL(report, BOLO_ERROR_INPUT, "preset: to start from another preset, put this beside `name`");
     if (use.key->type == VALUE_CALIBRATION)
-        return FAIL(report, BOLO_ERROR_INPUT, "calibration: a preset names no files");
+        return FAIL(report, BOLO_ERROR_INPUT, "%s: a preset names no files", use.key->name);
     PresetKey key = {.section = section, .key = use.key};
     Settings trial = settings_defaults();
     bool ok = copy_text(key.value, sizeof key.value, member->text, use.key->name, report) &&
@@ -490,7 +490,8 @@ static bool read_calibration(const Assignment *to, Report *report)
     const char *folder;
     char *path =
         name && choose_folder(to->context, name, &folder, report) ? file_find_asset(folder, name, report) : NULL;
-    const bool ok = path && calibration_read(path, camera, to->member, to->context->trail, report);
+    const CalibrationPart part = strcmp(to->key->name, "extrinsics") == 0 ? CALIBRATED_POSE : CALIBRATED_LENS;
+    const bool ok = path && calibration_read(path, camera, part, to->member, to->context->trail, report);
     memory_free(path);
     memory_free(name);
     return ok;

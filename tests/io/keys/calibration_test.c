@@ -88,6 +88,59 @@ START_TEST(keys_beside_it_win)
     bolo_destroy(renderer);
 }
 
+#define LENS "intrinsics: [9, 9, 4, 4], resolution: [9, 9]"
+
+// Each has a camera at (1, 2, 3) of its mount that looks to the left, so that its optical x, y, z are x, -z, y there.
+static const char *const POSES[][2] = {
+    {"{" LENS ", T_BS: {rows: 4, cols: 4, data: [1, 0, 0, 1,  0, 0, 1, 2,  0, -1, 0, 3,  0, 0, 0, 1]}}", "c.yaml"},
+    {"cam0: {" LENS ", T_imu_cam: [[1, 0, 0, 1], [0, 0, 1, 2], [0, -1, 0, 3], [0, 0, 0, 1]]}", "c.yaml"},
+    {"cam0: {" LENS "}\ncam1: {" LENS ", T_cn_cnm1: [],\n"
+     "  T_cam_imu: [[1, 0, 0, -1], [0, 0, -1, 3], [0, 1, 0, -2], [0, 0, 0, 1]]}",
+     "c.yaml#cam1"},
+    // cam1 is 1 m ahead of cam0 and turned to the left; cam2 is 2 m ahead of that and 3 m higher.
+    {"cam0: {" LENS "}\n"
+     "cam1: {" LENS ", T_cn_cnm1: [[0, 0, 1, -1], [0, 1, 0, 0], [-1, 0, 0, 0], [0, 0, 0, 1]]}\n"
+     "cam2: {" LENS ", T_cn_cnm1: [[1, 0, 0, 0], [0, 1, 0, 3], [0, 0, 1, -2], [0, 0, 0, 1]]}",
+     "c.yaml#cam2"},
+};
+
+START_TEST(extrinsics_place_a_camera_on_its_mount)
+{
+    scratch_text("c.yaml", POSES[_i][0]);
+    char scene[256];
+    snprintf(scene, sizeof scene,
+             "[camera]\nposition = 10 20 30\nrotation = 0 0 0\n[camera a]\nextrinsics = %s\nmounted_on = camera\n",
+             POSES[_i][1]);
+    bolo_renderer *renderer = renderer_from(scene);
+    bolo_camera camera;
+    ASSERT_CALL(renderer, bolo_get_camera(renderer, "a", 0, &camera));
+    const double position[3] = {11, 22, 33}, quaternion[4] = {0, 0, sqrt(0.5), sqrt(0.5)};
+    for (int i = 0; i < 3; i++)
+        ck_assert_double_eq_tol(camera.pose.position[i], position[i], 1e-12);
+    for (int i = 0; i < 4; i++)
+        ck_assert_double_eq_tol(camera.pose.quaternion[i], quaternion[i], 1e-12);
+    ck_assert_int_ne(camera.width, 9);
+    bolo_destroy(renderer);
+}
+
+static const char *const BAD_POSES[][3] = {
+    {ROS_START, "c.yaml", "c.yaml has no pose"},
+    {CHAIN, "c.yaml#cam1", "c.yaml:9: T_cn_cnm1: must be a list of 16 numbers"},
+    {"cam2: {" LENS ", T_cn_cnm1: [1, 0, 0, 0,  0, 1, 0, 0,  0, 0, 1, 0,  0, 0, 0, 1]}", "c.yaml", "lacks cam1"},
+    {"{" LENS ", T_BS: [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, -1, 0], [0, 0, 0, 1]]}", "c.yaml", "must be a rotation"},
+    {"{" LENS ", T_BS: [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [1, 2, 3, 1]]}", "c.yaml", "last row of 0 0 0 1"},
+    {"{" LENS ", T_BS: [[1, 0, 0, 0],\n[0, x, 0, 0], [], []]}", "c.yaml", "c.yaml:2: T_BS: "},
+};
+
+START_TEST(a_bad_pose_is_refused)
+{
+    scratch_text("c.yaml", BAD_POSES[_i][0]);
+    bolo_renderer *renderer = renderer_from("[camera]\nwidth = 20\n");
+    ck_assert(bolo_set(renderer, "camera.extrinsics", BAD_POSES[_i][1]));
+    ASSERT_CONTAINS(bolo_error_message(renderer), BAD_POSES[_i][2]);
+    bolo_destroy(renderer);
+}
+
 #define NESTED "[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[["
 
 static const char *const BAD[][3] = {
@@ -123,5 +176,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_file_gives_its_camera, 0, COUNT_OF(FILES));
     tcase_add_test(tests, keys_beside_it_win);
+    tcase_add_loop_test(tests, extrinsics_place_a_camera_on_its_mount, 0, COUNT_OF(POSES));
+    tcase_add_loop_test(tests, a_bad_pose_is_refused, 0, COUNT_OF(BAD_POSES));
     tcase_add_loop_test(tests, errors_name_the_file_and_the_element, 0, COUNT_OF(BAD));
 }
