@@ -84,6 +84,19 @@ Roadside roadside_at(const Roads *roads, double x, double y)
     return (Roadside){past_kerb, mix(KERB_HEIGHT, LIP, dropped) * min_double(1 - past_pavement / PAVEMENT_BANK, 1)};
 }
 
+bool kerb_face_at(const Roads *roads, Vec3 point, Vec3 *normal)
+{
+    const double ROUNDING = 0.002, STEP = 0.01;
+    if (!(point.z > ROUNDING && point.z < KERB_HEIGHT))
+        return false;
+    const Roadside roadside = roadside_at(roads, point.x, point.y);
+    if (fabs(roadside.past_kerb) > KERB_FIT || point.z > roadside.rise - ROUNDING)
+        return false;
+    *normal = vec3_normalize((Vec3){roadside.past_kerb - roadside_at(roads, point.x + STEP, point.y).past_kerb,
+                                    roadside.past_kerb - roadside_at(roads, point.x, point.y + STEP).past_kerb, 0});
+    return true;
+}
+
 double pavement_rise(const Roads *roads, double x, double y)
 {
     const Roadside roadside = roadside_at(roads, x, y);

@@ -6,6 +6,9 @@
 
 #define KERB_HEIGHT 0.12F
 
+// How closely the triangles follow a kerb's line.
+#define KERB_FIT 0.04F
+
 // At a crossing the kerb is dropped, and the pavement rises from it over this length, as it does on each side.
 #define KERB_RAMP 1.2
 
@@ -26,6 +29,9 @@ typedef struct Roadside {
 
 // At a point in the terrain's frame.
 Roadside roadside_at(const Roads *roads, double x, double y);
+
+// Whether a point, with its z above the terrain, is on the upright face of a kerb; and if so, that one's normal.
+bool kerb_face_at(const Roads *roads, Vec3 point, Vec3 *normal);
 
 // Of a pavement or its bank over the terrain, and 0 elsewhere.
 double pavement_rise(const Roads *roads, double x, double y);

@@ -112,7 +112,6 @@ SIMD_INLINE vfloat slot_coverage(const Kerb *kerb, vfloat half_pixel)
 // any other, whose share of a pixel is known however thin it is. Returns that strip's width.
 SIMD_INLINE vfloat flatten_kerb(Kerb *kerb, const Lighting *lighting, const GroundSpot *spot)
 {
-    const float FIT = 0.04F; // how closely the triangles follow the kerb's line
     const Shading *shading = lighting->shading;
     const vfloat3 ray = lighting->ray[spot->i];
     const vfloat3 point = {spot->x, spot->y,
@@ -120,7 +119,7 @@ SIMD_INLINE vfloat flatten_kerb(Kerb *kerb, const Lighting *lighting, const Grou
     const vfloat rise = vf_clamp(height_above_ground(shading->terrain, point), 0, KERB_HEIGHT);
     const vfloat descent = vf_max(-vf3_dot(ray, lighting->normal[spot->i]), vf_splat(1e-3F));
     const vfloat outward = vf_clamp(vf_fma(ray.x, kerb->east, ray.y * kerb->north) / descent, 0, 50);
-    const vfloat height = vf_select(vf_less(kerb->within, vf_splat(-FIT)), rise, vf_splat(KERB_HEIGHT));
+    const vfloat height = vf_select(vf_less(kerb->within, vf_splat(-KERB_FIT)), rise, vf_splat(KERB_HEIGHT));
     kerb->within = vf_fma(-outward, rise, kerb->within);
     return outward * height;
 }

@@ -102,6 +102,23 @@ START_TEST(normals_are_in_the_world)
     bolo_destroy(renderer);
 }
 
+// From 0.5 m above a street's middle, a ray that falls by s for each metre meets the kerb 3 m off at 0.5 - 3 s.
+START_TEST(a_kerb_faces_its_street)
+{
+    bolo_renderer *renderer =
+        renderer_from("[camera]\nwidth = 8\nheight = 100\nposition = 0 0 0.5\nrotation = 0 0 135\n"
+                      "[sensor]\nfx = 400\ncy = 0\n[terrain]\nsize = 80\ntufts_per_square_metre = 0\n"
+                      "[road r]\npoints = -20 -20, 20 20\nwidth = 6\npavement = 2\n");
+    const bolo_frame *frame = render_with(renderer, (bolo_frame_def){.normals = true});
+    for (int row = 35; row < 100; row++) {
+        const double height = 0.5 - 3 * row / 400.0, is_face = height > 0 && height < 0.12;
+        if (fabs(height) > 0.004 && fabs(height - 0.12) > 0.004)
+            ASSERT_NEAR_VEC3(vec3_from_floats(frame->normals + 3 * pixel_at(frame, 4, row)), is_face * sqrt(0.5),
+                             -is_face * sqrt(0.5), 1 - is_face, 1e-3);
+    }
+    bolo_destroy(renderer);
+}
+
 // ---- Flow -----------------------------------------------------------------------------------------------------------
 
 START_TEST(a_step_aside_gives_the_disparity)
@@ -251,6 +268,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_pixel_has_the_class_of_what_it_sees, 0, 4);
     tcase_add_test(tests, a_landscape_has_its_classes_and_normals);
+    tcase_add_test(tests, a_kerb_faces_its_street);
     tcase_add_loop_test(tests, normals_are_in_the_world, 0, 2);
     tcase_add_loop_test(tests, a_step_aside_gives_the_disparity, 0, 2);
     tcase_add_test(tests, what_passes_behind_the_camera_has_no_flow);
