@@ -52,6 +52,7 @@ typedef struct Optics {
     double fx, fy; // for LENS_FOCAL_LENGTH; 0 if not given
     double cx, cy;
     bool has_cx, has_cy, fisheye;
+    bool is_calibrated; // a file has given the lens, and no field of view has replaced it
     Distortion distortion;
     double blur;
     int small_targets, supersampling;

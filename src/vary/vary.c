@@ -163,6 +163,26 @@ static Turn turn_of(const VariedKey *key)
                                         : TURN_SETTINGS;
 }
 
+// A recipe's drawn presets and fields of view are for those who bring no lens of their own.
+static bool yields_to_calibration(const VariedKey *key, const Scene *scene)
+{
+    return scene->settings.camera.optics.is_calibrated && strcmp(key->full_name, "camera.fov") == 0;
+}
+
+static void keep_calibration(const CameraSpec *before, CameraSpec *camera)
+{
+    if (!before->optics.is_calibrated)
+        return;
+    camera->width = before->width;
+    camera->height = before->height;
+    camera->lens = before->lens;
+    const Optics preset = camera->optics;
+    camera->optics = before->optics;
+    camera->optics.blur = preset.blur;
+    camera->optics.small_targets = preset.small_targets;
+    camera->optics.supersampling = preset.supersampling;
+}
+
 typedef struct Drawing {
     const VariedKeys *keys;
     Scene *scene;
@@ -174,7 +194,7 @@ static bool draw_turn(const Drawing *drawing, Turn turn, uint64_t stream, Report
 {
     for (size_t i = 0; i < drawing->keys->count; i++) {
         const VariedKey *key = &drawing->keys->items[i];
-        if (turn_of(key) != turn)
+        if (turn_of(key) != turn || yields_to_calibration(key, drawing->scene))
             continue;
         Drawn drawn = distribution_draw(&key->distribution, &(Dice){stream_of(stream, key->full_name)});
         if (!vary_set(key, &drawn, drawing->scene, drawing->context, report))
@@ -192,8 +212,9 @@ static bool draw_turn(const Drawing *drawing, Turn turn, uint64_t stream, Report
 static bool draw_settings(const Drawing *drawing, uint64_t stream, Report *report)
 {
     Settings *settings = &drawing->scene->settings, before = settings_copy(settings);
-    bool ok = true;
-    for (Turn turn = 0; ok && turn <= TURN_TIME_PARTS; turn++)
+    bool ok = draw_turn(drawing, TURN_PRESET, stream, report);
+    keep_calibration(&before.camera, &settings->camera);
+    for (Turn turn = TURN_LENS; ok && turn <= TURN_TIME_PARTS; turn++)
         ok = draw_turn(drawing, turn, stream, report);
     ok = ok && check_cameras(settings, report);
     if (!ok)
@@ -431,7 +452,9 @@ static bool judge(const Trial *trial, const VariedKey *key, const Verdict *verdi
         return refuse_unknown_class(trial->scene, key->name, report) || fail_at_key(key, report);
     if (target == TARGET_MATERIAL && !judge_pattern(trial, key, report))
         return false;
-    if (!verdict->has_effect)
+    if (yields_to_calibration(key, trial->base))
+        report_warning(report, "%s%s has no effect beside a calibration", key->line->place, key->full_name);
+    else if (!verdict->has_effect)
         report_warning(report, "%s%s has no effect %s", key->line->place, key->full_name, verdict->idle);
     return true;
 }

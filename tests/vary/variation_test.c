@@ -348,6 +348,21 @@ START_TEST(copies_keep_out_of_water_and_trees)
     close_set(&set);
 }
 
+START_TEST(a_calibration_holds_against_drawn_presets_and_fields_of_view)
+{
+    scratch_text("c.yaml", "resolution: [64, 48]\nintrinsics: [50, 51, 30, 20]\ndistortion_coeffs: [-0.1]\n");
+    Set set;
+    ASSERT_OK(try_open(&set, "[vary]\nsensor.preset = choice boson640 tau2\ncamera.fov = uniform 30 60\n",
+                       "sensor.calibration=c.yaml"),
+              set.report);
+    const Settings *settings = draw(&set, 0);
+    bolo_camera camera;
+    ck_assert_int_eq(bolo_get_camera(set.renderer, NULL, 0, &camera), BOLO_OK);
+    ck_assert(camera.width == 64 && camera.height == 48 && camera.fx == 50 && camera.fy == 51 && camera.cx == 30);
+    ck_assert(camera.distortion[0] == -0.1 && settings->camera.optics.blur > 0 && settings->camera.samples == 4);
+    close_set(&set);
+}
+
 START_TEST(a_camera_in_a_lane_sees_what_is_put_in_view)
 {
     Set set;
@@ -659,6 +674,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_room_parts_things_by_height_too);
     tcase_add_test(tests, a_camera_in_a_lane_sees_what_is_put_in_view);
     tcase_add_loop_test(tests, in_view_fills_the_picture_of_every_camera_and_lens, 0, COUNT_OF(SIGHTS));
+    tcase_add_test(tests, a_calibration_holds_against_drawn_presets_and_fields_of_view);
     tcase_add_test(tests, a_named_camera_keeps_its_room);
     tcase_add_test(tests, a_camera_circles_a_scattered_target);
     tcase_add_loop_test(tests, the_room_finds_every_neighbour, 0, 2);

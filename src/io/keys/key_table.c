@@ -31,6 +31,7 @@ static Environment *environment_of(void *settings)
 CHOOSE(use_projection, camera.lens, LENS_PROJECTION_MATRIX)
 CHOOSE(use_focal_length, camera.lens, LENS_FOCAL_LENGTH)
 CHOOSE(use_mount, camera.has_pose, true)
+CHOOSE(use_calibration, camera.optics.is_calibrated, true)
 CHOOSE(use_cx, camera.optics.has_cx, true)
 CHOOSE(use_cy, camera.optics.has_cy, true)
 CHOOSE(use_water_temperature, environment.has_water_temperature, true)
@@ -40,6 +41,7 @@ static bool use_fov(void *settings, Report *report)
 {
     CameraSpec *camera = camera_of(settings);
     camera->lens = LENS_FOV;
+    camera->optics.is_calibrated = false;
     return camera->optics.fisheye || value_check_range(camera->fov, (Range){0.001, WIDEST_PINHOLE}, report) ||
            FAIL_AT(report, "unless sensor.fisheye is set first, ");
 }
@@ -460,7 +462,8 @@ static const Key THERMAL_KEYS[] = {
 
 static const Key SENSOR_KEYS[] = {
     {"preset", 0, VALUE_PRESET, NULL, "A camera by name, which sets the keys that the file does not", .fields = 0},
-    {"calibration", 0, VALUE_CALIBRATION, NULL, "[Sets](sensor.md#calibration-files) the size, intrinsics and distortion likewise", .fields = 0},
+    {"calibration", 0, VALUE_CALIBRATION, NULL, "[Sets](sensor.md#calibration-files) the size, intrinsics and distortion likewise",
+     .finish = use_calibration},
     {OPTICS(fx), VALUE_NUMBER, NULL, "OpenCV's focal length across, in pixels. The later of it and `camera.fov` counts",
      .range = {0.1, 1e9}, .finish = use_focal_length},
     {OPTICS(fy), VALUE_NUMBER, NULL, "And down. Given alone, either stands for both",
