@@ -92,18 +92,28 @@ static bool take_header(CsvTable *table, Report *report)
             FAIL(report, BOLO_ERROR_INPUT, "the header names nothing that changes with time, such as x and y"));
 }
 
-static bool comes_before(const char *comment, const char *first, const char *second)
+static bool names_w_first(const char *comment)
 {
-    const char *found = strcasestr(comment, first), *other = strcasestr(comment, second);
-    return found && other && found < other;
+    static const char *const NAMES[][2] = {{"q_RS_w", "q_RS_x"}, {"qw", "qx"},
+                                           {"q_w", "q_x"},       {"q.w", "q.x"},
+                                           {"quat_w", "quat_x"}, {"orientation.w", "orientation.x"}};
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        const char *w = strcasestr(comment, NAMES[i][0]), *x = strcasestr(comment, NAMES[i][1]);
+        if (w && x)
+            return w < x;
+    }
+    return false;
 }
 
 // TUM's and EuRoC's files name their columns in a comment. EuRoC has w first, and speeds and biases after the pose.
 static bool assume_header(CsvTable *table, Report *report)
 {
     const char *comment = table->csv.comment ? table->csv.comment : "";
-    const bool has_w_first = comes_before(comment, "q_RS_w", "q_RS_x") || comes_before(comment, "qw", "qx");
-    const size_t width = strstr(comment, "q_RS_w") && table->width > Z + 5 ? Z + 5 : table->width;
+    if (strcasestr(comment, "w_RS_S_x") && !strcasestr(comment, "p_RS_R_x"))
+        return FAIL(report, BOLO_ERROR_INPUT,
+                    "these are an IMU's readings; EuRoC's poses are in state_groundtruth_estimate0");
+    const bool has_w_first = names_w_first(comment);
+    const size_t width = strcasestr(comment, "q_RS_w") && table->width > Z + 5 ? Z + 5 : table->width;
     bool has_quaternion = width == Z + 5;
     if (width != Z + 1 && width != YAW + 1 && !has_quaternion)
         return FAIL(report, BOLO_ERROR_INPUT,

@@ -140,6 +140,7 @@ static const struct {
     {"time,yaw (rad)\n", "degrees"},
     {"time,internal_temperature.0 (K)\n", "must be in °C"},
     {"0,1,2\n", "3 columns need a header"},
+    {"#timestamp [ns],w_RS_S_x,y,z,a_RS_S_x,y,z\n1403636580250000000,0,0,0,8,0,-2\n", "way.csv:2: these are an IMU's"},
     {"1403636580.25 1 2 3\n1403636580.24 1 2 3\n", "way.csv:2: time: '1403636580.24' is not later"},
     {"time,x,y\n0,0,0\n\n0,1,1\n", "way.csv:4: time: '0' is not later"},
     {"time,x,y\n0,0,0\n1,,1\n", "way.csv:3: x: the value is missing"},
@@ -171,6 +172,7 @@ static const char *const RECORDED[] = {
     "#timestamp [ns],p_RS_R_x [m],p_RS_R_y [m],p_RS_R_z [m],q_RS_w [],q_RS_x [],q_RS_y [],q_RS_z []\n"
     "1403636580250000000,1,2,3,1,0,0,0\n1403636580750000000,2,2,3,0.7071,0,0,0.7071\n",
     "# time x y z qw qx qy qz\n1.40363658025e+09 1 2 3 1 0 0 0\n1.40363658075e+09 2 2 3 0.7071 0 0 0.7071\n",
+    "#time,p_x,p_y,p_z,Q_W,Q_X,Q_Y,Q_Z\n1403636580.25,1,2,3,1,0,0,0\n1403636580.75,2,2,3,0.7071,0,0,0.7071\n",
     "1403636580.25 1 2 3 0 0 0 1\n1403636580.75 9 9 9 0 0 0 1\n1403636580.75 2 2 3 0 0 0.7071 0.7071\n",
 };
 
