@@ -197,6 +197,15 @@ def test_sensors_become_cameras(converted):
     assert (through_the_housing.mean(), through_the_housing.std()) == pytest.approx((26.85, 0.655), abs=0.03)
 
 
+def test_an_equidistant_lens_is_a_fisheye(converted):
+    lens = "<horizontal_fov>4</horizontal_fov><lens><type>equidistant</type></lens>"
+    behind = f"{9 * math.cos(1.75)} {9 * math.sin(1.75)} 0 0 0 0"
+    frame = converted(world(model("a", sensor(camera=lens)), model("b", visual(), behind))).render()
+    rows, columns = np.nonzero(frame.ids)
+    assert (columns.mean(), rows.mean()) == pytest.approx((39.5 - 1.75 * 80 / 4, 29.5), abs=0.5)
+    assert frame.camera.distortion_model == "equidistant"
+
+
 def test_what_gazebo_would_not_show(converted):
     scene = converted(world(model("m", sensor(camera="<visibility_mask>5</visibility_mask>") + "".join([
         visual(BOX, "<visibility_flags>2</visibility_flags>", "masked"), visual("<empty/>", name="empty"),

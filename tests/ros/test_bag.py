@@ -102,6 +102,21 @@ def test_tf_and_camera_info_say_where_the_ball_is(rig, tmp_path):
             assert pixels(image).max() == 35000
 
 
+@pytest.mark.parametrize("keys, model, coefficients", [
+    ({"fisheye": True, "k1": 0.01, "k4": 0.004}, "equidistant", [0.01, 0, 0, 0.004]),
+    ({"k1": 0.1, "p2": 0.002, "k4": 0.3, "k6": 0.01}, "rational_polynomial", [0.1, 0, 0, 0.002, 0, 0.3, 0, 0.01])])
+def test_a_recorded_camera_info_gives_the_same_camera_again(rig, tmp_path, keys, model, coefficients):
+    rig.write_text(RIG.replace("k1 = -0.1\np2 = 0.01\n", ""))
+    frame = bolo.Scene(rig, {f"sensor.{key}": value for key, value in {**keys, "fx": 150}.items()}).render()
+    with Bag(tmp_path / "bag") as bag:
+        bag.write(frame)
+    (info,) = read(tmp_path / "bag")[0]["/camera/camera_info"]
+    assert (info.distortion_model, info.d.tolist()) == (model, coefficients)
+    (tmp_path / "info.yaml").write_text(f"width: {info.width}\nheight: {info.height}\nk: {info.k.tolist()}\n"
+                                        f"distortion_model: {info.distortion_model}\nd: {info.d.tolist()}\n")
+    assert bolo.Scene(rig, {"sensor.calibration": "info.yaml"}).render().hash() == frame.hash()
+
+
 def test_pixels_are_kelvin_in_steps(rig, tmp_path):
     frame = bolo.Scene(rig, {"sensor.netd": 0.5}).render()
     with Bag(tmp_path / "coarse", resolution=0.04, start=Fraction(1, 3), world_frame="odom") as bag:

@@ -74,9 +74,12 @@ def camera_keys(camera: Any, output: Output) -> tuple[Keys, Keys]:
     """Those of [camera NAME], but for its pose, and of [sensor NAME]."""
     keys: Keys = {"width": str(camera.image_width()), "height": str(camera.image_height()),
                   "near": numbers(camera.near_clip()), "far": numbers(camera.far_clip())}
-    sensor: Keys = {}
+    is_fisheye = camera.lens_type() == "equidistant"
+    sensor: Keys = {"fisheye": "true"} if is_fisheye else {}
     if camera.has_lens_intrinsics():
-        sensor = {key: numbers(getattr(camera, f"lens_intrinsics_{key}")()) for key in ("fx", "fy", "cx", "cy")}
+        sensor |= {key: numbers(getattr(camera, f"lens_intrinsics_{key}")()) for key in ("fx", "fy", "cx", "cy")}
+    elif is_fisheye:  # a fov past 180° could only follow `fisheye`
+        sensor["fx"] = numbers(camera.image_width() / max(camera.horizontal_fov().radian(), math.ulp(1)))
     else:
         keys["fov"] = numbers(camera.horizontal_fov().degree())
     distortion = {key: getattr(camera, f"distortion_{key}")() for key in ("k1", "k2", "k3", "p1", "p2")}
