@@ -17,7 +17,7 @@ typedef struct Footing {
 
 Course course_straight(Footing footing);
 
-// Along the nearest road that runs its way, at its present difooting; or else straight.
+// Along the nearest road that runs its way, at its present distance; or else straight.
 Course course_by_road(const Landscape *landscape, Footing footing);
 
 // The same line of a road, the other way.

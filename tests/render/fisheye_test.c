@@ -209,8 +209,20 @@ START_TEST(keys_that_do_not_go_together_are_refused)
     bolo_destroy(renderer);
 }
 
+START_TEST(it_draws_no_more_than_the_manual_says)
+{
+    static const double DEGREES[] = {120, 150, 190}, TIMES[] = {1.9, 2.6, 4.4};
+    const CameraSpec camera = {
+        .lens = LENS_FOV, .fov = DEGREES[_i], .width = 640, .height = 512, .optics.fisheye = true};
+    Lens lens;
+    Report report = {0};
+    ASSERT_OK(lens_plan(&camera, &lens, &report), report);
+    ck_assert_double_eq_tol(lens.drawn_width * lens.drawn_height / (640.0 * 512), TIMES[_i], 0.05);
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, it_draws_no_more_than_the_manual_says, 0, 3);
     tcase_add_loop_test(tests, depth_is_range_in_every_direction, 1, 3);
     tcase_add_test(tests, points_land_where_the_formula_puts_them);
     tcase_add_test(tests, labels_count_what_is_hidden_across_panes);
