@@ -206,8 +206,8 @@ static bool read_distortion(const Reader *reader, Report *report)
     // Kalibr and ROS write an empty list for no distortion.
     if (list.node ? list.node->type != YAML_SEQUENCE_NODE : index > 1)
         return FAIL(report, BOLO_ERROR_INPUT, "must be a list of numbers") || blame(reader, list, report);
-    const bool is_fisheye = index >= FIRST_FISHEYE || (FIND(reader, "fisheye_model").node &&
-                                                       strcmp(text_of(FIND(reader, "fisheye_model").node), "1") == 0);
+    const yaml_node_t *opencv_flag = FIND(reader, "fisheye_model").node;
+    const bool is_fisheye = index >= FIRST_FISHEYE || (opencv_flag && strcmp(text_of(opencv_flag), "1") == 0);
     bool ok = set_text(reader, "sensor", "fisheye", is_fisheye ? "true" : "false", report);
     for (size_t i = 0; ok && i < COUNT_OF(PINHOLE); i++)
         ok = set_text(reader, "sensor", PINHOLE[i], "0", report);
