@@ -122,6 +122,16 @@ static vfloat value_leeway(const Texture *texture, int channel, const TextureCoo
     return vf_load(leeway);
 }
 
+// In texels: the shortest derivative by which a GPU may choose the level. It may take a derivative's larger component
+// for its length, but no less. So only a footprint that is turned or stretched has all the play on this side.
+static vfloat least_derivative(const Texture *texture, const TextureCoordinates *at)
+{
+    float width = (float)texture->width, height = (float)texture->height;
+    vfloat across = vf_max(vf_abs(at->du_dx) * width, vf_abs(at->dv_dx) * height);
+    vfloat down = vf_max(vf_abs(at->du_dy) * width, vf_abs(at->dv_dy) * height);
+    return vf_max(vf_sqrt(find_footprint(texture, at)) / LEEWAY_MIP_FACTOR, vf_min(across, down) / LEEWAY_MIP_BLEND);
+}
+
 // The result is piecewise linear in the level, so its extremes are at the ends of the range or at the whole level
 // between them. Each is tried at the four corners of where the weights may put the point.
 enum { LEVEL_TRIALS = 3, TRIALS = 4 * LEVEL_TRIALS };
@@ -131,15 +141,12 @@ static TextureCoordinates trial_coordinates(const Texture *texture, const Textur
     vint whole_level = (footprint_level(texture, find_footprint(texture, at)) + WEIGHT_ONE / 2) >> WEIGHT_BITS & 15;
     vfloat texels = vi_to_float(vi_splat(1) << whole_level);
     vfloat texel_u = texels / (float)texture->width, texel_v = texels / (float)texture->height;
-    TextureCoordinates tried = {at->u + texel_u * (trial & 1 ? LEEWAY_TEXEL_POSITION : -LEEWAY_TEXEL_POSITION),
+    vfloat least = least_derivative(texture, at);
+    const vfloat derivatives[LEVEL_TRIALS] = {vf_max(texels, least),
+                                              vf_sqrt(find_footprint(texture, at)) * LEEWAY_MIP_FACTOR, least};
+    return (TextureCoordinates){at->u + texel_u * (trial & 1 ? LEEWAY_TEXEL_POSITION : -LEEWAY_TEXEL_POSITION),
                                 at->v + texel_v * (trial & 2 ? LEEWAY_TEXEL_POSITION : -LEEWAY_TEXEL_POSITION),
-                                .du_dx = texel_u};
-    if (trial / 4 > 0) {
-        float factor = trial / 4 == 1 ? LEEWAY_MIP_FACTOR : 1 / LEEWAY_MIP_FACTOR;
-        tried.du_dx = at->du_dx * factor, tried.dv_dx = at->dv_dx * factor;
-        tried.du_dy = at->du_dy * factor, tried.dv_dy = at->dv_dy * factor;
-    }
-    return tried;
+                                .du_dx = derivatives[trial / 4] / (float)texture->width};
 }
 
 void per_isa(sample_extremes)(Leeway *leeway, Doubt doubt, const Texture *texture,

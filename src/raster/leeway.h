@@ -9,6 +9,7 @@
 #define LEEWAY_DEPTH_STEP 0x1p-23F            // two steps of a 24-bit depth buffer
 #define LEEWAY_DEPTH_ROUNDING 0x1p-20F        // of the distance
 #define LEEWAY_MIP_FACTOR 1.5F                // on the derivatives: 0.58 of a level
+#define LEEWAY_MIP_BLEND 1.2F                 // the part of that for a rough logarithm or a shortened blend
 #define LEEWAY_TEXEL_POSITION (1.0F / 128)    // filter weights of 8 bits
 #define LEEWAY_TEXEL_VALUE (2.0F / 255)       // mip levels and filtering in 8 bits
 #define LEEWAY_FINE_TEXEL_VALUE (1.0F / 2048) // the same for 16-bit maps
