@@ -53,6 +53,41 @@ static const Fault FAULTS[] = {
     {"no shadows", "shadows", "sun_direction", "shadow.glsl", "if (!SHADOWS)", "if (true)", CAUSE_SHADOW},
     {"no shade under forest", "forest", "sun_direction", "classic.glsl", "forest_shade * density", "0.0", CAUSE_NONE},
     {"no offset for roads", "terrain", "sun_direction", "classic.glsl", " + road_temperature_offset", "", CAUSE_NONE},
+
+    // Where terms meet. These keep the rule that isolates one of them.
+    {"a view factor that leaves out the sun", "object_terms", "view_falloff", "classic.glsl", "? surface * mix(",
+     "? max_sun * light + max(internal, air()) * mix(", CAUSE_NONE},
+    {"no heat_ratio under a thermal map", "heat_factors", "heat_channels", "mesh.frag", "ratio *= texture(",
+     "ratio = texture(", CAUSE_NONE},
+    {"no albedo factor under a texture", "albedo_factors", "srgb_albedo", "mesh.frag", "albedo * texture(", "texture(",
+     CAUSE_NONE},
+    {"meshes clamped at 0 C", "frost_and_fire", "never_below_air", "mesh.frag", "shade(SURFACE, finish, 0)",
+     "max(shade(SURFACE, finish, 0), 0.0)", CAUSE_NONE},
+    {"terrain clamped at 0 C", "frost_and_fire", "terrain", "ground.frag", ": shade_ground()",
+     ": max(shade_ground(), 0.0)", CAUSE_NONE},
+    {"no forest map", "forest_map", "forest", "maps.glsl", "FOREST_MAP ?", "false ?", CAUSE_NONE},
+
+    // What a host may get wrong, acted out in the shaders. Only plants have a `scale` of 0.
+    {"no trees beyond 300 m", "distant_trees", "forest", "mesh.vert", "= project(position)",
+     "= scale.x == 0.0 && length(position) > 300.0 ? vec4(0.0) : project(position)", CAUSE_NONE},
+    {"cut-outs with solid shadows", "cutout_shadows", "cutout", "mesh.frag", "CUTOUT &&", "CUTOUT && !DEPTH_ONLY &&",
+     CAUSE_NONE},
+    {"no shadows on dirt", "terrain_shadows", "terrain", "ground.frag", "occlusion(0, receiver)", "1.0", CAUSE_NONE},
+    {"no shadows on roads", "terrain_shadows", "terrain", "ground.frag", "occlusion(1, receiver)", "1.0", CAUSE_NONE},
+    {"terrain that casts no shadow", "terrain_shadows", "terrain", "ground.vert", "project(vertex)",
+     "DEPTH_ONLY ? vec4(0.0) : project(vertex)", CAUSE_NONE},
+    {"plants that cast no shadow", "plant_shadows", "shadows", "mesh.vert", "= project(position)",
+     "= DEPTH_ONLY && scale.x == 0.0 ? vec4(0.0) : project(position)", CAUSE_NONE},
+    {"the nearest mip level", "mip_blend", "uv_layout", "mesh.frag", "texture(thermal_map, uv)",
+     "textureLod(thermal_map, uv, round(textureQueryLod(thermal_map, uv).y))", CAUSE_NONE},
+    {"the nearest level of the terrain's maps", "night", "roads", "maps.glsl", "placing.zw, level)",
+     "placing.zw, round(level))", CAUSE_NONE},
+    {"every texture repeated", "albedo_factors", "srgb_albedo", "mesh.frag", "texture(albedo_map, uv)",
+     "textureLod(albedo_map, fract(uv), 0.0)", CAUSE_NONE},
+    {"only 256 copies", "copies", "materials", "mesh.vert", "= project(position)",
+     "= gl_InstanceID > 255 ? vec4(0.0) : project(position)", CAUSE_NONE},
+    {"a shadow bias of 12 texels", "close_shadows", "shadows", "shadow.glsl", "point.z + DEPTH_STEP", "point.z + 12.0",
+     CAUSE_NONE},
 };
 
 // Returns the folder with the changed copy.

@@ -1,10 +1,11 @@
 #include "app/export/exported_scene.h"
+#include "base/hash.h"
 #include "support/program.h"
 #include "support/rendering.h"
 
 #include <glob.h>
 
-// At random pixels, mostly off the sky. Shadow maps blur what rays do not.
+// At scattered pixels, mostly off the sky, which do not depend on other scenes. Shadow maps blur what rays do not.
 static void check_export(const char *path)
 {
     enum { PIXELS = 120 };
@@ -14,10 +15,11 @@ static void check_export(const char *path)
     ASSERT_CALL(renderer, bolo_load_scene(renderer, path, (const char *[]){"camera.samples=1"}, 1));
     const bolo_frame *frame = render_frame(renderer);
     int wrong = 0;
+    uint64_t draws = 0;
     for (int i = 0; i < PIXELS; i++) {
-        int at = (int)(random_bits() % (uint64_t)(frame->width * frame->height));
+        int at = (int)(hash_combine(0, ++draws) % (uint64_t)(frame->width * frame->height));
         for (int tries = 0; i % 4 && tries < 100 && isinf(frame->depth[at]); tries++)
-            at = (int)(random_bits() % (uint64_t)(frame->width * frame->height));
+            at = (int)(hash_combine(0, ++draws) % (uint64_t)(frame->width * frame->height));
         wrong += !(fabs(exported_temperature(at % frame->width, at / frame->width) - frame->temperature[at]) < 0.05);
     }
     int allowed = json_is_true(GET(GET(manifest, "environment"), "shadows")) ? PIXELS / 12 : 1;
