@@ -1,6 +1,9 @@
 # Has readers that are not ours take exports: a browser, and Khronos's validator of glTF.
 
-# SwiftShader has 4 subpixel bits. RULES='shadows sky' narrows it.
+# SwiftShader has 4 subpixel bits, and examples/webgl/README.md says why it fails these. RULES='shadows sky' runs those.
+SWIFTSHADER_FAILS := sample_terms forest object_terms copies
+RULES ?= $(filter-out $(SWIFTSHADER_FAILS),$(basename $(notdir $(wildcard data/conformance/*.ini))))
+
 test-webgl: $(BUILD)/bolo
 	@$< conform --run 'examples/webgl/draw.py {export} {out}' --format f32 --flip-y --subpixel-bits 4 $(RULES)
 
