@@ -1,5 +1,7 @@
 #include "trace/body.h"
 
+#include "base/parallel.h"
+
 static void destroy_body(void *self)
 {
     Body *body = self;
@@ -10,6 +12,38 @@ static void destroy_body(void *self)
     memory_free(body);
 }
 
+// The two parts that need nothing of each other, which are made side by side.
+enum { FOR_RAYS, FOR_SKY, PARTS };
+
+typedef struct Making {
+    Body *body;
+    const Material *materials;
+    Axis up;
+    Isa isa;
+    SkyPlan plan;
+    Report reports[PARTS];
+} Making;
+
+static void prepare_for_rays(const Making *making, Report *report)
+{
+    Body *body = making->body;
+    if (!triangle_tree_build(&body->tree, body->model, report))
+        return;
+    const Solid solid = solid_of(body->model, &body->tree, making->materials);
+    if (specks_strew(&body->specks, body->model, &solid, making->isa, report))
+        body->hull = hull_fit(&body->specks, (int)making->up % 3, making->up >= AXIS_MINUS_X);
+}
+
+static void make_part(void *context, size_t part, int worker)
+{
+    (void)worker;
+    Making *making = context;
+    if (part == FOR_RAYS)
+        prepare_for_rays(making, &making->reports[part]);
+    else
+        sky_lattice_lay_out(&making->body->sky, &making->plan, making->body->model, &making->reports[part]);
+}
+
 Body *body_create(const Model *model, const Material *materials, Axis up, bool with_sky, Crew crew, Report *report)
 {
     Body *body = memory_alloc(1, sizeof *body, report);
@@ -18,14 +52,16 @@ Body *body_create(const Model *model, const Material *materials, Axis up, bool w
     shared_init(&body->shared, destroy_body);
     body->model = shared_retain(model);
     body->up = model_upright(up, AXIS_X).row[2];
-    if (triangle_tree_build(&body->tree, model, report)) {
-        const Solid solid = solid_of(model, &body->tree, materials);
-        if (specks_strew(&body->specks, model, &solid, crew.isa, report) &&
-            (!with_sky || sky_lattice_build(&body->sky, model, materials, body->up, crew, report))) {
-            body->hull = hull_fit(&body->specks, (int)up % 3, up >= AXIS_MINUS_X);
-            return body;
-        }
-    }
+
+    Making making = {body, materials, up, .isa = crew.isa};
+    parallel_for(parallel_thread_count(crew.threads), with_sky ? PARTS : 1, make_part, &making);
+    const Report *worst = &making.reports[making.reports[FOR_RAYS].status == BOLO_OK ? FOR_SKY : FOR_RAYS];
+    const bool ok = worst->status != BOLO_OK ? FAIL(report, worst->status, "%s", worst->message)
+                                             : !with_sky || sky_lattice_fill(&body->sky, &making.plan, model, materials,
+                                                                             body->up, crew, report);
+    sky_plan_free(&making.plan);
+    if (ok)
+        return body;
     shared_release(body);
     return NULL;
 }

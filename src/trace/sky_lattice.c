@@ -56,70 +56,62 @@ static bool has_own_points(const TriangleLattice *own)
     return own->cells[0] * own->cells[1] > 1;
 }
 
-typedef struct Survey {
-    const Mesh *mesh;
-    size_t value_count, most_points, point_count;
-    SkyPoints *points;
-    uint32_t *point_of_value;
-    uint32_t *point_of_vertex; // plus one
-} Survey;
-
-static void size_lattices(SkyLattice *lattice, Survey *survey, double spacing)
+static void size_lattices(SkyLattice *lattice, SkyPlan *plan, double spacing)
 {
     const double per_length = 1 / spacing;
-    survey->most_points = survey->mesh->vertex_count;
-    for (size_t i = 0; i < survey->mesh->triangle_count; i++) {
+    plan->most_points = plan->mesh->vertex_count;
+    for (size_t i = 0; i < plan->mesh->triangle_count; i++) {
         TriangleLattice *own = &lattice->triangles[i];
         if (!own->cells[0])
             continue;
         double lengths[2];
-        const int corner = shorter_edges(survey->mesh, i, lengths);
-        const TriangleLattice sized = {(uint32_t)survey->value_count,
+        const int corner = shorter_edges(plan->mesh, i, lengths);
+        const TriangleLattice sized = {(uint32_t)plan->value_count,
                                        {(uint8_t)clamp_double(lengths[0] * per_length + 0.7, 1, MOST_CELLS),
                                         (uint8_t)clamp_double(lengths[1] * per_length + 0.7, 1, MOST_CELLS)},
                                        .corner = (uint8_t)corner};
         *own = sized;
-        survey->value_count += count_values(&sized);
-        survey->most_points += has_own_points(&sized) * count_values(&sized);
+        plan->value_count += count_values(&sized);
+        plan->most_points += has_own_points(&sized) * count_values(&sized);
     }
 }
 
 // `u` and `v` run along the lattice's edges. A point is drawn in from them, or it could not tell which side of a
 // neighbouring wall it is on. Returns its number.
-static uint32_t add_point(Survey *survey, uint32_t triangle, const TriangleLattice *own, double u, double v)
+static uint32_t add_point(SkyPlan *plan, uint32_t triangle, const TriangleLattice *own, double u, double v)
 {
     const double inset = 0.15 / max_int(own->cells[0], own->cells[1]), scale = (1 - inset) / max_double(u + v, 1);
     double shares[3] = {0};
     shares[(own->corner + 1) % 3] = u * scale + inset / 3;
     shares[(own->corner + 2) % 3] = v * scale + inset / 3;
     shares[own->corner] = 1 - (u + v) * scale - 2 * inset / 3;
-    const Vertex point = mesh_point(survey->mesh, triangle, shares[1], shares[2]);
-    sky_points_set(survey->points, survey->point_count, &point);
-    return (uint32_t)survey->point_count++;
+    const Vertex point = mesh_point(plan->mesh, triangle, shares[1], shares[2]);
+    sky_points_set(plan->points, plan->point_count, &point);
+    return (uint32_t)plan->point_count++;
 }
 
-static void survey_corners(Survey *survey, uint32_t triangle, const TriangleLattice *own)
+static void plan_corners(SkyPlan *plan, uint32_t triangle, const TriangleLattice *own)
 {
-    uint32_t *points = survey->point_of_value + own->first;
+    uint32_t *points = plan->point_of_value + own->first;
     for (int k = 0; k < 3; k++) {
-        uint32_t *known = &survey->point_of_vertex[survey->mesh->triangles[triangle].corner[(own->corner + k) % 3]];
+        uint32_t *known = &plan->point_of_vertex[plan->mesh->triangles[triangle].corner[(own->corner + k) % 3]];
         if (!*known)
-            *known = 1 + add_point(survey, triangle, own, k == 1, k == 2);
+            *known = 1 + add_point(plan, triangle, own, k == 1, k == 2);
         points[k] = *known - 1;
     }
     points[3] = points[2];
 }
 
-static void survey_cells(Survey *survey, uint32_t triangle, const TriangleLattice *own)
+static void plan_cells(SkyPlan *plan, uint32_t triangle, const TriangleLattice *own)
 {
     const int columns = own->cells[0], rows = own->cells[1];
-    uint32_t *point = survey->point_of_value + own->first;
+    uint32_t *point = plan->point_of_value + own->first;
     for (int j = 0; j <= rows; j++) {
         for (int i = 0; i <= columns; i++, point++) {
             // No cell that the triangle reaches has this corner, or the half of the cell that has is outside.
             const bool is_outside =
                 (i - 1) * rows + (j - 1) * columns + min_int(rows, columns) >= rows * columns && i && j;
-            *point = is_outside ? point[-1] : add_point(survey, triangle, own, (double)i / columns, (double)j / rows);
+            *point = is_outside ? point[-1] : add_point(plan, triangle, own, (double)i / columns, (double)j / rows);
         }
     }
 }
@@ -144,36 +136,47 @@ static void fill_lattice(const TriangleLattice *own, const Outlook *outlooks, co
     }
 }
 
-bool sky_lattice_build(SkyLattice *lattice, const Model *model, const Material *materials, Vec3 up, Crew crew,
-                       Report *report)
+bool sky_lattice_lay_out(SkyLattice *lattice, SkyPlan *plan, const Model *model, Report *report)
 {
-    const Mesh *mesh = &model->mesh;
+    const Mesh *mesh = plan->mesh = &model->mesh;
     if (!(lattice->triangles = memory_alloc(mesh->triangle_count, sizeof *lattice->triangles, report)))
         return false;
     mark_drawn(lattice, &model->meshlets);
-    Survey survey = {.mesh = mesh};
-    size_lattices(lattice, &survey,
-                  choose_spacing(lattice, mesh, spare_points(model->meshlets.triangle_numbers.count)));
-    bool ok = (lattice->values = memory_alloc(survey.value_count, sizeof *lattice->values, report)) &&
-              (survey.points = memory_alloc(survey.most_points / WIDE + 1, sizeof *survey.points, report)) &&
-              (survey.point_of_value = memory_alloc(survey.value_count, sizeof(uint32_t), report)) &&
-              (survey.point_of_vertex = memory_alloc(mesh->vertex_count, sizeof(uint32_t), report));
-    for (uint32_t i = 0; ok && i < mesh->triangle_count; i++) {
+    size_lattices(lattice, plan, choose_spacing(lattice, mesh, spare_points(model->meshlets.triangle_numbers.count)));
+    if (!(lattice->values = memory_alloc(plan->value_count, sizeof *lattice->values, report)) ||
+        !(plan->points = memory_alloc(plan->most_points / WIDE + 1, sizeof *plan->points, report)) ||
+        !(plan->point_of_value = memory_alloc(plan->value_count, sizeof(uint32_t), report)) ||
+        !(plan->point_of_vertex = memory_alloc(mesh->vertex_count, sizeof(uint32_t), report)))
+        return false;
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         if (has_own_points(&lattice->triangles[i]))
-            survey_cells(&survey, i, &lattice->triangles[i]);
+            plan_cells(plan, i, &lattice->triangles[i]);
         else if (lattice->triangles[i].cells[0])
-            survey_corners(&survey, i, &lattice->triangles[i]);
+            plan_corners(plan, i, &lattice->triangles[i]);
     }
-    Outlook *outlooks = ok ? memory_alloc(survey.point_count, sizeof *outlooks, report) : NULL;
-    ok = outlooks && outlooks_to_sky(model, materials, up, survey.points, survey.point_count, outlooks, crew, report);
-    for (const TriangleLattice *own = lattice->triangles; ok && own < lattice->triangles + mesh->triangle_count; own++)
+    return true;
+}
+
+bool sky_lattice_fill(SkyLattice *lattice, const SkyPlan *plan, const Model *model, const Material *materials, Vec3 up,
+                      Crew crew, Report *report)
+{
+    Outlook *outlooks = memory_alloc(plan->point_count, sizeof *outlooks, report);
+    const bool ok =
+        outlooks && outlooks_to_sky(model, materials, up, plan->points, plan->point_count, outlooks, crew, report);
+    for (size_t i = 0; ok && i < plan->mesh->triangle_count; i++) {
+        const TriangleLattice *own = &lattice->triangles[i];
         if (own->cells[0])
-            fill_lattice(own, outlooks, survey.point_of_value + own->first, lattice->values + own->first);
+            fill_lattice(own, outlooks, plan->point_of_value + own->first, lattice->values + own->first);
+    }
     memory_free(outlooks);
-    memory_free(survey.points);
-    memory_free(survey.point_of_value);
-    memory_free(survey.point_of_vertex);
     return ok;
+}
+
+void sky_plan_free(SkyPlan *plan)
+{
+    memory_free(plan->points);
+    memory_free(plan->point_of_value);
+    memory_free(plan->point_of_vertex);
 }
 
 void sky_lattice_free(SkyLattice *lattice)

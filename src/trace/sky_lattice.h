@@ -17,7 +17,21 @@ typedef struct SkyLattice {
     Outlook *values;
 } SkyLattice;
 
-// `materials` are as a Solid's, and `up` is unit, in the mesh's space. Free it even after a failure.
-bool sky_lattice_build(SkyLattice *lattice, const Model *model, const Material *materials, Vec3 up, Crew crew,
-                       Report *report);
+// The points whose outlooks a lattice is to take.
+typedef struct SkyPlan {
+    const Mesh *mesh;
+    size_t value_count, most_points, point_count;
+    SkyPoints *points;
+    uint32_t *point_of_value;
+    uint32_t *point_of_vertex; // plus one
+} SkyPlan;
+
+// Both start as all zero. Free them even after a failure.
+bool sky_lattice_lay_out(SkyLattice *lattice, SkyPlan *plan, const Model *model, Report *report);
+
+// `materials` are as a Solid's, and `up` is unit, in the mesh's space.
+bool sky_lattice_fill(SkyLattice *lattice, const SkyPlan *plan, const Model *model, const Material *materials, Vec3 up,
+                      Crew crew, Report *report);
+
+void sky_plan_free(SkyPlan *plan);
 void sky_lattice_free(SkyLattice *lattice);

@@ -2,7 +2,11 @@
 #pragma once
 
 #include "raster/tile.h"
-#include "trace/outlook.h"
+#include "simd/isa.h"
+#include "trace/solid.h"
+
+struct Outlook;
+struct SkyPoints;
 
 enum { MOST_SKY_DIRECTIONS = 32 };
 
@@ -18,15 +22,15 @@ typedef struct SkySurvey {
     int direction_count;
     int side;    // of a map, in texels: whole tiles
     size_t room; // the number of points, rounded up to whole vectors
-    const SkyPoints *points;
+    const struct SkyPoints *points;
     SkyWorker *workers;
     float *texels;       // a map for each worker
     uint32_t *open_bits; // for each worker a row: the directions that it has found open, a bit each
     int worker_count;
 } SkySurvey;
 
-#define DECLARE_OUTLOOKS(suffix, isa)                                                \
-    void look_down_##suffix(void *context, size_t number, int worker);               \
-    void sum_sky_##suffix(const SkySurvey *survey, Outlook *outlooks, size_t count); \
-    Outlook look_ahead_##suffix(const Solid *solid, const Vertex *point, double lift);
+#define DECLARE_OUTLOOKS(suffix, isa)                                                       \
+    void look_down_##suffix(void *context, size_t number, int worker);                      \
+    void sum_sky_##suffix(const SkySurvey *survey, struct Outlook *outlooks, size_t count); \
+    struct Outlook look_ahead_##suffix(const Solid *solid, const Vertex *point, double lift);
 FOR_EACH_BACK_END(DECLARE_OUTLOOKS)
