@@ -24,4 +24,9 @@ $(GL_TESTS:=.log): %.log: % FORCE
 test-gl: gl $(GL_TESTS:=.log)
 	@$(call sum_logs,$(GL_TESTS:=.log))
 
-.PHONY: gl test-gl
+# The same suite as in test-gl, with many more views of each scene.
+SWEEP_VIEWS ?= 80
+sweep-gl: $(BUILD)/bench/gl/tests/sweep_test
+	BOLO_SWEEP_VIEWS=$(SWEEP_VIEWS) $<
+
+.PHONY: gl test-gl sweep-gl

@@ -10,6 +10,7 @@ NEEDS_gl := build gl
 NEEDS_test-gl := build test gl
 NEEDS_test-webgl := build webgl
 NEEDS_test-gltf := build npm
+NEEDS_sweep-gl := build test gl
 NEEDS_bench := build gl embree
 NEEDS_bench-kernels := build test
 NEEDS_bench-transfer := build transfer

@@ -1,0 +1,87 @@
+// The port passes at seeded sizes, cameras and suns. BOLO_SWEEP_VIEWS says how many each scene gets.
+#include "base/maths.h"
+#include "judge.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const struct {
+    const char *path;
+    double reach; // metres from the origin within which the camera stands and looks
+} SCENES[] = {
+    {"data/demo.ini", 40},
+    {"data/examples/hills_and_road.ini", 200},
+    {"data/examples/forest.ini", 60},
+    {"data/examples/lagging_shadows.ini", 20},
+    {"data/examples/instances.ini", 30},
+};
+
+typedef struct Options {
+    char text[512]; // that repeat a view on the command line
+} Options;
+
+PRINTF_LIKE(4) static void choose(const Trial *trial, Options *options, const char *key, const char *format, ...)
+{
+    char value[64];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(value, sizeof value, format, arguments);
+    va_end(arguments);
+    set_key(trial->renderer, key, "%s", value);
+    size_t used = strlen(options->text);
+    snprintf(options->text + used, sizeof options->text - used, " --set '%s=%s'", key, value);
+}
+
+static double random_scale(double low, double high)
+{
+    return exp(random_between(log(low), log(high)));
+}
+
+static void choose_place(const Trial *trial, Options *options, const char *key, double reach, double highest)
+{
+    double x = random_between(-reach, reach), y = random_between(-reach, reach), z = random_scale(1, highest);
+    choose(trial, options, key, "%.2f %.2f %.2f", x, y, z);
+}
+
+// A small image behind a long lens is a part of a large one.
+static Options choose_view(const Trial *trial, double reach)
+{
+    Options options = {""};
+    choose(trial, &options, "camera.width", "%.0f", random_between(48, 200));
+    choose(trial, &options, "camera.height", "%.0f", random_between(48, 160));
+    choose(trial, &options, "camera.samples", "%d", random_bits() % 2 ? 4 : 1);
+    choose(trial, &options, "camera.fov", "%.1f", random_scale(6, 100));
+    choose(trial, &options, "camera.on_ground", "true");
+    choose_place(trial, &options, "camera.position", reach, reach);
+    choose_place(trial, &options, "camera.look_at", reach, 2);
+    choose(trial, &options, "environment.sun_azimuth", "%.1f", random_between(60, 300));
+    choose(trial, &options, "environment.sun_elevation", "%.1f", random_scale(5, 80));
+    return options;
+}
+
+START_TEST(passes_every_view)
+{
+    const char *asked = getenv("BOLO_SWEEP_VIEWS");
+    long views = asked ? strtol(asked, NULL, 10) : 2, failed = 0;
+    ck_assert_int_gt(views, 0);
+    for (int i = 0; i < _i; i++) // so that the scenes' views differ
+        random_bits();
+    Trial trial = trial_begin(SCENES[_i].path, (const char *[]){"environment.model=classic", NULL}, NULL);
+    for (long view = 0; view < views; view++) {
+        Options options = choose_view(&trial, SCENES[_i].reach);
+        const Comparison *result = trial_judge(&trial, 0);
+        if (!result->summary.passed)
+            fprintf(stderr, "%zu pixels and %zu regions fail: %s%s\n", result->summary.failed, result->regions.failed,
+                    SCENES[_i].path, options.text);
+        failed += !result->summary.passed;
+    }
+    trial_end(&trial);
+    ck_assert_msg(!failed, "%ld of %ld views of %s fail", failed, views, SCENES[_i].path);
+}
+
+void add_tests(TCase *tests)
+{
+    add_gl_fixture(tests);
+    tcase_add_loop_test(tests, passes_every_view, 0, COUNT_OF(SCENES));
+}
