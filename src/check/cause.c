@@ -87,6 +87,7 @@ enum { CURVE_KNOTS = 24 };
 // error = term * factor, where the factor is a number, or a curve over `argument` if there is one.
 struct ErrorModel {
     PixelValue *term, *argument;
+    PixelValue *within;      // a share that the term is multiplied by; or NULL
     PixelValue *other_error; // one that would do as well, at any pixel; or NULL
     int index, other_index;  // for those functions, as is the name
     const char *name;
@@ -119,8 +120,10 @@ static double value_at(PixelValue *function, const ErrorModel *model, const Inqu
 // A curve is for a map that is misread, so it leaves alone the materials that pass.
 static double term_at(const ErrorModel *model, const Inquiry *inquiry, size_t pixel)
 {
-    return model->argument && !inquiry->clues[pixel].material->failed ? 0
-                                                                      : value_at(model->term, model, inquiry, pixel);
+    if (model->argument && !inquiry->clues[pixel].material->failed)
+        return 0;
+    return value_at(model->term, model, inquiry, pixel) *
+           (model->within ? value_at(model->within, model, inquiry, pixel) : 1);
 }
 
 // The factor that would be right for this pixel, or NaN if it has no say.
@@ -312,10 +315,16 @@ static void guess_flips_and_shifts(const Inquiry *inquiry)
         guess_shifts_at_distance(inquiry, distance);
 }
 
+static bool is_on_outline(const Clue *clue, ptrdiff_t width)
+{
+    return clue[-1].object != clue[1].object || clue[-width].object != clue[width].object;
+}
+
 // The shift in pixels that fits the errors to the reference's slopes by least squares, as in optical flow. Each pixel's
 // say is limited, so that a few hot edges do not decide it.
-static void estimate_shift(const Comparison *c, double *right, double *down)
+static void estimate_shift(const Inquiry *inquiry, bool on_outlines, double *right, double *down)
 {
+    const Comparison *c = inquiry->comparison;
     double xx = 1, xy = 0, yy = 1, xe = 0, ye = 0; // the ones hold an axis without slopes at 0
     for (int y = 1; y < c->height - 1; y++) {
         for (int x = 1; x < c->width - 1; x++) {
@@ -323,7 +332,8 @@ static void estimate_shift(const Comparison *c, double *right, double *down)
             const float *at = c->reference + pixel;
             double dx = (at[1] - at[-1]) / 2.0, dy = (at[c->width] - at[-c->width]) / 2.0;
             double error = comparison_error_at(c, pixel), weight = 1 / (1 + dx * dx + dy * dy);
-            if (c->ignored[pixel] || !isfinite(error * weight))
+            if (c->ignored[pixel] || !isfinite(error * weight) ||
+                (on_outlines && !is_on_outline(&inquiry->clues[pixel], c->width)))
                 continue;
             xx += weight * dx * dx;
             xy += weight * dx * dy;
@@ -343,15 +353,24 @@ static int half_steps(double shift)
     return (shift > least) - (shift < -least);
 }
 
-// Wider ranges mend some pixels whatever is wrong, so the opposite shift has to do much worse.
-static void guess_half_pixel_shifts(const Inquiry *inquiry)
+static Move estimate_half_steps(const Inquiry *inquiry, bool on_outlines)
 {
     double right, down;
-    estimate_shift(inquiry->comparison, &right, &down);
-    Move move = {.right = half_steps(right), .down = half_steps(down), .halved = true};
+    estimate_shift(inquiry, on_outlines, &right, &down);
+    return (Move){.right = half_steps(right), .down = half_steps(down), .halved = true};
+}
+
+// Wider ranges mend some pixels whatever is wrong, so the opposite shift has to do much worse. A map that is filtered
+// otherwise seems to move too, but leaves the outlines of objects where they were.
+static void guess_half_pixel_shifts(const Inquiry *inquiry)
+{
+    const Move move = estimate_half_steps(inquiry, false);
+    const Move outlines = inquiry->clues ? estimate_half_steps(inquiry, true) : move;
+    if (move.right * outlines.right + move.down * outlines.down <= 0)
+        return;
     Move opposite = {.right = -move.right, .down = -move.down, .halved = true};
     double explained = explained_by(inquiry->comparison, move);
-    if ((move.right || move.down) && 1 - explained_by(inquiry->comparison, opposite) > 2 * (1 - explained) + 0.1)
+    if (1 - explained_by(inquiry->comparison, opposite) > 2 * (1 - explained) + 0.1)
         offer_shift(inquiry, move, explained);
 }
 
@@ -484,6 +503,8 @@ static void guess_slips_in_the_sun(const Inquiry *inquiry)
     inquiry_offer(inquiry, CAUSE_SUN_LAG, test(inquiry, lit), "the sun's lag has the wrong sign");
     lit.index = LAG_IGNORED;
     inquiry_offer(inquiry, CAUSE_SUN_LAG, test(inquiry, lit), "the sun's lag is not applied");
+    lit.index = LAG_SWAPPED;
+    inquiry_offer(inquiry, CAUSE_SUN_LAG, test(inquiry, lit), "the sun's lags of dirt and road are swapped");
 }
 
 static void guess_slips_in_the_sources(const Inquiry *inquiry)
@@ -511,10 +532,19 @@ static void guess_slips_in_the_formula(const Inquiry *inquiry)
                   "the falloff with view angle is missing");
 }
 
+// Where the sun is even, any mistake in it looks like an offset. Then nothing is named, nor any guess that does no
+// better.
 static void guess_offset_on(const Inquiry *inquiry, PixelValue *term, const char *kind, const char *name)
 {
-    ErrorModel model = {term, .name = name};
-    double explained = fit_and_test(inquiry, &model);
+    ErrorModel model = {term, .name = name}, rival = {sun, .within = term, .name = name};
+    const double explained = fit_and_test(inquiry, &model);
+    const double telling = (double)MIN_EVIDENCE / (double)inquiry->comparison->summary.failed;
+    const double by_the_sun = explained > 0 && inquiry->clues ? fit_and_test(inquiry, &rival) : 0;
+    if (by_the_sun > 0 && by_the_sun > explained - telling) {
+        if (by_the_sun < explained + telling)
+            inquiry_offer(inquiry, CAUSE_NONE, explained, "%s", "");
+        return;
+    }
     inquiry_offer(inquiry, CAUSE_OFFSET, explained, "a constant offset of %s%s %s%s%s", model.factor > 0 ? "+" : "",
                   cause_number(model.factor).text, inquiry->comparison->in_levels ? "levels" : "K", kind, name);
 }
@@ -626,8 +656,8 @@ bool cause_find(Comparison *comparison, const Witness *witness, Report *report)
         return false;
     make_guesses(&inquiry);
     // These two only widen the ranges, which is the weakest evidence.
-    bool ok = inquiry.best->kind != CAUSE_NONE || !witness || guess_subpixel_bits(&inquiry, witness, report);
-    if (inquiry.best->kind == CAUSE_NONE)
+    bool ok = inquiry.best->explained > 0 || !witness || guess_subpixel_bits(&inquiry, witness, report);
+    if (inquiry.best->explained == 0)
         guess_half_pixel_shifts(&inquiry);
     memory_free(inquiry.scratch);
     return ok;

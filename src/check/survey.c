@@ -38,11 +38,18 @@ static float term_or(const Fragment *fragment, int term, float otherwise)
 }
 
 // The kernels cannot say what another sun would have given.
-static void add_unshaded_sun(Clue *clue, const Fragment *fragment, const Climate *climate, double max_sun, double lag)
+static void add_unshaded_sun(Clue *clue, const Fragment *fragment, const Climate *climate, double max_sun,
+                             const Finish *finish)
 {
-    static const double LAG_FACTORS[LAG_USES] = {[LAG_RIGHT] = 1, [LAG_REVERSED] = -1, [LAG_IGNORED] = 0};
+    const bool is_ground = finish->surface == SURFACE_DIRT || finish->surface == SURFACE_ROAD;
+    const Finish other = {.surface = finish->surface == SURFACE_DIRT ? SURFACE_ROAD : SURFACE_DIRT};
+    const double lag = finish_sun_lag(climate->constants, finish);
+    const double lags[LAG_USES] = {[LAG_RIGHT] = lag,
+                                   [LAG_REVERSED] = -lag,
+                                   [LAG_IGNORED] = 0,
+                                   [LAG_SWAPPED] = is_ground ? finish_sun_lag(climate->constants, &other) : lag};
     for (int use = 0; use < LAG_USES && max_sun != 0; use++) {
-        LaggedSun sun = climate_lagged_sun(climate, lag * LAG_FACTORS[use]);
+        LaggedSun sun = climate_lagged_sun(climate, lags[use]);
         double facing = 0;
         for (int axis = 0; axis < 3; axis++)
             facing += term_or(fragment, TERM_NORMAL_X + axis, 0) * sun.direction[axis];
@@ -62,8 +69,7 @@ static void note_covers(Clue *clue, const Fragment *fragment, const Climate *cli
         }
         Finish finish = {.surface = COVERS[i].surface};
         if (surface_takes_sun(finish.surface))
-            add_unshaded_sun(clue, fragment, climate, weight * ground_max_sun(climate, finish.surface),
-                             finish_sun_lag(climate->constants, &finish));
+            add_unshaded_sun(clue, fragment, climate, weight * ground_max_sun(climate, finish.surface), &finish);
     }
 }
 
@@ -77,8 +83,7 @@ static void note_finish(Clue *clue, const Fragment *fragment, const Climate *cli
     double max_sun = finish->surface == SURFACE_OBJECT
                          ? mix(finish->max_temperature_black, finish->max_temperature_white, material->luminance)
                          : ground_max_sun(climate, finish->surface);
-    add_unshaded_sun(clue, fragment, climate, term_or(fragment, TERM_MAX_SUN, (float)max_sun),
-                     finish_sun_lag(climate->constants, finish));
+    add_unshaded_sun(clue, fragment, climate, term_or(fragment, TERM_MAX_SUN, (float)max_sun), finish);
 }
 
 static void note_fragment(void *user, const Fragment *fragment)

@@ -4,8 +4,8 @@
 #include "check/comparison.h"
 #include "inspect/inspect.h"
 
-// How a candidate may have turned the sun.
-typedef enum LagUse { LAG_RIGHT, LAG_REVERSED, LAG_IGNORED, LAG_USES } LagUse;
+// How a candidate may have turned the sun. The last gives dirt the lag of roads, and the reverse.
+typedef enum LagUse { LAG_RIGHT, LAG_REVERSED, LAG_IGNORED, LAG_SWAPPED, LAG_USES } LagUse;
 
 // Of the fragment that most of a pixel's samples see. Terms that had no part in it are 0.
 typedef struct Clue {

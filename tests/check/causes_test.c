@@ -196,6 +196,44 @@ START_TEST(half_a_pixel_is_named_with_its_direction)
     expect(CAUSE_SHIFTED, HALF_SHIFTS[_i].words);
 }
 
+// A map whose mip levels are made otherwise moves within an outline that stays. The second outline crosses pixels.
+START_TEST(half_a_pixel_is_named_only_if_outlines_move)
+{
+    uint8_t noise[29][37];
+    for (size_t i = 0; i < sizeof noise; i++)
+        noise[i / 37][i % 37] = (uint8_t)random_bits();
+    bolo_destroy(renderer);
+    renderer = renderer_from("[environment]\nsun_elevation = -30\n[object plate]\nmodel = plane\nscale = 60\n"
+                             "internal_temperature.0 = 70\n");
+    look_at_pixels(renderer, WIDTH, HEIGHT);
+    add_image(renderer, "noise", 37, 29, 1, noise[0]);
+    set_key(renderer, "material plate.thermal_map", "noise");
+    const double x = _i ? 48.25 : 47.75;
+    set_key(renderer, "object plate.position", "%g -36 0", x + 0.5);
+    take_candidate();
+    set_key(renderer, "object plate.position", "%g -36 0", x);
+    expect(_i ? CAUSE_SHIFTED : CAUSE_NONE, _i ? "half a pixel right" : "");
+}
+
+static void open_road(double dirt_lag, double road_lag)
+{
+    bolo_destroy(renderer);
+    renderer = renderer_from("[camera]\nposition = 0 -1 30\nlook_at = 0 0 0\nwidth = 96\nheight = 72\n"
+                             "[environment]\nsun_azimuth = 180\nsun_elevation = 45\n[terrain]\ncover = dirt\n"
+                             "[road strip]\npoints = 0 -100, 0 100\nwidth = 2\n"
+                             "[object shed]\nmodel = box\nscale = 3\nposition = 6 0 1.5\n");
+    set_key(renderer, "thermal.dirt_sun_lag", "%g", dirt_lag);
+    set_key(renderer, "thermal.road_sun_lag", "%g", road_lag);
+}
+
+START_TEST(a_wrong_lag_on_level_ground_is_no_offset)
+{
+    open_road(0.1, _i ? 0.05 : 0.1);
+    take_candidate();
+    open_road(0.05, 0.1);
+    expect(_i ? CAUSE_SUN_LAG : CAUSE_NONE, _i ? "dirt and road are swapped" : "");
+}
+
 START_TEST(coarse_snapping_is_named_and_can_be_allowed)
 {
     open_scene();
@@ -345,6 +383,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_wrong_term_is_named, 0, COUNT_OF(WRONG_KEYS));
     tcase_add_loop_test(tests, a_moved_image_is_named, 0, COUNT_OF(MOVES));
     tcase_add_loop_test(tests, half_a_pixel_is_named_with_its_direction, 0, COUNT_OF(HALF_SHIFTS));
+    tcase_add_loop_test(tests, half_a_pixel_is_named_only_if_outlines_move, 0, 2);
+    tcase_add_loop_test(tests, a_wrong_lag_on_level_ground_is_no_offset, 0, 2);
     tcase_add_loop_test(tests, coarse_snapping_is_named_and_can_be_allowed, 0, 2);
     tcase_add_test(tests, four_samples_may_lie_either_way_up);
     tcase_add_test(tests, shadows_that_are_missing_are_named);
