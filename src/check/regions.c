@@ -125,7 +125,7 @@ static bool has_enough(const Band *band, const BandPixel *pixels, size_t count, 
     c->regions.judged++;
     bool is_smallest = max_int(rect_width(bounds), rect_height(bounds)) <= SMALLEST_REGION;
     for (size_t i = 0; is_smallest && i < count; i++)
-        c->in_region[index_of(band, pixels[i].x, pixels[i].y)] = true;
+        c->in_region[index_of(band, pixels[i].x, pixels[i].y)] |= pixels[i].sure >= FRINGE;
     if (found >= required)
         return true;
     note_shortfall(&c->regions, (Shortfall){band->side.is_light, bounds, found, required});

@@ -6,6 +6,8 @@
 #include "raster/visibility_kernel.h"
 #include "shade/pixels_kernel.h"
 
+#include <stdlib.h>
+
 // Samples with more candidates than this lie on a pile of coincident triangles.
 enum { MAX_LAYERS = 24 };
 
@@ -14,8 +16,9 @@ typedef struct Bounding {
     ShadedTile *shaded;
     Tile *tile;
     size_t index;
-    int count;             // of values in the planes
-    SampleBounds *samples; // like the planes
+    int count;              // of values in the planes
+    SampleBounds *samples;  // like the planes
+    float *ground_nearness; // likewise
     Hindsight hindsight;
     Shading shading;
     Leeway leeway;
@@ -131,49 +134,155 @@ static void try_choices(Bounding *bounding, size_t surface)
     }
 }
 
-// We shade the ground once for each patch, amid the samples that see it. A GPU does for each triangle, at the centre.
-static void try_ground_triangles(Bounding *bounding)
+// ---- The ground -----------------------------------------------------------------------------------------------------
+
+enum { MAX_PATH_STEPS = 16 }; // each way
+
+// The mean nearness of a pixel's samples, if all see what this one does; otherwise NaN.
+static float whole_pixel_nearness(const Tile *tile, int own)
 {
-    for (int sample = 1; has_jobs(&bounding->shaded->lists.items[GROUND_SURFACE]) && sample <= MAX_SAMPLES; sample++) {
-        FOR_EACH_SHADED (i, bounding->shaded, GROUND_SURFACE)
-            bounding->hindsight.edges[i] = (ShadowEdges){0};
-        bounding->leeway.ground_sample = sample;
-        try_choices(bounding, GROUND_SURFACE);
+    float sum = 0;
+    for (int sample = 0; sample < tile->view->samples; sample++) {
+        int offset = TILE_OTHER_SAMPLE(tile, own, sample);
+        sum += tile->surface[offset] == tile->surface[own] && tile->triangle[offset] == tile->triangle[own]
+                   ? tile->nearness[offset]
+                   : NAN;
     }
-    bounding->leeway.ground_sample = 0;
+    return sum / (float)tile->view->samples;
 }
 
-// Widens the samples' ranges by what the tile now shows of surfaces `first` up to `end`.
-static void shade_layer(Bounding *bounding, size_t first, size_t end)
+// For each sample that the ground has a job for. Returns the most steps that any path takes.
+static int find_paths(Bounding *bounding)
 {
-    bool sky = first == NO_SURFACE;
+    const Tile *tile = bounding->tile;
+    // Maps are filtered over a pixel's size, so steps of half that miss nothing. DOUBT_PIXEL_X and _Y go the first bit.
+    const float step = 0.5F, head_start = tile->view->samples > 1 ? 0.25F : 1.0F / 128;
+    PathFinder finder;
+    path_finder_init(&finder, bounding->shading.terrain, tile->view);
+    int most_steps = 0;
+    FOR_EACH_SHADED (i, bounding->shaded, GROUND_SURFACE) {
+        SampleBounds *sample = &bounding->samples[i];
+        const PixelCentres pixel = tile_pixels(tile, vi_splat(i));
+        sample->is_covered = !isnan(whole_pixel_nearness(tile, i));
+        const GroundPath path = sample->path = find_ground_path(
+            &finder, tile->triangle[i], tile->nearness[i], vf_least(pixel.x), vf_least(pixel.y), sample->is_covered);
+        const float own = sample->own_ground, rounding = LEEWAY_DEPTH_ROUNDING * fabsf(own);
+        sample->is_new = !(path.least - rounding <= own && own <= path.most + rounding && path.length < step);
+        sample->path_steps = (int)clamp_double(ceilf((path.length - head_start) / step), 0, MAX_PATH_STEPS);
+        most_steps = max_int(most_steps, sample->path_steps);
+    }
+    return most_steps;
+}
+
+enum { AMID_SAMPLES = MAX_PATH_STEPS + 1 }; // in place of a step
+
+static bool takes_step(const SampleBounds *sample, int step)
+{
+    return step == AMID_SAMPLES ? sample->is_new && !sample->is_covered
+           : step == 0          ? sample->is_new
+                                : abs(step) <= sample->path_steps;
+}
+
+static float nearness_at_step(const Bounding *bounding, const SampleBounds *sample, int step)
+{
+    const GroundPath *path = &sample->path;
+    const float end = step < 0 ? path->least : path->most, least = 1e-7F; // 10,000 km
+    const float nearness = step ? (float)mix(path->middle, end, (double)abs(step) / sample->path_steps) : path->middle;
+    return bounding->shading.view.orthographic || fabsf(nearness) > least ? nearness : least;
+}
+
+// Shades the samples that take this step along their paths. Their jobs replace all others.
+static void try_step(Bounding *bounding, int step)
+{
+    ShadedTile *shaded = bounding->shaded;
+    JobLists *lists = &shaded->lists.items[GROUND_SURFACE];
+    *lists = (JobLists){0};
+    uint32_t jobs = 1;
+    for (int offset = bounding->count - LANES; offset >= 0; offset -= LANES) {
+        uint32_t bits = 0;
+        for (int lane = 0, i = offset; lane < LANES; lane++, i++) {
+            if (!takes_step(&bounding->samples[i], step))
+                continue;
+            bits |= 1U << lane;
+            bounding->hindsight.edges[i] = (ShadowEdges){0};
+            if (step != AMID_SAMPLES)
+                bounding->ground_nearness[i] = nearness_at_step(bounding, &bounding->samples[i], step);
+        }
+        if (bits) {
+            shaded->jobs.items[jobs] = (ShadeJob){lists->first[JOBS_PARTIAL], bits, offset};
+            lists->first[JOBS_PARTIAL] = jobs++;
+        }
+    }
+    bounding->leeway.ground_nearness = step == AMID_SAMPLES ? NULL : bounding->ground_nearness;
+    if (has_jobs(lists))
+        try_choices(bounding, GROUND_SURFACE);
+    bounding->leeway.ground_nearness = NULL;
+}
+
+// A GPU shades each triangle at the pixel's centre, or amid the samples that see it.
+static void try_ground_triangles(Bounding *bounding)
+{
+    if (!has_jobs(&bounding->shaded->lists.items[GROUND_SURFACE]))
+        return;
+    const int steps = find_paths(bounding);
+    try_step(bounding, AMID_SAMPLES);
+    for (int step = -steps; step <= steps; step++)
+        try_step(bounding, step);
+}
+
+// ---- Layers ---------------------------------------------------------------------------------------------------------
+
+static void begin_layer(Bounding *bounding)
+{
+    for (SampleBounds *sample = bounding->samples; sample < bounding->samples + bounding->count; sample++) {
+        sample->layer_low = INFINITY;
+        sample->layer_high = -INFINITY;
+        sample->is_new = false;
+        sample->path_steps = 0;
+    }
+    per_isa(list_jobs)(bounding->shaded);
+}
+
+// Widens the samples' ranges by what has been shaded since then.
+static void end_layer(Bounding *bounding, bool sky)
+{
     const Tile *tile = bounding->tile;
     SampleBounds *samples = bounding->samples;
-    for (int i = 0; i < bounding->count; i++)
-        samples[i].layer_low = INFINITY, samples[i].layer_high = -INFINITY;
-    per_isa(list_jobs)(bounding->shaded);
-    for (size_t surface = first; surface < end; surface++)
-        if (has_jobs(&bounding->shaded->lists.items[surface]))
-            try_choices(bounding, surface);
-    if (first == GROUND_SURFACE && end > first + 1 && tile->view->samples > 1)
-        try_ground_triangles(bounding);
-
     int plane = tile->size * tile->size;
     for (int i = 0; i < bounding->count; i++) {
-        int owner = i % plane; // the first of the pixel's samples that sees the same
+        if (sky ? !samples[i].may_be_sky : tile->surface[i] == NO_SURFACE)
+            continue;
+        int owner = i & (plane - 1); // the first of the pixel's samples that sees the same
         while (tile->surface[owner] != tile->surface[i] || (!sky && tile->triangle[owner] != tile->triangle[i]))
             owner += plane;
-        if (sky && !samples[i].may_be_sky)
-            continue;
         samples[i].low = (float)min_double(samples[i].low, samples[owner].layer_low);
         samples[i].high = (float)max_double(samples[i].high, samples[owner].layer_high);
     }
 }
 
-// Leaves out whatever a shifted edge or a doubtful hole may uncover. The ground is shaded from its depth, which a
-// triangle seen edge-on changes greatly with each shift, so each of these pictures of it counts too.
+static void shade_alone(Bounding *bounding, size_t surface)
+{
+    begin_layer(bounding);
+    if (has_jobs(&bounding->shaded->lists.items[surface]))
+        try_choices(bounding, surface);
+    end_layer(bounding, surface == NO_SURFACE);
+}
+
+static void shade_peeled(Bounding *bounding)
+{
+    begin_layer(bounding);
+    for (size_t surface = GROUND_SURFACE + 1; surface < bounding->tile->surfaces.count; surface++)
+        if (has_jobs(&bounding->shaded->lists.items[surface]))
+            try_choices(bounding, surface);
+    try_ground_triangles(bounding);
+    end_layer(bounding, false);
+}
+
+// Leaves out whatever a shifted edge or a doubtful hole may uncover. The last trial is not shifted, and gives the
+// ground as we shade it: once for each patch, amid the samples that see it.
 static void find_floor(Bounding *bounding)
 {
+    const Tile *tile = bounding->tile;
     for (int i = 0; i < bounding->count; i++)
         bounding->samples[i] = (SampleBounds){.floor = INFINITY, .low = INFINITY, .high = -INFINITY};
     memset(bounding->hindsight.edges, 0, (size_t)bounding->count * sizeof *bounding->hindsight.edges);
@@ -186,11 +295,13 @@ static void find_floor(Bounding *bounding)
         per_isa(tile_clear)(bounding->tile);
         draw_tile(bounding);
         for (int i = 0; i < bounding->count; i++) {
-            bounding->samples[i].floor = (float)min_double(bounding->samples[i].floor, bounding->tile->nearness[i]);
-            bounding->samples[i].may_be_sky |= bounding->tile->surface[i] == NO_SURFACE;
+            bounding->samples[i].floor = (float)min_double(bounding->samples[i].floor, tile->nearness[i]);
+            bounding->samples[i].may_be_sky |= tile->surface[i] == NO_SURFACE;
         }
-        shade_layer(bounding, GROUND_SURFACE, GROUND_SURFACE + 1);
     }
+    for (int i = 0; i < bounding->count; i++)
+        bounding->samples[i].own_ground = tile->surface[i] == GROUND_SURFACE ? whole_pixel_nearness(tile, i) : NAN;
+    shade_alone(bounding, GROUND_SURFACE);
 }
 
 static void write_bound(const Bounding *bounding, float side, float *image)
@@ -234,6 +345,7 @@ void per_isa(bound_tile)(void *context, size_t index, int worker_index)
                          index,
                          (int)count,
                          envelope->bounds + first,
+                         envelope->ground_nearness + first,
                          {.edges = envelope->shadow_edges + first},
                          .shading = worker_shading(frame, worker)};
     memset(tile->surface, 0, (size_t)bounding.count * sizeof *tile->surface); // also where the image ends
@@ -242,11 +354,11 @@ void per_isa(bound_tile)(void *context, size_t index, int worker_index)
 
     tile_begin(tile, &frame->bins, index);
     per_isa(tile_clear)(tile);
-    shade_layer(&bounding, NO_SURFACE, NO_SURFACE + 1);
+    shade_alone(&bounding, NO_SURFACE);
     for (int i = 0; i < bounding.count; i++)
         peeled[i] = (PeeledSample){.nearness = INFINITY};
     for (int layer = 0; layer < MAX_LAYERS && peel(&bounding, peeled); layer++)
-        shade_layer(&bounding, GROUND_SURFACE, tile->surfaces.count);
+        shade_peeled(&bounding);
 
     tile->leeway = NULL;
     write_bound(&bounding, -1, envelope->ranges.low);

@@ -127,10 +127,12 @@ bool inspect_envelope(Camera *camera, const float *wanted, Ranges ranges, Report
     Envelope envelope = {frame, wanted, .ranges = ranges};
     bool ok = (envelope.bounds = memory_alloc(count, sizeof(SampleBounds), report)) &&
               (envelope.peeled = memory_alloc(count, sizeof(PeeledSample), report)) &&
+              (envelope.ground_nearness = memory_alloc(count, sizeof(float), report)) &&
               (envelope.shadow_edges = memory_alloc(count, sizeof(ShadowEdges), report)) &&
               run_tiles(frame, KERNELS[frame->shot.options.isa].bound_tile, &envelope, report);
     memory_free(envelope.bounds);
     memory_free(envelope.peeled);
+    memory_free(envelope.ground_nearness);
     memory_free(envelope.shadow_edges);
     return ok;
 }

@@ -2,6 +2,7 @@
 // compilation of a frame's own kernels, which gives the same bits, and leave the camera's latest frame as it is.
 #pragma once
 
+#include "inspect/ground_path.h"
 #include "render/camera.h"
 #include "shade/terms.h"
 
@@ -64,7 +65,7 @@ typedef struct Ranges {
 } Ranges;
 
 // raster/leeway.h has what the graphics specifications leave open. Given an image `wanted`, it may leave out pixels for
-// which that has 0. It takes as long as some hundred frames.
+// which that has 0. It takes as long as dozens of frames.
 bool inspect_envelope(Camera *camera, const float *wanted, Ranges ranges, Report *report);
 
 // ---- The contexts of their kernels ----------------------------------------------------------------------------------
@@ -84,6 +85,10 @@ typedef struct SampleBounds {
     float fall, rise;       // by the doubt being tried
     float layer_low, layer_high;
     float low, high;
+    float own_ground;        // the nearness at which we shade its pixel, if that shows one patch of the ground alone
+    GroundPath path;         // in this layer
+    int path_steps;          // each way
+    bool is_covered, is_new; // by this layer's triangle, at every sample; and not where we have shaded it
 } SampleBounds;
 
 // What is known of the shadows around a sample, with a bit for each map. Finding it takes dozens of look-ups.
@@ -109,6 +114,7 @@ typedef struct Envelope {
     // Each has one for every sample of a tile, for every worker.
     SampleBounds *bounds;
     PeeledSample *peeled;
+    float *ground_nearness;
     ShadowEdges *shadow_edges;
 } Envelope;
 

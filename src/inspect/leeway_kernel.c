@@ -1,7 +1,6 @@
 // The extremes of coverage, interpolation, filtering and shadows that raster/leeway.h allows: the hooks that the
 // kernels call while an envelope is drawn.
 #include "inspect/inspect.h"
-#include "raster/terrain_detail.h"
 #include "shade/pixels_kernel.h"
 #include "shade/shaders_kernel.h"
 
@@ -29,39 +28,10 @@ Barycentrics per_isa(locate_loosely)(Leeway *leeway, Pick pick, PixelCentres pix
     Barycentrics own = locate_pixels(pick, pixels, reach);
     // Outside a triangle, its corners' errors are levered.
     vfloat lever = vf_abs(own.second) + vf_abs(own.third) + vf_abs(1.0F - own.second - own.third);
-    lever = vf_min(lever, vf_splat(100));
+    lever = vf_min(lever, vf_splat(LEEWAY_LEVER));
     PixelCentres moved = {pixels.x + lever * leeway_pixels(leeway, DOUBT_PIXEL_X),
                           pixels.y + lever * leeway_pixels(leeway, DOUBT_PIXEL_Y)};
     return locate_pixels(pick, moved, reach);
-}
-
-vfloat per_isa(distance_to_centre)(const Shading *shading, const TileBatch *samples, int vector, vfloat distance)
-{
-    const View *view = &shading->view;
-    const Tile *tile = samples->tile;
-    int sample = tile->leeway->ground_sample - 1;
-    double shift[2] = {leeway_pixels(tile->leeway, DOUBT_PIXEL_X), leeway_pixels(tile->leeway, DOUBT_PIXEL_Y)};
-    float distances[LANES], x[LANES], y[LANES];
-    vf_store(distances, distance), vf_store(x, samples->pixels[vector].x), vf_store(y, samples->pixels[vector].y);
-    for (int lane = 0; lane < LANES; lane++) {
-        int own = (int)samples->batch.place[vector][lane], offset = TILE_OTHER_SAMPLE(tile, own, sample);
-        if (!same_fragment(tile, own, offset))
-            continue;
-        double seen = view_nearness(view, tile->nearness[offset]), spread = view->orthographic ? 1 : seen;
-        Vec3 screen = {(x[lane] + tile_sample_sixteenths(tile, sample, 0) / 16.0) * spread,
-                       (y[lane] + tile_sample_sixteenths(tile, sample, 1) / 16.0) * spread, seen};
-        Vec3 point = vec3_add(shading->eye_on_terrain, mat3_apply(&shading->screen_to_world, screen));
-        Vec3 normal = terrain_triangle_normal(shading->terrain, node_number_level(tile->triangle[offset]), point);
-        // The plane in screen space is dot(facing, p) = dot(facing, screen).
-        Mat3 to_screen = mat3_transpose(&shading->screen_to_world);
-        Vec3 facing = mat3_apply(&to_screen, normal);
-        double across = facing.x * (x[lane] + 4 * shift[0]) + facing.y * (y[lane] + 4 * shift[1]),
-               level = vec3_dot(facing, screen);
-        double meets = view->orthographic ? (level - across) / facing.z : level / (across + facing.z);
-        if (fabs(meets) < 1e7)
-            distances[lane] = (float)meets;
-    }
-    return vf_load(distances);
 }
 
 void per_isa(shift_ground)(const Shading *shading, int count, GroundPoints *ground)
@@ -199,8 +169,11 @@ static void find_shadow_edges(Shadows *shadows, ShadowWorker *worker, int map, c
     enum { STEPS = 3, SIDE = 2 * STEPS + 1 }; // close enough that the filters' taps leave no texel out
     const double step = LEEWAY_SHADOW_PIXELS / (STEPS + 0.5);
     Receivers moved = *receivers;
-    for (int i = 0; i < count; i++)
+    unsigned open[BATCH] = {0}; // the lanes that have not yet met both
+    for (int i = 0; i < count; i++) {
         dark[i] = lit[i] = 0;
+        open[i] = wanted[i];
+    }
     // Our own map. One with every sliver. A coarser one, with other levels of detail. And our own with the points
     // lifted, as another renderer's bias may.
     static const struct {
@@ -217,11 +190,15 @@ static void find_shadow_edges(Shadows *shadows, ShadowWorker *worker, int map, c
         moved.sees_slivers = round == 1;
         move_receivers(shadows, map, receivers, count, (Vec3){x * step, y * step, ROUNDS[round].lift}, &moved);
         vfloat occlusion[BATCH];
-        per_isa(find_occlusion)(shadows, worker, map, &moved, wanted, count, occlusion);
+        per_isa(find_occlusion)(shadows, worker, map, &moved, open, count, occlusion);
+        unsigned any_open = 0;
         for (int i = 0; i < count; i++) {
-            dark[i] |= wanted[i] & vm_bits(vf_less(occlusion[i], vf_splat(1)));
-            lit[i] |= wanted[i] & vm_bits(vf_less(vf_splat(0), occlusion[i]));
+            dark[i] |= open[i] & vm_bits(vf_less(occlusion[i], vf_splat(1)));
+            lit[i] |= open[i] & vm_bits(vf_less(vf_splat(0), occlusion[i]));
+            any_open |= open[i] &= ~(dark[i] & lit[i]);
         }
+        if (!any_open)
+            return;
     }
 }
 

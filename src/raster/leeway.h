@@ -15,6 +15,7 @@
 #define LEEWAY_FINE_TEXEL_VALUE (1.0F / 2048) // the same for 16-bit maps
 #define LEEWAY_BC1_VALUE (1.0F / 255)
 #define LEEWAY_BC1_SHARE 0.03F // of the endpoints' difference
+#define LEEWAY_LEVER 100.0F    // the most by which extending a triangle multiplies the snapping of its corners
 #define LEEWAY_SHADOW_PIXELS 6.0F
 #define LEEWAY_CASTER_STEP 8.0F // texels of depth between neighbours that show two casters, with perhaps a gap between
 #define LEEWAY_INTERPLAY 1.25F  // on the sum of errors, each of which also changes what the others do
@@ -42,13 +43,13 @@ typedef enum Doubt {
 typedef struct Leeway {
     int8_t direction[DOUBT_END]; // -1 or +1 for an extreme, 0 for our own value
     unsigned met;                // a bit for each doubt that the kernels have come across
-    int ground_sample;           // 1 to 4: shade the ground where the pixel's centre meets that sample's triangle
     int32_t subpixels;           // how far a snapped edge may be from ours
     int32_t shift[2];            // of all samples, in subpixels
     // With `peeled`, triangles reach as far as they may in every direction, and each sample keeps the nearest that
     // comes after the one noted there.
     struct PeeledSample *peeled;
-    struct Hindsight *hindsight; // what the hooks keep between one shading of a tile and the next
+    const float *ground_nearness; // for each sample: shade the ground there, on the ray through the centre; or NULL
+    struct Hindsight *hindsight;  // what the hooks keep between one shading of a tile and the next
 } Leeway;
 
 typedef struct PeeledSample {

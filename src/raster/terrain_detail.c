@@ -44,20 +44,25 @@ static int sample_row(const Terrain *terrain, NodePlace node, int step)
     return min_int((node.row * PATCH_CELLS + step) << node.level, terrain->rows - 1);
 }
 
-Vec3 terrain_triangle_normal(const Terrain *terrain, int level, Vec3 point)
+_Static_assert((int)NODE_TRIANGLES <= NODE_INDICES &&
+                   MAX_TERRAIN_LEVELS * NODE_WRAP * NODE_WRAP * NODE_INDICES <= NODE_TRIANGLE_FLAG,
+               "a triangle's number fits");
+
+// Of the `count` whole numbers with that remainder, the nearest to `place`.
+static int unwrap(int remainder, double place, int count)
 {
-    int column = (int)clamp_double(point.x / terrain->cell[0], 0, terrain->columns - 2) >> level;
-    int row = (int)clamp_double(point.y / terrain->cell[1], 0, terrain->rows - 2) >> level;
-    Vec3 corner[4]; // south-west, south-east, north-west, north-east
-    for (int i = 0; i < 4; i++) {
-        int x = sample_column(terrain, (NodePlace){level, 0, 0}, column + i % 2);
-        int y = sample_row(terrain, (NodePlace){level, 0, 0}, row + i / 2);
-        corner[i] = (Vec3){x * terrain->cell[0], y * terrain->cell[1],
-                           terrain->heights[(size_t)y * (size_t)terrain->columns + (size_t)x]};
-    }
-    Vec3 diagonal = vec3_sub(corner[3], corner[0]);
-    bool north_west = vec3_cross(diagonal, vec3_sub(point, corner[0])).z > 0;
-    return vec3_cross(diagonal, vec3_sub(corner[north_west ? 2 : 1], corner[0]));
+    const int most_turns = (count - 1 - remainder) / NODE_WRAP;
+    return remainder + NODE_WRAP * (int)clamp_double(rint((place - remainder) / NODE_WRAP), 0, most_turns);
+}
+
+NodePlace node_of_triangle(const Terrain *terrain, int32_t number, Vec3 point, int *index)
+{
+    const int node = (number & (NODE_TRIANGLE_FLAG - 1)) / NODE_INDICES, level = node / (NODE_WRAP * NODE_WRAP);
+    const double cells = PATCH_CELLS << level;
+    *index = number % NODE_INDICES;
+    return (NodePlace){
+        level, unwrap(node % NODE_WRAP, point.x / (terrain->cell[0] * cells), terrain->levels[level].columns),
+        unwrap(node / NODE_WRAP % NODE_WRAP, point.y / (terrain->cell[1] * cells), terrain->levels[level].rows)};
 }
 
 typedef struct NodeBounds {

@@ -48,13 +48,23 @@ static inline int32_t node_number(NodePlace node)
     return node.level << 26 | node.row << 13 | node.column;
 }
 
-static inline int node_number_level(int32_t number)
+// For inspect/, it holds each of a node's triangles: a flag, the level, the low bits of row and column, and the index.
+enum { NODE_TRIANGLE_FLAG = 1 << 30, NODE_WRAP = 512, NODE_INDICES = 256 };
+
+static inline int32_t first_triangle_number(NodePlace node)
 {
-    return (number & INT32_MAX) >> 26;
+    return NODE_TRIANGLE_FLAG |
+           ((node.level * NODE_WRAP + node.row % NODE_WRAP) * NODE_WRAP + node.column % NODE_WRAP) * NODE_INDICES;
 }
 
-// Of the triangle of that level which lies over a point in the terrain's frame; of any length.
-Vec3 terrain_triangle_normal(const Terrain *terrain, int level, Vec3 point);
+// And not a pavement's.
+static inline bool is_node_triangle(int32_t number)
+{
+    return number & NODE_TRIANGLE_FLAG;
+}
+
+// Of the nodes that have such a number, the nearest to a point in the terrain's frame.
+NodePlace node_of_triangle(const Terrain *terrain, int32_t number, Vec3 point, int *index);
 
 // Returns how many there are, since a node at the terrain's edge may have fewer than four.
 int terrain_children(const Terrain *terrain, NodePlace node, NodePlace children[4]);

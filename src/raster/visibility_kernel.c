@@ -332,8 +332,9 @@ typedef struct TerrainWalk {
 static void draw_mesh(TerrainWalk *walk, int32_t number)
 {
     const NodeMesh *mesh = &walk->mesh;
+    const bool counts_up = IS_PEELING(walk->target.tile) && is_node_triangle(number);
     for (int i = 0; i < NODE_TRIANGLES; i += LANES)
-        vi_store(walk->numbers + i, vi_splat(number));
+        vi_store(walk->numbers + i, counts_up ? vi_lane_numbers() + number + i : vi_splat(number));
     Patch patch = {mesh->x, mesh->y, mesh->z, mesh->triangles, walk->numbers, mesh->vertex_count, mesh->triangle_count};
     per_isa(draw_patch)(&walk->target, &patch);
 }
@@ -361,7 +362,7 @@ static void draw_nodes(TerrainWalk *walk, const NodePlace *nodes, int count) // 
             draw_nodes(walk, children, terrain_children(walk->view.terrain, nodes[i], children));
         } else {
             terrain_node_mesh(&walk->view, nodes[i], &walk->mesh);
-            draw_mesh(walk, node_number(nodes[i]));
+            draw_mesh(walk, IS_PEELING(walk->target.tile) ? first_triangle_number(nodes[i]) : node_number(nodes[i]));
         }
     }
 }

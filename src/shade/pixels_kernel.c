@@ -256,11 +256,11 @@ static void find_positions(const Shading *shading, const TileBatch *samples, vfl
     const bool orthographic = shading->view.orthographic;
     for (int i = 0; i < samples->batch.count; i++) {
         PixelCentres pixels = samples->pixels[i];
-        vfloat nearness = centre_of_samples(samples, i, &pixels), distance = orthographic ? -nearness : 1.0F / nearness;
-        if (HAS_LEEWAY(shading) && shading->leeway->ground_sample) {
-            distance = per_isa(distance_to_centre)(shading, samples, i, distance);
-            pixels = samples->pixels[i];
-        }
+        const vfloat nearness =
+            HAS_LEEWAY(shading) && shading->leeway->ground_nearness
+                ? vf_from_bits(read_plane(samples, i, shading->leeway->ground_nearness, OWN_SAMPLES))
+                : centre_of_samples(samples, i, &pixels);
+        const vfloat distance = orthographic ? -nearness : 1.0F / nearness;
         spread[i] = orthographic ? vf_splat(1) : distance;
         position[i] = vf3_transform_direction(shading->from_screen,
                                               (vfloat3){pixels.x * spread[i], pixels.y * spread[i], distance});

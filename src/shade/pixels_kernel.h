@@ -44,8 +44,3 @@ typedef struct TileBatch {
 
 // A hook for TAKES_NOTES, in inspect/notes_kernel.c: shows a shaded batch to the observer, and wipes the notes.
 void per_isa(report_batch)(const Shading *shading, const TileBatch *samples);
-
-// A hook for HAS_LEEWAY, in inspect/leeway_kernel.c. For a vector of the ground: the distance at which each pixel's
-// centre meets the plane of the triangle that the leeway's ground_sample sees. Lanes in which that sample sees
-// something else keep `distance`.
-vfloat per_isa(distance_to_centre)(const Shading *shading, const TileBatch *samples, int vector, vfloat distance);

@@ -1,4 +1,5 @@
 // The port in a loop: it follows the scene from frame to frame, and keeps no shadow map that has gone stale.
+#include "api/renderer.h"
 #include "judge.h"
 
 static Trial begin_yard(void)
@@ -89,11 +90,28 @@ START_TEST(follows_a_change_to_four_samples)
     trial_end(&trial);
 }
 
+// As OpenGL draws by default: the bottom row first, with the samples where they were.
+START_TEST(passes_with_four_samples_upside_down)
+{
+    Trial trial = begin_yard();
+    set_key(trial.renderer, "camera.samples", "4");
+    set_key(trial.renderer, "camera.projection_matrix", "1.5 0 0 0  0 -2 0 0  0 0 -1.0002 -1  0 0 -0.2 0");
+    Reading reading = trial_draw(&trial, 0);
+    set_key(trial.renderer, "camera.projection_matrix", "1.5 0 0 0  0 2 0 0  0 0 -1.0002 -1  0 0 -0.2 0");
+    const bolo_compare_def def = {reading.width, reading.height, 1, reading.values, .flip_y = true};
+    const bolo_comparison *result;
+    ASSERT_CALL(trial.renderer, bolo_compare(trial.renderer, &def, &result));
+    ck_assert(result->passed && ((const Comparison *)trial.renderer->comparison)->mirrors_samples);
+    reading_free(&reading);
+    trial_end(&trial);
+}
+
 void add_tests(TCase *tests)
 {
     add_gl_fixture(tests);
     tcase_add_test(tests, shadow_maps_are_kept_until_the_sun_moves);
     tcase_add_test(tests, follows_changes_to_the_scene);
     tcase_add_test(tests, follows_a_change_to_four_samples);
+    tcase_add_test(tests, passes_with_four_samples_upside_down);
     tcase_add_test(tests, passes_from_random_places);
 }

@@ -1,5 +1,4 @@
 // The port passes every scene there is, in the classic model and with no tolerance in kelvin.
-#include "api/renderer.h"
 #include "judge.h"
 
 #include <glob.h>
@@ -11,17 +10,7 @@ START_TEST(passes_the_projects_scenes)
 {
     ck_assert_uint_gt(scenes.gl_pathc, 20);
     Trial trial = trial_begin(scenes.gl_pathv[_i], (const char *[]){"environment.model=classic", NULL}, NULL);
-    const Comparison *result = trial_judge(&trial, 0);
-    const Scene *scene = trial.renderer->scene;
-    // docs/checking-a-gpu.md has this limit, which a single sample is free of.
-    if (scene->settings.camera.samples > 1 && scene->landscape && scene->landscape->terrain->normals.texture) {
-        ck_assert_uint_le(result->summary.failed, result->summary.judged / 20000);
-        ck_assert(!result->summary.failed || strcmp(result->pixels->object, "(terrain)") == 0);
-        set_key(trial.renderer, "camera.samples", "1");
-        result = trial_judge(&trial, 0);
-    }
-    if (!result->summary.passed)
-        trial_assert_passes(&trial, 0, scenes.gl_pathv[_i]);
+    trial_assert_passes(&trial, 0, scenes.gl_pathv[_i]);
     trial_end(&trial);
 }
 
