@@ -97,8 +97,9 @@ typedef struct ShadowEdges {
 } ShadowEdges;
 
 typedef struct Hindsight {
-    ShadowEdges *edges; // for each sample of the tile; NULL for a picture with...
-    Shade shade;        // ...this
+    ShadowEdges *edges; // for each sample of the tile, in an envelope. A picture has NULL, and the other two
+    Shade shade;
+    const Tile *tile;
 } Hindsight;
 
 typedef struct Picturing {

@@ -222,12 +222,10 @@ static void blur_occlusion(const Shading *shading, int map, const Receivers *rec
     }
 }
 
-// The brightest or darkest of that, and of the other maps of find_shadow_edges. Where the sun grazes a surface, one
-// texel may decide a whole region, so nothing is sure.
+// The brightest or darkest of that, and of the other maps of find_shadow_edges.
 static void bound_occlusion(const Shading *shading, int map, const Receivers *receivers, const unsigned wanted[BATCH],
                             int count, bool brightest, vfloat occlusion[BATCH])
 {
-    const float grazing = 0.15F, extreme = brightest ? 1 : 0;
     blur_occlusion(shading, map, receivers, wanted, count, brightest, occlusion);
     Receivers moved = *receivers;
     for (int trial = 0; trial < 3; trial++) {
@@ -240,21 +238,53 @@ static void bound_occlusion(const Shading *shading, int map, const Receivers *re
         for (int i = 0; i < count; i++)
             occlusion[i] = brightest ? vf_max(occlusion[i], tried[i]) : vf_min(occlusion[i], tried[i]);
     }
-    const vfloat3 sun = vf3_splat(shading->shadows->maps[map].to_light[2]);
-    for (int i = 0; i < count; i++)
-        occlusion[i] = vf_select(vf_less(vf3_dot(receivers->normal[i], sun), vf_splat(grazing)), vf_splat(extreme),
-                                 vf_clamp(occlusion[i], 0, 1));
+}
+
+// We shade the ground amid the samples that see it. Only if it is one plane across the pixel does a GPU shade it there.
+static bool is_shaded_in_one_place(const Tile *tile, int own)
+{
+    if (tile->view->samples == 1 || tile->surface[own] != GROUND_SURFACE)
+        return true;
+    float nearness[MAX_SAMPLES];
+    for (int sample = 0; sample < MAX_SAMPLES; sample++) {
+        const int offset = TILE_OTHER_SAMPLE(tile, own, sample);
+        if (!same_fragment(tile, own, offset))
+            return false;
+        nearness[sample] = tile->nearness[offset];
+    }
+    const float bend = (nearness[0] + nearness[3]) - (nearness[1] + nearness[2]); // each pair lies about the centre
+    return fabsf(bend) * tile->view->focal_length < (tile->view->orthographic ? 1 : nearness[0]);
+}
+
+// The lanes of which a region can be sure. Where the sun grazes a surface, one texel may decide a whole region. Where
+// the view does, snapping moves the point by more than a pixel's size.
+static vmask find_settled(const Shading *shading, int map, const Receivers *receivers, const Batch *batch, int i)
+{
+    const float least_sun = 0.15F, least_view = (float)shading->leeway->subpixels / SUBPIXELS;
+    const float(*rows)[4] = shading->to_ray;
+    const vfloat3 normal = receivers->normal[i], sun = vf3_splat(shading->shadows->maps[map].to_light[2]);
+    const vfloat3 ray =
+        shading->view.orthographic ? vf3_splat((float[]){rows[0][2], rows[1][2], rows[2][2]}) : receivers->position[i];
+    unsigned settled = vm_bits(vf_less(vf_splat(least_sun), vf3_dot(normal, sun))) &
+                       vm_bits(vf_less(vf3_safe_length(ray) * least_view, vf_abs(vf3_dot(normal, ray))));
+    for (int lane = 0; lane < LANES; lane++)
+        if (!is_shaded_in_one_place(shading->leeway->hindsight->tile, (int)batch->place[i][lane]))
+            settled &= ~(1U << lane);
+    return vm_from_bits(settled);
 }
 
 static void find_shade_of_picture(const Shading *shading, int map, const Receivers *receivers,
-                                  const unsigned wanted[BATCH], int count, vfloat occlusion[BATCH])
+                                  const unsigned wanted[BATCH], const Batch *batch, vfloat occlusion[BATCH])
 {
     const Shade shade = shading->leeway->hindsight->shade;
-    if (shade == SHADE_LEAST || shade == SHADE_MOST)
-        bound_occlusion(shading, map, receivers, wanted, count, shade == SHADE_LEAST, occlusion);
-    else
-        for (int i = 0; i < count; i++)
-            occlusion[i] = vf_splat(shade == SHADE_NONE ? 1 : 0);
+    const bool is_bound = shade == SHADE_LEAST || shade == SHADE_MOST, brightest = shade <= SHADE_LEAST;
+    const vfloat extreme = vf_splat(brightest ? 1 : 0);
+    if (is_bound)
+        bound_occlusion(shading, map, receivers, wanted, batch->count, brightest, occlusion);
+    for (int i = 0; i < batch->count; i++)
+        occlusion[i] =
+            is_bound ? vf_select(find_settled(shading, map, receivers, batch, i), vf_clamp(occlusion[i], 0, 1), extreme)
+                     : extreme;
 }
 
 void per_isa(find_extreme_shade)(const Shading *shading, int map, const Receivers *receivers,
@@ -262,7 +292,7 @@ void per_isa(find_extreme_shade)(const Shading *shading, int map, const Receiver
 {
     ShadowEdges *edges = shading->leeway->hindsight->edges;
     if (!edges) {
-        find_shade_of_picture(shading, map, receivers, wanted, batch->count, occlusion);
+        find_shade_of_picture(shading, map, receivers, wanted, batch, occlusion);
         return;
     }
     unsigned unknown[BATCH] = {0}, dark[BATCH] = {0}, lit[BATCH] = {0}, any_unknown = 0, bit = 1U << map;

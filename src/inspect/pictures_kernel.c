@@ -23,7 +23,7 @@ void per_isa(picture_tile)(void *context, size_t index, int worker_index)
     find_visibility(&shaded->tile, &frame->bins, &frame->scenery, index);
     float *picture = picturing->pictures;
     for (Shade shade = picturing->first; shade <= picturing->last; shade++) {
-        Hindsight hindsight = {.shade = shade};
+        Hindsight hindsight = {.shade = shade, .tile = &shaded->tile};
         Leeway leeway = {.subpixels = shading.view.reach, .hindsight = &hindsight};
         shading.leeway = shade == SHADE_OWN ? NULL : &leeway;
         per_isa(shade_tile)(&shading, shaded);
