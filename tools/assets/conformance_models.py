@@ -86,12 +86,13 @@ def _write_wraps(path: Path) -> None:
 
 
 def _copies() -> list[str]:
-    """A spiral of 300, more than a byte can count, whose first few are large."""
+    """A spiral of 300, more than a byte can count, whose first few are large. Every fourth is mirrored."""
     lines = ["x,y,z,roll,pitch,yaw,scale"]
     for i in range(300):
         turn, radius = 2.4 * i, 0.9 * math.sqrt(i) if i < 6 else 2.4 + math.sqrt(i) / 6
-        lines.append(_line("", (radius * math.cos(turn), radius * math.sin(turn), i % 3 / 4, 17 * i % 40, 29 * i % 50,
-                                47 * i % 360, 1.4 - i / 8 if i < 6 else 0.3), ","))
+        scale = (1.4 - i / 8 if i < 6 else 0.3) * (-1 if i % 4 == 3 else 1)
+        lines.append(_line("", (radius * math.cos(turn), radius * math.sin(turn), i % 3 / 4, 17 * i % 20, 29 * i % 30,
+                                47 * i % 360, scale), ","))
     return lines
 
 
