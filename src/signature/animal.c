@@ -7,10 +7,10 @@ enum { FUR, HORN, NOSE, EYE, PART_COUNT };
 enum { BARE_SKIN, COAT };
 
 static const PartKind PARTS[PART_COUNT] = {
-    [FUR] = {"fur", "fur", ""},
-    [HORN] = {"horn", "wood", "horn antler hoof hoove claw tusk collar "},
-    [NOSE] = {"nose", "skin", "nose "},
-    [EYE] = {"eye", "skin", "eye mouth tongue "},
+    [FUR] = {"fur", "fur", .words = ""},
+    [HORN] = {"horn", "wood", .words = "horn antler hoof hoove claw tusk collar "},
+    [NOSE] = {"nose", "skin", .words = "nose ", .most_share = 0.25},
+    [EYE] = {"eye", "skin", .words = "eye mouth tongue ", .most_share = 0.25},
 };
 
 typedef struct Animal {

@@ -6,18 +6,20 @@ enum { WALL, ROOF, WINDOW, DOOR, FRAME, CHIMNEY, FITTING, PART_COUNT };
 enum { WALLS, WINDOWS, LOFT, FLUES };
 
 static const PartKind PARTS[PART_COUNT] = {
-    [WALL] = {"wall", "plaster", "wall facade "},
-    [ROOF] = {"roof", "roof_tile", "roof shingle dach toit tejado "},
-    [WINDOW] = {"window", "glass", "window glas pane skylight fenster fenetre ventana vitre "},
-    [DOOR] = {"door", "wood", "door "},
-    [FRAME] = {"frame", "wood", "frame "},
-    [CHIMNEY] = {"chimney", "brick", "chimney flue vent "},
-    [FITTING] = {"fitting", "concrete",
-                 "balcon gutter pipe solar plinth step stair rail fence sill sign canopy awning porch parapet panel "
-                 "trim ground "},
+    [WALL] = {"wall", "plaster", .words = "wall facade "},
+    [ROOF] = {"roof", "roof_tile", .words = "roof shingle dach toit tejado "},
+    [WINDOW] = {"window", "glass", .words = "window glas pane skylight fenster fenetre ventana vitre "},
+    [DOOR] = {"door", "wood", .words = "door ", .most_share = 0.3},
+    [FRAME] = {"frame", "wood", .words = "frame ", .most_share = 0.3},
+    [CHIMNEY] = {"chimney", "brick", .words = "chimney flue vent ", .most_share = 0.3},
+    [FITTING] =
+        {"fitting", "concrete",
+         .words = "balcon gutter pipe solar plinth step stair rail fence sill sign canopy awning porch parapet panel "
+                  "trim ground ",
+         .most_share = 0.3},
 };
 
-static const double STOREY = 2.9;
+static const double STOREY = 2.9, BAY = 3;
 enum { CELLS = 24 };
 
 // More would take too many triangles.
@@ -29,8 +31,9 @@ typedef struct Building {
     const Specimen *specimen;
     Patches patches;
     Panes panes;
+    bool is_named; // so well that nothing needs to be guessed
     Glazing glazing;
-    double pitch;                // metres between the windows of a row
+    double coarseness;           // how many times their usual size the windows in rows are
     double roofs[CELLS * CELLS]; // their height over each cell of its plan
 } Building;
 
@@ -106,18 +109,18 @@ static Vec3 place_on_wall(const Building *building, const Locus *locus)
                                                 : (Vec3){locus->u, locus->v, 0};
 }
 
-// The nearest, if it lies wholly within its wall. Wider pitches leave the piers as they are.
+// The nearest, if it lies wholly within its wall.
 static Extent window_in_row(const Building *building, const Locus *locus)
 {
+    const double unit = building->coarseness;
     const Extent *wall = piece_at(&building->patches.facets, locus);
-    const Vec3 place = place_on_wall(building, locus);
-    const double length = max_double(extent_size(wall).x, extent_size(wall).y);
-    const double bay = length / max_double(floor(length / building->pitch + 0.25), 1),
-                 width = min_double(bay - 1.2, building->pitch - 1.8);
+    const Vec3 place = vec3_scale(place_on_wall(building, locus), 1 / unit);
+    const double length = max_double(extent_size(wall).x, extent_size(wall).y) / unit;
+    const double bay = length / max_double(floor(length / BAY + 0.25), 1), width = min_double(bay - 1.2, 1.2);
     const double left = bay * floor(place.x / bay) + (bay - width) / 2, ground = STOREY * floor(place.y / STOREY);
-    return (Extent){{left, ground + 0.95, 0},
-                    {left + width, ground + 2.25, 0},
-                    width > 0.6 && ground + 2.5 < wall->high.z && ground + 0.8 > wall->low.z};
+    return (Extent){vec3_scale((Vec3){left, ground + 0.95, 0}, unit),
+                    vec3_scale((Vec3){left + width, ground + 2.25, 0}, unit),
+                    width > 0.6 && ground + 2.5 < wall->high.z / unit && ground + 0.8 > wall->low.z / unit};
 }
 
 // A gable's box reaches over its slopes. Where no sample fell on a roof, a floor may have taken its place.
@@ -202,8 +205,41 @@ static bool choose_glazed_facets(const Building *building, Report *report)
     return areas != NULL;
 }
 
+// Whether there is wall round a facet, as there is none round the side of a barrel or a fence. In doubt there is.
+static bool is_set_in_wall(const Building *building, uint32_t triangle)
+{
+    const double margin = 0.8, deepest = 0.4;
+    const Specimen *specimen = building->specimen;
+    const Locus own = specimen_point(specimen, triangle, 1.0 / 3, 1.0 / 3);
+    const Extent *facet = piece_at(&building->patches.facets, &own);
+    const Vec3 out = specimen_facing(specimen, &own), along = {-out.y, out.x, 0}, size = extent_size(facet);
+    const double width = vec3_length((Vec3){size.x, size.y, 0});
+    const double expected = ((width + 2 * margin) * (size.z + 2 * margin) - width * size.z) / specimen->sample_area;
+    int count = 0;
+    FOR_EACH_SAMPLE (locus, specimen) {
+        const Vec3 offset = vec3_sub(locus->at, extent_middle(facet));
+        const double beyond = max_double(fabs(vec3_dot(offset, along)) - width / 2, fabs(offset.z) - size.z / 2);
+        count += beyond > 0 && beyond < margin && fabs(vec3_dot(offset, out)) < deepest &&
+                 fabs(vec3_dot(specimen_facing(specimen, locus), out)) > 0.9;
+    }
+    return expected < 12 || count > 0.45 * expected;
+}
+
+// Facets are numbered in the order of their first triangles.
+static void drop_loose_facets(const Building *building)
+{
+    const Patches *patches = &building->patches;
+    const uint32_t *facets = patches->facets.of_triangle;
+    for (uint32_t i = 0, next = 0; i < building->specimen->model->mesh.triangle_count; i++) {
+        if (facets[i] != next)
+            continue;
+        Patch *facet = &patches->list.items[next++];
+        facet->is_chosen = facet->is_chosen && is_set_in_wall(building, i);
+    }
+}
+
 // Each kind of sign is asked only while the surer ones have shown too few. On a large building, painted windows give
-// way to fewer and wider ones.
+// way to fewer and larger ones.
 static bool choose_windows(Building *building, Report *report)
 {
     if (has_enough_windows(building))
@@ -211,16 +247,17 @@ static bool choose_windows(Building *building, Report *report)
     Patch *patches = building->patches.list.items, *end = patches + building->patches.list.count;
     for (Patch *patch = patches; patch < end; patch++)
         patch->is_chosen = patch_looks_like_glass(&building->patches, patch) && may_be_window(building, patch);
-    const double least_pitch = 3;
-    building->pitch = max_double(area_of_walls(building) / (STOREY * MOST_WINDOWS), least_pitch);
+    building->coarseness = sqrt(max_double(area_of_walls(building) / (STOREY * BAY * MOST_WINDOWS), 1));
     building->glazing = GLAZING_CHOSEN;
     if (!choose_glazed_facets(building, report) ||
-        (building->pitch == least_pitch && !panes_find(&building->panes, &building->patches, report)))
+        (building->coarseness == 1 && !panes_find(&building->panes, &building->patches, report)))
         return false;
+    drop_loose_facets(building);
     if (has_enough_windows(building))
         return true;
     for (Patch *patch = patches; patch < end; patch++)
         patch->is_chosen |= is_shaped_like_pane(patch) && may_be_window(building, patch);
+    drop_loose_facets(building);
     if (has_enough_windows(building))
         return true;
     for (Patch *patch = patches; patch < end; patch++)
@@ -229,10 +266,19 @@ static bool choose_windows(Building *building, Report *report)
     return true;
 }
 
-// A model that names its doors and no window has none.
+// A model that names its doors and no window has none, unless most of it is a texture, which may have them.
 static bool names_openings(const Specimen *specimen)
 {
-    return specimen_names(specimen, WINDOW) || specimen_names(specimen, DOOR);
+    size_t painted = 0, glazed = 0;
+    FOR_EACH_SAMPLE (locus, specimen) {
+        const int named = specimen_named_part(specimen, locus);
+        const MaterialSpec *spec =
+            &specimen->model->materials->specs.items[specimen_material(specimen, locus->triangle)];
+        painted += (named == UNNAMED || named == WALL) && spec->albedo_map.image;
+        glazed += named == WINDOW && specimen_is_upright(specimen, locus);
+    }
+    return (specimen_names(specimen, WINDOW) || specimen_names(specimen, DOOR)) &&
+           (3 * painted < specimen->samples.count || 100 * glazed > specimen->samples.count);
 }
 
 static bool survey_building(void *survey, const Specimen *specimen, Report *report)
@@ -244,7 +290,8 @@ static bool survey_building(void *survey, const Specimen *specimen, Report *repo
     if (!patches_find(&building->patches, specimen, 1U << WALL, report))
         return false;
     measure_roofs(building);
-    return names_openings(specimen) || choose_windows(building, report);
+    building->is_named = names_openings(specimen);
+    return building->is_named || choose_windows(building, report);
 }
 
 static void free_building(void *survey)
@@ -289,7 +336,7 @@ static int part_at(const void *survey, const Locus *locus)
     const Extent *facet = piece_at(&building->patches.facets, locus);
     const double rise = specimen_facing(building->specimen, locus).z;
     const bool is_pitched = rise > 0.35 && rise < 0.95;
-    if (!names_openings(building->specimen) && !is_pitched && is_of_chimney(building, facet))
+    if (!building->is_named && !is_pitched && is_of_chimney(building, facet))
         return CHIMNEY;
     const Vec3 size = extent_size(facet);
     const bool is_slight = size.z < 0.3 ? min_double(size.x, size.y) < 0.3 : max_double(size.x, size.y) < 0.3;

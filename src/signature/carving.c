@@ -23,6 +23,7 @@ typedef struct Carver {
     const Specimen *specimen;
     const Physique *physique;
     const void *survey;
+    double finest_part; // metres
     Edges by_nodes, by_vertices;
     uint32_t node_count;
     size_t cut_count;
@@ -133,7 +134,7 @@ static double find_crossing(const Carver *carver, const Plot *plot, int edge, do
 // At the change of part that is nearest its middle.
 static bool cut_at_outline(Carver *carver, const Plot *plot, int edge)
 {
-    const double finest = carver->physique->finest_part, length = plot->lengths[edge];
+    const double finest = carver->finest_part, length = plot->lengths[edge];
     const double inset = min_double(0.3 * finest * length / (2 * plot->area), 0.3), margin = 0.4 * finest / length;
     const int steps = (int)clamp_double(length / finest, 1, 32);
     const double step = (1 - 2 * margin) / steps;
@@ -151,7 +152,7 @@ static bool cut_at_outline(Carver *carver, const Plot *plot, int edge)
 // The part that most of it is. `*stray_area` gets the rest's.
 static int main_part(const Carver *carver, const Plot *plot, double *stray_area)
 {
-    const double finest = carver->physique->finest_part;
+    const double finest = carver->finest_part;
     const int count = (int)clamp_double(plot->area / (2 * finest * finest), 1, 200);
     int votes[MOST_PARTS] = {0}, best = 0;
     for (int i = 0; i < count; i++) {
@@ -172,7 +173,7 @@ static bool cut_at_turn(Carver *carver, const Plot *plot)
     double shares[2];
     if (!carver->physique->turn_within || !carver->physique->turn_within(carver->survey, plot->corners, shares))
         return false;
-    if (plot->lengths[plot->longest] > 30 * carver->physique->finest_part)
+    if (plot->lengths[plot->longest] > 30 * carver->finest_part)
         return ask_for_cut(carver, plot, plot->longest, 0.5);
     plot->triangle->turn[0] = (float)shares[0];
     plot->triangle->turn[1] = (float)shares[1];
@@ -182,7 +183,7 @@ static bool cut_at_turn(Carver *carver, const Plot *plot)
 
 static bool ask_for_parts(Carver *carver, const Plot *plot)
 {
-    const double finest = carver->physique->finest_part;
+    const double finest = carver->finest_part;
     if (plot->area < 0.3 * finest * finest)
         return false;
     if (cut_at_turn(carver, plot))
@@ -419,7 +420,9 @@ static int compare_triangles(const void *first, const void *second)
 
 bool carve(Carving *carving, const Specimen *specimen, const Physique *physique, const void *survey, Report *report)
 {
-    Carver carver = {carving, specimen, physique, .survey = survey};
+    // A tower's outlines are followed more coarsely than a house's, or the triangles would run out half way.
+    const double side = sqrt(specimen->sample_area * (double)specimen->samples.count);
+    Carver carver = {carving, specimen, physique, survey, .finest_part = max_double(physique->finest_part, side / 600)};
     bool ok = copy_mesh(&carver, report) && refine(&carver, ask_for_parts, report);
     if (ok)
         name_parts(&carver);

@@ -96,6 +96,18 @@ static Vec3 rival_colour(const Band *band, Vec3 skin)
     return band->sightings[nearest].colour;
 }
 
+// Of its sightings, those that are the skin's very colour. Tan or pink cloth has hardly any.
+static double bare_share(const Band *band, Vec3 skin)
+{
+    double count = 1e-9, bare = 0;
+    for (const Sighting *sighting = band->sightings; sighting < band->sightings + COUNT_OF(band->sightings);
+         sighting++) {
+        count += sighting->is_made;
+        bare += sighting->is_made && difference(sighting->colour, skin) < 0.35;
+    }
+    return bare / count;
+}
+
 void complexion_learn(Complexion *complexion, const Patches *patches, const Figure *figure, Vec3 skin, double chest,
                       double hips)
 {
@@ -103,17 +115,20 @@ void complexion_learn(Complexion *complexion, const Patches *patches, const Figu
     sight_bands(bands, patches, figure);
     complexion->patches = patches;
     complexion->figure = figure;
-    complexion->waist = hips + 0.2;
     complexion->skin = skin;
     for (int i = 0; i < 2; i++)
         complexion->clothes[i] = rival_colour(&bands[i], skin);
+    // With the hips in that colour too, it is rather a figure that is painted all alike.
+    complexion->has_bare_chest =
+        likeness_to_skin(skin) > 0.1 && bare_share(&bands[0], skin) > 0.12 && bare_share(&bands[1], skin) < 0.06;
+    complexion->waist = hips + 0.2;
 }
 
 // ---- The skin -------------------------------------------------------------------------------------------------------
 
 bool complexion_is_distinct(const Complexion *complexion, bool is_low)
 {
-    return difference(complexion->clothes[is_low], complexion->skin) > 1.2;
+    return (!is_low && complexion->has_bare_chest) || difference(complexion->clothes[is_low], complexion->skin) > 1.2;
 }
 
 bool complexion_fits(const Complexion *complexion, Vec3 mean)
@@ -125,7 +140,7 @@ bool complexion_fits(const Complexion *complexion, Vec3 mean)
 // In doubt it is.
 static bool may_be_cloth(const Complexion *complexion, Vec3 colour, double from_skin, bool is_low)
 {
-    return difference(colour, complexion->clothes[is_low]) < 1.6 * from_skin;
+    return (is_low || !complexion->has_bare_chest) && difference(colour, complexion->clothes[is_low]) < 1.6 * from_skin;
 }
 
 static Likeness own_likeness(const Complexion *complexion, const Locus *locus, bool is_low)
@@ -134,8 +149,8 @@ static Likeness own_likeness(const Complexion *complexion, const Locus *locus, b
     const double from_skin = own.x > 1.25 * own.z ? difference(own, complexion->skin) : INFINITY;
     if (!(from_skin < 1.7) || may_be_cloth(complexion, own, from_skin, is_low))
         return LIKENESS_NONE;
-    if (!is_low && figure_place(complexion->figure, locus->at).z < complexion->waist &&
-        may_be_cloth(complexion, own, from_skin, true))
+    const Vec3 at = figure_place(complexion->figure, locus->at);
+    if (!is_low && at.z < complexion->waist && fabs(at.y) < 0.22 && may_be_cloth(complexion, own, from_skin, true))
         return LIKENESS_NONE;
     return from_skin < 1 ? LIKENESS_CLOSE : LIKENESS_LOOSE;
 }

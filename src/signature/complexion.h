@@ -11,12 +11,13 @@ typedef struct Complexion {
     const Figure *figure;
     double waist; // the height up to which lower clothes may reach
     Vec3 skin;
-    Vec3 clothes[2]; // of the upper and of the lower ones, the common colour that is most like the skin
-    Tally votes;     // photographs are mottled, so neighbours decide together
+    Vec3 clothes[2];     // of the upper and of the lower ones, the common colour that is most like the skin
+    bool has_bare_chest; // and so no upper clothes to compare with
+    Tally votes;         // photographs are mottled, so neighbours decide together
 } Complexion;
 
 // It starts as zeros, and `patches` and `figure` must outlive it. `chest` and `hips` are heights in the figure's frame,
-// at which nearly everybody is dressed.
+// at which the clothes are looked at.
 void complexion_learn(Complexion *complexion, const Patches *patches, const Figure *figure, Vec3 skin, double chest,
                       double hips);
 

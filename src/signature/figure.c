@@ -26,6 +26,7 @@ double stature_by_surface(const Specimen *specimen)
 typedef struct Ball {
     Vec3 middle;
     double radius;
+    double score; // as a head
 } Ball;
 
 enum { SECTORS = 24 };
@@ -69,19 +70,18 @@ static Vec3 centroid_near(const Specimen *specimen, Vec3 point, double distance)
 }
 
 // The roundest place, or in doubt the highest. Children and cartoons have larger heads.
-static Ball find_head(const Specimen *specimen, double stature)
+static Ball find_head(const Specimen *specimen, double stature, Vec3 up)
 {
     static const double SIZES[] = {0.95, 1.25, 0.95, 1.8};
-    const double tallest = max_double(specimen->size.z, FIGURE_HEIGHT * stature);
-    Ball head = {.radius = HEAD_RADIUS * stature};
-    double best = -1;
+    const double height = fabs(vec3_dot(specimen->size, up)), tallest = max_double(height, FIGURE_HEIGHT * stature);
+    const Vec3 top = vec3_along((Vec3){0, 0, specimen->size.z / 2}, up, height / 2);
+    Ball head = {.radius = HEAD_RADIUS * stature, .score = -1};
     for (size_t i = 0; i < specimen->samples.count; i += 23) {
         const Locus *locus = &specimen->samples.items[i];
         const double radius = SIZES[i % COUNT_OF(SIZES)] * HEAD_RADIUS * stature;
-        const Ball ball = {vec3_along(locus->at, locus->normal, -radius), radius};
-        const double score = roundness(specimen, ball) + 0.4 * ball.middle.z / tallest;
-        head = score > best ? ball : head;
-        best = max_double(best, score);
+        Ball ball = {vec3_along(locus->at, locus->normal, -radius), .radius = radius};
+        ball.score = roundness(specimen, ball) + 0.4 * vec3_dot(vec3_sub(ball.middle, top), up) / tallest;
+        head = ball.score > head.score ? ball : head;
     }
     head.middle = centroid_near(specimen, head.middle, 1.4 * head.radius);
     return head;
@@ -121,15 +121,29 @@ Vec3 figure_place_rigidly(const Figure *figure, Vec3 at)
     return vec3_scale(mat3_apply(&figure->turn, vec3_sub(at, figure->origin)), 1 / figure->stature);
 }
 
+// From the chest to the head.
+static Vec3 spine_under(const Specimen *specimen, Ball head, double stature)
+{
+    return vec3_sub(head.middle,
+                    centroid_near(specimen, centroid_near(specimen, head.middle, 0.5 * stature), 0.25 * stature));
+}
+
+double figure_uprightness(const Specimen *specimen, Vec3 up)
+{
+    const double stature = stature_by_surface(specimen);
+    const Ball head = find_head(specimen, stature, up);
+    const Vec3 spine = spine_under(specimen, head, stature);
+    return head.score + 0.3 * vec3_dot(spine, up) / max_double(vec3_length(spine), 1e-30);
+}
+
 Figure figure_find(const Specimen *specimen)
 {
     const double stature = stature_by_surface(specimen);
-    const Ball head = find_head(specimen, stature);
+    const Ball head = find_head(specimen, stature, (Vec3){0, 0, 1});
     if (is_upright(specimen, head, stature))
         return (Figure){middle_of_slice(specimen, 0.95, 2), MAT3_IDENTITY, specimen->size.z / FIGURE_HEIGHT,
                         .stands = true};
-    const Vec3 chest = centroid_near(specimen, centroid_near(specimen, head.middle, 0.5 * stature), 0.25 * stature);
-    Figure figure = {.turn = frame_round_spine(vec3_sub(head.middle, chest)), .stature = stature, .span = 1.1};
+    Figure figure = {.turn = frame_round_spine(spine_under(specimen, head, stature)), .stature = stature, .span = 1.1};
     figure.origin = vec3_along(head.middle, figure.turn.row[2], -HEAD_MIDDLE.z * stature);
     FOR_EACH_SAMPLE (locus, specimen)
         figure.span = max_double(figure.span, vec3_length(vec3_sub(figure_place_rigidly(&figure, locus->at), CROWN)));

@@ -16,6 +16,9 @@ typedef struct Figure {
 
 Figure figure_find(const Specimen *specimen);
 
+// How much it looks as if its head were uppermost, with `up` any unit vector. It is about 1 if so.
+double figure_uprightness(const Specimen *specimen, Vec3 up);
+
 // Against FIGURE_HEIGHT, to about a tenth in any pose.
 double stature_by_surface(const Specimen *specimen);
 

@@ -108,6 +108,7 @@ static void find_hand(Hands *hands, const Search *search, int side)
         reach_from(search, tip);
         if (has_reached_hand(search, tip)) {
             hands->tips[side] = tip;
+            hands->count++;
             for (size_t k = 0; k < search->specimen->model->mesh.triangle_count; k++)
                 hands->has_triangle[k] |= search->has_triangle[k];
             return;

@@ -6,6 +6,7 @@
 
 // Points are in the figure's frame.
 typedef struct Hands {
+    int count;          // of those that were found
     Vec3 tips[2];       // of the fingers; far away for a hand that was not found
     bool *has_triangle; // for each of the model's, whether it reaches into a hand
 } Hands;

@@ -7,20 +7,30 @@ enum { TOP, SKIN, JUMPER, COAT, TROUSERS, SKIRT, SHOES, FACE, HANDS, HAIR, HAT, 
 enum { BARE_SKIN, UPPER_CLOTHES, LOWER_CLOTHES, HEAD_AND_FEET };
 
 static const PartKind PARTS[PART_COUNT] = {
-    [TOP] = {"top", "cloth", "shirt blouse dress top. upper "},
-    [SKIN] = {"skin", "skin", "skin arm. forearm "},
-    [JUMPER] = {"jumper", "cloth", "jumper sweat hoodie "},
-    [COAT] = {"coat", "cloth", "coat jacket vest "},
-    [TROUSERS] = {"trousers", "cloth", "trouser pant jeans shorts bottom lower "},
-    [SKIRT] = {"skirt", "cloth", "skirt "},
-    [SHOES] = {"shoes", "cloth", "shoe boot sneaker footwear "},
-    [FACE] = {"face", "skin", "face eye teeth lips iris cornea "},
-    [HANDS] = {"hands", "skin", "hand. "},
-    [HAIR] = {"hair", "fur", "hair beard "},
-    [HAT] = {"hat", "cloth", "hat cap. helmet "},
-    [BAG] = {"bag", "canvas", "bag handbag backpack rucksack "},
-    [GLASSES] = {"glasses", "glass", "glass "},
+    [TOP] = {"top", "cloth", .words = "shirt blouse dress top. upper "},
+    [SKIN] = {"skin", "skin", .words = "skin arm. forearm ", .most_share = 0.85},
+    [JUMPER] = {"jumper", "cloth", .words = "jumper sweat hoodie "},
+    [COAT] = {"coat", "cloth", .words = "coat jacket vest "},
+    [TROUSERS] = {"trousers", "cloth", .words = "trouser pant jeans shorts bottom lower "},
+    [SKIRT] = {"skirt", "cloth", .words = "skirt "},
+    [SHOES] = {"shoes", "cloth", .words = "shoe boot sneaker footwear "},
+    [FACE] = {"face", "skin", .words = "face eye teeth lips iris cornea ", .most_share = 0.4},
+    [HANDS] = {"hands", "skin", .words = "hand. ", .most_share = 0.3},
+    [HAIR] = {"hair", "fur", .words = "hair beard "},
+    [HAT] = {"hat", "cloth", .words = "hat cap. helmet "},
+    [BAG] = {"bag", "canvas", .words = "bag handbag backpack rucksack "},
+    [GLASSES] = {"glasses", "glass", .words = "glass "},
 };
+
+static const double KNEES = 0.48;
+
+// Hems and cuffs run round the body, so it is judged in rings of this width: up the legs and trunk, and along the arms.
+static const double RING_WIDTH = 0.06;
+enum { BODY_RINGS = 26, ARM_RINGS = 16 };
+
+typedef struct Ring {
+    int samples, like_skin;
+} Ring;
 
 // A piece of one material, such as a sleeve or a wig. Its samples vote on what it is.
 typedef struct Garment {
@@ -28,6 +38,7 @@ typedef struct Garment {
     int like_skin[2][LIKENESSES]; // of its upper and its lower half
     Vec3 colours;                 // their sum
     double on_face;               // those count more that look like skin
+    Ring rings[BODY_RINGS + ARM_RINGS];
 } Garment;
 
 typedef struct Person {
@@ -44,6 +55,7 @@ typedef struct Person {
     Pieces pieces;
     Garment *garments;   // for each of those
     const Garment *face; // the one that has it
+    bool wears_boots;    // of about the skin's colour
 } Person;
 
 // ---- The survey -----------------------------------------------------------------------------------------------------
@@ -72,7 +84,8 @@ static double from_neck(const Person *person, Vec3 at)
     return vec3_length(vec3_sub(at, (Vec3){0, 0, person->neck}));
 }
 
-// The narrowest place between the shoulders and the face.
+// The narrowest place between the shoulders and the face. A low one must be much narrower, or a waist would beat a neck
+// under long hair.
 static double find_neck(const Person *person)
 {
     enum { SLICES = 16 };
@@ -87,15 +100,17 @@ static double find_neck(const Person *person)
     double neck = 1.5, least = INFINITY;
     for (int i = 0; i < SLICES; i++) {
         const Vec3 size = extent_size(&slices[i]);
-        if (size.y > 0 && size.x + size.y < least) {
-            least = size.x + size.y;
-            neck = lowest + i * step;
+        const double height = lowest + i * step, girth = (size.x + size.y) * (1 + 4 * max_double(1.4 - height, 0));
+        if (size.y > 0 && girth < least) {
+            least = girth;
+            neck = height;
         }
     }
     return neck;
 }
 
-// Toward the side of the head that looks most like skin, or in doubt ahead.
+// Toward the side of the head that looks most like skin, or in doubt ahead. On one who stands, what seems so at the
+// back is hair.
 static Vec3 find_gaze(const Person *person)
 {
     Vec3 all = {0}, skin = {0};
@@ -111,8 +126,9 @@ static Vec3 find_gaze(const Person *person)
         weights += weight;
     }
     const Vec3 lean = vec3_along(vec3_scale(skin, 1 / weights), all, -1 / count);
+    const bool is_backward = person->figure.stands && lean.x < -0.4 * vec3_length(lean);
     const bool is_plain = weights < 0.01 * count || vec3_length(lean) < 0.1;
-    return is_plain ? (Vec3){1, 0, 0} : vec3_normalize(vec3_add(lean, (Vec3){0.08, 0, 0}));
+    return is_plain || is_backward ? (Vec3){1, 0, 0} : vec3_normalize(vec3_add(lean, (Vec3){0.08, 0, 0}));
 }
 
 static void measure_body(Person *person)
@@ -213,6 +229,25 @@ static Vec3 colour_of_face(const Person *person)
     return vec3_scale(sum, 1 / weights);
 }
 
+static int ring_at(const Person *person, Vec3 at, bool is_low)
+{
+    return !is_low && fabs(at.y) > 0.19
+               ? BODY_RINGS + (int)clamp_double(from_neck(person, at) / RING_WIDTH, 0, ARM_RINGS - 1)
+               : (int)clamp_double(at.z / RING_WIDTH, 0, BODY_RINGS - 1);
+}
+
+// Of all garments at a height.
+static double share_like_skin(const Person *person, double height)
+{
+    double samples = 1e-9, like_skin = 0;
+    for (size_t i = 0; i < person->pieces.extents.count; i++) {
+        const Ring *ring = &person->garments[i].rings[ring_at(person, (Vec3){0, 0, height}, true)];
+        samples += ring->samples;
+        like_skin += ring->like_skin;
+    }
+    return like_skin / samples;
+}
+
 static void find_skin(Person *person)
 {
     Complexion *complexion = &person->complexion;
@@ -224,8 +259,15 @@ static void find_skin(Person *person)
         const bool half = is_low(person, locus);
         Garment *garment = garment_at(person, locus);
         garment->colours = vec3_add(garment->colours, colour_at(&person->patches, locus));
-        garment->like_skin[half][complexion_likeness(complexion, locus, half)]++;
+        const Likeness likeness = complexion_likeness(complexion, locus, half);
+        garment->like_skin[half][likeness]++;
+        Ring *ring = &garment->rings[ring_at(person, on_person(person, locus->at), half)];
+        ring->samples++;
+        ring->like_skin += likeness != LIKENESS_NONE;
     }
+    // Legs that are bare at the ankles are so up to the knees.
+    person->wears_boots =
+        person->figure.stands && share_like_skin(person, 0.08) > 0.3 && share_like_skin(person, KNEES - 0.03) < 0.3;
 }
 
 static bool survey_person(void *survey, const Specimen *specimen, Report *report)
@@ -269,19 +311,32 @@ static bool is_wholly_bare(const Person *person, const Garment *garment, bool ha
             (!half && complexion_fits(&person->complexion, vec3_scale(garment->colours, 1.0 / garment->samples))));
 }
 
-// What is loosely like skin counts only where much is closely so. A garment with no skin to speak of gets no specks,
-// and one with little has that at the neckline or the cuffs, and not on the shoulders.
+// Where skin may show without going round the body: at the neckline, as a hand that shape did not find, and on bent
+// legs, which rings do not follow. Anywhere else that is a belt, a purse or a pattern.
+static bool may_have_patch(const Person *person, Vec3 at)
+{
+    if (from_neck(person, at) < 0.42)
+        return fabs(at.y) < 0.13 && (person->hands.count < 2 || at.z > person->chest.z - 0.08);
+    return !person->figure.stands || (person->hands.count < 2 && at.z > KNEES);
+}
+
+// What is loosely like skin counts only where much is closely so. A ring that is mostly one thing is wholly so.
 static bool is_bare(const Person *person, const Garment *garment, const Locus *locus, Vec3 at)
 {
     const bool half = is_low(person, locus);
-    if (is_wholly_bare(person, garment, half))
+    if (person->wears_boots && at.z < KNEES)
+        return false;
+    const bool is_purse =
+        person->hands.count == 2 && fabs(at.y) < 0.19 && at.z > KNEES && at.z < person->chest.z - 0.08;
+    if (is_wholly_bare(person, garment, half) && !is_purse)
         return true;
     const int close = garment->like_skin[half][LIKENESS_CLOSE], loose = garment->like_skin[half][LIKENESS_LOOSE];
-    const bool is_by_shoulder = fabs(at.y) > 0.13 && from_neck(person, at) < 0.42;
-    if (!has_share(garment, close, is_by_shoulder ? 0.07 : 0.005) || 2 * close < loose ||
-        !complexion_is_distinct(&person->complexion, half))
+    if (!has_share(garment, close, 0.005) || 2 * close < loose || !complexion_is_distinct(&person->complexion, half))
         return false;
-    return has_share(garment, close + loose, 0.8) ||
+    const Ring *ring = &garment->rings[ring_at(person, at, half)];
+    if (has_share(garment, close + loose, 0.8) || ring->like_skin > 0.65 * ring->samples)
+        return true;
+    return (ring->like_skin > 0.35 * ring->samples || may_have_patch(person, at)) &&
            complexion_likeness(&person->complexion, locus, half) != LIKENESS_NONE;
 }
 
@@ -300,10 +355,13 @@ static int part_at(const void *survey, const Locus *locus)
 {
     const Person *person = survey;
     const int named = specimen_named_part(person->specimen, locus);
-    if (named != UNNAMED && named != SKIN)
-        return named;
     const Vec3 at = on_person(person, locus->at);
     const Garment *garment = garment_at(person, locus);
+    // A face's texture has the hair painted on it too.
+    if (named == FACE && garment == person->face && is_on_head(person, at) && chart_at(&person->patches, locus))
+        return part_of_head(person, locus, at);
+    if (named != UNNAMED && named != SKIN)
+        return named;
     const bool is_apart = named == UNNAMED && garment != person->face;
     if (is_apart && has_share(garment, garment->under_hair, 0.25))
         return HAIR;

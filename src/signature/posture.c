@@ -74,7 +74,15 @@ static bool is_customary(const Specimen *specimen, Axis up)
     return up == specimen->model->up || up == AXIS_Y || up == AXIS_Z;
 }
 
-// Wheels and feet stand further apart than what is on top. In doubt, the file is believed.
+// Most models are built on the ground, so their lowest point is at 0, or a foundation's depth under it.
+static bool rests_on_zero(const Specimen *specimen, Axis up)
+{
+    const Model *model = specimen->model;
+    const double low = vec3_dot(vec3_add(model->origin, up < AXIS_MINUS_X ? model->low : model->high), axis_vector(up));
+    return low < 0.03 * size_along(specimen, up) && low > -0.2 * size_along(specimen, up);
+}
+
+// Wheels stand further apart than what is on top. In doubt, the file is believed.
 static double stance(const Specimen *specimen, Axis up, Axis side, Axis along)
 {
     return (up == specimen->model->up ? 4 : 1) *
@@ -128,11 +136,13 @@ static double forwardness_of_animal(const Specimen *specimen, Axis up, Axis forw
     return lean + 2 * lead_of_detail(specimen, up, forward) + (is_long ? 0.5 * bell(end - 0.08, 0.06) : 0);
 }
 
-// The front has the mirrors, is lower than the back and overhangs less.
+// The front has the mirrors, is lower than the back and overhangs less. But no bonnet is as low as a bare chassis.
 static double forwardness_of_vehicle(const Specimen *specimen, Axis up, Axis forward)
 {
-    return 3 * spread_of(specimen, up, -1, -0.95, forward).most - spread_of(specimen, forward, 0.85, 1, up).mean -
-           0.3 * spread_of(specimen, up, 0.8, 1, forward).mean + place_of_mirrors(specimen, up, forward);
+    const double is_chassis = smooth_step(-0.1, -0.25, spread_of(specimen, forward, 0.5, 1, up).most);
+    return -2 * is_chassis + 3 * spread_of(specimen, up, -1, -0.95, forward).most -
+           spread_of(specimen, forward, 0.85, 1, up).mean - 0.3 * spread_of(specimen, up, 0.8, 1, forward).mean +
+           place_of_mirrors(specimen, up, forward);
 }
 
 // One end of `axis`.
@@ -154,65 +164,71 @@ static double steadiness(const Specimen *specimen, Axis up, Axis along)
     return margin * size_along(specimen, along) / max_double(height * size_along(specimen, up), 1e-30);
 }
 
-// It may sit, rear or have two legs, so its proportions tell less than that it stands steadily.
-static Axis top_of_animal(const Specimen *specimen, Axis side)
+// From 0 to 1, how many signs other than its shape speak for an axis being up.
+static double custom_of(const Specimen *specimen, Axis up)
 {
-    Axis best = AXIS_X;
+    return 0.6 * is_customary(specimen, up) + 0.15 * (up == specimen->model->up) + 0.25 * rests_on_zero(specimen, up);
+}
+
+static double uprightness_of_person(const Specimen *specimen, Axis up)
+{
+    return figure_uprightness(specimen, axis_vector(up)) + 0.4 * custom_of(specimen, up);
+}
+
+// It may sit, rear or have two legs, so its proportions tell less than that it stands steadily.
+static double uprightness_of_animal(const Specimen *specimen, Axis up, Axis along)
+{
+    const double tallness = smooth_step(1.15, 1.4, size_along(specimen, up) / size_along(specimen, along));
+    return custom_of(specimen, up) + min_double(steadiness(specimen, up, along), 0.3) - 0.25 * tallness;
+}
+
+// What slopes is on top, or its floor is missing. A missing wall looks the same, so that counts for less.
+static double uprightness_of_building(const Specimen *specimen, Axis up)
+{
+    double sum = 0;
+    FOR_EACH_SAMPLE (locus, specimen) {
+        const double rise = vec3_dot(specimen_facing(specimen, locus), axis_vector(up));
+        sum += fabs(rise) > 0.98 ? rise : fabs(rise) > 0.3 ? 2 * place_along(specimen, locus, up) : 0;
+    }
+    return is_customary(specimen, up) ? sum / (double)specimen->samples.count + 0.3 * custom_of(specimen, up)
+                                      : -INFINITY;
+}
+
+// `side` counts for an animal alone.
+static Axis find_top(const Specimen *specimen, SignatureKind kind, Axis side)
+{
+    Axis best = specimen->model->up;
     double most = -INFINITY;
     for (Axis up = AXIS_X; up <= AXIS_MINUS_Z; up++) {
-        if (up % 3 == side)
-            continue;
-        const double custom = up == specimen->model->up ? 0.65 : is_customary(specimen, up) ? 0.5 : 0;
-        const Axis along = 3 - side - up % 3;
-        const double tallness = smooth_step(1.15, 1.4, size_along(specimen, up) / size_along(specimen, along));
-        const double score = custom + min_double(steadiness(specimen, up, along), 0.3) - 0.25 * tallness;
+        const double score = kind == SIGNATURE_PERSON     ? uprightness_of_person(specimen, up)
+                             : kind == SIGNATURE_BUILDING ? uprightness_of_building(specimen, up)
+                             : up % 3 == side             ? -INFINITY
+                                                          : uprightness_of_animal(specimen, up, 3 - side - up % 3);
         best = score > most ? up : best;
         most = max_double(most, score);
     }
     return best;
 }
 
-// Shoulders are wider than they are deep, in any pose.
-static double breadth_of_shoulders(const Specimen *specimen, Axis up, Axis across)
+// Shoulders are wider than they are deep in any pose, and arms that reach forward do so on both sides.
+static double sidewardness_of_person(const Specimen *specimen, Axis up, Axis across)
 {
-    return sqrt(max_double(spread_of(specimen, up, 0.15, 0.65, across).variance, 0)) * size_along(specimen, across);
+    const double breadth =
+        sqrt(max_double(spread_of(specimen, up, 0.15, 0.65, across).variance, 0)) * size_along(specimen, across);
+    return breadth / (lopsidedness(specimen, across) + 0.3 * (double)specimen->samples.count);
 }
 
-// Its roof slopes upward, or its floor is missing. Failing both, its file is believed.
-static Axis top_of_building(const Specimen *specimen)
-{
-    Axis best = specimen->model->up;
-    double most = 0.02 * (double)specimen->samples.count;
-    for (Axis axis = AXIS_X; axis <= AXIS_MINUS_Z; axis++) {
-        if (!is_customary(specimen, axis))
-            continue;
-        double sum = 0;
-        FOR_EACH_SAMPLE (locus, specimen) {
-            const double rise = vec3_dot(locus->normal, axis_vector(axis));
-            sum += fabs(rise) < 0.98 ? 2 * rise : rise;
-        }
-        best = sum > most ? axis : best;
-        most = max_double(most, sum);
-    }
-    return best;
-}
-
-// A person's height, and else its length. That is its longest axis, unless the second is a better guess.
-static Axis main_axis(const Specimen *specimen, SignatureKind kind, Axis most_symmetric)
+// A vehicle's or an animal's longest axis, unless that is up: a crane may stand higher than it is long.
+static Axis main_axis(const Specimen *specimen)
 {
     Axis longest = AXIS_X;
     for (Axis axis = AXIS_Y; axis <= AXIS_Z; axis++)
         longest = size_along(specimen, axis) > size_along(specimen, longest) ? axis : longest;
-    const Axis next = (longest + 1) % 3, last = (longest + 2) % 3, files_up = specimen->model->up % 3;
+    const Axis next = (longest + 1) % 3, last = (longest + 2) % 3;
     const Axis second = size_along(specimen, next) > size_along(specimen, last) ? next : last;
-    const double length = size_along(specimen, longest);
-    // One who sits may be longer than tall, but is thin in no direction.
-    if (kind == SIGNATURE_PERSON && longest != files_up && size_along(specimen, files_up) > 0.55 * length &&
-        size_along(specimen, 3 - longest - files_up) > 0.35 * length)
-        return files_up;
-    // Outstretched arms may span more than a person's height, and a crane may stand higher than it is long.
-    const Axis doubtful = kind == SIGNATURE_PERSON ? most_symmetric : files_up;
-    return longest == doubtful && length < 1.3 * size_along(specimen, second) ? second : longest;
+    return longest == specimen->model->up % 3 && size_along(specimen, longest) < 1.3 * size_along(specimen, second)
+               ? second
+               : longest;
 }
 
 // The key `forward` names an axis as it lies once the model is upright.
@@ -231,26 +247,25 @@ static Axis more_symmetric(const Specimen *specimen, Axis one, Axis other)
     return lopsidedness(specimen, other) < lopsidedness(specimen, one) ? other : one;
 }
 
-// Of the two beside its main axis, the more symmetric runs from side to side.
 static Posture guess_axes(const Specimen *specimen, SignatureKind kind)
 {
     if (kind == SIGNATURE_BUILDING)
-        return (Posture){top_of_building(specimen), .forward = AXIS_X};
-    Axis side = more_symmetric(specimen, more_symmetric(specimen, AXIS_X, AXIS_Y), AXIS_Z);
-    const Axis longest = main_axis(specimen, kind, side);
-    if (side == longest)
-        side = more_symmetric(specimen, (side + 2) % 3, (side + 1) % 3);
+        return (Posture){find_top(specimen, kind, AXIS_X), .forward = AXIS_X};
+    if (kind == SIGNATURE_PERSON) {
+        const Axis up = find_top(specimen, kind, AXIS_X), one = (up + 1) % 3, other = (up + 2) % 3;
+        const bool is_one_across =
+            sidewardness_of_person(specimen, up, one) > sidewardness_of_person(specimen, up, other);
+        return posture_of(specimen, kind, up, is_one_across ? other : one);
+    }
+    // Of the two beside its main axis, the more symmetric runs from side to side.
+    const Axis longest = main_axis(specimen), side = more_symmetric(specimen, (longest + 2) % 3, (longest + 1) % 3);
     if (kind == SIGNATURE_ANIMAL) {
-        const Axis up = top_of_animal(specimen, side);
+        const Axis up = find_top(specimen, kind, side);
         return posture_of(specimen, kind, up, 3 - side - up % 3);
     }
     const Axis third = 3 - side - longest;
-    Axis up = kind == SIGNATURE_PERSON ? longest : third, forward = kind == SIGNATURE_PERSON ? third : longest;
-    up = stance(specimen, up, side, forward) >= stance(specimen, opposite(up), side, forward) ? up : opposite(up);
-    if (kind == SIGNATURE_PERSON &&
-        breadth_of_shoulders(specimen, up, third) > breadth_of_shoulders(specimen, up, side))
-        forward = side;
-    return posture_of(specimen, kind, up, forward);
+    const bool is_upright = stance(specimen, third, side, longest) >= stance(specimen, opposite(third), side, longest);
+    return posture_of(specimen, kind, is_upright ? third : opposite(third), longest);
 }
 
 // Metres if they make sense, or a customary unit that is near the likeliest, or else that. Few vehicles are small.

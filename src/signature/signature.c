@@ -51,16 +51,29 @@ static int part_named(const Physique *physique, const char *name)
     return UNNAMED;
 }
 
-// A material that covers most of a model is named after the whole, as `Wheel_loader` is.
+// A material that covers most of a model is named after the whole, as `Wheel_loader` is. And unless the main part is
+// named, no name means a part that it would make too large: a cabin's `frame` is its walls, and a game's `skin` all
+// of a figure's paint.
 static void read_names(Specimen *specimen, const Physique *physique)
 {
     const MaterialLibrary *materials = specimen->model->materials;
+    double shares[MOST_PARTS] = {0};
     for (size_t i = 0; i < materials->specs.count; i++) {
         Coating *coating = &specimen->coatings[i];
         const bool is_whole = 4 * coating->sample_count > 3 * specimen->samples.count;
         coating->named = is_whole ? UNNAMED : part_named(physique, materials->specs.items[i].name);
         coating->is_clear = materials->specs.items[i].is_clear && coating->named == UNNAMED && !is_whole;
-        specimen->named_parts |= coating->named == UNNAMED ? 0 : 1U << coating->named;
+        if (coating->named != UNNAMED && coating->sample_count)
+            shares[coating->named] += (double)coating->sample_count / (double)specimen->samples.count;
+    }
+    for (Coating *coating = specimen->coatings; coating < specimen->coatings + materials->specs.count; coating++) {
+        if (coating->named == UNNAMED)
+            continue;
+        const double most = physique->parts[coating->named].most_share;
+        if (most > 0 && shares[coating->named] > most && shares[0] == 0)
+            coating->named = UNNAMED;
+        else
+            specimen->named_parts |= 1U << coating->named;
     }
 }
 

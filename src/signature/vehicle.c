@@ -23,21 +23,22 @@ enum {
 enum { ENGINE, CABIN, PIPE, RUNNING_GEAR };
 
 static const PartKind PARTS[PART_COUNT] = {
-    [BODY] = {"body", "paint", ""},
-    [CARGO] = {"cargo", "paint", "cargo trailer container "},
-    [CHROME] = {"chrome", "chrome", "chrom "},
-    [GLASS] = {"glass", "glass", "glas window windshield windscreen vitre vidri cristal "},
-    [WHEEL] = {"wheel", "rubber", "wheel roue rueda "},
-    [TYRE] = {"tyre", "rubber", "tyre tire reifen pneu neumat "},
-    [RIM] = {"rim", "steel", "rim hubcap alloy felge jante llanta "},
-    [BRAKE] = {"brake", "steel", "brake caliper "},
-    [TRIM] = {"trim", "plastic", "trim plastic bumper wiper "},
-    [UNDERSIDE] = {"underside", "steel", "under chassis engine "},
-    [EXHAUST] = {"exhaust", "steel", "exhaust muffler "},
-    [COOLER] = {"cooler", "plastic", "cooler aircon "},
-    [GRILLE] = {"grille", "plastic", "grill radiator "},
-    [PLATE] = {"plate", "plastic", "plate licen "},
-    [LAMP] = {"lamp", "plastic", "lamp lights headl taill brakel indicator signal faro phare "},
+    [BODY] = {"body", "paint", .words = ""},
+    [CARGO] = {"cargo", "paint", .words = "cargo trailer container "},
+    [CHROME] = {"chrome", "chrome", .words = "chrom "},
+    [GLASS] = {"glass", "glass", .words = "glas window windshield windscreen vitre vidri cristal "},
+    [WHEEL] = {"wheel", "rubber", .words = "wheel roue rueda "},
+    [TYRE] = {"tyre", "rubber", .words = "tyre tire reifen pneu neumat "},
+    [RIM] = {"rim", "steel", .words = "rim hubcap alloy felge jante llanta "},
+    [BRAKE] = {"brake", "steel", .words = "brake caliper ", .most_share = 0.25},
+    [TRIM] = {"trim", "plastic", .words = "trim plastic bumper wiper "},
+    [UNDERSIDE] = {"underside", "steel", .words = "under chassis engine "},
+    [EXHAUST] = {"exhaust", "steel", .words = "exhaust muffler ", .most_share = 0.25},
+    [COOLER] = {"cooler", "plastic", .words = "cooler aircon "},
+    [GRILLE] = {"grille", "plastic", .words = "grill radiator "},
+    [PLATE] = {"plate", "plastic", .words = "plate licen ", .most_share = 0.25},
+    [LAMP] = {"lamp", "plastic", .words = "lamp lights headl taill brakel indicator signal faro phare ",
+              .most_share = 0.25},
 };
 
 enum { FACING_SIDE, FACING_FRONT, FACING_BACK, FACINGS };
@@ -56,7 +57,7 @@ typedef struct Vehicle {
     int axle_count;
     bool is_glazed;          // by its materials
     bool has_glass[FACINGS]; // or else it is drawn by shape
-    bool has_lenses, has_box;
+    bool has_lenses, has_box, has_skirts;
     double tops[STATIONS]; // its height along its length
     double front, half_width;
     double nose;  // the height of the bonnet's edge
@@ -88,6 +89,19 @@ static bool has_box(const Vehicle *vehicle)
            tops[end + 4] > 0.65 * height;
 }
 
+// A bus's sides reach down to its axles all along, where a lorry's chassis lies open.
+static bool has_skirts(const Vehicle *vehicle)
+{
+    bool is_closed[STATIONS] = {0};
+    FOR_EACH_SAMPLE (locus, vehicle->specimen)
+        is_closed[station_of(vehicle, locus->at.x)] |=
+            fabs(locus->at.y) > 0.8 * vehicle->half_width && locus->at.z < 0.9;
+    int count = 0;
+    for (int i = 0; i < STATIONS; i++)
+        count += is_closed[i];
+    return count > 0.85 * STATIONS;
+}
+
 // Mirrors and aerials are left out.
 static void measure_body(Vehicle *vehicle)
 {
@@ -101,6 +115,7 @@ static void measure_body(Vehicle *vehicle)
     }
     vehicle->half_width = max_double(vehicle->half_width, 0.01);
     vehicle->has_box = has_box(vehicle);
+    vehicle->has_skirts = has_skirts(vehicle);
     vehicle->nose = clamp_double(vehicle->tops[station_of(vehicle, vehicle->front - 0.35)], 0.65, 1.2);
 }
 
@@ -161,10 +176,11 @@ static int facing_of(const Locus *locus)
                                                          : FACING_BACK;
 }
 
-// Without a box, it is taller than a car and shorter than a bus.
+// Without a box, it is taller than a car, and no bus.
 static bool carries_goods(const Vehicle *vehicle)
 {
-    return vehicle->has_box || (vehicle->specimen->size.z > 2.3 && vehicle->specimen->size.x < 9.4);
+    return vehicle->has_box ||
+           (vehicle->specimen->size.z > 2.3 && (vehicle->specimen->size.x < 9.4 || !vehicle->has_skirts));
 }
 
 // A band over the bonnet, without the pillars at its corners. On a van or a lorry, only the cab's.

@@ -66,14 +66,15 @@ static Mockup mockup_of(const Boxes *boxes)
     return mockup;
 }
 
-// Saved with y up and its front toward +z or -z, as most are.
+// Saved with y up as most are, and then with z up, in a format that does not say so. Its front is toward y or -y.
 static void assert_axes_are_found(const Boxes *boxes, SignatureKind kind)
 {
-    for (int sign = -1; sign <= 1; sign += 2) {
+    for (int way = 0; way < 4; way++) {
+        const Axis up = way < 2 ? AXIS_Y : AXIS_Z, forward = way % 2 ? AXIS_MINUS_Y : AXIS_Y;
+        const Mat3 upright = model_upright(up, forward), back = mat3_transpose(&upright);
         Boxes turned = *boxes;
         for (int i = 0; i < boxes->count; i++) {
-            const Vec3 *from = boxes->corners[i], a = {from[0].y, from[0].z, sign * from[0].x},
-                       b = {from[1].y, from[1].z, sign * from[1].x};
+            const Vec3 a = mat3_apply(&back, boxes->corners[i][0]), b = mat3_apply(&back, boxes->corners[i][1]);
             turned.corners[i][0] = vec3_min(a, b);
             turned.corners[i][1] = vec3_max(a, b);
         }
@@ -82,8 +83,8 @@ static void assert_axes_are_found(const Boxes *boxes, SignatureKind kind)
         Report report = {0};
         Posture posture;
         ASSERT_OK(posture_guess(model, kind, &posture, &report), report);
-        ck_assert_int_eq(posture.up, AXIS_Y);
-        ck_assert_int_eq(posture.forward, sign > 0 ? AXIS_MINUS_Y : AXIS_Y);
+        ck_assert_int_eq(posture.up, up);
+        ck_assert_int_eq(posture.forward, forward);
         shared_release(model);
     }
 }
@@ -214,6 +215,77 @@ START_TEST(a_name_for_some_skin_leaves_colour_to_find_the_rest)
     ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_PERSON, "hat"), 0);
 }
 
+// With its arms out, and all of one texture but for `head`. A metre of its trunk has 1.2 m², and of its legs 0.9.
+static Mockup painted_figure(Painter *painter, const char *head, const char *body)
+{
+    paint("photo.tga", painter, 0.05);
+    char library[128];
+    snprintf(library, sizeof library, "newmtl %s\nmap_Kd photo.tga\nnewmtl %s\nmap_Kd photo.tga\n", head, body);
+    scratch_text("photo.mtl", library);
+    Mockup mockup = {0};
+    MOCKUP_ADD(&mockup, "mtllib photo.mtl\n");
+    add_box(&mockup, head, (Vec3){-0.09, -0.08, 1.5}, (Vec3){0.09, 0.08, 1.75});
+    add_box(&mockup, body, (Vec3){-0.12, -0.18, 0.8}, (Vec3){0.12, 0.18, 1.49});
+    add_box(&mockup, body, (Vec3){-0.075, -0.15, 0}, (Vec3){0.075, 0.15, 0.8});
+    add_box(&mockup, body, (Vec3){-0.03, -0.85, 1.38}, (Vec3){0.03, 0.85, 1.44});
+    return mockup;
+}
+
+static const Vec3 TAN = {185, 135, 100};
+
+static Vec3 in_boots(double across, double up)
+{
+    (void)across;
+    return up > 0.75 ? SKIN : up < 0.19 ? TAN : NAVY;
+}
+
+static Vec3 with_purse(double across, double up)
+{
+    return up > 0.75 || (fabs(up - 0.55) < 0.04 && across > 0.6) ? SKIN : NAVY;
+}
+
+static Vec3 without_shirt(double across, double up)
+{
+    (void)across;
+    return up > 0.55 ? SKIN : NAVY;
+}
+
+START_TEST(leather_is_no_skin)
+{
+    const Mockup mockup = painted_figure(_i ? in_boots : with_purse, "a", "b");
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_PERSON, "skin").low.z, 1.48); // its neck
+}
+
+START_TEST(a_bare_chest_is_skin)
+{
+    const Mockup mockup = painted_figure(without_shirt, "a", "b");
+    const Extent skin = extent_in_mockup(&mockup, SIGNATURE_PERSON, "skin");
+    ck_assert_double_eq_tol(skin.low.z, 1.1, 0.04);
+    ck_assert_double_gt(area_in_mockup(&mockup, SIGNATURE_PERSON, "skin"), 1.2 * (1.49 - 1.1));
+}
+
+// Games call all of a figure's paint its skin, and a whole head its face.
+START_TEST(names_of_textures_leave_clothes_and_hair_to_be_found)
+{
+    const Mockup plain = painted_figure(in_boots, "a", "b");
+    const double hair = area_in_mockup(&plain, SIGNATURE_PERSON, "hair");
+    const Mockup named = painted_figure(in_boots, _i ? "face" : "skin1", _i ? "b" : "skin2");
+    ck_assert_double_gt(hair, 0.05);
+    ck_assert_double_eq_tol(area_in_mockup(&named, SIGNATURE_PERSON, "hair"), hair, 0.005);
+    ck_assert_double_lt(area_in_mockup(&named, SIGNATURE_PERSON, "skin"), 0.05); // its neck
+}
+
+// Her hair hides the neck, and is thicker than her waist.
+START_TEST(a_waist_is_no_neck)
+{
+    const Mockup mockup = mockup_of(&(Boxes){4,
+                                             {{{-0.11, -0.11, 1.45}, {0.11, 0.11, 1.75}},
+                                              {{-0.11, -0.2, 1.25}, {0.11, 0.2, 1.45}},
+                                              {{-0.08, -0.11, 1.1}, {0.08, 0.11, 1.25}},
+                                              {{-0.1, -0.17, 0}, {0.1, 0.17, 1.1}}}});
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_PERSON, "face").low.z, 1.42);
+}
+
 // ---- Animals --------------------------------------------------------------------------------------------------------
 
 static const Boxes ANIMALS[] = {
@@ -254,6 +326,42 @@ START_TEST(an_animal_is_stood_up_and_warm_at_its_head_in_any_pose)
     const Extent warm = extent_in_mockup(&mockup, SIGNATURE_ANIMAL, NULL);
     ASSERT_WITHIN(warm, vec3_sub(head[0], slack), vec3_add(head[1], slack));
     assert_axes_are_found(&ANIMALS[_i], SIGNATURE_ANIMAL);
+}
+
+// The mean ratio of the coat's source, at the vertices over a height and beside the trunk.
+static double warmth_of_sides(const Boxes *boxes, double height)
+{
+    Mockup mockup = {.is_flat = true};
+    for (int i = 0; i < boxes->count; i++)
+        add_box(&mockup, "a", boxes->corners[i][0], boxes->corners[i][1]);
+    Model *model = load_mockup(&mockup);
+    const Anatomy *anatomy = take_apart(model, SIGNATURE_ANIMAL, AXIS_Z, AXIS_X, 1);
+    const Mesh *mesh = &anatomy->model->mesh;
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        if (mesh->vertices[i].position[2] > height && fabsf(mesh->vertices[i].position[1]) > 0.7F) {
+            sum += heats_share(mesh->heats[i], 1);
+            count++;
+        }
+    }
+    shared_release(model);
+    return sum / count;
+}
+
+// Both are thin. An elephant's trunk reaches out low down, far from the top of its skull.
+START_TEST(antlers_are_cold_and_an_elephants_ears_are_not)
+{
+    Boxes elephant = {7,
+                      {{{0.9, -0.4, 1.6}, {1.7, 0.4, 2.6}},
+                       {{1.7, -0.15, 1.5}, {2.5, 0.15, 1.85}},
+                       {{-1.4, -0.6, 1}, {0.9, 0.6, 2.4}},
+                       {{0.3, -0.55, 0}, {0.8, 0.55, 1}},
+                       {{-1.3, -0.55, 0}, {-0.8, 0.55, 1}},
+                       {{1, -1.2, 1.7}, {1.02, -0.4, 2.6}},
+                       {{1, 0.4, 1.7}, {1.02, 1.2, 2.6}}}};
+    ck_assert_double_gt(warmth_of_sides(&elephant, 2.3), 0.5);
+    elephant.corners[5][1].z = elephant.corners[6][1].z = 3.4;
+    ck_assert_double_lt(warmth_of_sides(&elephant, 3.1), 0.25);
 }
 
 START_TEST(a_skeleton_tells_a_dogs_legs_tail_and_head)
@@ -331,6 +439,76 @@ START_TEST(rows_of_windows_stay_under_the_roof)
     ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 2 * (2 + 3) * 1.2 * 1.3, 0.2);
 }
 
+// Only a floor lies within its walls, as where no sample falls on the roof over them.
+START_TEST(a_floor_is_no_roof_that_rows_must_stay_under)
+{
+    const Mockup mockup = {.text = "v 0 0 0\nv 9 0 0\nv 9 9 0\nv 0 9 0\nv 0 0 3\nv 9 0 3\nv 9 9 3\nv 0 9 3\n"
+                                   "v 0 0 .2\nv 9 0 .2\nv 9 9 .2\nv 0 9 .2\n"
+                                   "f 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\nf 9 10 11 12\n"};
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 4 * 3 * 1.2 * 1.3, 0.2);
+}
+
+// Windows of 1.2 by 1.3 m in bays of 3 by 2.9 m, or larger in proportion. Ragged ones would have more outline.
+START_TEST(a_towers_windows_are_whole)
+{
+    Mockup mockup = {0};
+    add_box(&mockup, "a", (Vec3){0, 0, 0}, (Vec3){58, 39, 160});
+    Model *model = load_mockup(&mockup);
+    const Anatomy *anatomy = take_apart(model, SIGNATURE_BUILDING, AXIS_Z, AXIS_X, 1);
+    const Mesh *mesh = &anatomy->model->mesh;
+    const double storey = 2.9 * sqrt(2 * (58 + 39) * 160 / (500 * 3 * 2.9));
+    double astray = 0;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        bool is_in_row = true;
+        for (int k = 0; k < 3; k++)
+            is_in_row &= fabs(2.9 * fmod(corner_position(anatomy->model, i, k).z / storey, 1) - 1.6) < 0.7;
+        astray += is_of_part(anatomy, i, "window") && !is_in_row ? mesh_face_area(mesh, i) : 0;
+    }
+    ck_assert_double_eq_tol(area_of_part(anatomy, "window") / (2 * (58 + 39) * 160), 1.2 * 1.3 / (3 * 2.9), 0.02);
+    ck_assert_double_lt(astray, 0.02 * area_of_part(anatomy, "window"));
+    shared_release(model);
+}
+
+START_TEST(a_name_that_would_make_its_part_too_large_is_passed_over)
+{
+    Mockup mockup = {0};
+    add_box(&mockup, "frame", (Vec3){0, 0, 0}, (Vec3){8, 6, 3});
+    add_box(&mockup, "roof", (Vec3){-1, -1, 3}, (Vec3){9, 7, 3.2});
+    add_box(&mockup, "window", (Vec3){1, -0.05, 1}, (Vec3){3, 0, 2.2});
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "wall"), 2 * (8 + 6) * 3, 0.01);
+}
+
+START_TEST(a_named_door_leaves_photographed_windows_to_be_found)
+{
+    paint("facade.tga", facade, 0.2);
+    Mockup mockup = photographed_wall();
+    mockup.length = (int)strlen(mockup.text);
+    add_box(&mockup, "door", (Vec3){9, -0.05, 0}, (Vec3){9.9, 0, 2});
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 3 * 1.5, 0.05);
+}
+
+START_TEST(a_lorry_as_long_as_a_bus_has_glass_in_its_cab_alone)
+{
+    const Mockup mockup = mockup_of(&(Boxes){4,
+                                             {{{5.8, -1.25, 0.4}, {8, 1.25, 3.9}},
+                                              {{-8, -1.25, 1.2}, {5.8, 1.25, 3.9}},
+                                              {{6, -1.25, 0}, {7, 1.25, 1}},
+                                              {{-6, -1.25, 0}, {-5, 1.25, 1}}}});
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass").low.x, 5.8);
+}
+
+// Its back is lower than its bonnet, and overhangs less.
+START_TEST(a_bare_chassis_is_at_the_back)
+{
+    assert_axes_are_found(&(Boxes){5,
+                                   {{{0, -1.2, 1}, {2.4, 1.2, 3.4}},
+                                    {{2.4, -0.8, 1}, {4, 0.8, 2}},
+                                    {{-4, -0.5, 0.6}, {4, 0.5, 1}},
+                                    {{2.7, -1.2, 0}, {3.7, 1.2, 1}},
+                                    {{-3.9, -1.2, 0}, {-2.9, 1.2, 1}}}},
+                          SIGNATURE_VEHICLE);
+}
+
 START_TEST(cutting_at_windows_corners_leaves_no_crack)
 {
     Mockup mockup = {0};
@@ -363,7 +541,7 @@ START_TEST(a_narrow_car_in_odd_units_is_no_lorry)
     shared_release(model);
 }
 
-START_TEST(a_dark_post_is_no_window)
+START_TEST(a_dark_post_or_bin_is_no_window)
 {
     scratch_text("porch.mtl", "newmtl a\nKd .6 .6 .6\nnewmtl b\nKd .05 .05 .05\n");
     Mockup mockup = {0};
@@ -371,6 +549,7 @@ START_TEST(a_dark_post_is_no_window)
     add_box(&mockup, "a", (Vec3){0, 0, 0}, (Vec3){8, 6, 3});
     add_box(&mockup, "b", (Vec3){1, -0.05, 1}, (Vec3){3, 0, 2.2});
     add_box(&mockup, "b", (Vec3){9, 0, 0}, (Vec3){9.15, 0.15, 2.5});
+    add_box(&mockup, "b", (Vec3){5, -2, 0}, (Vec3){5.8, -1.2, 1.2});
     ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 2 * 2 * 1.2, 0.01);
 }
 
@@ -392,14 +571,25 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_patch_on_a_sleeve_is_no_skin);
     tcase_add_test(tests, a_hand_is_told_from_a_jacket_of_nearly_its_colour);
     tcase_add_loop_test(tests, a_name_for_some_skin_leaves_colour_to_find_the_rest, 0, 3);
+    tcase_add_loop_test(tests, leather_is_no_skin, 0, 2);
+    tcase_add_test(tests, a_bare_chest_is_skin);
+    tcase_add_loop_test(tests, names_of_textures_leave_clothes_and_hair_to_be_found, 0, 2);
+    tcase_add_test(tests, a_waist_is_no_neck);
+    tcase_add_test(tests, antlers_are_cold_and_an_elephants_ears_are_not);
     tcase_add_loop_test(tests, an_animal_is_stood_up_and_warm_at_its_head_in_any_pose, 0, COUNT_OF(ANIMALS));
     tcase_add_test(tests, a_skeleton_tells_a_dogs_legs_tail_and_head);
     tcase_add_test(tests, photographed_windows_are_whole_rectangles);
     tcase_add_test(tests, bits_of_a_glass_front_give_way_to_rows);
     tcase_add_test(tests, rows_of_windows_stay_under_the_roof);
+    tcase_add_test(tests, a_floor_is_no_roof_that_rows_must_stay_under);
+    tcase_add_test(tests, a_towers_windows_are_whole);
+    tcase_add_test(tests, a_name_that_would_make_its_part_too_large_is_passed_over);
+    tcase_add_test(tests, a_named_door_leaves_photographed_windows_to_be_found);
+    tcase_add_test(tests, a_lorry_as_long_as_a_bus_has_glass_in_its_cab_alone);
+    tcase_add_test(tests, a_bare_chassis_is_at_the_back);
     tcase_add_test(tests, cutting_at_windows_corners_leaves_no_crack);
     tcase_add_test(tests, a_narrow_car_in_odd_units_is_no_lorry);
-    tcase_add_test(tests, a_dark_post_is_no_window);
+    tcase_add_test(tests, a_dark_post_or_bin_is_no_window);
     tcase_add_test(tests, a_steering_wheel_and_a_spare_stay_cold);
     tcase_add_test(tests, a_low_box_van_has_glass_in_its_cab_alone);
 }

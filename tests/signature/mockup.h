@@ -42,14 +42,14 @@ static inline double area_of_part(const Anatomy *anatomy, const char *part)
 typedef struct Mockup {
     char text[8192];
     int length;
-    bool is_inside_out;
+    bool is_inside_out, is_flat;
 } Mockup;
 
 #define MOCKUP_ADD(mockup, ...) \
     ((mockup)->length +=        \
      snprintf((mockup)->text + (mockup)->length, sizeof(mockup)->text - (size_t)(mockup)->length, __VA_ARGS__))
 
-// Shaded smoothly, as careless exports are. A texture lies on it by height and by x + y, over 2 by 2 m.
+// Smooth as careless exports are, unless flat. A texture lies on it by height and by x + y, over 2 by 2 m.
 static inline void add_box(Mockup *mockup, const char *material, Vec3 low, Vec3 high)
 {
     static const int FACES[6][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
@@ -62,7 +62,10 @@ static inline void add_box(Mockup *mockup, const char *material, Vec3 low, Vec3 
     MOCKUP_ADD(mockup, "usemtl %s\n", material);
     for (int i = 0; i < 6 * 4; i++) {
         const int corner = FACES[i / 4][mockup->is_inside_out ? 3 - i % 4 : i % 4] - 8;
-        MOCKUP_ADD(mockup, "%s %d/%d/%d%s", i % 4 ? "" : "f", corner, corner, corner, i % 4 == 3 ? "\n" : "");
+        MOCKUP_ADD(mockup, "%s %d/%d", i % 4 ? "" : "f", corner, corner);
+        if (!mockup->is_flat)
+            MOCKUP_ADD(mockup, "/%d", corner);
+        MOCKUP_ADD(mockup, "%s", i % 4 == 3 ? "\n" : "");
     }
 }
 
