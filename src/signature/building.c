@@ -71,10 +71,11 @@ static double roof_round(const Building *building, Vec3 at)
     return highest;
 }
 
-// It is narrow, and rises from high up over the roof round it, as a dormer does not.
+// It is narrow, and rises from high up over the roof round it, as neither a dormer nor a pier does.
 static bool is_of_chimney(const Building *building, const Extent *facet)
 {
-    return is_narrow(facet) && facet->high.z > max_double(0.75 * building->specimen->size.z, 3) &&
+    return is_narrow(facet) && facet->low.z > 0.25 * facet->high.z &&
+           facet->high.z > max_double(0.75 * building->specimen->size.z, 3) &&
            facet->high.z > roof_round(building, extent_middle(facet)) + 0.15;
 }
 

@@ -20,11 +20,17 @@ static double difference(Vec3 a, Vec3 b)
         (Vec3){contrast(a.x * b.y, b.x * a.y, 1.45), contrast(a.x * b.z, b.x * a.z, 2), contrast(a.x, b.x, 4)});
 }
 
+// A difference under which two are the very same.
+static const double SAME_COLOUR = 0.35;
+
 // ---- The clothes ----------------------------------------------------------------------------------------------------
 
 // A band across the trunk is looked at along a grid of rays, since a whole body may lie under the clothes.
 enum { COLUMNS = 8, ROWS = 4, RAYS = COLUMNS * ROWS };
 static const double RAY_SPACING = 0.03, TRUNK_REACH = 0.24;
+
+// The first two are those of the upper and the lower clothes.
+enum { CHEST, HIPS, SKULL, BANDS };
 
 typedef struct Sighting {
     bool is_made;
@@ -60,7 +66,7 @@ static void sight_triangle(Band *band, const Patches *patches, uint32_t triangle
     }
 }
 
-static void sight_bands(Band bands[2], const Patches *patches, const Figure *figure)
+static void sight_bands(Band bands[BANDS], const Patches *patches, const Figure *figure)
 {
     const Mesh *mesh = &patches->specimen->model->mesh;
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
@@ -71,7 +77,7 @@ static void sight_bands(Band bands[2], const Patches *patches, const Figure *fig
             places[k] = (Vec3){place.y, place.z, place.x};
             extent_add(&box, place);
         }
-        for (Band *band = bands; band < bands + 2; band++)
+        for (Band *band = bands; band < bands + BANDS; band++)
             if (fabs(extent_middle(&box).y) < (extent_size(&box).y + COLUMNS * RAY_SPACING) / 2 &&
                 fabs(extent_middle(&box).z - band->height) < (extent_size(&box).z + ROWS * RAY_SPACING) / 2)
                 sight_triangle(band, patches, i, places);
@@ -96,31 +102,30 @@ static Vec3 rival_colour(const Band *band, Vec3 skin)
     return band->sightings[nearest].colour;
 }
 
-// Of its sightings, those that are the skin's very colour. Tan or pink cloth has hardly any.
-static double bare_share(const Band *band, Vec3 skin)
+// Of its first sightings, those that are the skin's very colour. Tan or pink cloth has hardly any.
+static double bare_share(const Band *band, int count, Vec3 skin)
 {
-    double count = 1e-9, bare = 0;
-    for (const Sighting *sighting = band->sightings; sighting < band->sightings + COUNT_OF(band->sightings);
-         sighting++) {
-        count += sighting->is_made;
-        bare += sighting->is_made && difference(sighting->colour, skin) < 0.35;
+    double made = 1e-9, bare = 0;
+    for (const Sighting *sighting = band->sightings; sighting < band->sightings + count; sighting++) {
+        made += sighting->is_made;
+        bare += sighting->is_made && difference(sighting->colour, skin) < SAME_COLOUR;
     }
-    return bare / count;
+    return bare / made;
 }
 
 void complexion_learn(Complexion *complexion, const Patches *patches, const Figure *figure, Vec3 skin, double chest,
                       double hips)
 {
-    Band bands[2] = {{.height = chest}, {.height = hips}};
+    Band bands[BANDS] = {[CHEST].height = chest, [HIPS].height = hips, [SKULL].height = FIGURE_HEIGHT - 0.07};
     sight_bands(bands, patches, figure);
     complexion->patches = patches;
     complexion->figure = figure;
     complexion->skin = skin;
     for (int i = 0; i < 2; i++)
         complexion->clothes[i] = rival_colour(&bands[i], skin);
-    // With the hips in that colour too, it is rather a figure that is painted all alike.
-    complexion->has_bare_chest =
-        likeness_to_skin(skin) > 0.1 && bare_share(&bands[0], skin) > 0.12 && bare_share(&bands[1], skin) < 0.06;
+    // With the back of the head in that colour too, it is rather armour, or a figure that is painted all alike.
+    complexion->has_bare_chest = likeness_to_skin(skin) > 0.1 && bare_share(&bands[CHEST], 2 * RAYS, skin) > 0.12 &&
+                                 bare_share(&bands[SKULL], RAYS, skin) < 0.1;
     complexion->waist = hips + 0.2;
 }
 
@@ -133,7 +138,7 @@ bool complexion_is_distinct(const Complexion *complexion, bool is_low)
 
 bool complexion_fits(const Complexion *complexion, Vec3 mean)
 {
-    return mean.x > 1.25 * mean.z &&
+    return mean.x > 1.25 * mean.z && difference(complexion->clothes[0], complexion->skin) > SAME_COLOUR &&
            difference(mean, complexion->skin) < min_double(difference(mean, complexion->clothes[0]), 0.7);
 }
 

@@ -47,6 +47,7 @@ typedef struct Person {
     double neck, hem;
     Vec3 gaze;   // level, and of unit length
     Extent head; // turned to face +x
+    Extent jaw;  // likewise, its lowest part
     Vec3 chest;
     Skeleton skeleton;
     Hands hands;
@@ -55,6 +56,7 @@ typedef struct Person {
     Pieces pieces;
     Garment *garments;   // for each of those
     const Garment *face; // the one that has it
+    bool is_top_whole;   // what is named so must have the head too
     bool wears_boots;    // of about the skin's colour
 } Person;
 
@@ -131,12 +133,26 @@ static Vec3 find_gaze(const Person *person)
     return is_plain || is_backward ? (Vec3){1, 0, 0} : vec3_normalize(vec3_add(lean, (Vec3){0.08, 0, 0}));
 }
 
+// Of a hat, which stands out far over the face and the ears.
+static bool is_on_brim(const Person *person, Vec3 at)
+{
+    const Vec3 out = vec3_sub(vec3_abs(vec3_sub(on_head(person, at), extent_middle(&person->jaw))),
+                              vec3_scale(extent_size(&person->jaw), 0.5));
+    return person->jaw.has_any && max_double(out.x, out.y) > 0.06;
+}
+
 static void measure_body(Person *person)
 {
     const Specimen *specimen = person->specimen;
     person->neck = person->figure.stands ? find_neck(person) : 1.49;
     person->hem = 0.6 * person->neck;
     person->gaze = specimen_names(specimen, FACE) ? (Vec3){1, 0, 0} : find_gaze(person);
+    const bool seeks_face = person->figure.stands && !specimen_names(specimen, FACE);
+    FOR_EACH_SAMPLE (locus, specimen) {
+        const Vec3 at = on_person(person, locus->at);
+        if (seeks_face && is_on_head(person, at) && at.z < person->neck + 0.1)
+            extent_add(&person->jaw, on_head(person, at));
+    }
     Extent trunk = {0};
     extent_add(&person->head, (Vec3){0, 0, FIGURE_HEIGHT});
     extent_add(&person->head, (Vec3){0.01, 0.01, person->neck});
@@ -144,21 +160,21 @@ static void measure_body(Person *person)
         const Vec3 at = on_person(person, locus->at);
         if (fabs(at.y) >= 0.15 || at.z <= person->hem || specimen_named_part(specimen, locus) == BAG)
             continue;
-        if (is_on_head(person, at))
+        if (is_on_head(person, at) && !is_on_brim(person, at))
             extent_add(&person->head, on_head(person, at));
-        else if (person->figure.stands || fabs(at.x) < 0.2)
+        else if (!is_on_head(person, at) && (person->figure.stands || fabs(at.x) < 0.2))
             extent_add(&trunk, at);
     }
     person->chest = (Vec3){extent_middle(&trunk).x, 0, person->neck - 0.22};
 }
 
-// Above a line from the brow to the nape.
+// Above a line from the brow to the nape, or a brim.
 static bool is_under_hair(const Person *person, Vec3 at)
 {
     const Vec3 size = extent_size(&person->head);
     const double ahead = (on_head(person, at).x - person->head.low.x) / size.x,
                  up = (at.z - person->head.low.z) / size.z;
-    return up > 0.3 + 0.5 * smooth_step(0.3, 0.72, ahead);
+    return up > 0.3 + 0.5 * smooth_step(0.3, 0.72, ahead) || is_on_brim(person, at);
 }
 
 static bool is_front_of_face(const Person *person, Vec3 at)
@@ -278,7 +294,10 @@ static bool survey_person(void *survey, const Specimen *specimen, Report *report
     bool has_unnamed = false;
     FOR_EACH_SAMPLE (locus, specimen)
         has_unnamed |= specimen_named_part(specimen, locus) == UNNAMED;
-    if (!patches_find(&person->patches, specimen, has_unnamed ? 1U << SKIN | 1U << FACE : 0, report) ||
+    person->is_top_whole = !has_unnamed && !specimen_names(specimen, FACE) && !specimen_names(specimen, SKIN);
+    has_unnamed |= person->is_top_whole;
+    const unsigned painted = 1U << SKIN | 1U << FACE | (unsigned)person->is_top_whole << TOP;
+    if (!patches_find(&person->patches, specimen, has_unnamed ? painted : 0, report) ||
         !skeleton_find_for_person(&person->skeleton, specimen, report))
         return false;
     measure_body(person);
@@ -354,7 +373,8 @@ static int part_of_head(const Person *person, const Locus *locus, Vec3 at)
 static int part_at(const void *survey, const Locus *locus)
 {
     const Person *person = survey;
-    const int named = specimen_named_part(person->specimen, locus);
+    const int given = specimen_named_part(person->specimen, locus),
+              named = given == TOP && person->is_top_whole ? UNNAMED : given;
     const Vec3 at = on_person(person, locus->at);
     const Garment *garment = garment_at(person, locus);
     // A face's texture has the hair painted on it too.

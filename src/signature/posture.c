@@ -185,10 +185,11 @@ static double uprightness_of_animal(const Specimen *specimen, Axis up, Axis alon
 // What slopes is on top, or its floor is missing. A missing wall looks the same, so that counts for less.
 static double uprightness_of_building(const Specimen *specimen, Axis up)
 {
+    const double middle = spread_of(specimen, up, -1, 1, up).mean;
     double sum = 0;
     FOR_EACH_SAMPLE (locus, specimen) {
         const double rise = vec3_dot(specimen_facing(specimen, locus), axis_vector(up));
-        sum += fabs(rise) > 0.98 ? rise : fabs(rise) > 0.3 ? 2 * place_along(specimen, locus, up) : 0;
+        sum += rise + (fabs(rise) > 0.3 && fabs(rise) < 0.98 ? rise + place_along(specimen, locus, up) - middle : 0);
     }
     return is_customary(specimen, up) ? sum / (double)specimen->samples.count + 0.3 * custom_of(specimen, up)
                                       : -INFINITY;

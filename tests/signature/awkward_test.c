@@ -247,7 +247,7 @@ static Vec3 with_purse(double across, double up)
 static Vec3 without_shirt(double across, double up)
 {
     (void)across;
-    return up > 0.55 ? SKIN : NAVY;
+    return up > 0.55 && up < 0.81 ? SKIN : NAVY;
 }
 
 START_TEST(leather_is_no_skin)
@@ -262,6 +262,39 @@ START_TEST(a_bare_chest_is_skin)
     const Extent skin = extent_in_mockup(&mockup, SIGNATURE_PERSON, "skin");
     ck_assert_double_eq_tol(skin.low.z, 1.1, 0.04);
     ck_assert_double_gt(area_in_mockup(&mockup, SIGNATURE_PERSON, "skin"), 1.2 * (1.49 - 1.1));
+}
+
+static Vec3 in_tan_armour(double across, double up)
+{
+    (void)across;
+    return up > 0.55 ? TAN : NAVY;
+}
+
+// Its helmet, its chest and a plate on its shoulder are all alike.
+START_TEST(armour_in_the_skins_colour_is_no_skin)
+{
+    Mockup mockup = painted_figure(in_tan_armour, "a", "b");
+    add_box(&mockup, "b", (Vec3){-0.06, 0.2, 1.45}, (Vec3){0.06, 0.35, 1.47});
+    ck_assert_double_lt(area_in_mockup(&mockup, SIGNATURE_PERSON, "skin"), 0.01);
+}
+
+START_TEST(a_brim_is_no_face)
+{
+    Mockup mockup = painted_figure(in_boots, "a", "b");
+    add_box(&mockup, "a", (Vec3){-0.24, -0.2, 1.65}, (Vec3){0.24, 0.2, 1.66});
+    const Extent face = extent_in_mockup(&mockup, SIGNATURE_PERSON, "face");
+    ck_assert(face.high.x > 0.08 && face.high.x < 0.17 && face.low.z < 1.55);
+}
+
+START_TEST(halves_named_upper_and_lower_have_a_face_and_hands)
+{
+    Mockup mockup = {0};
+    add_box(&mockup, "upper", (Vec3){-0.09, -0.08, 1.5}, (Vec3){0.09, 0.08, 1.75});
+    add_box(&mockup, "upper", (Vec3){-0.12, -0.18, 0.9}, (Vec3){0.12, 0.18, 1.5});
+    add_box(&mockup, "upper", (Vec3){-0.03, -0.85, 1.38}, (Vec3){0.03, 0.85, 1.44});
+    add_box(&mockup, "lower", (Vec3){-0.12, -0.18, 0}, (Vec3){0.12, 0.18, 0.9});
+    ck_assert_double_gt(area_in_mockup(&mockup, SIGNATURE_PERSON, "face"), 0.16 * 0.2);
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_PERSON, "hands"), 2 * 0.047, 0.02);
 }
 
 // Games call all of a figure's paint its skin, and a whole head its face.
@@ -478,6 +511,14 @@ START_TEST(a_name_that_would_make_its_part_too_large_is_passed_over)
     ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "wall"), 2 * (8 + 6) * 3, 0.01);
 }
 
+START_TEST(a_pier_that_ends_over_the_roof_is_no_chimney)
+{
+    Mockup mockup = {0};
+    add_box(&mockup, "a", (Vec3){0, 0, 0}, (Vec3){10, 7, 9});
+    add_box(&mockup, "a", (Vec3){2, -0.5, 0}, (Vec3){3, 0, 9.5});
+    ck_assert_double_le(area_in_mockup(&mockup, SIGNATURE_BUILDING, "chimney"), 0.51); // its cap
+}
+
 START_TEST(a_named_door_leaves_photographed_windows_to_be_found)
 {
     paint("facade.tga", facade, 0.2);
@@ -574,6 +615,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, leather_is_no_skin, 0, 2);
     tcase_add_test(tests, a_bare_chest_is_skin);
     tcase_add_loop_test(tests, names_of_textures_leave_clothes_and_hair_to_be_found, 0, 2);
+    tcase_add_test(tests, armour_in_the_skins_colour_is_no_skin);
+    tcase_add_test(tests, a_brim_is_no_face);
+    tcase_add_test(tests, halves_named_upper_and_lower_have_a_face_and_hands);
     tcase_add_test(tests, a_waist_is_no_neck);
     tcase_add_test(tests, antlers_are_cold_and_an_elephants_ears_are_not);
     tcase_add_loop_test(tests, an_animal_is_stood_up_and_warm_at_its_head_in_any_pose, 0, COUNT_OF(ANIMALS));
@@ -584,6 +628,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_floor_is_no_roof_that_rows_must_stay_under);
     tcase_add_test(tests, a_towers_windows_are_whole);
     tcase_add_test(tests, a_name_that_would_make_its_part_too_large_is_passed_over);
+    tcase_add_test(tests, a_pier_that_ends_over_the_roof_is_no_chimney);
     tcase_add_test(tests, a_named_door_leaves_photographed_windows_to_be_found);
     tcase_add_test(tests, a_lorry_as_long_as_a_bus_has_glass_in_its_cab_alone);
     tcase_add_test(tests, a_bare_chassis_is_at_the_back);
