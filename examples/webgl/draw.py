@@ -7,6 +7,7 @@ import os
 import queue
 import secrets
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -58,14 +59,16 @@ def serve(export: Path, outcomes: "queue.Queue[Outcome]") -> str:
 @contextlib.contextmanager
 def headless(program: str, address: str, outcomes: "queue.Queue[Outcome]") -> Iterator[None]:
     """Keeps the address open in a browser with an empty profile."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+    with tempfile.TemporaryDirectory(prefix="bolo-webgl-") as profile:
         as_root = ["--no-sandbox"] if os.geteuid() == 0 else []  # or it would not start
-        log = Path(profile, "log")
-        with log.open("w") as output:
-            browser = subprocess.Popen([program, *FLAGS, *as_root, f"--user-data-dir={profile}", address],
-                                       stdout=output, stderr=output)
-        watcher = threading.Thread(
-            target=lambda: outcomes.put(f"{program} ended with status {browser.wait()}\n{log.read_text()}"))
+        browser = subprocess.Popen([program, *FLAGS, *as_root, f"--user-data-dir={profile}", address],
+                                   stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
+
+        def watch() -> None:
+            log = browser.communicate()[0]  # which ends once its helpers have left the profile too
+            outcomes.put(f"{program} ended with status {browser.returncode}\n{log}")
+
+        watcher = threading.Thread(target=watch)
         watcher.start()
         try:
             yield
@@ -86,6 +89,7 @@ def main() -> None:
     if not args.wait and not shutil.which(args.chromium):
         parser.error(f"cannot find {args.chromium}; install it, or name a browser with --chromium")
 
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("draw.py: stopped"))  # so that the browser goes too
     outcomes: "queue.Queue[Outcome]" = queue.Queue()
     address = serve(args.export, outcomes)
     if args.wait:
