@@ -122,6 +122,20 @@ static bool begin_copy(const Placing *placing, uint64_t stream, Copy *copy, Repo
     return true;
 }
 
+// Many buildings are modelled from a corner or a wall. By that origin, they would stand across the road or the next
+// plot.
+static void centre_building(Instance *instance, const Landscape *landscape)
+{
+    const Signature *signature = instance->object->merged.signature;
+    if (!signature || signature->kind != SIGNATURE_BUILDING)
+        return;
+    const Footprint plan = footprint_of_instance(instance, landscape, 0);
+    const Vec3 offset = vec3_mul(vec3_sub(plan.centre, instance->position), (Vec3){1, 1, 0});
+    if (fabs(vec3_dot(offset, plan.ahead)) > 0.7 * plan.half.x ||
+        fabs(vec3_dot(offset, footprint_across(&plan))) > 0.7 * plan.half.y)
+        instance->position = vec3_sub(instance->position, offset);
+}
+
 // Puts it on a spot, and says whether it has room there. `line` is that of its slot, or 0.
 static bool try_spot(const Placing *placing, Copy *copy, const Spot *spot, uint64_t line)
 {
@@ -131,6 +145,7 @@ static bool try_spot(const Placing *placing, Copy *copy, const Spot *spot, uint6
     copy->yaw = spot->heading;
     instance_set_rotation(instance, turned(&copy->unturned, copy->yaw));
     instance->position = spot->position;
+    centre_building(instance, room->landscape);
     instance->position.z = copy->height + ground_level(instance, room->landscape);
 
     bool may_overhang = scatter->section->is_row || scatter_has_slots(scatter);

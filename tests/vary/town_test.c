@@ -277,6 +277,18 @@ START_TEST(nothing_stands_across_a_narrow_road)
     close_town(&town);
 }
 
+// It is 16 m deep and 8 m wide. By its corner it would reach over the road.
+START_TEST(a_house_that_is_modelled_from_a_corner_stands_in_the_middle_of_its_plot)
+{
+    scratch_text("house.obj", "v 0 0 0\nv 16 0 0\nv 16 8 0\nv 0 8 0\nv 8 4 6\nf 1 2 5\nf 2 3 5\nf 3 4 5\nf 4 1 5\n");
+    Town town;
+    open_town(&town, "[row houses]\nmodel = house.obj\nup = z\nsignature = building\nroad = street_a\nalong = verges\n"
+                     "side = left\nspacing = 20\noffset = 12\nheading = toward\n");
+    ck_assert_uint_eq(count_of(&town, "houses"), 5);
+    assert_pose(copy_of(&town, "houses", 0), (Vec3){-40 - 4, 4 + 12 + 8, 0}, -90);
+    close_town(&town);
+}
+
 // Posts stand at x = -40, -20, 20 and 40, as the crossing has the place of the third.
 START_TEST(a_wire_needs_a_post_at_each_end)
 {
@@ -637,6 +649,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, cars_fill_a_share_of_the_bays);
     tcase_add_test(tests, an_arm_overhangs_cars_but_a_post_keeps_them_off);
     tcase_add_test(tests, nothing_stands_across_a_narrow_road);
+    tcase_add_test(tests, a_house_that_is_modelled_from_a_corner_stands_in_the_middle_of_its_plot);
     tcase_add_test(tests, a_wire_needs_a_post_at_each_end);
     tcase_add_test(tests, a_section_like_another_has_the_first_pick_of_its_slots);
     tcase_add_test(tests, an_object_or_a_model_takes_the_place_of_a_bases_models);
