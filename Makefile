@@ -18,9 +18,9 @@
 # make fuzz           runs libFuzzer on the parsers
 # make gl             the OpenGL port, as $(BUILD)/bolo-gl
 # make test-gl        checks it against Bolo, and that planted faults are caught
+# make sweep-gl       checks that it passes at 480 seeded sizes, cameras and suns
 # make test-webgl     runs the WebGL2 example through `conform`, in headless Chromium
 # make test-gltf      has Khronos's validator, from npm, check exported glTF files
-# make sweep-gl       checks that it passes at 400 seeded sizes, cameras and suns
 # make bench          times Bolo beside llvmpipe and Embree
 # make bench-kernels  checks and times each kernel on each back end
 # make bench-loading  times the loading of OBJ files, beside the program BASE

@@ -7,14 +7,15 @@
 #include <stdlib.h>
 
 static const struct {
-    const char *path;
+    const char *path, *change;
     double reach; // metres from the origin within which the camera stands and looks
 } SCENES[] = {
-    {"data/demo.ini", 40},
-    {"data/examples/hills_and_road.ini", 200},
-    {"data/examples/forest.ini", 60},
-    {"data/examples/lagging_shadows.ini", 20},
-    {"data/examples/instances.ini", 30},
+    {"data/demo.ini", NULL, 40},
+    {"data/examples/hills_and_road.ini", NULL, 200},
+    {"data/examples/forest.ini", NULL, 60},
+    {"data/examples/lagging_shadows.ini", NULL, 20},
+    {"data/examples/instances.ini", NULL, 30},
+    {"data/demo.ini", "terrain.tufts_per_square_metre=2", 9}, // lone tufts, near enough to cast
 };
 
 typedef struct Options {
@@ -63,17 +64,19 @@ static Options choose_view(const Trial *trial, double reach)
 START_TEST(passes_every_view)
 {
     const char *asked = getenv("BOLO_SWEEP_VIEWS");
+    const char *change = SCENES[_i].change;
     long views = asked ? strtol(asked, NULL, 10) : 2, failed = 0;
     ck_assert_int_gt(views, 0);
     for (int i = 0; i < _i; i++) // so that the scenes' views differ
         random_bits();
-    Trial trial = trial_begin(SCENES[_i].path, (const char *[]){"environment.model=classic", NULL}, NULL);
+    Trial trial = trial_begin(SCENES[_i].path, (const char *[]){"environment.model=classic", change, NULL}, NULL);
     for (long view = 0; view < views; view++) {
         Options options = choose_view(&trial, SCENES[_i].reach);
         const Comparison *result = trial_judge(&trial, 0);
         if (!result->summary.passed)
-            fprintf(stderr, "%zu pixels and %zu regions fail: %s%s\n", result->summary.failed, result->regions.failed,
-                    SCENES[_i].path, options.text);
+            fprintf(stderr, "%zu pixels and %zu regions fail: %s%s%s%s\n", result->summary.failed,
+                    result->regions.failed, SCENES[_i].path, change ? " --set " : "", change ? change : "",
+                    options.text);
         failed += !result->summary.passed;
     }
     trial_end(&trial);
