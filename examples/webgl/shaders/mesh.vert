@@ -29,6 +29,6 @@ void main()
     heats = vertex_heats;
     rise = copy_rise;
     external_heating = copy_external_heating;
-    handedness = determinant(mat3(matrix));
+    handedness = determinant(mat3(matrix)) * determinant(mat2(projection_matrix)); // either may mirror
     gl_Position = projection_matrix * (view_matrix * vec4(position, 1));
 }

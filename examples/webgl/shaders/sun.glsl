@@ -10,7 +10,8 @@ const float OFFSET_TEXELS = 1.5;
 // The triangle's own normal, on the side that is seen. Call it outside any branch.
 vec3 face_normal(vec3 position)
 {
-    return normalize(cross(dFdx(position), dFdy(position)));
+    vec3 across = normalize(cross(dFdx(position), dFdy(position)));
+    return faceforward(across, pixel_ray(), across);
 }
 
 float occlusion(int sun, vec3 position, vec3 face)
