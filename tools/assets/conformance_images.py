@@ -46,7 +46,7 @@ def _cover(x: int, y: int) -> Pixel:
 
 def _forest(x: int, y: int) -> Pixel:
     """Denser toward the south, with rides that are wide in the west and fine in the east."""
-    return [(0.4 + 0.6 * y / 31) * (x // (8 >> x // 32) % 2)]
+    return [(0.4 + 0.6 * y / 31) * (x // (32 >> x // 86) % 2)]
 
 
 def _ridge(x: int, y: int) -> Pixel:
@@ -83,7 +83,7 @@ def write_conformance_images(folder: Path, bolo: Path) -> None:
         "quilt_grey": _painted(8, 2, lambda x, y: _quilt(x, y)[1:2]),
         "quilt_odd": _painted(21, 13, lambda x, y: _quilt(x, y)[:3]),
         "cover": _painted(64, 48, _cover),
-        "forest": _painted(128, 32, _forest),
+        "forest": _painted(512, 32, _forest),
     }
     for name, rows in images.items():
         write_png(folder / f"{name}.png", rows)

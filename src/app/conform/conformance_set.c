@@ -10,15 +10,15 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#define SCENES                                                                                                   \
-    "pixel_centres, clipping, depth_order, back_faces, four_samples, air, sky, surface_kinds, heat_flow, "       \
-    "never_below_air, heat_ratio, heat_spots, view_falloff, sun_direction, sun_attenuation, sun_lag, normals, "  \
-    "luminance, materials, srgb_albedo, thermal_map_as_data, heat_channels, uv_layout, perspective_uvs, "        \
-    "mip_levels, mip_blend, bc1, mask, cutout, shadows, lagging_shadows, terrain, forest, lens, object_terms, "  \
-    "surface_terms, copies, image_kinds, albedo_factors, heat_factors, vertex_heats, mask_terms, sample_terms, " \
-    "shadow_casters, copy_shadows, cutout_shadows, shadow_receivers, shadow_depths, close_shadows, dusk, "       \
-    "cover_map, mixed_cover, distant_cover, steep_ground, roads, distant_roads, forest_map, distant_trees, "     \
-    "undergrowth, terrain_shadows, unseen_hill, plant_shadows, sample_ground, night, frost_and_fire, "           \
+#define SCENES                                                                                                      \
+    "pixel_centres, clipping, depth_order, back_faces, four_samples, air, sky, surface_kinds, heat_flow, "          \
+    "never_below_air, heat_ratio, heat_spots, view_falloff, sun_direction, sun_attenuation, sun_lag, normals, "     \
+    "luminance, materials, srgb_albedo, thermal_map_as_data, heat_channels, uv_layout, perspective_uvs, "           \
+    "mip_levels, mip_blend, bc1, mask, cutout, shadows, lagging_shadows, terrain, forest, lens, object_terms, "     \
+    "surface_terms, copies, image_kinds, albedo_factors, heat_factors, vertex_heats, mask_terms, sample_terms, "    \
+    "sample_depths, shadow_casters, copy_shadows, cutout_shadows, shadow_receivers, shadow_depths, close_shadows, " \
+    "dusk, cover_map, mixed_cover, distant_cover, steep_ground, roads, distant_roads, forest_map, distant_trees, "  \
+    "undergrowth, terrain_shadows, unseen_hill, plant_shadows, sample_ground, night, frost_and_fire, "              \
     "orthographic, mirrored_view"
 #define ASSETS                                                                                              \
     "bent.obj, channels.png, chequers.png, copies.csv, cover.png, faint.png, flat_levels.dds, forest.png, " \
