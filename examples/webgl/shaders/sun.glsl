@@ -23,6 +23,9 @@ float occlusion(int sun, vec3 position, vec3 face)
     int layer = int(series.x + min(doublings, series.y - 1.0));
     vec4 point = vec4(position + face * OFFSET_TEXELS * item(cascades, 4 * layer + 3).x, 1);
     vec3 place = point * mat3x4(item(cascades, 4 * layer), item(cascades, 4 * layer + 1), item(cascades, 4 * layer + 2));
+    // With four samples, the centre of a pixel on the horizon may lie beyond every map.
+    if (place.xy != clamp(place.xy, 0.0, 1.0) || place.z > 1.0)
+        return 1.0;
     return textureGrad(shadow_maps, vec4(place.xy, layer, place.z), vec2(0), vec2(0));
 }
 
