@@ -1,1 +1,1 @@
-"""Generates the models and maps of the demo. `make assets` runs it."""
+"""Generates the models and maps of the demo and the conformance set. `make assets` runs it."""

@@ -58,7 +58,8 @@ def _write_wraps(path: Path) -> None:
         "POSITION": [(2 * x, 0, -2 * y) for x, y in corners],
         "TEXCOORD_0": [(0.5 + 1.5 * x, 0.5 - 1.5 * y) for x, y in corners],
         "COLOR_0": [[0.625 + 0.25 * x + 0.125 * y] * 3 for x, y in corners]}
-    data, accessors = b"", []
+    data = b""
+    accessors: list[dict[str, object]] = []
     for rows in tables.values():
         accessors.append({"bufferView": len(accessors), "componentType": 5126, "count": len(rows),
                           "type": f"VEC{len(rows[0])}", "min": list(map(min, zip(*rows))),
@@ -79,7 +80,8 @@ def _write_wraps(path: Path) -> None:
         "samplers": [{"wrapS": across, "wrapT": down} for across, down in wraps],
         "images": [{"uri": "quilt.png"}],
         "accessors": accessors,
-        "bufferViews": [{"buffer": 0, "byteOffset": sum(sizes[:i]), "byteLength": size} for i, size in enumerate(sizes)],
+        "bufferViews": [{"buffer": 0, "byteOffset": sum(sizes[:i]), "byteLength": size}
+                        for i, size in enumerate(sizes)],
         "buffers": [{"byteLength": len(data),
                      "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode("ascii")}]}
     _write_lines(path, [json.dumps(document)])

@@ -84,10 +84,10 @@ static const Fault FAULTS[] = {
      "placing.zw, round(level))", CAUSE_NONE},
     {"every texture repeated", "albedo_factors", "srgb_albedo", "mesh.frag", "texture(albedo_map, uv)",
      "textureLod(albedo_map, fract(uv), 0.0)", CAUSE_NONE},
-    {"only 256 copies", "copies", "materials", "mesh.vert", "= project(position)",
-     "= gl_InstanceID > 255 ? vec4(0.0) : project(position)", CAUSE_NONE},
-    {"a shadow bias of 12 texels", "close_shadows", "shadows", "shadow.glsl", "point.z + DEPTH_STEP", "point.z + 12.0",
-     CAUSE_NONE},
+    {"only 128 copies a draw", "copies", "materials", "mesh.vert", "= project(position)",
+     "= gl_InstanceID > 127 ? vec4(0.0) : project(position)", CAUSE_NONE},
+    {"a shadow bias of 12 texels", "close_shadows", "sun_direction", "shadow.glsl", "point.z + DEPTH_STEP",
+     "point.z + 12.0", CAUSE_NONE},
 };
 
 // Returns the folder with the changed copy.
