@@ -19,6 +19,7 @@
 # make gl             the OpenGL port, as $(BUILD)/bolo-gl
 # make test-gl        checks it against Bolo, and that planted faults are caught
 # make sweep-gl       checks that it passes at 480 seeded sizes, cameras and suns
+# make test-mutants   checks that the conformance set catches each mutant of its shaders
 # make test-webgl     runs the WebGL2 example through `conform`, in headless Chromium
 # make test-gltf      has Khronos's validator, from npm, check exported glTF files
 # make bench          times Bolo beside llvmpipe and Embree

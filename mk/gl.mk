@@ -29,4 +29,12 @@ SWEEP_VIEWS ?= 80
 sweep-gl: $(BUILD)/bench/gl/tests/sweep_test
 	BOLO_SWEEP_VIEWS=$(SWEEP_VIEWS) $<
 
-.PHONY: gl test-gl sweep-gl
+$(BUILD)/try_mutants: $(call objects,bench/gl/tests/try_mutants.c src/app/conform/conformance_set.c \
+                                     src/app/shell/options.c) $(GL_OBJECTS) $(BUILD)/internal.a
+	$(call step,link) $(LINK) $^ $(LIBS) $(GL_LIBS) -o $@
+
+# The frames are too small for llvmpipe's threads. ONLY=TEXT tries the mutants with that in their names.
+test-mutants: $(BUILD)/try_mutants
+	LP_NUM_THREADS=0 $(PYTHON) -B -m tools.mutants $< --only '$(ONLY)'
+
+.PHONY: gl test-gl sweep-gl test-mutants

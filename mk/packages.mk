@@ -11,6 +11,7 @@ NEEDS_test-gl := build test gl
 NEEDS_test-webgl := build webgl
 NEEDS_test-gltf := build npm
 NEEDS_sweep-gl := build test gl
+NEEDS_test-mutants := build gl assets
 NEEDS_bench := build gl embree
 NEEDS_bench-kernels := build test
 NEEDS_bench-transfer := build transfer

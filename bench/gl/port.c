@@ -135,8 +135,13 @@ bool gl_port_draw(GlPort *port, double seconds, Report *report)
               draw_list_fill(&port->seen, &port->stage, &view, false, report) &&
               sunlight_prepare(&port->sunlight, &port->painter, &port->seen, report) && draw_camera(port, report);
     if (!ok)
-        port->stage.scene = NULL; // so that the next frame trusts nothing that this one left
+        gl_port_forget(port); // so that the next frame trusts nothing that this one left
     return ok;
+}
+
+void gl_port_forget(GlPort *port)
+{
+    port->stage.scene = NULL;
 }
 
 GlPort *gl_port_create(Scene *scene, const char *shader_folder, Report *report)

@@ -13,6 +13,9 @@ void gl_port_destroy(GlPort *port);
 // uploads the scene and compiles shaders; later ones do so only for what is new.
 bool gl_port_draw(GlPort *port, double seconds, Report *report);
 
+// Makes the next frame find its suns and draw its shadow maps anew.
+void gl_port_forget(GlPort *port);
+
 // The latest frame in °C, top row first: as an R32F texture, or copied to room for camera.width * camera.height values.
 unsigned gl_port_texture(const GlPort *port);
 void gl_port_read(const GlPort *port, float *temperatures);
