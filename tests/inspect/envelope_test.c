@@ -101,6 +101,23 @@ START_TEST(a_shadows_edge_has_six_pixels_of_play)
 }
 END_TEST
 
+// Like a blade of grass, it is far thinner than a texel. Another map's texels may fall on it, wherever ours do.
+START_TEST(a_caster_between_our_texels_may_still_cast)
+{
+    bolo_renderer *renderer = renderer_from("[environment]\nsun_azimuth = 180\nsun_elevation = 45\n"
+                                            "[object floor]\nmodel = plane\nscale = 400\n"
+                                            "[object blade]\nmodel = plane\nscale = 0.05 20 1\n");
+    look_at_pixels(renderer, WIDTH, HEIGHT);
+    for (int i = 0; i < 8; i++) {
+        set_key(renderer, "object blade.position", "%g -112 80", 48 + random_between(0, 1));
+        find_envelope(renderer);
+        ck_assert_float_gt(high[32 * WIDTH + 48] - low[32 * WIDTH + 48], 5);
+        ck_assert_float_lt(high[32 * WIDTH + 60] - low[32 * WIDTH + 60], 0.5F);
+    }
+    bolo_destroy(renderer);
+}
+END_TEST
+
 // Seen from the sun, the triangles at its rim are slivers. Drawn past their edges, they must come no nearer.
 START_TEST(a_lone_ball_is_surely_lit)
 {
@@ -138,6 +155,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, four_subpixel_bits_move_an_edge_by_a_sixteenth);
     tcase_add_test(tests, a_depth_tie_may_go_either_way);
     tcase_add_test(tests, a_shadows_edge_has_six_pixels_of_play);
+    tcase_add_test(tests, a_caster_between_our_texels_may_still_cast);
     tcase_add_test(tests, a_lone_ball_is_surely_lit);
     tcase_add_loop_test(tests, the_demo_holds_its_own_frame_and_not_a_moved_one, 0, 2);
 }

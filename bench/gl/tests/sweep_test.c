@@ -83,8 +83,41 @@ START_TEST(passes_every_view)
     ck_assert_msg(!failed, "%ld of %ld views of %s fail", failed, views, SCENES[_i].path);
 }
 
+static const struct {
+    const char *path, *overrides[10];
+} HARD_VIEWS[] = {
+    // The centre of a pixel on the horizon is beyond every shadow map.
+    {"data/examples/instances.ini",
+     {"camera.width=78", "camera.height=148", "camera.samples=4", "camera.fov=28.9", "camera.on_ground=true",
+      "camera.position=29.42 7.54 1.45", "camera.look_at=7.00 -15.37 1.33", "environment.sun_azimuth=146.1",
+      "environment.sun_elevation=59.3"}},
+    // Few pixels tell which way up the samples lie.
+    {"data/examples/lagging_shadows.ini",
+     {"camera.width=122", "camera.height=128", "camera.samples=4", "camera.fov=91.0", "camera.on_ground=true",
+      "camera.position=-19.46 -13.91 1.34", "camera.look_at=6.13 11.07 1.75", "environment.sun_azimuth=286.3",
+      "environment.sun_elevation=7.3"}},
+    // Light slips between two casters, at a grazing angle.
+    {"data/demo.ini",
+     {"camera.width=107", "camera.height=91", "camera.samples=4", "camera.fov=74.5", "camera.on_ground=true",
+      "camera.position=-24.06 31.37 1.27", "camera.look_at=4.75 39.22 1.54", "environment.sun_azimuth=86.4",
+      "environment.sun_elevation=27.6"}},
+    // The ground is shaded amid its samples, in another shadow.
+    {"data/demo.ini",
+     {"camera.width=154", "camera.height=156", "camera.samples=4", "camera.fov=6.0", "camera.on_ground=true",
+      "camera.position=-38.65 -15.77 1.29", "camera.look_at=16.11 9.67 1.70", "environment.sun_azimuth=258.5",
+      "environment.sun_elevation=42.5"}},
+};
+
+START_TEST(passes_a_hard_view)
+{
+    Trial trial = trial_begin(HARD_VIEWS[_i].path, HARD_VIEWS[_i].overrides, NULL);
+    trial_assert_passes(&trial, 0, HARD_VIEWS[_i].path);
+    trial_end(&trial);
+}
+
 void add_tests(TCase *tests)
 {
     add_gl_fixture(tests);
     tcase_add_loop_test(tests, passes_every_view, 0, COUNT_OF(SCENES));
+    tcase_add_loop_test(tests, passes_a_hard_view, 0, COUNT_OF(HARD_VIEWS));
 }
