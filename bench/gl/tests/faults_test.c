@@ -65,6 +65,8 @@ static const Fault FAULTS[] = {
      "max(shade(SURFACE, finish, 0), 0.0)", CAUSE_NONE},
     {"terrain clamped at 0 C", "frost_and_fire", "terrain", "ground.frag", ": shade_ground()",
      ": max(shade_ground(), 0.0)", CAUSE_NONE},
+    {"no shadows on textured meshes", "all_terms", "shadows", "shadow.glsl", "if (!SHADOWS)",
+     "if (!SHADOWS || ALBEDO_MAP)", CAUSE_NONE},
     {"no forest map", "forest_map", "forest", "maps.glsl", "FOREST_MAP ?", "false ?", CAUSE_NONE},
 
     // What a host may get wrong, acted out in the shaders. Only plants have a `scale` of 0.

@@ -17,9 +17,9 @@
     "mip_levels, mip_blend, bc1, mask, cutout, shadows, lagging_shadows, terrain, forest, lens, object_terms, "     \
     "surface_terms, copies, image_kinds, albedo_factors, heat_factors, vertex_heats, mask_terms, sample_terms, "    \
     "sample_depths, shadow_casters, copy_shadows, cutout_shadows, shadow_receivers, shadow_depths, close_shadows, " \
-    "dusk, cover_map, mixed_cover, distant_cover, steep_ground, roads, distant_roads, forest_map, distant_trees, "  \
-    "undergrowth, terrain_shadows, unseen_hill, plant_shadows, sample_ground, night, frost_and_fire, "              \
-    "orthographic, mirrored_view"
+    "dusk, all_terms, cover_map, mixed_cover, distant_cover, steep_ground, roads, distant_roads, forest_map, "      \
+    "distant_trees, undergrowth, terrain_shadows, unseen_hill, plant_shadows, sample_ground, night, "               \
+    "frost_and_fire, orthographic, mirrored_view"
 #define ASSETS                                                                                              \
     "bent.obj, channels.png, chequers.png, copies.csv, cover.png, faint.png, flat_levels.dds, forest.png, " \
     "greys.png, letter.png, levels.png, parts.obj, quilt.png, quilt_grey.png, quilt_odd.png, ramps.dds, "   \
