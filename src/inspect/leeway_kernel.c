@@ -260,7 +260,7 @@ static bool is_shaded_in_one_place(const Tile *tile, int own)
 // the view does, snapping moves the point by more than a pixel's size.
 static vmask find_settled(const Shading *shading, int map, const Receivers *receivers, const Batch *batch, int i)
 {
-    const float least_sun = 0.15F, least_view = (float)shading->leeway->subpixels / SUBPIXELS;
+    const float least_sun = 0.05F, least_view = (float)shading->leeway->subpixels / SUBPIXELS;
     const float(*rows)[4] = shading->to_ray;
     const vfloat3 normal = receivers->normal[i], sun = vf3_splat(shading->shadows->maps[map].to_light[2]);
     const vfloat3 ray =
