@@ -113,3 +113,10 @@ SIMD_INLINE void write_sample(WriteMode mode, const Planes *planes, size_t offse
     planes->surface[offset] = surface;
     planes->triangle[offset] = triangle;
 }
+
+// The width, in subpixels, under which a triangle of this length is a sliver. A long one counts though its base is
+// wider than SLIVER_WIDTH, since its tip falls between samples for a long way.
+SIMD_INLINE vint sliver_width(vint length)
+{
+    return vi_min(vi_max(length >> 2, vi_splat(SLIVER_WIDTH)), vi_splat(3 * SLIVER_WIDTH));
+}

@@ -272,8 +272,8 @@ void per_isa(draw_large_triangle)(const Target *target, const ScreenVertex verti
 
     // A view's own reach is for slivers alone. A peeled triangle is as near as it gets within its reach.
     const Tile *tile = target->tile;
-    bool is_sliver = 2 * llabs(area) <
-                     (llabs(x1) + llabs(y1) + llabs(x2) + llabs(y2) + llabs(x2 - x1) + llabs(y2 - y1)) * SLIVER_WIDTH;
+    const int64_t length = (llabs(x1) + llabs(y1) + llabs(x2) + llabs(y2) + llabs(x2 - x1) + llabs(y2 - y1)) / 2;
+    bool is_sliver = INSPECT && llabs(area) < length * vi_first(sliver_width(vi_splat((int32_t)length)));
     int32_t reach = IS_PEELING(tile) || is_sliver ? tile_reach(tile) : 0;
     if (IS_PEELING(tile))
         plane.at_vertex += (fabsf(plane.per_x) + fabsf(plane.per_y)) * ((float)reach / SUBPIXELS);

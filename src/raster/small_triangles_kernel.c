@@ -69,7 +69,7 @@ SIMD_INLINE vint top_left(vint steps)
     return vi_dot16(steps, vi_pack16(vi_splat(-INT16_MAX), vi_splat(-1))) >> 31;
 }
 
-// A view's own reach is for slivers alone, which are no wider than SLIVER_WIDTH.
+// A view's own reach is for slivers alone.
 SIMD_INLINE void widen(const Tile *tile, vint area, Setup *setup)
 {
     Edges *edges = &setup->edges;
@@ -78,7 +78,8 @@ SIMD_INLINE void widen(const Tile *tile, vint area, Setup *setup)
         vint steps = k < 2 ? edges->steps[k] : vi_add16(edges->steps[0], edges->steps[1]);
         length[k] = vi_dot16(vi_max16(steps, vi_sub16(vi_splat(0), steps)), both_halves(1));
     }
-    vmask is_sliver = vi_less(area, vi_max(length[0], vi_max(length[1], length[2])) * SLIVER_WIDTH);
+    const vint longest = vi_max(length[0], vi_max(length[1], length[2]));
+    vmask is_sliver = vi_less(area, longest * sliver_width(longest));
     vint reach =
         IS_PEELING(tile) ? vi_splat(tile_reach(tile)) : vi_select(is_sliver, vi_splat(tile_reach(tile)), vi_splat(0));
     edges->least[0] -= length[0] * reach;

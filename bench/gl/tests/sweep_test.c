@@ -84,8 +84,13 @@ START_TEST(passes_every_view)
 }
 
 static const struct {
-    const char *path, *overrides[10];
+    const char *path, *overrides[11];
 } HARD_VIEWS[] = {
+    // A blade of grass is wider than a texel at its foot, and its long tip is not.
+    {"data/demo.ini",
+     {"terrain.tufts_per_square_metre=2", "camera.width=199", "camera.height=153", "camera.samples=4", "camera.fov=8.7",
+      "camera.on_ground=true", "camera.position=2.63 -8.03 5.38", "camera.look_at=-5.15 1.05 1.85",
+      "environment.sun_azimuth=111.5", "environment.sun_elevation=31.0"}},
     // The centre of a pixel on the horizon is beyond every shadow map.
     {"data/examples/instances.ini",
      {"camera.width=78", "camera.height=148", "camera.samples=4", "camera.fov=28.9", "camera.on_ground=true",
