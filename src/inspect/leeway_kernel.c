@@ -22,6 +22,19 @@ void per_isa(drop_peeled)(const Leeway *leeway, uint32_t order, SampleQueue *que
     queue->count = kept;
 }
 
+// A GPU takes a derivative as the step to the next pixel, on one side or the other. Near the triangle's horizon that is
+// this many times the slope, where `change` is the share by which the nearness grows in a pixel. A lesser factor is
+// within LEEWAY_MIP_FACTOR.
+static vfloat step_over_slope(Leeway *leeway, Doubt doubt, vfloat change)
+{
+    const int direction = leeway_direction(leeway, doubt);
+    if (!direction)
+        return vf_splat(1);
+    const vfloat factor = 1.0F / vf_max(vf_abs(1.0F + (direction > 0 ? change : -change)), vf_splat(1e-3F));
+    return vf_select(vf_less(vf_abs(change), vf_splat(0.2F)), vf_splat(1),
+                     abs(direction) == LEEWAY_PIXEL_STEPS ? factor : vf_sqrt(factor));
+}
+
 Barycentrics per_isa(locate_loosely)(Leeway *leeway, Pick pick, PixelCentres pixels)
 {
     float reach = leeway_direction(leeway, DOUBT_EXTENSION) > 0 ? 1e4F : ATTRIBUTE_REACH;
@@ -31,7 +44,13 @@ Barycentrics per_isa(locate_loosely)(Leeway *leeway, Pick pick, PixelCentres pix
     lever = vf_min(lever, vf_splat(LEEWAY_LEVER));
     PixelCentres moved = {pixels.x + lever * leeway_pixels(leeway, DOUBT_PIXEL_X),
                           pixels.y + lever * leeway_pixels(leeway, DOUBT_PIXEL_Y)};
-    return locate_pixels(pick, moved, reach);
+    Barycentrics at = locate_pixels(pick, moved, reach);
+    const vfloat3 whole = pick_vector(pick, COLUMN_WHOLE);
+    const vfloat across = step_over_slope(leeway, DOUBT_PIXEL_X, whole.x / plane_at(whole, pixels)),
+                 down = step_over_slope(leeway, DOUBT_PIXEL_Y, whole.y / plane_at(whole, pixels));
+    at.second_dx *= across, at.third_dx *= across;
+    at.second_dy *= down, at.third_dy *= down;
+    return at;
 }
 
 void per_isa(shift_ground)(const Shading *shading, int count, GroundPoints *ground)

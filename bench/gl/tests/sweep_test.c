@@ -86,6 +86,11 @@ START_TEST(passes_every_view)
 static const struct {
     const char *path, *overrides[11];
 } HARD_VIEWS[] = {
+    // The next pixel is on a triangle's horizon, so the mip level is far coarser than its slope asks.
+    {"data/demo.ini",
+     {"terrain.tufts_per_square_metre=2", "camera.width=50", "camera.height=120", "camera.samples=1", "camera.fov=89.7",
+      "camera.on_ground=true", "camera.position=4.61 2.83 2.58", "camera.look_at=-6.81 4.18 1.15",
+      "environment.sun_azimuth=228.8", "environment.sun_elevation=25.3"}},
     // A blade of grass is wider than a texel at its foot, and its long tip is not.
     {"data/demo.ini",
      {"terrain.tufts_per_square_metre=2", "camera.width=199", "camera.height=153", "camera.samples=4", "camera.fov=8.7",
