@@ -1,7 +1,7 @@
 # Has readers that are not ours take exports: a browser, and Khronos's validator of glTF.
 
-# SwiftShader has 4 subpixel bits, and examples/webgl/README.md says why it fails these. RULES='shadows sky' runs those.
-SWIFTSHADER_FAILS := sample_depths forest
+# SwiftShader has 4 subpixel bits, and examples/webgl/README.md says why it fails this. RULES='shadows sky' runs those.
+SWIFTSHADER_FAILS := sample_depths
 RULES ?= $(filter-out $(SWIFTSHADER_FAILS),$(basename $(notdir $(wildcard data/conformance/*.ini))))
 
 test-webgl: $(BUILD)/bolo

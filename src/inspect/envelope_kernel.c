@@ -80,7 +80,7 @@ static bool peel(Bounding *bounding, PeeledSample *peeled)
 static void add_doubt(Bounding *bounding, size_t surface, Doubt doubt)
 {
     ShadedTile *shaded = bounding->shaded;
-    int steps = doubt == DOUBT_PIXEL_X || doubt == DOUBT_PIXEL_Y ? LEEWAY_PIXEL_STEPS : 1;
+    int steps = doubt == DOUBT_PIXEL_X || doubt == DOUBT_PIXEL_Y ? leeway_pixel_steps(&bounding->leeway) : 1;
     for (int step = -steps; step <= steps; step += step == -1 ? 2 : 1) {
         bounding->leeway.direction[doubt] = (int8_t)step;
         per_isa(shade_surface)(&bounding->shading, shaded, surface);
@@ -278,6 +278,21 @@ static void shade_peeled(Bounding *bounding)
     end_layer(bounding, false);
 }
 
+// To what shows with the leeway as it is set, and every doubtful hole open.
+static void lower_floor(Bounding *bounding)
+{
+    Tile *tile = bounding->tile;
+    bounding->leeway.direction[DOUBT_OPACITY] = -1;
+    tile_begin(tile, &bounding->frame->bins, bounding->index);
+    per_isa(tile_clear)(tile);
+    draw_tile(bounding);
+    for (int i = 0; i < bounding->count; i++) {
+        bounding->samples[i].floor = (float)min_double(bounding->samples[i].floor, tile->nearness[i]);
+        bounding->samples[i].may_be_sky |= tile->surface[i] == NO_SURFACE;
+        bounding->hindsight.edges[i] = (ShadowEdges){0};
+    }
+}
+
 // Leaves out whatever a shifted edge or a doubtful hole may uncover. The last trial is not shifted, and gives the
 // ground as we shade it: once for each patch, amid the samples that see it.
 static void find_floor(Bounding *bounding)
@@ -285,23 +300,32 @@ static void find_floor(Bounding *bounding)
     const Tile *tile = bounding->tile;
     for (int i = 0; i < bounding->count; i++)
         bounding->samples[i] = (SampleBounds){.floor = INFINITY, .low = INFINITY, .high = -INFINITY};
-    memset(bounding->hindsight.edges, 0, (size_t)bounding->count * sizeof *bounding->hindsight.edges);
     for (int trial = 0; trial < 5; trial++) {
         reset_leeway(bounding);
-        bounding->leeway.direction[DOUBT_OPACITY] = -1;
         for (int axis = 0; axis < 2; axis++)
             bounding->leeway.shift[axis] = trial == 4 ? 0 : (trial >> axis & 1 ? 1 : -1) * bounding->leeway.subpixels;
-        tile_begin(bounding->tile, &bounding->frame->bins, bounding->index);
-        per_isa(tile_clear)(bounding->tile);
-        draw_tile(bounding);
-        for (int i = 0; i < bounding->count; i++) {
-            bounding->samples[i].floor = (float)min_double(bounding->samples[i].floor, tile->nearness[i]);
-            bounding->samples[i].may_be_sky |= tile->surface[i] == NO_SURFACE;
-        }
+        lower_floor(bounding);
     }
     for (int i = 0; i < bounding->count; i++)
         bounding->samples[i].own_ground = tile->surface[i] == GROUND_SURFACE ? whole_pixel_nearness(tile, i) : NAN;
     shade_alone(bounding, GROUND_SURFACE);
+}
+
+// A coarser grid moves each corner its own way, which can open a gap between leaves or turn a sliver over. No shift of
+// all alike shows that, so the tile is drawn on that grid: rounded, with near ties either way, and cut off, with y
+// either way up.
+static void try_coarse_grid(Bounding *bounding)
+{
+    static const float BIASES[][2] = {{0.49F, 0.49F}, {0.51F, 0.51F}, {0, 0}, {0, 0.999F}};
+    const int32_t grid = bounding->shading.view.reach - 1;
+    for (size_t trial = 0; grid > 1 && trial < COUNT_OF(BIASES); trial++) {
+        reset_leeway(bounding);
+        bounding->leeway.grid = grid;
+        memcpy(bounding->leeway.grid_bias, BIASES[trial], sizeof BIASES[trial]);
+        lower_floor(bounding);
+        reset_leeway(bounding);
+        shade_peeled(bounding);
+    }
 }
 
 static void write_bound(const Bounding *bounding, float side, float *image)
@@ -351,6 +375,7 @@ void per_isa(bound_tile)(void *context, size_t index, int worker_index)
     memset(tile->surface, 0, (size_t)bounding.count * sizeof *tile->surface); // also where the image ends
     tile->leeway = bounding.shading.leeway = &bounding.leeway;
     find_floor(&bounding);
+    try_coarse_grid(&bounding);
 
     tile_begin(tile, &frame->bins, index);
     per_isa(tile_clear)(tile);

@@ -32,7 +32,7 @@ static vfloat step_over_slope(Leeway *leeway, Doubt doubt, vfloat change)
         return vf_splat(1);
     const vfloat factor = 1.0F / vf_max(vf_abs(1.0F + (direction > 0 ? change : -change)), vf_splat(1e-3F));
     return vf_select(vf_less(vf_abs(change), vf_splat(0.2F)), vf_splat(1),
-                     abs(direction) == LEEWAY_PIXEL_STEPS ? factor : vf_sqrt(factor));
+                     abs(direction) == leeway_pixel_steps(leeway) ? factor : vf_sqrt(factor));
 }
 
 Barycentrics per_isa(locate_loosely)(Leeway *leeway, Pick pick, PixelCentres pixels)

@@ -34,6 +34,11 @@ SIMD_INLINE vint from_middle(vint subpixels, int32_t middle)
     return vi_min(vi_max(offset, vi_splat(-FARTHEST_CORNER)), vi_splat(FARTHEST_CORNER));
 }
 
+SIMD_INLINE vfloat snap_to_grid(const Leeway *leeway, vfloat subpixels, int axis)
+{
+    return vf_floor(subpixels / (float)leeway->grid + leeway->grid_bias[axis]) * (float)leeway->grid;
+}
+
 SIMD_INLINE void project_vertices(const Target *target, const Patch *patch, Vertices *restrict vertices)
 {
     const Tile *tile = target->tile;
@@ -48,6 +53,10 @@ SIMD_INLINE void project_vertices(const Target *target, const Patch *patch, Vert
         vfloat nearness = orthographic ? -screen.z : 1.0F / screen.z;
         vfloat scale = orthographic ? vf_splat(SUBPIXELS) : nearness * (float)SUBPIXELS;
         vfloat x = screen.x * scale, y = screen.y * scale;
+        if (HAS_LEEWAY(tile) && tile->leeway->grid) {
+            x = snap_to_grid(tile->leeway, x, 0);
+            y = snap_to_grid(tile->leeway, y, 1);
+        }
         // As integers, the sizes of floats sort with NaN last.
         vint inside = vf_bits(screen.z - near) | (vf_bits(limit) - vi_max(vf_bits(vf_abs(x)), vf_bits(vf_abs(y))));
         all_inside |= inside & (past_last + first);

@@ -45,6 +45,8 @@ typedef struct Leeway {
     unsigned met;                // a bit for each doubt that the kernels have come across
     int32_t subpixels;           // how far a snapped edge may be from ours
     int32_t shift[2];            // of all samples, in subpixels
+    int32_t grid;                // if not 0, vertices snap down to multiples of this many subpixels,
+    float grid_bias[2];          // after this share of one is added
     // With `peeled`, triangles reach as far as they may in every direction, and each sample keeps the nearest that
     // comes after the one noted there.
     struct PeeledSample *peeled;
@@ -66,10 +68,14 @@ static inline int leeway_direction(Leeway *leeway, Doubt doubt)
 }
 
 // What a pixel shows need not rise or fall steadily with its position, so these two doubts go in steps to each side.
-enum { LEEWAY_PIXEL_STEPS = 2 };
+static inline int leeway_pixel_steps(const Leeway *leeway)
+{
+    return leeway->subpixels > SUBPIXELS / 64 ? 6 : 2;
+}
 
 // The same for DOUBT_PIXEL_X or DOUBT_PIXEL_Y, as a distance.
 static inline float leeway_pixels(Leeway *leeway, Doubt doubt)
 {
-    return (float)(leeway_direction(leeway, doubt) * leeway->subpixels) / (SUBPIXELS * LEEWAY_PIXEL_STEPS);
+    return (float)(leeway_direction(leeway, doubt) * leeway->subpixels) /
+           (float)(SUBPIXELS * leeway_pixel_steps(leeway));
 }

@@ -329,10 +329,16 @@ typedef struct TerrainWalk {
     uint32_t numbers[NODE_TRIANGLES];
 } TerrainWalk;
 
+// Where the ground is to be shaded as a GPU does it, triangle by triangle.
+SIMD_INLINE bool numbers_ground_triangles(const Tile *tile)
+{
+    return IS_PEELING(tile) || (HAS_LEEWAY(tile) && tile->leeway->grid);
+}
+
 static void draw_mesh(TerrainWalk *walk, int32_t number)
 {
     const NodeMesh *mesh = &walk->mesh;
-    const bool counts_up = IS_PEELING(walk->target.tile) && is_node_triangle(number);
+    const bool counts_up = numbers_ground_triangles(walk->target.tile) && is_node_triangle(number);
     for (int i = 0; i < NODE_TRIANGLES; i += LANES)
         vi_store(walk->numbers + i, counts_up ? vi_lane_numbers() + number + i : vi_splat(number));
     Patch patch = {mesh->x, mesh->y, mesh->z, mesh->triangles, walk->numbers, mesh->vertex_count, mesh->triangle_count};
@@ -362,7 +368,8 @@ static void draw_nodes(TerrainWalk *walk, const NodePlace *nodes, int count) // 
             draw_nodes(walk, children, terrain_children(walk->view.terrain, nodes[i], children));
         } else {
             terrain_node_mesh(&walk->view, nodes[i], &walk->mesh);
-            draw_mesh(walk, IS_PEELING(walk->target.tile) ? first_triangle_number(nodes[i]) : node_number(nodes[i]));
+            draw_mesh(walk, numbers_ground_triangles(walk->target.tile) ? first_triangle_number(nodes[i])
+                                                                        : node_number(nodes[i]));
         }
     }
 }

@@ -267,6 +267,15 @@ static void find_positions(const Shading *shading, const TileBatch *samples, vfl
     }
 }
 
+// A GPU's ray may come from an interpolated position, and the sky's formula is steep at the horizon.
+SIMD_INLINE void move_rays(const Shading *shading, TileBatch *samples)
+{
+    for (int i = 0; HAS_LEEWAY(shading) && i < samples->batch.count; i++) {
+        samples->pixels[i].x += leeway_pixels(shading->leeway, DOUBT_PIXEL_X);
+        samples->pixels[i].y += leeway_pixels(shading->leeway, DOUBT_PIXEL_Y);
+    }
+}
+
 static void shade_land(const Shading *shading, ShadedTile *shaded, size_t surface)
 {
     const Shaders *shaders = shaders_of(shading);
@@ -274,11 +283,7 @@ static void shade_land(const Shading *shading, ShadedTile *shaded, size_t surfac
     GroundPoints *ground = &((Room *)shaded->room)->ground;
     for (JobsLeft left = all_jobs(shaded, surface); next_batch(shaded, &left, samples);) {
         if (surface == NO_SURFACE) {
-            for (int i = 0; HAS_LEEWAY(shading) && i < samples->batch.count;
-                 i++) { // its formula is steep at the horizon
-                samples->pixels[i].x += leeway_pixels(shading->leeway, DOUBT_PIXEL_X);
-                samples->pixels[i].y += leeway_pixels(shading->leeway, DOUBT_PIXEL_Y);
-            }
+            move_rays(shading, samples);
             find_sight(shading, SIGHT_RAYS, samples);
             shaders->sky(shading, &samples->batch);
         } else if (surface == WATER_SURFACE) {
@@ -347,6 +352,8 @@ static void shade_triangles(const Shading *shading, ShadedTile *shaded, size_t i
             find_positions(shading, samples, points->ray_end, spread);
         if (needs->samples)
             find_samples(samples, points->samples);
+        if (needs->sight != SIGHT_NONE)
+            move_rays(shading, samples);
         find_sight(shading, needs->sight, samples);
         per_isa(shade_mesh)(&shader, points, &samples->batch);
         store_results(shading, samples, shaded->values.items);

@@ -72,6 +72,67 @@ START_TEST(four_subpixel_bits_move_an_edge_by_a_sixteenth)
 }
 END_TEST
 
+// One-sided leaves and slivers, either way up. Their corners go to multiples of `grid`, unless that is 0.
+static bolo_renderer *heap_of_leaves(double (*corners)[3], int count, double grid, double bias)
+{
+    char name[32], scene[512];
+    snprintf(name, sizeof name, "leaves_%g.obj", grid);
+    FILE *file = fopen(scratch_path(name), "w");
+    ck_assert_ptr_nonnull(file);
+    for (int i = 0; i < count; i++) {
+        const double *at = corners[i];
+        fprintf(file, "v %.6f %.6f %.6f\n%s", grid ? floor(at[0] / grid + bias) * grid : at[0],
+                -(grid ? floor(at[1] / grid + bias) * grid : at[1]), at[2], i % 3 == 2 ? "f -3 -2 -1\n" : "");
+    }
+    ck_assert_int_eq(fclose(file), 0);
+    snprintf(scene, sizeof scene,
+             FLAT "[material top/*]\ntemperature = 60\ntwo_sided = false\n[object top]\nmodel = %s\nup = z\n",
+             scratch_path(name));
+    bolo_renderer *renderer = renderer_from(scene);
+    look_at_pixels(renderer, WIDTH, HEIGHT);
+    return renderer;
+}
+
+START_TEST(a_coarse_grid_may_open_gaps_and_turn_slivers_over)
+{
+    enum { CORNERS = 3 * 20000 };
+    static double corners[CORNERS][3];
+    for (int i = 0; i < CORNERS; i += 3) {
+        const double x = random_between(0, WIDTH), y = random_between(0, HEIGHT), z = random_between(1, 50);
+        for (int k = 0; k < 3; k++) { // an eighth of a step from the grid's lines and ties, so that none is in doubt
+            const double reach = _i < 2 ? 2 : 0.15;
+            corners[i + k][0] = (floor(64 * (x + random_between(-2, 2))) + 0.5) / 64;
+            corners[i + k][1] = (floor(64 * (y + random_between(-reach, reach))) + 0.5) / 64;
+            corners[i + k][2] = z;
+        }
+    }
+    bolo_renderer *exact = heap_of_leaves(corners, CORNERS, 0, 0);
+    bolo_renderer *snapped = heap_of_leaves(corners, CORNERS, 1.0 / 16, _i % 2 ? 0.5 : 0);
+    find_envelope_at(exact, 4);
+    ck_assert_int_eq(count_outside(snapped), 0);
+    find_envelope(exact);
+    ck_assert_int_gt(count_outside(snapped), 20);
+    bolo_destroy(exact);
+    bolo_destroy(snapped);
+}
+END_TEST
+
+// On a flat furnace, only the view factor varies.
+START_TEST(snapping_may_turn_the_ray_of_the_view)
+{
+    bolo_renderer *renderer =
+        renderer_from("[camera]\nposition = 0 0 8\nlook_at = 0 0 0\nfov = 90\nwidth = 96\nheight = 64\n"
+                      "[object furnace]\nmodel = plane\nscale = 30\ninternal_temperature.0 = 1500\n");
+    for (int bits = 4; bits <= 8; bits += 4) {
+        renderer->scene->settings.camera.fov = 90;
+        find_envelope_at(renderer, bits);
+        renderer->scene->settings.camera.fov = 90.06; // moves the image's side by 0.05 pixel
+        ck_assert_int_eq(count_outside(renderer) > 0, bits == 8);
+    }
+    bolo_destroy(renderer);
+}
+END_TEST
+
 START_TEST(a_depth_tie_may_go_either_way)
 {
     bolo_renderer *renderer = renderer_from(FLAT "[object top]\nmodel = plane\nscale = 20\nposition = 20 -20 0\n");
@@ -153,6 +214,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, only_a_sample_on_an_edge_may_go_either_way);
     tcase_add_test(tests, four_subpixel_bits_move_an_edge_by_a_sixteenth);
+    tcase_add_loop_test(tests, a_coarse_grid_may_open_gaps_and_turn_slivers_over, 0, 4);
+    tcase_add_test(tests, snapping_may_turn_the_ray_of_the_view);
     tcase_add_test(tests, a_depth_tie_may_go_either_way);
     tcase_add_test(tests, a_shadows_edge_has_six_pixels_of_play);
     tcase_add_test(tests, a_caster_between_our_texels_may_still_cast);

@@ -9,6 +9,12 @@ vec3 forward()
     return -transpose(view_matrix)[2].xyz;
 }
 
+// The unit ray that meets a position.
+vec3 ray_to(vec3 position)
+{
+    return orthographic ? forward() : normalize(position);
+}
+
 // In metres.
 float pixel_size(vec3 position)
 {
@@ -21,12 +27,6 @@ mat3 pixel_frame()
     mat2 to_eye = inverse(mat2(projection_matrix));
     return transpose(mat3(view_matrix)) *
            mat3(to_eye[0] * 2.0 / width, 0, to_eye[1] * 2.0 / height, 0, to_eye * projection_matrix[2].xy, -1);
-}
-
-// The unit ray through this pixel's centre. An interpolated position would be off by the snapping of its triangle.
-vec3 pixel_ray()
-{
-    return orthographic ? forward() : normalize(pixel_frame() * vec3(gl_FragCoord.xy - 0.5 * vec2(width, height), 1));
 }
 
 // One of a list that createList made.

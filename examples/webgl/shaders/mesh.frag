@@ -51,7 +51,7 @@ void main()
     float light = sunlight(own.sun, position, n, face);
     if (own.surface == OBJECT) {
         ratio *= spot_shares() * mix(vec4(1), clamp(heats, 0.0, 1.0), painted_sources);
-        temperature = object_temperature(own, colour, light * external_heating, ratio, rise, dot(n, pixel_ray()));
+        temperature = object_temperature(own, colour, light * external_heating, ratio, rise, dot(n, ray_to(position)));
     } else if (own.surface == FIXED) {
         temperature = own.temperature;
     } else {

@@ -11,7 +11,7 @@ const float OFFSET_TEXELS = 1.5;
 vec3 face_normal(vec3 position)
 {
     vec3 across = normalize(cross(dFdx(position), dFdy(position)));
-    return faceforward(across, pixel_ray(), across);
+    return faceforward(across, ray_to(position), across);
 }
 
 float occlusion(int sun, vec3 position, vec3 face)

@@ -15,7 +15,7 @@ out float temperature;
 mat2 pixel_steps(vec3 n)
 {
     mat3 across = pixel_frame() * (orthographic ? 1.0 : dot(position, forward()));
-    vec3 ray = pixel_ray();
+    vec3 ray = ray_to(position);
     vec2 slide = ray.xy / max(abs(dot(n, ray)), 1e-3);
     return mat2(across[0].xy + slide * dot(n, across[0]), across[1].xy + slide * dot(n, across[1]));
 }
