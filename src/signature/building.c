@@ -110,7 +110,7 @@ static Vec3 place_on_wall(const Building *building, const Locus *locus)
                                                 : (Vec3){locus->u, locus->v, 0};
 }
 
-// The nearest, if it lies wholly within its wall.
+// The nearest, if it lies wholly within its wall. Those of the ground floor are shorter under low eaves.
 static Extent window_in_row(const Building *building, const Locus *locus)
 {
     const double unit = building->coarseness;
@@ -119,12 +119,14 @@ static Extent window_in_row(const Building *building, const Locus *locus)
     const double length = max_double(extent_size(wall).x, extent_size(wall).y) / unit;
     const double bay = length / max_double(floor(length / BAY + 0.25), 1), width = min_double(bay - 1.2, 1.2);
     const double left = bay * floor(place.x / bay) + (bay - width) / 2, ground = STOREY * floor(place.y / STOREY);
-    return (Extent){vec3_scale((Vec3){left, ground + 0.95, 0}, unit),
-                    vec3_scale((Vec3){left + width, ground + 2.25, 0}, unit),
-                    width > 0.6 && ground + 2.5 < wall->high.z / unit && ground + 0.8 > wall->low.z / unit};
+    const double highest = wall->high.z / unit - 0.25,
+                 head = ground > 0 ? ground + 2.25 : clamp_double(highest, 1.65, 2.25);
+    return (Extent){vec3_scale((Vec3){left, ground + 0.95, 0}, unit), vec3_scale((Vec3){left + width, head, 0}, unit),
+                    width > 0.6 && head <= highest && ground + 0.8 > wall->low.z / unit};
 }
 
-// A gable's box reaches over its slopes. Where no sample fell on a roof, a floor may have taken its place.
+// A gable's box reaches over its slopes. Where no sample fell on a roof, a floor may have taken its place. But a
+// low wall without one is a garden's.
 static bool is_under_roof(const Building *building, const Locus *locus, const Extent *window)
 {
     const Vec3 size = extent_size(piece_at(&building->patches.facets, locus)),
@@ -133,7 +135,7 @@ static bool is_under_roof(const Building *building, const Locus *locus, const Ex
     const Vec3 start = vec3_along(vec3_along(locus->at, out, -0.3), along, -place_on_wall(building, locus).x);
     const double roof = min_double(building->roofs[cell_of(building, vec3_along(start, along, window->low.x))],
                                    building->roofs[cell_of(building, vec3_along(start, along, window->high.x))]);
-    return roof < 1 || roof > window->high.y + 0.3;
+    return (roof < 1 && size.z > 2.5) || roof > window->high.y + 0.3;
 }
 
 // The one that a locus is in, among those that are only a part of a facet.
@@ -239,8 +241,13 @@ static void drop_loose_facets(const Building *building)
     }
 }
 
-// Each kind of sign is asked only while the surer ones have shown too few. On a large building, painted windows give
-// way to fewer and larger ones.
+// On a large building, painted windows give way to fewer and larger ones.
+static bool find_panes(Building *building, PaneSign sign, Report *report)
+{
+    return building->coarseness > 1 || panes_find(&building->panes, &building->patches, sign, report);
+}
+
+// Each kind of sign is asked only while the surer ones have shown too few.
 static bool choose_windows(Building *building, Report *report)
 {
     if (has_enough_windows(building))
@@ -250,8 +257,7 @@ static bool choose_windows(Building *building, Report *report)
         patch->is_chosen = patch_looks_like_glass(&building->patches, patch) && may_be_window(building, patch);
     building->coarseness = sqrt(max_double(area_of_walls(building) / (STOREY * BAY * MOST_WINDOWS), 1));
     building->glazing = GLAZING_CHOSEN;
-    if (!choose_glazed_facets(building, report) ||
-        (building->coarseness == 1 && !panes_find(&building->panes, &building->patches, report)))
+    if (!choose_glazed_facets(building, report) || !find_panes(building, PANES_DARK_OR_BLUE, report))
         return false;
     drop_loose_facets(building);
     if (has_enough_windows(building))
@@ -263,6 +269,12 @@ static bool choose_windows(Building *building, Report *report)
         return true;
     for (Patch *patch = patches; patch < end; patch++)
         patch->is_chosen = false;
+    for (PaneSign sign = PANES_IN_BANDS; sign <= PANES_UNLIKE_WALL; sign++) {
+        if (!find_panes(building, sign, report))
+            return false;
+        if (has_enough_windows(building))
+            return true;
+    }
     building->glazing = GLAZING_IN_ROWS;
     return true;
 }

@@ -1,14 +1,17 @@
 #include "signature/panes.h"
 
+#include <stdlib.h>
+
 // Metres.
 static const double WIDEST_BAR = 0.22, SMALLEST_PANE = 0.34, LARGEST_PANE = 4;
 
 // What is known of a texel.
-enum { LOOKS_LIKE_GLASS = 1, IS_KEPT = 2 };
+enum { LOOKS_LIKE_GLASS = 1, IS_KEPT = 2, IS_OFF_WALLS = 4 };
 
 typedef struct Search {
     Panes *panes;
     Chart *chart;
+    PaneSign sign;
     double spans[2]; // metres of a texel along u and v
     Vec3 wall;       // the mean colour of those that it covers
     uint8_t *marks;  // for each texel
@@ -27,6 +30,12 @@ static Vec3 stretch_of(const Specimen *specimen, uint32_t triangle)
                       1 / fabs(u[0] * v[1] - u[1] * v[0]));
 }
 
+static bool is_on_wall(const Search *search, const Locus *locus)
+{
+    const Patches *patches = search->panes->patches;
+    return chart_at(patches, locus) == search->chart && specimen_is_upright(patches->specimen, locus);
+}
+
 // False unless it lies on walls, and is fine enough to show a window.
 static bool measure_walls(Search *search)
 {
@@ -36,7 +45,7 @@ static bool measure_walls(Search *search)
     double count = 0;
     for (size_t i = 0; i < specimen->samples.count; i += 5) {
         const Locus *locus = &specimen->samples.items[i];
-        if (chart_at(patches, locus) != search->chart || !specimen_is_upright(specimen, locus))
+        if (!is_on_wall(search, locus))
             continue;
         const Vec3 stretch = stretch_of(specimen, locus->triangle);
         if (vec3_is_finite(stretch)) {
@@ -69,9 +78,8 @@ static void flip_runs(const Search *search, bool are_kept, double shortest, doub
     }
 }
 
-// A wall that was photographed in the shade is blue itself. Plinths and eaves go, then glazing bars, and then pipes
-// and specks.
-static void mark_glass(const Search *search)
+// A wall that was photographed in the shade is blue itself.
+static void mark_dark_or_blue(const Search *search)
 {
     const Chart *chart = search->chart;
     const Vec3 wall = search->wall, balance = {wall.z > wall.x ? wall.z / max_double(wall.x, 0.01) : 1, 1, 1};
@@ -80,7 +88,48 @@ static void mark_glass(const Search *search)
         const Vec3 colour = vec3_mul(texel_colour(search->panes->patches, &chart->texels[i]), balance);
         search->marks[i] = colour_looks_like_glass(colour, luminance) ? LOOKS_LIKE_GLASS | IS_KEPT : 0;
     }
-    flip_runs(search, true, LARGEST_PANE, INFINITY);
+}
+
+// Over the walls, the median of how far a channel's bytes lie from one.
+static int median_distance(const Search *search, int channel, int from)
+{
+    const Patches *patches = search->panes->patches;
+    int counts[UINT8_MAX + 1] = {0}, rest = 0, median = 0;
+    FOR_EACH_SAMPLE (locus, patches->specimen) {
+        if (is_on_wall(search, locus)) {
+            counts[abs(texel_at(patches, locus)->colour[channel] - from)] += 2;
+            rest++;
+        }
+    }
+    while ((rest -= counts[median]) > 0)
+        median++;
+    return median;
+}
+
+// What the wall's own grain does not reach. Brick, timber and a red door are too warm in hue.
+static void mark_unlike_wall(const Search *search)
+{
+    const Chart *chart = search->chart;
+    for (int channel = 0; channel < 3; channel++) {
+        const int usual = median_distance(search, channel, 0),
+                  grain = max_int(3 * median_distance(search, channel, usual), 20);
+        for (int i = 0; i < chart->width * chart->height; i++)
+            if (abs(chart->texels[i].colour[channel] - usual) > grain &&
+                !colour_is_warm(texel_colour(search->panes->patches, &chart->texels[i])))
+                search->marks[i] = LOOKS_LIKE_GLASS | IS_KEPT;
+    }
+}
+
+// Unless bands are sought, plinths and eaves go. Then glazing bars do, and then pipes and specks.
+static void mark_glass(const Search *search)
+{
+    const Patches *patches = search->panes->patches;
+    (search->sign == PANES_UNLIKE_WALL ? mark_unlike_wall : mark_dark_or_blue)(search);
+    FOR_EACH_SAMPLE (locus, patches->specimen)
+        if (chart_at(patches, locus) == search->chart && (locus->at.z < 0.3 || !is_on_wall(search, locus)))
+            search->marks[texel_at(patches, locus) - search->chart->texels] |= IS_OFF_WALLS;
+    if (search->sign != PANES_IN_BANDS)
+        flip_runs(search, true, LARGEST_PANE, INFINITY);
     flip_runs(search, false, 0, WIDEST_BAR);
     flip_runs(search, true, 0, SMALLEST_PANE);
 }
@@ -108,34 +157,44 @@ static Extent take_region(const Search *search, int start)
 }
 
 // Of a box of texels. 1 if that lies off the chart.
-static double share_of_glass(const Search *search, Vec3 low, Vec3 high)
+static double share_marked(const Search *search, int mark, Vec3 low, Vec3 high)
 {
     const Chart *chart = search->chart;
-    double glass = 1e-9, count = 1e-9;
+    double marked = 1e-9, count = 1e-9;
     for (int row = max_int((int)low.y, 0); row < min_int((int)high.y, chart->height); row++) {
         for (int column = max_int((int)low.x, 0); column < min_int((int)high.x, chart->width); column++) {
-            glass += search->marks[row * chart->width + column] & LOOKS_LIKE_GLASS;
+            marked += (search->marks[row * chart->width + column] & mark) != 0;
             count++;
         }
     }
-    return glass / count;
+    return marked / count;
 }
 
-// Of a window's size and shape, mostly glass, and with wall all round. A small one may lack that on one side.
+// How many of a box's two sides along u, or along v, have more glass beyond them.
+static int open_sides(const Search *search, const Extent *box, bool along_v)
+{
+    const Vec3 low = box->low, high = box->high;
+    const double depth = ceil(WIDEST_BAR / search->spans[along_v]), most = 0.35;
+    const Vec3 step = {along_v ? 0 : depth, along_v ? depth : 0, 0};
+    const Vec3 end_of_first = {along_v ? high.x : low.x, along_v ? low.y : high.y, 0},
+               start_of_last = {along_v ? low.x : high.x, along_v ? high.y : low.y, 0};
+    return (share_marked(search, LOOKS_LIKE_GLASS, vec3_sub(low, step), end_of_first) > most) +
+           (share_marked(search, LOOKS_LIKE_GLASS, start_of_last, vec3_add(high, step)) > most);
+}
+
+// Of a window's size and shape, mostly glass, and with wall all round. A small one may lack that on one side. A band
+// needs it only above and below, and is neither a plinth nor a roof.
 static bool is_pane(const Search *search, const Extent *box)
 {
-    const Vec3 low = box->low, high = box->high,
-               size = vec3_mul(extent_size(box), (Vec3){search->spans[0], search->spans[1], 0});
-    if (min_double(size.x, size.y) < SMALLEST_PANE || longest_side(size) > LARGEST_PANE || size.x * size.y < 0.3 ||
-        longest_side(size) > 3.2 * min_double(size.x, size.y))
+    const Vec3 size = vec3_mul(extent_size(box), (Vec3){search->spans[0], search->spans[1], 0});
+    const double shorter = min_double(size.x, size.y), longer = longest_side(size);
+    if (shorter < SMALLEST_PANE || shorter > LARGEST_PANE || shorter * longer < 0.3 ||
+        share_marked(search, LOOKS_LIKE_GLASS, box->low, box->high) <= 0.55)
         return false;
-    const double across = ceil(WIDEST_BAR / search->spans[0]), down = ceil(WIDEST_BAR / search->spans[1]), most = 0.35;
-    const int open_sides =
-        (share_of_glass(search, (Vec3){low.x - across, low.y, 0}, (Vec3){low.x, high.y, 0}) > most) +
-        (share_of_glass(search, (Vec3){high.x, low.y, 0}, (Vec3){high.x + across, high.y, 0}) > most) +
-        (share_of_glass(search, (Vec3){low.x, low.y - down, 0}, (Vec3){high.x, low.y, 0}) > most) +
-        (share_of_glass(search, (Vec3){low.x, high.y, 0}, (Vec3){high.x, high.y + down, 0}) > most);
-    return share_of_glass(search, low, high) > 0.55 && open_sides <= (longest_side(size) < 2.4);
+    if (longer <= min_double(LARGEST_PANE, 3.2 * shorter))
+        return open_sides(search, box, false) + open_sides(search, box, true) <= (longer < 2.4);
+    return search->sign == PANES_IN_BANDS && shorter > 0.8 && !open_sides(search, box, size.x > size.y) &&
+           share_marked(search, IS_OFF_WALLS, box->low, box->high) < 1e-8;
 }
 
 static bool add_pane(const Search *search, const Extent *box, Report *report)
@@ -149,29 +208,32 @@ static bool add_pane(const Search *search, const Extent *box, Report *report)
     return ARRAY_PUSH(search->panes->list, pane, report);
 }
 
-// If they hold little of the walls' glass, they are stray bits of a glass front.
+// If they hold little of the walls' glass, they are stray bits of a glass front. A less sure sign must explain more.
 static void drop_stray_panes(const Search *search)
 {
     const Patches *patches = search->panes->patches;
     Chart *chart = search->chart;
     int glass = 0, in_panes = 0;
     FOR_EACH_SAMPLE (locus, patches->specimen) {
-        if (chart_at(patches, locus) == chart && specimen_is_upright(patches->specimen, locus)) {
+        if (is_on_wall(search, locus)) {
             const Texel *texel = texel_at(patches, locus);
             glass += search->marks[texel - chart->texels] & LOOKS_LIKE_GLASS;
             in_panes += texel->pane != 0;
         }
     }
-    for (int i = 0; 5 * in_panes < glass && i < chart->width * chart->height; i++)
+    const double least = search->sign == PANES_DARK_OR_BLUE ? 0.2 : 0.5;
+    for (int i = 0; in_panes < least * glass && i < chart->width * chart->height; i++)
         chart->texels[i].pane = 0;
 }
 
-static bool search_chart(Panes *panes, Chart *chart, Report *report)
+static bool search_chart(Panes *panes, Chart *chart, PaneSign sign, Report *report)
 {
-    Search search = {panes, .chart = chart};
+    Search search = {panes, chart, .sign = sign};
     if (!measure_walls(&search))
         return true;
     const int count = chart->width * chart->height;
+    for (int i = 0; i < count; i++)
+        chart->texels[i].pane = 0;
     bool ok = (search.marks = memory_alloc((size_t)count, sizeof *search.marks, report)) &&
               (search.region = memory_alloc((size_t)count, sizeof *search.region, report));
     if (ok)
@@ -189,11 +251,12 @@ static bool search_chart(Panes *panes, Chart *chart, Report *report)
     return ok;
 }
 
-bool panes_find(Panes *panes, const Patches *patches, Report *report)
+bool panes_find(Panes *panes, const Patches *patches, PaneSign sign, Report *report)
 {
-    *panes = (Panes){.patches = patches};
+    panes->patches = patches;
+    panes->list.count = 0;
     for (size_t i = 0; i < patches->charts.count; i++)
-        if (!search_chart(panes, patches->charts.items[i], report))
+        if (!search_chart(panes, patches->charts.items[i], sign, report))
             return false;
     return true;
 }

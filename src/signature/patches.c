@@ -275,11 +275,16 @@ void patches_free(Patches *patches)
     ARRAY_FREE(patches->list);
 }
 
+bool colour_is_warm(Vec3 colour)
+{
+    return colour.x >= 1.35 * colour.z + 0.02;
+}
+
 bool colour_looks_like_glass(Vec3 colour, double main_luminance)
 {
     const bool is_blue = colour.z > 1.45 * colour.x && colour.z > 0.1;
     const bool is_garish = colour.z > 0.2 && colour.z > 12 * colour.y;
-    return !is_garish && colour.x < 1.35 * colour.z + 0.02 &&
+    return !is_garish && !colour_is_warm(colour) &&
            (is_blue || luminance_of(colour.x, colour.y, colour.z) < 0.55 * main_luminance);
 }
 

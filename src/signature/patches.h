@@ -74,6 +74,9 @@ static inline double patch_luminance(const Patch *patch)
     return luminance_of(patch->colour.x, patch->colour.y, patch->colour.z);
 }
 
+// In hue, against grey.
+bool colour_is_warm(Vec3 colour);
+
 // As artists paint glass: no warmer in hue than grey, and either darker than most of the model or blue.
 bool colour_looks_like_glass(Vec3 colour, double main_luminance);
 bool patch_looks_like_glass(const Patches *patches, const Patch *patch);
