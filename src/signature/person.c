@@ -34,7 +34,7 @@ typedef struct Ring {
 
 // A piece of one material, such as a sleeve or a wig. Its samples vote on what it is.
 typedef struct Garment {
-    int samples, on_head, under_hair, on_shoulders, under_hem, on_feet;
+    int samples, on_head, before_face, under_hair, on_shoulders, under_hem, on_feet;
     int like_skin[2][LIKENESSES]; // of its upper and its lower half
     Vec3 colours;                 // their sum
     double on_face;               // those count more that look like skin
@@ -45,9 +45,10 @@ typedef struct Person {
     const Specimen *specimen;
     Figure figure;
     double neck, hem;
-    Vec3 gaze;   // level, and of unit length
-    Extent head; // turned to face +x
-    Extent jaw;  // likewise, its lowest part
+    double stoutness[2]; // how far its thighs reach past a slim one's, to the left and to the right
+    Vec3 gaze;           // level, and of unit length
+    Extent head;         // turned to face +x
+    Extent jaw;          // likewise, its lowest part
     Vec3 chest;
     Skeleton skeleton;
     Hands hands;
@@ -57,7 +58,7 @@ typedef struct Person {
     Garment *garments;   // for each of those
     const Garment *face; // the one that has it
     bool is_top_whole;   // what is named so must have the head too
-    bool wears_boots;    // of about the skin's colour
+    double boot_top;     // under which the skin's colour is that of leather
 } Person;
 
 // ---- The survey -----------------------------------------------------------------------------------------------------
@@ -79,6 +80,12 @@ static bool is_on_head(const Person *person, Vec3 at)
 {
     return at.z > person->neck &&
            (person->figure.stands ? fabs(at.y) < 0.25 : vec3_length(vec3_sub(at, (Vec3){0, 0, 1.62})) < 0.175);
+}
+
+// From its middle, as if its hips were slim.
+static double sideways(const Person *person, Vec3 at)
+{
+    return fabs(at.y) - (at.z < person->hem + 0.15 ? person->stoutness[at.y < 0] : 0);
 }
 
 static double from_neck(const Person *person, Vec3 at)
@@ -152,6 +159,9 @@ static void measure_body(Person *person)
         const Vec3 at = on_person(person, locus->at);
         if (seeks_face && is_on_head(person, at) && at.z < person->neck + 0.1)
             extent_add(&person->jaw, on_head(person, at));
+        double *stoutness = &person->stoutness[at.y < 0];
+        if (person->figure.stands && fabs(at.z - 0.58) < 0.05) // under the fingertips
+            *stoutness = clamp_double(fabs(at.y) - 0.16, *stoutness, 0.1);
     }
     Extent trunk = {0};
     extent_add(&person->head, (Vec3){0, 0, FIGURE_HEIGHT});
@@ -189,17 +199,25 @@ static Garment *garment_at(const Person *person, const Locus *locus)
     return &person->garments[person->pieces.of_triangle[locus->triangle]];
 }
 
+static bool has_share(const Garment *garment, int count, double share)
+{
+    return count > share * garment->samples;
+}
+
 static bool find_garments(Person *person, Report *report)
 {
     if (!pieces_find_by_material(&person->pieces, person->specimen, report) ||
         !(person->garments = memory_alloc(person->pieces.extents.count, sizeof(Garment), report)))
         return false;
     person->face = person->garments;
+    int before_face = 0;
     FOR_EACH_SAMPLE (locus, person->specimen) {
         const Vec3 at = on_person(person, locus->at);
         Garment *garment = garment_at(person, locus);
         garment->samples++;
         garment->on_head += is_on_head(person, at);
+        garment->before_face += is_front_of_face(person, at);
+        before_face += is_front_of_face(person, at);
         garment->under_hair += is_on_head(person, at) && is_under_hair(person, at);
         garment->on_face +=
             is_front_of_face(person, at) ? 0.01 + likeness_to_skin(colour_at(&person->patches, locus)) : 0;
@@ -208,12 +226,10 @@ static bool find_garments(Person *person, Report *report)
         garment->on_feet += at.z < 0.15;
         person->face = garment->on_face > person->face->on_face ? garment : person->face;
     }
+    // A head in another colour than skin's would lose to a bit of neck.
+    for (size_t i = 0; i < person->pieces.extents.count && !person->face->under_hair; i++)
+        person->face = person->garments[i].before_face > 0.6 * before_face ? &person->garments[i] : person->face;
     return true;
-}
-
-static bool has_share(const Garment *garment, int count, double share)
-{
-    return count > share * garment->samples;
 }
 
 // Whether lower clothes would cover it. Knees that are drawn up lie over the hem.
@@ -225,7 +241,7 @@ static bool is_low(const Person *person, const Locus *locus)
     if (has_share(garment, garment->under_hem, may_be_drawn_up ? 0.2 : 0.7))
         return true;
     const Limb limb = limb_at(&person->skeleton, locus);
-    const bool is_arm = limb == LIMB_UNKNOWN ? fabs(at.y) > 0.21 && at.z > 0.72 : limb == LIMB_ARM;
+    const bool is_arm = limb == LIMB_UNKNOWN ? sideways(person, at) > 0.21 && at.z > 0.72 : limb == LIMB_ARM;
     return has_share(garment, garment->under_hem, 0.3) && at.z < person->hem && !is_arm;
 }
 
@@ -247,7 +263,7 @@ static Vec3 colour_of_face(const Person *person)
 
 static int ring_at(const Person *person, Vec3 at, bool is_low)
 {
-    return !is_low && fabs(at.y) > 0.19
+    return !is_low && sideways(person, at) > 0.19
                ? BODY_RINGS + (int)clamp_double(from_neck(person, at) / RING_WIDTH, 0, ARM_RINGS - 1)
                : (int)clamp_double(at.z / RING_WIDTH, 0, BODY_RINGS - 1);
 }
@@ -262,6 +278,21 @@ static double share_like_skin(const Person *person, double height)
         like_skin += ring->like_skin;
     }
     return like_skin / samples;
+}
+
+// Shins that are bare at the ankles are so up to the knees, and stay covered from a boot's top down. One ring
+// alone may be a shadow.
+static double find_boot_top(const Person *person)
+{
+    if (share_like_skin(person, 0.08) > 0.3 && share_like_skin(person, KNEES - 0.03) < 0.3)
+        return KNEES;
+    for (int ring = (int)(KNEES / RING_WIDTH); ring > 1; ring--) {
+        const double height = (ring + 0.5) * RING_WIDTH;
+        if (share_like_skin(person, height + RING_WIDTH) > 0.65 && share_like_skin(person, height) <= 0.65 &&
+            share_like_skin(person, height - RING_WIDTH) <= 0.65)
+            return height;
+    }
+    return 0;
 }
 
 static void find_skin(Person *person)
@@ -281,9 +312,7 @@ static void find_skin(Person *person)
         ring->samples++;
         ring->like_skin += likeness != LIKENESS_NONE;
     }
-    // Legs that are bare at the ankles are so up to the knees.
-    person->wears_boots =
-        person->figure.stands && share_like_skin(person, 0.08) > 0.3 && share_like_skin(person, KNEES - 0.03) < 0.3;
+    person->boot_top = person->figure.stands ? find_boot_top(person) : 0;
 }
 
 static bool survey_person(void *survey, const Specimen *specimen, Report *report)
@@ -343,10 +372,10 @@ static bool may_have_patch(const Person *person, Vec3 at)
 static bool is_bare(const Person *person, const Garment *garment, const Locus *locus, Vec3 at)
 {
     const bool half = is_low(person, locus);
-    if (person->wears_boots && at.z < KNEES)
+    if (at.z < person->boot_top)
         return false;
     const bool is_purse =
-        person->hands.count == 2 && fabs(at.y) < 0.19 && at.z > KNEES && at.z < person->chest.z - 0.08;
+        person->hands.count == 2 && sideways(person, at) < 0.19 && at.z > KNEES && at.z < person->chest.z - 0.08;
     if (is_wholly_bare(person, garment, half) && !is_purse)
         return true;
     const int close = garment->like_skin[half][LIKENESS_CLOSE], loose = garment->like_skin[half][LIKENESS_LOOSE];
@@ -364,8 +393,10 @@ static int part_of_head(const Person *person, const Locus *locus, Vec3 at)
     if (specimen_names(person->specimen, HAIR))
         return FACE;
     const bool is_behind = on_head(person, at).x < extent_middle(&person->head).x;
+    // Eyes, lips and a beard have colours of their own.
+    const bool has_features = is_front_of_face(person, at) && at.z < mix(person->head.low.z, person->head.high.z, 0.6);
     const bool is_covered =
-        person->face->like_skin[0][LIKENESS_CLOSE] && !is_front_of_face(person, at) &&
+        person->face->like_skin[0][LIKENESS_CLOSE] && !has_features &&
         complexion_likeness(&person->complexion, locus, false) < (is_behind ? LIKENESS_CLOSE : LIKENESS_LOOSE);
     return is_under_hair(person, at) || is_covered ? HAIR : FACE;
 }

@@ -103,27 +103,33 @@ static double place_of_mirrors(const Specimen *specimen, Axis up, Axis forward)
     return count > 0 && count < 0.01 * (double)specimen->samples.count ? sum / count : 0;
 }
 
-// Of one who stands, the toes point forward. One who sits has the back behind and the legs ahead.
-static double forwardness_of_person(const Specimen *specimen, Axis up, Axis forward)
-{
-    if (size_along(specimen, forward) > 0.45 * size_along(specimen, up))
-        return spread_of(specimen, forward, -1, -0.75, up).mean - spread_of(specimen, forward, 0.75, 1, up).mean;
-    return spread_of(specimen, up, -1, -0.95, forward).mean - spread_of(specimen, up, -0.85, -0.7, forward).mean;
-}
-
-// How far ahead of its surface its triangles lie on average, over the feet.
-static double lead_of_detail(const Specimen *specimen, Axis up, Axis forward)
+// How far ahead of its surface its triangles lie on average, over a place along `up`.
+static double lead_of_detail(const Specimen *specimen, Axis up, Axis forward, double over)
 {
     const Mesh *mesh = &specimen->model->mesh;
     double count = 1e-9, sum = 0;
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         const Locus locus = specimen_point(specimen, i, 1.0 / 3, 1.0 / 3);
-        if (mesh_triangle_is_drawable(mesh, i) && place_along(specimen, &locus, up) > -0.7) {
+        if (mesh_triangle_is_drawable(mesh, i) && place_along(specimen, &locus, up) > over) {
             count++;
             sum += place_along(specimen, &locus, forward);
         }
     }
-    return sum / count - spread_of(specimen, up, -0.7, 1, forward).mean;
+    return sum / count - spread_of(specimen, up, over, 1, forward).mean;
+}
+
+// Of one who stands, the toes point forward. One who sits has the back behind and the legs ahead. In a stride the feet
+// tell nothing, but a face has more detail than the back of a head.
+static double forwardness_of_person(const Specimen *specimen, Axis up, Axis forward)
+{
+    const double depth = size_along(specimen, forward) / max_double(size_along(specimen, up), 1e-30);
+    const double stride =
+        spread_of(specimen, up, -1, -0.6, forward).most + spread_of(specimen, up, -1, -0.6, opposite(forward)).most;
+    if (depth > 0.35 && depth < 0.7 && stride > 1.5)
+        return lead_of_detail(specimen, up, forward, 0.74);
+    if (depth > 0.45)
+        return spread_of(specimen, forward, -1, -0.75, up).mean - spread_of(specimen, forward, 0.75, 1, up).mean;
+    return spread_of(specimen, up, -1, -0.95, forward).mean - spread_of(specimen, up, -0.85, -0.7, forward).mean;
 }
 
 // The head is mostly higher than the tail, and modelled in more detail. On all fours, its end has more
@@ -133,7 +139,7 @@ static double forwardness_of_animal(const Specimen *specimen, Axis up, Axis forw
     const double lean = spread_of(specimen, up, 0.3, 1, forward).mean - spread_of(specimen, up, -1, 0.3, forward).mean;
     const double end = spread_of(specimen, forward, 0.7, 1, up).share;
     const bool is_long = size_along(specimen, forward) > size_along(specimen, up);
-    return lean + 2 * lead_of_detail(specimen, up, forward) + (is_long ? 0.5 * bell(end - 0.08, 0.06) : 0);
+    return lean + 2 * lead_of_detail(specimen, up, forward, -0.7) + (is_long ? 0.5 * bell(end - 0.08, 0.06) : 0);
 }
 
 // The front has the mirrors, is lower than the back and overhangs less. But no bonnet is as low as a bare chassis.

@@ -319,6 +319,67 @@ START_TEST(a_waist_is_no_neck)
     ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_PERSON, "face").low.z, 1.42);
 }
 
+// The head is a piece of its own, and grey. Only a bit of neck is in a skin's colour.
+START_TEST(a_head_in_any_colour_has_a_face)
+{
+    scratch_text("grey.mtl", "newmtl a\nKd .5 .5 .5\nnewmtl b\nKd .6 .35 .25\n");
+    Mockup mockup = {0};
+    MOCKUP_ADD(&mockup, "mtllib grey.mtl\n");
+    add_box(&mockup, "a", (Vec3){-0.09, -0.08, 1.52}, (Vec3){0.09, 0.08, 1.75});
+    add_box(&mockup, "b", (Vec3){-0.04, -0.04, 1.47}, (Vec3){0.04, 0.04, 1.52});
+    add_box(&mockup, "a", (Vec3){-0.12, -0.2, 0}, (Vec3){0.12, 0.2, 1.47});
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_PERSON, "face").high.z, 1.65);
+}
+
+static Vec3 in_turban(double across, double up)
+{
+    (void)across;
+    return up > 0.75 && up < 0.825 ? SKIN : NAVY;
+}
+
+START_TEST(the_face_ends_at_a_cloth_over_the_brow)
+{
+    const Mockup mockup = painted_figure(in_turban, "a", "b");
+    ck_assert_double_eq_tol(extent_in_mockup(&mockup, SIGNATURE_PERSON, "face").high.z, 1.65, 0.02);
+}
+
+// Bare from 0.36 to 0.6 m. Under that, half of the way round is in the skin's colour.
+static Vec3 in_shorts_and_boots(double across, double up)
+{
+    return up > 0.75 || (up < 0.3 && (up > 0.18 || across > 0.5)) ? SKIN : NAVY;
+}
+
+START_TEST(boots_under_bare_knees_have_no_patches_of_skin)
+{
+    const Mockup mockup = painted_figure(in_shorts_and_boots, "a", "b");
+    ck_assert_double_eq_tol(extent_in_mockup(&mockup, SIGNATURE_PERSON, "skin").low.z, 0.36, 0.04);
+}
+
+START_TEST(wide_hips_are_no_arms)
+{
+    const Mockup mockup = mockup_of(&(Boxes){3,
+                                             {{{-0.09, -0.08, 1.52}, {0.09, 0.08, 1.75}},
+                                              {{-0.04, -0.04, 1.47}, {0.04, 0.04, 1.52}},
+                                              {{-0.12, -0.25, 0}, {0.12, 0.25, 1.47}}}});
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_PERSON, "top").low.z, 0.85);
+}
+
+// The heel behind is off the ground, or else the one ahead.
+START_TEST(one_who_strides_faces_where_the_nose_is)
+{
+    const double behind = _i ? 0.1 : 0, ahead = 0.1 - behind;
+    assert_axes_are_found(&(Boxes){8,
+                                   {{{-0.09, -0.08, 1.52}, {0.09, 0.08, 1.75}},
+                                    {{0.09, -0.01, 1.6}, {0.11, 0.01, 1.64}},
+                                    {{-0.04, -0.04, 1.47}, {0.04, 0.04, 1.52}},
+                                    {{-0.11, -0.24, 0.8}, {0.11, 0.24, 1.47}},
+                                    {{0, 0.03, 0.45}, {0.25, 0.15, 0.8}},
+                                    {{0.25, 0.03, ahead}, {0.42, 0.15, 0.45}},
+                                    {{-0.25, -0.15, 0.45}, {0, -0.03, 0.8}},
+                                    {{-0.42, -0.15, behind}, {-0.25, -0.03, 0.45}}}},
+                          SIGNATURE_PERSON);
+}
+
 // ---- Animals --------------------------------------------------------------------------------------------------------
 
 static const Boxes ANIMALS[] = {
@@ -461,6 +522,48 @@ START_TEST(bits_of_a_glass_front_give_way_to_rows)
     paint("facade.tga", glass_front, 0.1);
     const Mockup mockup = photographed_wall();
     ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 2 * 3 * 1.2 * 1.3, 0.2);
+}
+
+// The same three windows, with white curtains, in a grey-brown wall that has a red door.
+static Vec3 with_curtains(double across, double up)
+{
+    const bool is_window = fabs(fmod(10 * across, 3) - 2) < 0.5 && fabs(10 * up - 3.25) < 0.75;
+    const bool is_door = fabs(10 * across - 3.5) < 0.5 && up < 0.2;
+    return is_window ? (Vec3){205, 205, 200} : is_door ? (Vec3){150, 30, 30} : (Vec3){150, 135, 125};
+}
+
+START_TEST(windows_lighter_than_their_wall_are_where_they_are_painted)
+{
+    paint("facade.tga", with_curtains, 0.1);
+    const Mockup mockup = photographed_wall();
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 3 * 1.5, 0.05);
+    const Extent windows = extent_in_mockup(&mockup, SIGNATURE_BUILDING, "window");
+    ASSERT_NEAR_VEC3(windows.low, 1.5, 0, 2.5, 0.05);
+    ASSERT_NEAR_VEC3(windows.high, 8.5, 0, 4, 0.05);
+}
+
+// Dark from 3 to 4.5 m all along, and so is a plinth over a light footing.
+static Vec3 with_ribbon(double across, double up)
+{
+    (void)across;
+    return fabs(up - 0.375) < 0.075 || (up > 0.02 && up < 0.11) ? (Vec3){45, 50, 60} : (Vec3){200, 200, 200};
+}
+
+START_TEST(a_band_of_glass_is_one_window_and_a_plinth_is_none)
+{
+    paint("facade.tga", with_ribbon, 0.1);
+    const Mockup mockup = photographed_wall();
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 10 * 1.5, 0.3);
+}
+
+// Its eaves are at 2.2 m, so windows end at 1.95 m there. A garden wall of that height runs on from one corner.
+START_TEST(rows_of_windows_fit_under_low_eaves)
+{
+    const Mockup mockup = {
+        .text = "v 0 0 0\nv 7 0 0\nv 7 0 2.2\nv 3.5 0 5.2\nv 0 0 2.2\nv 0 9 0\nv 7 9 0\nv 7 9 2.2\nv 3.5 9 5.2\n"
+                "v 0 9 2.2\nf 1 2 3 4 5\nf 10 9 8 7 6\nf 2 7 8 3\nf 3 8 9 4\nf 4 9 10 5\nf 5 10 6 1\n"
+                "v 7.1 0 0\nv 14 0 0\nv 14 0 2.2\nv 7.1 0 2.2\nf 11 12 13 14\n"};
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 2 * 1.2 * (2 * 1.3 + 3 * 1), 0.3);
 }
 
 // Its gables are 7 m wide, and 3 m high at the eaves. A second storey's windows would reach through the slopes.
@@ -619,11 +722,19 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_brim_is_no_face);
     tcase_add_test(tests, halves_named_upper_and_lower_have_a_face_and_hands);
     tcase_add_test(tests, a_waist_is_no_neck);
+    tcase_add_test(tests, a_head_in_any_colour_has_a_face);
+    tcase_add_test(tests, the_face_ends_at_a_cloth_over_the_brow);
+    tcase_add_test(tests, boots_under_bare_knees_have_no_patches_of_skin);
+    tcase_add_test(tests, wide_hips_are_no_arms);
+    tcase_add_loop_test(tests, one_who_strides_faces_where_the_nose_is, 0, 2);
     tcase_add_test(tests, antlers_are_cold_and_an_elephants_ears_are_not);
     tcase_add_loop_test(tests, an_animal_is_stood_up_and_warm_at_its_head_in_any_pose, 0, COUNT_OF(ANIMALS));
     tcase_add_test(tests, a_skeleton_tells_a_dogs_legs_tail_and_head);
     tcase_add_test(tests, photographed_windows_are_whole_rectangles);
     tcase_add_test(tests, bits_of_a_glass_front_give_way_to_rows);
+    tcase_add_test(tests, windows_lighter_than_their_wall_are_where_they_are_painted);
+    tcase_add_test(tests, a_band_of_glass_is_one_window_and_a_plinth_is_none);
+    tcase_add_test(tests, rows_of_windows_fit_under_low_eaves);
     tcase_add_test(tests, rows_of_windows_stay_under_the_roof);
     tcase_add_test(tests, a_floor_is_no_roof_that_rows_must_stay_under);
     tcase_add_test(tests, a_towers_windows_are_whole);
