@@ -6,7 +6,7 @@
 static const double WIDEST_BAR = 0.22, SMALLEST_PANE = 0.34, LARGEST_PANE = 4;
 
 // What is known of a texel.
-enum { LOOKS_LIKE_GLASS = 1, IS_KEPT = 2, IS_OFF_WALLS = 4 };
+enum { LOOKS_LIKE_GLASS = 1, IS_KEPT = 2, IS_OFF_WALLS = 4, IS_AT_FOOT = 8 };
 
 typedef struct Search {
     Panes *panes;
@@ -126,8 +126,10 @@ static void mark_glass(const Search *search)
     const Patches *patches = search->panes->patches;
     (search->sign == PANES_UNLIKE_WALL ? mark_unlike_wall : mark_dark_or_blue)(search);
     FOR_EACH_SAMPLE (locus, patches->specimen)
-        if (chart_at(patches, locus) == search->chart && (locus->at.z < 0.3 || !is_on_wall(search, locus)))
-            search->marks[texel_at(patches, locus) - search->chart->texels] |= IS_OFF_WALLS;
+        if (chart_at(patches, locus) == search->chart)
+            search->marks[texel_at(patches, locus) - search->chart->texels] |= !is_on_wall(search, locus) ? IS_OFF_WALLS
+                                                                               : locus->at.z < 0.3        ? IS_AT_FOOT
+                                                                                                          : 0;
     if (search->sign != PANES_IN_BANDS)
         flip_runs(search, true, LARGEST_PANE, INFINITY);
     flip_runs(search, false, 0, WIDEST_BAR);
@@ -183,7 +185,7 @@ static int open_sides(const Search *search, const Extent *box, bool along_v)
 }
 
 // Of a window's size and shape, mostly glass, and with wall all round. A small one may lack that on one side. A band
-// needs it only above and below, and is neither a plinth nor a roof.
+// needs it only above and below, and on the ground it is a shop front, which is taller than a plinth.
 static bool is_pane(const Search *search, const Extent *box)
 {
     const Vec3 size = vec3_mul(extent_size(box), (Vec3){search->spans[0], search->spans[1], 0});
@@ -193,7 +195,9 @@ static bool is_pane(const Search *search, const Extent *box)
         return false;
     if (longer <= min_double(LARGEST_PANE, 3.2 * shorter))
         return open_sides(search, box, false) + open_sides(search, box, true) <= (longer < 2.4);
-    return search->sign == PANES_IN_BANDS && shorter > 0.8 && !open_sides(search, box, size.x > size.y) &&
+    const bool is_at_foot = share_marked(search, IS_AT_FOOT, box->low, box->high) > 1e-8;
+    return search->sign == PANES_IN_BANDS && shorter > (is_at_foot ? 1.4 : 0.6) &&
+           open_sides(search, box, size.x > size.y) <= is_at_foot &&
            share_marked(search, IS_OFF_WALLS, box->low, box->high) < 1e-8;
 }
 

@@ -209,15 +209,14 @@ static bool find_garments(Person *person, Report *report)
     if (!pieces_find_by_material(&person->pieces, person->specimen, report) ||
         !(person->garments = memory_alloc(person->pieces.extents.count, sizeof(Garment), report)))
         return false;
-    person->face = person->garments;
-    int before_face = 0;
+    const Garment *foremost = person->face = person->garments;
     FOR_EACH_SAMPLE (locus, person->specimen) {
         const Vec3 at = on_person(person, locus->at);
         Garment *garment = garment_at(person, locus);
         garment->samples++;
         garment->on_head += is_on_head(person, at);
         garment->before_face += is_front_of_face(person, at);
-        before_face += is_front_of_face(person, at);
+        foremost = garment->before_face > foremost->before_face ? garment : foremost;
         garment->under_hair += is_on_head(person, at) && is_under_hair(person, at);
         garment->on_face +=
             is_front_of_face(person, at) ? 0.01 + likeness_to_skin(colour_at(&person->patches, locus)) : 0;
@@ -226,9 +225,8 @@ static bool find_garments(Person *person, Report *report)
         garment->on_feet += at.z < 0.15;
         person->face = garment->on_face > person->face->on_face ? garment : person->face;
     }
-    // A head in another colour than skin's would lose to a bit of neck.
-    for (size_t i = 0; i < person->pieces.extents.count && !person->face->under_hair; i++)
-        person->face = person->garments[i].before_face > 0.6 * before_face ? &person->garments[i] : person->face;
+    // What does not reach the scalp may be a bit of neck or a badge, on a head in another colour than skin's.
+    person->face = person->face->under_hair ? person->face : foremost;
     return true;
 }
 

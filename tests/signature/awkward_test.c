@@ -510,11 +510,12 @@ START_TEST(photographed_windows_are_whole_rectangles)
     ASSERT_NEAR_VEC3(windows.high, 8.5, 0, 4, 0.05);
 }
 
-// A band of glass 1.2 m high, of which a pier parts 3 m from the rest, over a glass front.
+// A band of glass 1.2 m high, of which a pier parts 3 m from the rest, over a glass front that is too
+// tall for a shop's.
 static Vec3 glass_front(double across, double up)
 {
-    const bool is_band = fabs(up - 0.46) < 0.06 && across > 0.05 && fabs(across - 0.38) > 0.03;
-    return is_band || up < 0.3 ? (Vec3){45, 50, 60} : (Vec3){200, 200, 200};
+    const bool is_band = fabs(up - 0.51) < 0.06 && across > 0.05 && fabs(across - 0.38) > 0.03;
+    return is_band || up < 0.42 ? (Vec3){45, 50, 60} : (Vec3){200, 200, 200};
 }
 
 START_TEST(bits_of_a_glass_front_give_way_to_rows)
@@ -540,6 +541,19 @@ START_TEST(windows_lighter_than_their_wall_are_where_they_are_painted)
     const Extent windows = extent_in_mockup(&mockup, SIGNATURE_BUILDING, "window");
     ASSERT_NEAR_VEC3(windows.low, 1.5, 0, 2.5, 0.05);
     ASSERT_NEAR_VEC3(windows.high, 8.5, 0, 4, 0.05);
+}
+
+static Vec3 shop_front(double across, double up)
+{
+    (void)across;
+    return up < 0.25 ? (Vec3){45, 50, 60} : (Vec3){200, 200, 200};
+}
+
+START_TEST(a_shop_front_is_glass_down_to_the_ground)
+{
+    paint("facade.tga", shop_front, 0.1);
+    const Mockup mockup = photographed_wall();
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 10 * 2.5, 0.3);
 }
 
 // Dark from 3 to 4.5 m all along, and so is a plinth over a light footing.
@@ -734,6 +748,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, bits_of_a_glass_front_give_way_to_rows);
     tcase_add_test(tests, windows_lighter_than_their_wall_are_where_they_are_painted);
     tcase_add_test(tests, a_band_of_glass_is_one_window_and_a_plinth_is_none);
+    tcase_add_test(tests, a_shop_front_is_glass_down_to_the_ground);
     tcase_add_test(tests, rows_of_windows_fit_under_low_eaves);
     tcase_add_test(tests, rows_of_windows_stay_under_the_roof);
     tcase_add_test(tests, a_floor_is_no_roof_that_rows_must_stay_under);
