@@ -211,9 +211,17 @@ static bool may_be_window(const Vehicle *vehicle, const Patch *patch)
     const double height = vehicle->specimen->size.z, low = patch->extent.low.z, high = patch->extent.high.z;
     if (carries_goods(vehicle) && patch->extent.high.x < 0.5 - vehicle->front)
         return false;
-    return patch->area > 0.05 && patch->sides[0] > 0.14 && patch->level < 0.93 &&
+    const bool is_bonnet = patch->level > 0.7 && patch->extent.high.x > vehicle->front - 0.45;
+    return !is_bonnet && patch->area > 0.05 && patch->sides[0] > 0.14 && patch->level < 0.93 &&
            low > min_double(0.45 * height, 1.1) && low < 0.82 * height && high > vehicle->nose + 0.3 &&
            high - low > 0.12 && high - low < 2.3;
+}
+
+// Reflections break a photographed window into specks.
+static bool is_bit_of_glass(const Patches *patches, const Patch *patch, const Locus *locus)
+{
+    return patch->is_in_texture && !patch->is_chosen && (patch->area < 0.05 || patch->sides[0] <= 0.14) &&
+           colour_looks_like_glass(colour_at(patches, locus), patches->main_luminance);
 }
 
 // Some are painted like the body, and only their frames tell them.
@@ -224,12 +232,15 @@ static void choose_windows(Vehicle *vehicle)
         const bool is_framed = patch->framing > 0.5 && extent_size(&patch->extent).z > 0.6 && vehicle->front > 4;
         patch->is_chosen = (is_framed || patch_looks_like_glass(patches, patch)) && may_be_window(vehicle, patch);
     }
-    double areas[FACINGS] = {0};
-    FOR_EACH_SAMPLE (locus, vehicle->specimen)
-        if (is_shaped_like_glass(vehicle, locus) && patch_at(patches, locus)->is_chosen)
-            areas[facing_of(locus)] += vehicle->specimen->sample_area;
-    vehicle->has_glass[FACING_FRONT] = areas[FACING_FRONT] > 0.3;
-    vehicle->has_glass[FACING_SIDE] = areas[FACING_SIDE] > 0.3;
+    double areas[FACINGS] = {0}, mottled[FACINGS] = {0};
+    FOR_EACH_SAMPLE (locus, vehicle->specimen) {
+        const Patch *patch = patch_at(patches, locus);
+        const double area = is_shaped_like_glass(vehicle, locus) ? vehicle->specimen->sample_area : 0;
+        areas[facing_of(locus)] += patch->is_chosen ? area : 0;
+        mottled[facing_of(locus)] += is_bit_of_glass(patches, patch, locus) ? area : 0;
+    }
+    for (int facing = FACING_SIDE; facing <= FACING_FRONT; facing++)
+        vehicle->has_glass[facing] = areas[facing] > max_double(0.3, 2 * mottled[facing]);
     vehicle->has_glass[FACING_BACK] = vehicle->has_glass[FACING_SIDE];
 }
 

@@ -688,6 +688,41 @@ START_TEST(a_low_box_van_has_glass_in_its_cab_alone)
     ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass").low.x, 0.45);
 }
 
+// Its windows are from 1 to 1.4 m. The back one is even, and reflections speckle the front one.
+static Vec3 with_reflections(double across, double up)
+{
+    const Vec3 glass = vec3_scale((Vec3){45, 50, 60}, across > 0.5 ? random_between(0.3, 1.5) : 1);
+    return up > 0.5 && up < 0.7 ? glass : (Vec3){200, 200, 200};
+}
+
+START_TEST(photographed_glass_is_whole)
+{
+    paint("photo.tga", with_reflections, 0);
+    scratch_text("photo.mtl", "newmtl a\nmap_Kd photo.tga\nnewmtl b\nKd .6 .6 .6\n");
+    Mockup mockup = {.is_flat = true};
+    MOCKUP_ADD(&mockup, "mtllib photo.mtl\n");
+    add_box(&mockup, "a", (Vec3){-1.2, -0.9, 0.9}, (Vec3){0.8, 0.9, 1.5});
+    add_box(&mockup, "b", (Vec3){-2, -0.9, 0}, (Vec3){2, 0.9, 0.9});
+    Model *model = load_mockup(&mockup);
+    const Anatomy *anatomy = take_apart(model, SIGNATURE_VEHICLE, AXIS_Z, AXIS_X, 1);
+    double sides = 0;
+    for (size_t i = 0; i < anatomy->model->mesh.triangle_count; i++)
+        sides += is_of_part(anatomy, i, "glass") ? fabs(mesh_face_cross(&anatomy->model->mesh, i).y) / 2 : 0;
+    ck_assert_double_eq_tol(sides, 2 * 2 * 0.4, 0.15);
+    shared_release(model);
+}
+
+START_TEST(a_blue_bonnet_is_no_windscreen)
+{
+    scratch_text("van.mtl", "newmtl a\nKd .6 .6 .6\nnewmtl b\nKd .1 .15 .3\n");
+    Mockup mockup = {.is_flat = true};
+    MOCKUP_ADD(&mockup,
+               "mtllib van.mtl\nusemtl b\nv 2.5 -.9 1\nv 2.5 .9 1\nv 1.5 .9 1.55\nv 1.5 -.9 1.55\nf 1 2 3 4\n");
+    add_box(&mockup, "a", (Vec3){-2.5, -0.9, 0}, (Vec3){2.5, 0.9, 1});
+    add_box(&mockup, "a", (Vec3){-2.5, -0.9, 1}, (Vec3){1.5, 0.9, 2.1});
+    ck_assert_double_lt(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass").high.x, 1.9);
+}
+
 START_TEST(a_narrow_car_in_odd_units_is_no_lorry)
 {
     const Mockup mockup = mockup_of(&(Boxes){2, {{{-75, 0, -24}, {75, 28, 24}}, {{-45, 28, -21}, {25, 49, 21}}}});
@@ -759,6 +794,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_lorry_as_long_as_a_bus_has_glass_in_its_cab_alone);
     tcase_add_test(tests, a_bare_chassis_is_at_the_back);
     tcase_add_test(tests, cutting_at_windows_corners_leaves_no_crack);
+    tcase_add_test(tests, photographed_glass_is_whole);
+    tcase_add_test(tests, a_blue_bonnet_is_no_windscreen);
     tcase_add_test(tests, a_narrow_car_in_odd_units_is_no_lorry);
     tcase_add_test(tests, a_dark_post_or_bin_is_no_window);
     tcase_add_test(tests, a_steering_wheel_and_a_spare_stay_cold);
