@@ -125,11 +125,11 @@ static void mark_glass(const Search *search)
 {
     const Patches *patches = search->panes->patches;
     (search->sign == PANES_UNLIKE_WALL ? mark_unlike_wall : mark_dark_or_blue)(search);
-    FOR_EACH_SAMPLE (locus, patches->specimen)
+    FOR_EACH_SAMPLE (locus, patches->specimen) {
+        const uint8_t place = !is_on_wall(search, locus) ? IS_OFF_WALLS : locus->at.z < 0.3 ? IS_AT_FOOT : 0;
         if (chart_at(patches, locus) == search->chart)
-            search->marks[texel_at(patches, locus) - search->chart->texels] |= !is_on_wall(search, locus) ? IS_OFF_WALLS
-                                                                               : locus->at.z < 0.3        ? IS_AT_FOOT
-                                                                                                          : 0;
+            search->marks[texel_at(patches, locus) - search->chart->texels] |= place;
+    }
     if (search->sign != PANES_IN_BANDS)
         flip_runs(search, true, LARGEST_PANE, INFINITY);
     flip_runs(search, false, 0, WIDEST_BAR);
