@@ -11,6 +11,22 @@ typedef struct Arguments {
     const char *extras[PART_COUNT];
 } Arguments;
 
+// NULL if the options go together.
+static const char *find_conflict(const Arguments *given, const DatasetOrder *order, double clip)
+{
+    if (!order->folder)
+        return "--out is needed: the folder to write to";
+    if (!given->count && !given->frame)
+        return "--count is needed: the number of frames";
+    if (given->frame && (given->shard || given->merge))
+        return "--frame goes with neither --shard nor --merge";
+    if (given->fps && !given->clip && !given->extras[PART_FLOW])
+        return "--fps is for --clip and --flow";
+    if (clip / order->fps > LIMIT_TRAVEL_SECONDS)
+        return "a clip is limited to two minutes, for which its traffic moves";
+    return NULL;
+}
+
 static bool read_order(const Arguments *given, DatasetOrder *order)
 {
     const double largest_seed = 0x1p53 - 1; // which every reader of JSON can hold
@@ -23,13 +39,7 @@ static bool read_order(const Arguments *given, DatasetOrder *order)
         !option_number("--resolution", given->resolution, FINEST_RESOLUTION, COARSEST_RESOLUTION, &order->resolution) ||
         !option_shard(given->shard, given->merge, &order->shard))
         return false;
-    const char *fault =
-        !order->folder                                            ? "--out is needed: the folder to write to"
-        : !given->count && !given->frame                          ? "--count is needed: the number of frames"
-        : given->frame && (given->shard || given->merge)          ? "--frame goes with neither --shard nor --merge"
-        : given->fps && !given->clip && !given->extras[PART_FLOW] ? "--fps is for --clip and --flow"
-        : clip / order->fps > LIMIT_TRAVEL_SECONDS ? "a clip is limited to two minutes, for which its traffic moves"
-                                                   : NULL;
+    const char *fault = find_conflict(given, order, clip);
     if (fault)
         print_error("%s", fault);
     order->task = given->frame   ? DATASET_FRAME
