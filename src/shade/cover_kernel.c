@@ -85,6 +85,8 @@ typedef struct Hiding {
     vfloat alone;       // what each would overlap itself by
 } Hiding;
 
+static const float TALLEST_VEHICLE = 3; // metres; roughly, and so is a roof above its eaves
+
 SIMD_INLINE void add_screen(const Screen *screen, vfloat3 point, vfloat3 normal, vfloat half_time, Hiding *hiding)
 {
     const vfloat cosine = vf_splat(screen->along[0]), sine = vf_splat(screen->along[1]);
@@ -104,15 +106,17 @@ SIMD_INLINE void add_screen(const Screen *screen, vfloat3 point, vfloat3 normal,
                                                  vf_splat(FAR_SIDES[1] * FAR_SIDES[1])));
     const vfloat distance = vf_sqrt(squared);
     const vfloat fade = vf_clamp(vf_fma(distance, vf_splat(-2 * screen->per_reach), vf_splat(2)), 0, 1);
-    // What is inside a box is really under an overhang, and sees out from beneath it.
-    z.low =
-        vf_select(vf_equal(gap.x + gap.y, vf_splat(0)), vf_max(z.low, vf_min(0.5F * z.high, vf_splat(0.3F))), z.low);
+    // What is inside a box is really in a recess, and sees out from beneath a vehicle's floor or a building's eaves.
+    const vfloat headroom = vf_max(vf_min(0.5F * z.high, vf_splat(0.3F)), z.high - TALLEST_VEHICLE);
+    const vmask is_inside = vm_and(vf_equal(gap.x + gap.y, vf_splat(0)), vf_less(z.low, headroom));
+    z.low = vf_select(is_inside, headroom, z.low);
 
     const vfloat near =
         vf_clamp((FAR_SIDES[1] - distance * screen->per_half_side) * (1 / (FAR_SIDES[1] - FAR_SIDES[0])), 0, 1);
     vfloat3 sum = distant_sum(x, y, z, gap);
     if (vm_any(is_near)) {
-        const vfloat3 exact = outline_sum(x, y, z);
+        vfloat3 exact = outline_sum(x, y, z);
+        exact.z = vf_select(is_inside, vf_max(exact.z, vf_splat((float)PI)), exact.z); // as at the box's foot, at least
         sum = (vfloat3){vf_select(is_near, vf_mix(sum.x, exact.x, near), sum.x),
                         vf_select(is_near, vf_mix(sum.y, exact.y, near), sum.y),
                         vf_select(is_near, vf_mix(sum.z, exact.z, near), sum.z)};

@@ -150,8 +150,10 @@ static bool add_screens(const Layout *layout, const Placed *placed)
     }
     if (!reaches_view(layout, placed, 2 * SCREEN_REACH * vec3_length(vec3_from_floats(model->meshlets.box.extent))))
         return true;
+    Placed turned = *placed;
+    turned.to_eye.linear = mat3_mul(&placed->to_eye.linear, &hull->to_mesh);
     for (int i = 0; i < hull->count; i++)
-        if (!add_screen(layout, placed, &hull->boxes[i]))
+        if (!add_screen(layout, &turned, &hull->boxes[i]))
             return false;
     return true;
 }

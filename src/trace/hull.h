@@ -10,12 +10,12 @@ typedef struct HullBox {
     float opacity; // the share of it that cannot be seen through
 } HullBox;
 
-// In the mesh's space.
 typedef struct Hull {
+    Mat3 to_mesh; // from the boxes' frame, whose axes follow the walls
     HullBox boxes[MOST_HULL_BOXES];
     int count;
     float whole_opacity; // of one box around it all
 } Hull;
 
-// `up` is the axis that is upright, either way. Shuffles the specks.
-Hull hull_fit(Specks *specks, int up, bool is_upside_down);
+// `up` is the axis that is upright, either way.
+Hull hull_fit(const Specks *specks, int up, bool is_upside_down);

@@ -1,7 +1,5 @@
 #include "trace/specks.h"
 
-enum { SPECKS = 2048 };
-
 typedef struct Strewing {
     const Solid *solid;
     Specks *specks;
@@ -28,11 +26,11 @@ static void add_speck(void *context, uint32_t triangle, double second, double th
 
 bool specks_strew(Specks *specks, const Model *model, const Solid *solid, Isa isa, Report *report)
 {
-    if (!ARRAY_RESERVE(specks->list, SPECKS, report))
+    if (!ARRAY_RESERVE(specks->list, MOST_SPECKS, report))
         return false;
     const Meshlets *meshlets = &model->meshlets;
     Strewing strewing = {solid, specks, 1e-4 * vec3_length(vec3_from_floats(meshlets->box.extent)), isa};
-    specks->area = mesh_strew(&model->mesh, meshlets->triangle_numbers.items, meshlets->triangle_numbers.count, SPECKS,
-                              add_speck, &strewing);
+    specks->area = mesh_strew(&model->mesh, meshlets->triangle_numbers.items, meshlets->triangle_numbers.count,
+                              MOST_SPECKS, add_speck, &strewing);
     return true;
 }

@@ -3,6 +3,8 @@
 
 #include "trace/outlook.h"
 
+enum { MOST_SPECKS = 2048 };
+
 typedef struct Speck {
     Vertex point;                   // with its face's normal
     float heats[BOLO_HEAT_SOURCES]; // if its mesh has them

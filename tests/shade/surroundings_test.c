@@ -6,6 +6,8 @@
 #include "support/physical.h"
 #include "support/rendering.h"
 
+#include <stdio.h>
+
 // One pixel, from 10 cm above the ground.
 #define SPOT "[camera]\nwidth = 1\nheight = 1\nfov = 1\nnear = 0.01\n"
 
@@ -56,7 +58,49 @@ START_TEST(a_canyon_leaves_a_strip_of_it)
     bolo_destroy(renderer);
 }
 
-START_TEST(so_does_a_wall_in_the_same_model)
+// Two wings 12 m wide, which meet at the origin. One runs 48 m north and the other `wing` east. The model is turned
+// within its own file.
+static bolo_renderer *house_with_yard(double wing, int height, double degrees)
+{
+    const double corners[][2] = {{0, 0}, {0, 48}, {-12, 48}, {-12, -12}, {wing, -12}, {wing, 0}};
+    char text[1024], *end = text;
+    for (int i = 0; i < 12; i++) {
+        const double *at = corners[i / 2], cosine = cos_degrees(degrees), sine = sin_degrees(degrees);
+        end += sprintf(end, "v %f %f %d\n", at[0] * cosine - at[1] * sine, at[0] * sine + at[1] * cosine,
+                       i % 2 ? 0 : height);
+    }
+    for (int i = 0; i < 12; i += 2)
+        end += sprintf(end, "f %d %d %d %d\n", i + 1, i + 2, (i + 2) % 12 + 2, (i + 2) % 12 + 1);
+    sprintf(end, "f 1 3 5 7 9 11\n");
+    char scene[1024];
+    snprintf(scene, sizeof scene, NIGHT ROAD SPOT "[object house]\nmodel = %s\nup = z\nrotation = 0 0 %g\n",
+             scratch_text("house.obj", text), -degrees);
+    return renderer_from(scene);
+}
+
+// Far from the other wing and from the end of this one, it is as beside one long wall.
+START_TEST(a_yard_lies_open_within_its_houses_bounds)
+{
+    bolo_renderer *renderer = house_with_yard(48, 4, 35 * _i);
+    static const double DISTANCES[] = {0.5, 2, 4, 12};
+    for (size_t i = 0; i < COUNT_OF(DISTANCES); i++) {
+        look_at_spot(renderer, DISTANCES[i], 28);
+        ck_assert_double_eq_tol(probed_term(renderer, 0, 0, "open.sky"), beside_wall(4, DISTANCES[i]), 0.06);
+    }
+    bolo_destroy(renderer);
+}
+
+START_TEST(so_does_a_shallow_recess)
+{
+    bolo_renderer *renderer = house_with_yard(1, 10, 0);
+    for (int i = 1; i < 6; i++) {
+        look_at_spot(renderer, 0.2 * i, 24);
+        ck_assert_double_eq_tol(probed_term(renderer, 0, 0, "open.sky"), beside_wall(10, 0.2 * i), 0.06);
+    }
+    bolo_destroy(renderer);
+}
+
+START_TEST(a_wall_in_the_same_model_hides_as_much)
 {
     static const float FLOOR_AND_WALL[] = {0, -30, 0, 8, -30, 0, 8, 30, 0, 0, -30, 0, 8, 30, 0, 0, 30,  0,
                                            0, -30, 0, 0, 30,  0, 0, 30, 4, 0, -30, 0, 0, 30, 4, 0, -30, 4};
@@ -281,7 +325,9 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_long_wall_hides_half_of_the_sky_at_its_foot);
     tcase_add_test(tests, a_canyon_leaves_a_strip_of_it);
-    tcase_add_test(tests, so_does_a_wall_in_the_same_model);
+    tcase_add_loop_test(tests, a_yard_lies_open_within_its_houses_bounds, 0, 3);
+    tcase_add_test(tests, so_does_a_shallow_recess);
+    tcase_add_test(tests, a_wall_in_the_same_model_hides_as_much);
     tcase_add_test(tests, a_shadows_edge_is_as_soft_as_the_ground_is_slow);
     tcase_add_test(tests, a_time_lapse_has_no_steps);
     tcase_add_loop_test(tests, a_patch_grows_with_the_time_that_a_car_has_stood, 0, 2);
