@@ -21,7 +21,7 @@ readme-picture: $(BUILD)/bolo
 	$(RENDER_DEMO) --set camera.width=1024 --set camera.height=624 $(SCIENTIFIC) -o docs/images/demo.png
 	$(RENDER_DEMO) $(CAMERA) -o docs/images/day.png
 	$(RENDER_DEMO) $(CAMERA) $(NIGHT) -o docs/images/night.png
-	$(BUILD)/bolo render data/street.ini --draw 6 --seed 1 -o docs/images/street.png
+	$(BUILD)/bolo render data/street.ini --draw 40 --seed 1 -o docs/images/street.png
 	$(BUILD)/bolo render data/aerial.ini --draw 4 --seed 1 -o docs/images/aerial.png
 	BOLO_PROGRAM=$(abspath $<) $(PYTHON) -B tests/docs/pictures.py
 
