@@ -37,7 +37,7 @@ START_TEST(each_camera_gives_the_frames_that_it_would_alone)
     bolo_renderer *right = renderer_from(WORLD SHARED "seed = 2\nblur = 0.6\n[camera]\nposition = 2 -5 1\nfov = 60\n");
     for (int number = 0; number < 4; number++) {
         bolo_renderer *all[] = {rig, left, right};
-        for (size_t i = 0; i < COUNT_OF(all); i++)
+        for (int i = 0; i < 3; i++)
             set_key(all[i], "object fire.position", "%g 0 1", 0.3 * number);
         ck_assert(bolo_hash_frame(render_through(rig, "left", number)) ==
                   bolo_hash_frame(render_through(left, NULL, number)));

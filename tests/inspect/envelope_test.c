@@ -81,8 +81,8 @@ static bolo_renderer *heap_of_leaves(double (*corners)[3], int count, double gri
     ck_assert_ptr_nonnull(file);
     for (int i = 0; i < count; i++) {
         const double *at = corners[i];
-        fprintf(file, "v %.6f %.6f %.6f\n%s", grid ? floor(at[0] / grid + bias) * grid : at[0],
-                -(grid ? floor(at[1] / grid + bias) * grid : at[1]), at[2], i % 3 == 2 ? "f -3 -2 -1\n" : "");
+        fprintf(file, "v %.6f %.6f %.6f\n%s", grid > 0 ? floor(at[0] / grid + bias) * grid : at[0],
+                -(grid > 0 ? floor(at[1] / grid + bias) * grid : at[1]), at[2], i % 3 == 2 ? "f -3 -2 -1\n" : "");
     }
     ck_assert_int_eq(fclose(file), 0);
     snprintf(scene, sizeof scene,

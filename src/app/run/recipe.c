@@ -198,7 +198,7 @@ bool recipe_check_same(const json_t *before, const json_t *now, Report *report)
     if (!check_member(before, now, "version", "Bolo ", report) || !check_member(before, now, "format", "", report))
         return false;
     json_t *const options[] = {json_object_get(before, "options"), json_object_get(now, "options")};
-    for (size_t i = COUNT_OF(options); i-- > 0;) // either may leave out one that is off
+    for (int i = 1; i >= 0; i--) // either may leave out one that is off
         for (void *option = json_object_iter(options[i]); option; option = json_object_iter_next(options[i], option))
             if (!check_member(options[0], options[1], json_object_iter_key(option), "--", report))
                 return false;
