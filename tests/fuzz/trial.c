@@ -49,10 +49,11 @@ void trial_render(bolo_renderer *renderer, double time)
     const bolo_frame *frame;
     if (!accepted(bolo_render(renderer, &def, &frame) == BOLO_OK, &renderer->report))
         return;
+    const bool has_rim = renderer->camera->frame.lens.is_fisheye; // beyond which there is no depth
     EXPECT(isfinite(frame->black) && isfinite(frame->white));
     for (int i = 0; i < frame->width * frame->height; i++) {
         EXPECT(isfinite(frame->temperature[i]));
-        EXPECT(!isnan(frame->depth[i]));
+        EXPECT(!isnan(frame->depth[i]) || has_rim);
     }
 }
 
