@@ -30,11 +30,6 @@ static void reset_leeway(Bounding *bounding)
     bounding->leeway = (Leeway){.subpixels = bounding->shading.view.reach, .hindsight = &bounding->hindsight};
 }
 
-static void draw_tile(Bounding *bounding)
-{
-    per_isa(draw_tile)(bounding->tile, &bounding->frame->bins, &bounding->frame->scenery);
-}
-
 // Draws the next layer. False if no sample has one.
 static bool peel(Bounding *bounding, PeeledSample *peeled)
 {
@@ -53,7 +48,7 @@ static bool peel(Bounding *bounding, PeeledSample *peeled)
     }
     for (int cell = 0; cell < CELLS * CELLS; cell++)
         tile->cell_floor[cell / CELLS][cell % CELLS] = -INFINITY;
-    draw_tile(bounding);
+    per_isa(draw_tile)(tile, &bounding->frame->bins, &bounding->frame->scenery);
 
     bool any = false;
     for (int i = 0; i < bounding->count; i++) {
@@ -144,9 +139,7 @@ static float whole_pixel_nearness(const Tile *tile, int own)
     float sum = 0;
     for (int sample = 0; sample < tile->view->samples; sample++) {
         int offset = TILE_OTHER_SAMPLE(tile, own, sample);
-        sum += tile->surface[offset] == tile->surface[own] && tile->triangle[offset] == tile->triangle[own]
-                   ? tile->nearness[offset]
-                   : NAN;
+        sum += same_fragment(tile, own, offset) ? tile->nearness[offset] : NAN;
     }
     return sum / (float)tile->view->samples;
 }
@@ -283,9 +276,7 @@ static void lower_floor(Bounding *bounding)
 {
     Tile *tile = bounding->tile;
     bounding->leeway.direction[DOUBT_OPACITY] = -1;
-    tile_begin(tile, &bounding->frame->bins, bounding->index);
-    per_isa(tile_clear)(tile);
-    draw_tile(bounding);
+    find_visibility(tile, &bounding->frame->bins, &bounding->frame->scenery, bounding->index);
     for (int i = 0; i < bounding->count; i++) {
         bounding->samples[i].floor = (float)min_double(bounding->samples[i].floor, tile->nearness[i]);
         bounding->samples[i].may_be_sky |= tile->surface[i] == NO_SURFACE;

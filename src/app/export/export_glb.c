@@ -428,7 +428,7 @@ static json_t *make_attributes(Glb *glb, json_t *mesh)
 static bool has_area(Table vertices, const uint32_t corners[3])
 {
     Vec3 a = vec3_at(vertices, corners[0], 0), b = vec3_at(vertices, corners[1], 0);
-    double area = vec3_length(vec3_cross(vec3_sub(b, a), vec3_sub(vec3_at(vertices, corners[2], 0), a)));
+    double area = vec3_length(triangle_area_vector(a, b, vec3_at(vertices, corners[2], 0)));
     return area > 0 && isfinite(area);
 }
 
