@@ -24,16 +24,17 @@ size_t wrap_texel(double coordinate, Wrap wrap, int side)
     return (size_t)clamp_double(coordinate * side, 0, side - 1);
 }
 
-bool opacity_keeps(const Image *image, size_t pixel)
+double opacity_of(const Image *image, size_t pixel)
 {
-    return image_value(image, 0, pixel, image_opacity_channel(image)) >= 0x8000;
+    return image_value(image, 0, pixel, image_opacity_channel(image)) / (double)UINT16_MAX;
 }
 
-bool opacity_keeps_at(ImageUse opacity, double u, double v)
+double opacity_at(ImageUse opacity, double u, double v)
 {
     const Image *image = opacity.image;
-    return !image || opacity_keeps(image, wrap_texel(v, opacity.wrap_v, image->height) * (size_t)image->width +
-                                              wrap_texel(u, opacity.wrap_u, image->width));
+    return image ? opacity_of(image, wrap_texel(v, opacity.wrap_v, image->height) * (size_t)image->width +
+                                         wrap_texel(u, opacity.wrap_u, image->width))
+                 : 1;
 }
 
 float texture_nearest(const Texture *texture, double u, double v, int channel)

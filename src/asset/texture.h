@@ -20,11 +20,11 @@ typedef struct ImageUse {
     Wrap wrap_u, wrap_v;
 } ImageUse;
 
-// Whether an image that cuts holes leaves the pixel with this number standing.
-bool opacity_keeps(const Image *image, size_t pixel);
+// From 0 to 1, of the pixel with this number in an image that cuts holes.
+double opacity_of(const Image *image, size_t pixel);
 
-// The same for the texel at a place. Without an image, all is kept.
-bool opacity_keeps_at(ImageUse opacity, double u, double v);
+// The same for the texel at a place. Without an image, it is 1.
+double opacity_at(ImageUse opacity, double u, double v);
 
 typedef enum TextureKind {
     TEXTURE_LUMINANCE,          // 1 channel: of the sRGB-decoded image times a tint

@@ -302,7 +302,7 @@ static bool has_holes(const Image *image)
 {
     size_t pixels = image ? (size_t)image->width * (size_t)image->height : 0, holes = 0;
     for (size_t i = 0; i < pixels; i++)
-        holes += !opacity_keeps(image, i);
+        holes += opacity_of(image, i) < 0.5;
     return holes > pixels / 50;
 }
 

@@ -13,7 +13,7 @@ static bool is_solid_at(ImageUse opacity, const Vertex *corners[3], Vec3 weights
 {
     double u = vec3_dot(weights, (Vec3){corners[0]->u, corners[1]->u, corners[2]->u});
     double v = vec3_dot(weights, (Vec3){corners[0]->v, corners[1]->v, corners[2]->v});
-    return opacity_keeps_at(opacity, u, v);
+    return opacity_at(opacity, u, v) >= 0.5;
 }
 
 static double twice_area(Vec3 a, Vec3 b, Vec3 c)

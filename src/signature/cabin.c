@@ -117,6 +117,38 @@ static Outline choose_outline(const Cabin *cabin, int facing)
     return is_blind ? NO_OUTLINE : other;
 }
 
+// Whether the surface goes on flat all round a locus, as on a pane and not on a bar.
+static bool is_broad_at(const Specimen *specimen, const Locus *middle)
+{
+    const double radius = 0.16;
+    const Vec3 out = specimen_facing(specimen, middle);
+    double area = 0;
+    FOR_EACH_SAMPLE (locus, specimen) {
+        const Vec3 offset = vec3_sub(locus->at, middle->at);
+        if (vec3_dot(offset, offset) < radius * radius && fabs(vec3_dot(offset, out)) < 0.025 &&
+            vec3_dot(specimen_facing(specimen, locus), out) > 0.9)
+            area += specimen->sample_area;
+    }
+    return area > 0.75 * PI * radius * radius;
+}
+
+// Whether what is drawn as glass so far is a cage, seats or mudguards. Shape alone needs more proof than colour.
+static bool is_open(const Cabin *cabin)
+{
+    enum { TRIES = 80 };
+    const Specimen *specimen = cabin->body->specimen;
+    int count = 0, seen = 0, tried = 0, broad = 0;
+    FOR_EACH_SAMPLE (locus, specimen)
+        count += cabin_has_glass_at(cabin, locus);
+    FOR_EACH_SAMPLE (locus, specimen) {
+        if (cabin_has_glass_at(cabin, locus) && seen++ * TRIES >= tried * count) {
+            tried++;
+            broad += is_broad_at(specimen, locus);
+        }
+    }
+    return broad < (cabin->outlines[FACING_SIDE] == BY_SHAPE ? 0.52 : 0.32) * tried;
+}
+
 void cabin_find(Cabin *cabin, const Coachwork *body, const Paintwork *paintwork)
 {
     cabin->body = body;
@@ -133,6 +165,7 @@ void cabin_find(Cabin *cabin, const Coachwork *body, const Paintwork *paintwork)
     openings_fit(&cabin->openings, body, paintwork);
     for (int facing = 0; facing < FACINGS; facing++)
         cabin->outlines[facing] = choose_outline(cabin, facing);
+    cabin->is_open = is_open(cabin);
 }
 
 // Unless some are painted, one stands under the middle of the roof, and more every 1.4 m.
@@ -144,8 +177,17 @@ static bool is_on_pillar(const Cabin *cabin, const Locus *locus)
     return !cabin->is_cab && facing_of(locus) == FACING_SIDE && pitch * fabs(pitches - rint(pitches)) < 0.06;
 }
 
+// A window that is painted as a hole, to show the seats.
+static bool is_cut_out_pane(const Coachwork *body, const Locus *locus)
+{
+    return locus->at.z > 0.9 * coachwork_belt(body) && locus->at.z < body->height && fabs(locus->normal.z) < 0.93 &&
+           specimen_has_hole(body->specimen, locus);
+}
+
 bool cabin_has_glass_at(const Cabin *cabin, const Locus *locus)
 {
+    if (cabin->is_open)
+        return is_cut_out_pane(cabin->body, locus);
     const Outline outline = cabin->outlines[facing_of(locus)];
     if (outline == BY_PATCHES)
         return patch_at(cabin->patches, locus)->is_chosen;

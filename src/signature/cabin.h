@@ -10,6 +10,7 @@ typedef struct Cabin {
     const Coachwork *body;
     const Patches *patches; // of which those that are glass get chosen
     bool is_cab;            // with goods behind it, and not seats
+    bool is_open;           // to the eye: any glass is cut out of its texture
     Openings openings;
     Outline outlines[FACINGS];
 } Cabin;

@@ -43,6 +43,12 @@ static bool is_black(Vec3 colour)
     return luminance_of(colour.x, colour.y, colour.z) < 0.07;
 }
 
+static bool is_grey(Vec3 colour)
+{
+    return longest_side(colour) < 0.6 &&
+           longest_side(colour) < 1.4 * min_double(colour.x, min_double(colour.y, colour.z));
+}
+
 // The rectangle with the mean and the spread of the quarry's colour within a range. It has no radii unless that has
 // `least_share` of the range.
 static Spot spread_within(const Coachwork *body, const Paintwork *paintwork, const Quarry *quarry, const Spot *range,
@@ -81,6 +87,14 @@ static Spot track(const Coachwork *body, const Paintwork *paintwork, Quarry quar
     return spread_within(body, paintwork, &quarry, &spot, 0.45).radii.y > 0 ? spot : usual;
 }
 
+// As the black of a low windscreen does, out of a grille's range.
+static bool goes_on_upward(const Coachwork *body, const Paintwork *paintwork, Quarry quarry)
+{
+    quarry.range.middle.z += 1.5 * quarry.range.radii.z;
+    quarry.range.radii.z /= 2;
+    return spread_within(body, paintwork, &quarry, &quarry.range, 0.9).radii.y > 0;
+}
+
 // Given in half widths and in heights of its nose.
 static Spot scaled(const Coachwork *body, Spot spot)
 {
@@ -98,9 +112,16 @@ Fascia fascia_find(const Coachwork *body, const Paintwork *paintwork)
                  grille = {1, is_black, scaled(body, (Spot){{0, 0, 0.95}, {0, 0.55, 0.3}}), {0, 1, 1}};
     const Spot usual_headlamp = {{0, 0.7, 0.8}, {0, 0.17, 0.085}}, usual_tail_lamp = {{0, 0.8, 1}, {0, 0.11, 0.1}};
     const Spot slot = {{0, 0, 0.48}, {0, 0.46, 0.055}}, none = {0};
-    Fascia fascia = {body, track(body, paintwork, headlamp, scaled(body, usual_headlamp)),
-                     track(body, paintwork, tail_lamp, scaled(body, usual_tail_lamp)), scaled(body, slot),
-                     track(body, paintwork, grille, none)};
+    Quarry low_headlamp = headlamp, grey_grille = grille;
+    low_headlamp.range.middle.z = 0.5 * body->nose;
+    grey_grille.has_colour = is_grey;
+    grey_grille.range.middle.z = 0.8 * body->nose;
+    Fascia fascia = {body, .slot = scaled(body, slot)};
+    fascia.headlamp =
+        track(body, paintwork, headlamp, track(body, paintwork, low_headlamp, scaled(body, usual_headlamp)));
+    fascia.tail_lamp = track(body, paintwork, tail_lamp, scaled(body, usual_tail_lamp));
+    if (!goes_on_upward(body, paintwork, grille))
+        fascia.grille = track(body, paintwork, grille, track(body, paintwork, grey_grille, none));
     fascia.grille.radii.y += fascia.grille.middle.y; // its two halves meet
     fascia.grille.middle.y = 0;
     return fascia;

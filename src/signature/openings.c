@@ -115,6 +115,17 @@ static void take_box(Openings *openings, Elevation *elevation, const Extent *box
     }
 }
 
+// On a van's side it breaks up into more than a pillar in each metre. Only a school bus, which is longer, has as many.
+static bool is_lettering(const Openings *openings)
+{
+    const Coachwork *body = openings->body;
+    const int driver = column_of_driver(body);
+    int count = 0;
+    for (int column = 1; column < driver; column++)
+        count += openings->has_pillar[column] && !openings->has_pillar[column - 1];
+    return body->height > 2 && body->front < 3.75 && count > 2 * body->front;
+}
+
 // A side's windows are level with the windscreen. Those of another deck must be plainer to count.
 static void fit_elevation(Openings *openings, int facing)
 {
@@ -145,6 +156,8 @@ void openings_fit(Openings *openings, const Coachwork *body, const Paintwork *pa
         return;
     fit_elevation(openings, FACING_FRONT);
     fit_elevation(openings, FACING_SIDE);
+    if (is_lettering(openings))
+        openings->boxes[FACING_SIDE][0].low.x = (double)column_of_driver(body) / COLUMNS - 0.4 / body->front;
     fit_elevation(openings, FACING_BACK);
 }
 

@@ -59,6 +59,8 @@ typedef struct Physique {
     // Whether an outline turns sharply inside a triangle, and the shares of its second and third corners there.
     // Optional
     bool (*turn_within)(const void *survey, const Locus corners[3], double shares[2]);
+    // Changes a part's copy of one of the specimen's materials, where its paint would belie the part. Optional
+    bool (*retouch)(const void *survey, int part, uint32_t material, MaterialSpec *spec, Report *report);
     BySource (*ratios_at)(const void *survey, int part, const Locus *locus); // each from 0 to 1
     BySource (*temperatures)(Occasion occasion);                             // °C where the ratio is 1
 } Physique;
@@ -70,6 +72,12 @@ static inline bool physique_fits(const Physique *physique, Vec3 size)
 {
     const double longest = longest_side(size);
     return longest >= physique->least_metres && longest <= physique->most_metres && size.z <= physique->tallest_metres;
+}
+
+// For glass, which an artist may cut out to let the eye through.
+static inline void close_holes(MaterialSpec *spec)
+{
+    material_spec_apply(spec, &(MaterialSpec){.given = MATERIAL_CUTOUT, .cutout = false});
 }
 
 // 1 at the middle of an ellipsoid, and about a third at its surface.

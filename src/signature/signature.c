@@ -110,6 +110,9 @@ static bool find_organ(Assembly *assembly, const CarvedTriangle *triangle, uint3
         if (!copy || !ARRAY_PUSH(assembly->anatomy->organs, organ, report))
             return false;
         material_spec_apply(copy, own);
+        const Physique *physique = PHYSIQUES[assembly->anatomy->kind];
+        if (physique->retouch && !physique->retouch(assembly->survey, triangle->part, material, copy, report))
+            return false;
         *number = (uint32_t)assembly->anatomy->organs.count;
     }
     *index = *number - 1;

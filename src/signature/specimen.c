@@ -198,22 +198,49 @@ static void stand_on_origin(Specimen *specimen)
     }
 }
 
-bool specimen_has_hole(const Specimen *specimen, const Locus *locus)
+double specimen_opacity(const Specimen *specimen, const Locus *locus)
 {
     const MaterialSpec *spec = &specimen->model->materials->specs.items[specimen_material(specimen, locus->triangle)];
-    return !opacity_keeps_at(material_spec_opacity(spec), locus->u, locus->v);
+    return opacity_at(material_spec_opacity(spec), locus->u, locus->v);
 }
 
-static void take_sample(void *context, uint32_t triangle, double second, double third)
+typedef struct Strewing {
+    const Specimen *specimen;
+    LocusTaker *take;
+    void *context;
+} Strewing;
+
+static void take_point(void *context, uint32_t triangle, double second, double third)
+{
+    const Strewing *strewing = context;
+    if (specimen_is_base(strewing->specimen, triangle))
+        return;
+    const Locus locus = specimen_point(strewing->specimen, triangle, second, third);
+    if (!specimen_has_hole(strewing->specimen, &locus))
+        strewing->take(strewing->context, &locus);
+}
+
+// Returns the m² that each stands for.
+static double strew(Strewing strewing, size_t count)
+{
+    const Model *model = strewing.specimen->model;
+    const double metres = strewing.specimen->metres;
+    return metres * metres *
+           mesh_strew(&model->mesh, model->meshlets.triangle_numbers.items, model->meshlets.triangle_numbers.count,
+                      count, take_point, &strewing);
+}
+
+void specimen_strew(const Specimen *specimen, double spacing, LocusTaker *take, void *context)
+{
+    const double count = SAMPLES * specimen->sample_area / (spacing * spacing);
+    strew((Strewing){specimen, take, context}, (size_t)clamp_double(count, SAMPLES, 20 * SAMPLES));
+}
+
+static void take_sample(void *context, const Locus *locus)
 {
     Specimen *specimen = context;
-    if (specimen_is_base(specimen, triangle))
-        return;
-    const Locus locus = specimen_point(specimen, triangle, second, third);
-    if (specimen_has_hole(specimen, &locus))
-        return;
-    specimen->samples.items[specimen->samples.count++] = locus;
-    specimen->coatings[specimen_material(specimen, triangle)].sample_count++;
+    specimen->samples.items[specimen->samples.count++] = *locus;
+    specimen->coatings[specimen_material(specimen, locus->triangle)].sample_count++;
 }
 
 // Normals that point inward enclose a negative volume.
@@ -237,10 +264,7 @@ bool specimen_create(Specimen *specimen, const Model *model, const Mat3 *turn, d
         return false;
     specimen->base = find_base(&specimen->pieces);
     stand_on_origin(specimen);
-    const Meshlets *meshlets = &model->meshlets;
-    specimen->sample_area = metres * metres *
-                            mesh_strew(&model->mesh, meshlets->triangle_numbers.items, meshlets->triangle_numbers.count,
-                                       SAMPLES, take_sample, specimen);
+    specimen->sample_area = strew((Strewing){specimen, take_sample, specimen}, SAMPLES);
     turn_normals_outward(specimen);
     return true;
 }

@@ -96,6 +96,10 @@ void specimen_free(Specimen *specimen);
     for (const Locus *locus = (specimen)->samples.items; \
          (locus) < (specimen)->samples.items + (specimen)->samples.count; (locus)++)
 
+// For what the samples are too few for: points about `spacing` metres apart, from as many as those to 20 times that.
+typedef void LocusTaker(void *context, const Locus *locus);
+void specimen_strew(const Specimen *specimen, double spacing, LocusTaker *take, void *context);
+
 static inline Vec3 specimen_place(const Specimen *specimen, const float position[3])
 {
     return vec3_along(specimen->shift, mat3_apply(&specimen->turn, vec3_from_floats(position)), specimen->metres);
@@ -115,8 +119,15 @@ Locus specimen_point(const Specimen *specimen, uint32_t triangle, double second,
 // The normal of a locus's own triangle. Smooth shading may bend the locus's far from it.
 Vec3 specimen_facing(const Specimen *specimen, const Locus *locus);
 
-// Whether its material is cut out there.
-bool specimen_has_hole(const Specimen *specimen, const Locus *locus);
+// Of the texture that cuts its material out, from 0 to 1.
+double specimen_opacity(const Specimen *specimen, const Locus *locus);
+
+// What is partly transparent is no hole, whatever the material's threshold, since it may be glass.
+static inline bool specimen_has_hole(const Specimen *specimen, const Locus *locus)
+{
+    const double opacity = specimen_opacity(specimen, locus);
+    return opacity < 0.5 && !opacity_is_partial(opacity);
+}
 
 // What a unit of u and of v spans on a triangle. False for one without area in its texture.
 bool specimen_stretches(const Specimen *specimen, uint32_t triangle, Vec3 stretches[2]);

@@ -2,6 +2,7 @@
 #include "signature/cabin.h"
 #include "signature/fascia.h"
 #include "signature/physique.h"
+#include "signature/wheels.h"
 
 enum {
     BODY,
@@ -42,24 +43,16 @@ static const PartKind PARTS[PART_COUNT] = {
               .most_share = 0.25},
 };
 
-enum { MOST_AXLES = 8 };
-
-typedef struct Axle {
-    Vec3 middle;
-    double radius;
-    bool has_loose_wheels; // or else they are drawn by shape
-} Axle;
-
 typedef struct Vehicle {
     const Specimen *specimen;
     Patches patches;
-    Axle axles[MOST_AXLES];
-    int axle_count;
     Coachwork body;
+    Wheels wheels;
     Paintwork paintwork;
     Fascia fascia;  // unless its lamps and its grille are both named
     bool is_glazed; // by its materials
     Cabin cabin;    // unless it is
+    bool has_veils; // of glass, in a texture that is also its paint
     bool has_lenses;
     Extent glass; // around it
     Vec3 engine;  // its middle
@@ -73,92 +66,9 @@ static int given_part(const Specimen *specimen, const Locus *locus)
     return specimen_is_clear(specimen, locus) && locus->at.z > 0.3 ? GLASS : specimen_named_part(specimen, locus);
 }
 
-static void add_axle(Vehicle *vehicle, Axle axle)
-{
-    for (Axle *known = vehicle->axles; known < vehicle->axles + vehicle->axle_count; known++) {
-        if (fabs(known->middle.x - axle.middle.x) < known->radius) {
-            *known = axle.has_loose_wheels && axle.radius > known->radius ? axle : *known;
-            return;
-        }
-    }
-    if (vehicle->axle_count < MOST_AXLES)
-        vehicle->axles[vehicle->axle_count++] = axle;
-}
-
-// In radii.
-static double from_axle(const Axle *axle, Vec3 at)
-{
-    return vec3_length(vec3_sub((Vec3){at.x, 0, at.z}, axle->middle)) / axle->radius;
-}
-
-// Over a stretch that touches the ground: one axle, or up to three close together. A longer one is no wheel.
-static void add_bogie(Vehicle *vehicle, const Extent *stretch, double radius)
-{
-    const double pitch = 2.5 * radius, count = 1 + rint(max_double(extent_size(stretch).x - radius, 0) / pitch);
-    for (int i = 0; count <= 3 && i < count; i++)
-        add_axle(vehicle, (Axle){{extent_middle(stretch).x + pitch * (i - (count - 1) / 2), 0, radius}, radius, false});
-}
-
-// A wheel is a round piece on the ground. Failing that, it is drawn wherever the ground is touched.
-static void find_axles(Vehicle *vehicle)
-{
-    const Specimen *specimen = vehicle->specimen;
-    for (size_t i = 0; i < specimen->pieces.extents.count; i++) {
-        const Extent *piece = &specimen->pieces.extents.items[i];
-        const Vec3 size = extent_size(piece), middle = extent_middle(piece);
-        if (piece->low.z < 0.2 * size.z && size.z > 0.35 && size.z < min_double(0.8 * specimen->size.z, 1.9) &&
-            fabs(size.x / size.z - 1) < 0.15)
-            add_axle(vehicle, (Axle){{middle.x, 0, middle.z}, size.z / 2, true});
-    }
-    const double radius = clamp_double(0.22 + 0.025 * specimen->size.x, 0.25, 0.52);
-    Extent contacts[STATIONS + 1] = {0}, run = {0};
-    FOR_EACH_SAMPLE (locus, specimen)
-        if (locus->at.z < 0.06 && fabs(locus->normal.x) < 0.9)
-            extent_add(&contacts[station_of(&vehicle->body, locus->at.x)], locus->at);
-    int touching = 0;
-    for (int i = 0; i < STATIONS; i++)
-        touching += contacts[i].has_any;
-    for (const Extent *contact = contacts; touching < 0.7 * STATIONS && contact <= contacts + STATIONS; contact++) {
-        extent_join(&run, contact);
-        if (run.has_any && !contact->has_any)
-            add_bogie(vehicle, &run, radius);
-        run.has_any = contact->has_any;
-    }
-    if (!vehicle->axle_count && specimen->size.z > 2 * radius) // they are painted on sides that reach the ground
-        for (int end = -1; end <= 1; end += 2)
-            add_axle(vehicle, (Axle){{0.6 * end * vehicle->body.front, 0, radius}, radius, false});
-}
-
-// That of the wheel which a locus is on, or NULL.
-static const Axle *axle_at(const Vehicle *vehicle, const Locus *locus, bool is_named)
-{
-    const Vec3 piece = extent_size(piece_at(&vehicle->specimen->pieces, locus));
-    for (const Axle *axle = vehicle->axles; axle < vehicle->axles + vehicle->axle_count; axle++) {
-        const bool belongs = axle->has_loose_wheels ? max_double(piece.x, piece.z) < 2.2 * axle->radius
-                                                    : fabs(locus->at.y) > vehicle->body.half_width - 0.4;
-        if (from_axle(axle, locus->at) < 1.06 && (is_named || belongs))
-            return axle;
-    }
-    return NULL;
-}
-
-// A wheel is built in rings, so the rim ends with the last ring that lies well within the tyre. Only a disc is cut.
 static int part_of_wheel(const Vehicle *vehicle, const Axle *axle, const Locus *locus)
 {
-    double least = INFINITY, most = 0;
-    for (int k = 0; k < 3; k++) {
-        const double out = from_axle(axle, specimen_corner(vehicle->specimen, locus->triangle, k));
-        least = min_double(least, out);
-        most = max_double(most, out);
-    }
-    // Seen from the side, the tread of a steered wheel comes close to its axle.
-    const Extent *wheel = piece_at(&vehicle->specimen->pieces, locus);
-    const Vec3 outward = vec3_sub(locus->at, extent_middle(wheel));
-    if (extent_size(wheel).y < 1.8 * axle->radius && vec3_dot(outward, locus->normal) > 0.85 * axle->radius)
-        return TYRE;
-    const double rim = 0.62;
-    const bool is_disc = least < 0.4 || least > rim;
-    return most < 0.78 || (is_disc && from_axle(axle, locus->at) < rim) ? RIM : TYRE;
+    return is_on_rim(&vehicle->wheels, axle, locus) ? RIM : TYRE;
 }
 
 static int part_of_either_end(const Vehicle *vehicle, const Locus *locus)
@@ -190,10 +100,26 @@ static bool is_lens(const Vehicle *vehicle, const Locus *locus)
            fabs(extent_middle(facet).x) > vehicle->body.front - 0.7;
 }
 
+// One texture often has both the paint and the glass, which is partly transparent there. Else it is the body.
+static int part_by_opacity(const Vehicle *vehicle, const Locus *locus)
+{
+    const Coachwork *body = &vehicle->body;
+    if (!opacity_is_partial(specimen_opacity(vehicle->specimen, locus)))
+        return BODY;
+    const bool is_at_end =
+        (locus->at.x > body->front - 0.7 || locus->at.x < 0.35 - body->front) && locus->at.z > 0.6 * body->nose;
+    if (is_at_end && body->skyline[station_of(body, locus->at.x)] < body->nose + 0.3)
+        return LAMP;
+    return locus->at.z > body->nose ? GLASS : BODY;
+}
+
 // Of what no name tells.
 static int part_of_body(const Vehicle *vehicle, const Locus *locus)
 {
     const Specimen *specimen = vehicle->specimen;
+    const int veiled = vehicle->has_veils ? part_by_opacity(vehicle, locus) : BODY;
+    if (veiled != BODY)
+        return veiled;
     if (!vehicle->is_glazed && cabin_has_glass_at(&vehicle->cabin, locus))
         return GLASS;
     if (!specimen_names(specimen, UNDERSIDE) && locus->at.z < 0.8 * vehicle->body.nose && locus->normal.z < -0.75)
@@ -208,11 +134,11 @@ static int part_at(const void *survey, const Locus *locus)
     const int named = given_part(specimen, locus);
     const bool is_wheel =
         named == WHEEL || (named == TYRE && !specimen_names(specimen, RIM) && !specimen_names(specimen, WHEEL));
-    const Axle *axle = axle_at(vehicle, locus, is_wheel || named == BRAKE);
-    if (is_lens(vehicle, locus) || (named == BRAKE && vehicle->axle_count && !axle))
+    const Axle *axle = axle_at(&vehicle->wheels, locus, is_wheel || named == BRAKE);
+    if (is_lens(vehicle, locus) || (named == BRAKE && vehicle->wheels.count && !axle))
         return LAMP;
     // A steering wheel or a spare
-    if ((named == WHEEL || named == TYRE || named == RIM) && !axle_at(vehicle, locus, true) &&
+    if ((named == WHEEL || named == TYRE || named == RIM) && !axle_at(&vehicle->wheels, locus, true) &&
         piece_at(&specimen->pieces, locus)->low.z > 0.4)
         return TRIM;
     if (named == WHEEL && specimen_names(specimen, TYRE))
@@ -223,7 +149,7 @@ static int part_at(const void *survey, const Locus *locus)
     if ((named == UNNAMED || named == CHROME) && is_on_stack(vehicle, locus))
         return EXHAUST;
     // A wheel's texture may cover the chassis too.
-    const bool is_chassis = vehicle->axle_count && extent_size(piece_at(&specimen->pieces, locus)).x > 2;
+    const bool is_chassis = vehicle->wheels.count && extent_size(piece_at(&specimen->pieces, locus)).x > 2;
     if (named != UNNAMED)
         return !is_wheel ? named : is_chassis ? UNDERSIDE : TYRE;
     return part_of_body(vehicle, locus);
@@ -239,11 +165,15 @@ static bool survey_vehicle(void *survey, const Specimen *specimen, Report *repor
     paintwork_learn(&vehicle->paintwork, &vehicle->body, &vehicle->patches);
     if (!specimen_names(specimen, LAMP) || !specimen_names(specimen, GRILLE))
         vehicle->fascia = fascia_find(&vehicle->body, &vehicle->paintwork);
-    find_axles(vehicle);
-    double glazed_area = 0;
-    FOR_EACH_SAMPLE (locus, specimen)
-        glazed_area += given_part(specimen, locus) == GLASS && !is_lens(vehicle, locus) ? specimen->sample_area : 0;
-    vehicle->is_glazed = glazed_area > 0.3;
+    vehicle->wheels = wheels_find(&vehicle->body);
+    double glazed_area = 0, veiled_area = 0;
+    FOR_EACH_SAMPLE (locus, specimen) {
+        const int given = given_part(specimen, locus);
+        glazed_area += given == GLASS && !is_lens(vehicle, locus) ? specimen->sample_area : 0;
+        veiled_area += given == UNNAMED && part_by_opacity(vehicle, locus) == GLASS ? specimen->sample_area : 0;
+    }
+    vehicle->has_veils = veiled_area > 0.2 * vehicle->body.front; // more than the soft edges of a cut-out
+    vehicle->is_glazed = glazed_area > 0.3 || vehicle->has_veils;
     if (!vehicle->is_glazed)
         cabin_find(&vehicle->cabin, &vehicle->body, &vehicle->paintwork);
     FOR_EACH_SAMPLE (locus, specimen) {
@@ -262,12 +192,24 @@ static void free_vehicle(void *survey)
     patches_free(&((Vehicle *)survey)->patches);
 }
 
+// Where glass is drawn on a photograph, the holes are those round its outline.
+static bool retouch(const void *survey, int part, uint32_t material, MaterialSpec *spec, Report *report)
+{
+    (void)report;
+    const Vehicle *vehicle = survey;
+    const bool is_drawn =
+        !vehicle->is_glazed && !vehicle->cabin.is_open && vehicle->specimen->coatings[material].named != GLASS;
+    if ((part == GLASS && !is_drawn) || (part == LAMP && vehicle->has_veils))
+        close_holes(spec);
+    return true;
+}
+
 // ---- Heat -----------------------------------------------------------------------------------------------------------
 
 static double near_wheels(const Vehicle *vehicle, Vec3 at)
 {
     double most = 0;
-    for (const Axle *axle = vehicle->axles; axle < vehicle->axles + vehicle->axle_count; axle++)
+    for (const Axle *axle = vehicle->wheels.axles; axle < vehicle->wheels.axles + vehicle->wheels.count; axle++)
         most = max_double(most, bell(from_axle(axle, at), 1.35));
     return most;
 }
@@ -381,5 +323,6 @@ const Physique VEHICLE_PHYSIQUE = {PARTS,
                                    .survey = survey_vehicle,
                                    .free_survey = free_vehicle,
                                    .part_at = part_at,
+                                   .retouch = retouch,
                                    .ratios_at = ratios_at,
                                    .temperatures = temperatures};

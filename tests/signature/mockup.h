@@ -85,24 +85,63 @@ static inline double area_in_mockup(const Mockup *mockup, SignatureKind kind, co
 // sRGB, at shares of the width and the height.
 typedef Vec3 Painter(double across, double up);
 
-// Each texel is up to `grain` lighter or darker.
-static inline void paint(const char *name, Painter *painter, double grain)
+// From 0 to 1, likewise.
+typedef double Cutter(double across, double up);
+
+// Each texel is up to `grain` lighter or darker. Without a cutter, it has no alpha.
+static inline void paint_and_cut(const char *name, Painter *painter, Cutter *cutter, double grain)
 {
     enum { SIDE = 200, HEADER = 18 };
-    static uint8_t file[HEADER + 3 * SIDE * SIDE] = {[2] = 2, [12] = SIDE, [14] = SIDE, [16] = 24}; // a TGA
+    static uint8_t file[HEADER + 4 * SIDE * SIDE] = {[2] = 2, [12] = SIDE, [14] = SIDE}; // a TGA
+    const size_t channels = cutter ? 4 : 3;
+    file[16] = (uint8_t)(8 * channels);
+    file[17] = cutter ? 8 : 0;
     for (int i = 0; i < SIDE * SIDE; i++) {
         const int row = i / SIDE;
-        const Vec3 even = painter((i % SIDE + 0.5) / SIDE, (row + 0.5) / SIDE),
-                   colour = vec3_min(vec3_scale(even, 1 + random_between(-grain, grain)), (Vec3){255, 255, 255});
-        memcpy(&file[HEADER + 3 * i], (uint8_t[]){(uint8_t)colour.z, (uint8_t)colour.y, (uint8_t)colour.x}, 3);
+        const double across = (i % SIDE + 0.5) / SIDE, up = (row + 0.5) / SIDE,
+                     alpha = 255 * (cutter ? cutter(across, up) : 1);
+        const Vec3 colour =
+            vec3_min(vec3_scale(painter(across, up), 1 + random_between(-grain, grain)), (Vec3){255, 255, 255});
+        memcpy(&file[HEADER + channels * (size_t)i],
+               (uint8_t[]){(uint8_t)colour.z, (uint8_t)colour.y, (uint8_t)colour.x, (uint8_t)alpha}, channels);
     }
-    scratch_file(name, file, sizeof file);
+    scratch_file(name, file, HEADER + channels * SIDE * SIDE);
+}
+
+static inline void paint(const char *name, Painter *painter, double grain)
+{
+    paint_and_cut(name, painter, NULL, grain);
 }
 
 static inline bool is_of_part(const Anatomy *anatomy, size_t triangle, const char *part)
 {
     const Organ *organ = &anatomy->organs.items[anatomy->model->mesh.triangles[triangle].material];
     return strcmp(PHYSIQUES[anatomy->kind]->parts[organ->part].name, part) == 0;
+}
+
+// Of a part's last material.
+typedef struct Coat {
+    int texture_width; // 0 without one
+    double green;      // of the texture's first texel, from 0 to 1
+    Vec3 albedo;
+    bool has_holes, has_cutout_map;
+} Coat;
+
+static inline Coat coat_in_mockup(const Mockup *mockup, SignatureKind kind, const char *part)
+{
+    Model *model = load_mockup(mockup);
+    const Anatomy *anatomy = take_apart(model, kind, AXIS_Z, AXIS_X, 1);
+    Coat coat = {0};
+    for (size_t i = 0; i < anatomy->model->mesh.triangle_count; i++) {
+        const MaterialSpec *spec = &anatomy->model->materials->specs.items[anatomy->model->mesh.triangles[i].material];
+        const Image *image = spec->albedo_map.image;
+        if (is_of_part(anatomy, i, part))
+            coat = (Coat){image ? image->width : 0, image ? image_value(image, 0, 0, 1) / 65535.0 : 0,
+                          material_spec_albedo(spec), material_spec_opacity(spec).image != NULL,
+                          spec->cutout_map.image != NULL};
+    }
+    shared_release(model);
+    return coat;
 }
 
 // Around one part, or with NULL around the places where the first source is over half its peak.

@@ -135,9 +135,9 @@ static Vec3 on_van(double across, double up)
     return x < 0 ? (Vec3){20, 60, 160} : vec3_scale((Vec3){70, 85, 95}, random_between(0.3, 1.8));
 }
 
-START_TEST(a_photographed_van_has_whole_windows_in_its_cab_alone)
+static Mockup photographed_van(Painter *painter)
 {
-    paint("photo.tga", on_van, 0);
+    paint("photo.tga", painter, 0);
     scratch_text("photo.mtl", "newmtl a\nmap_Kd photo.tga\n");
     Mockup mockup = {0};
     MOCKUP_ADD(&mockup, "mtllib photo.mtl\nusemtl a\n");
@@ -146,6 +146,12 @@ START_TEST(a_photographed_van_has_whole_windows_in_its_cab_alone)
                    i & 1 ? 0.999 : 0.001, i & 4 ? 0.999 : 0.001);
     MOCKUP_ADD(&mockup,
                "f 5/5 6/6 8/8 7/7\nf 1/1 2/2 6/6 5/5\nf 3/3 7/7 8/8 4/4\nf 1/1 5/5 7/7 3/3\nf 2/2 4/4 8/8 6/6\n");
+    return mockup;
+}
+
+START_TEST(a_photographed_van_has_whole_windows_in_its_cab_alone)
+{
+    const Mockup mockup = photographed_van(on_van);
     const Extent glass = extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass");
     ASSERT_NEAR_VEC3(glass.low, 1, -1, 1.3, 0.15);
     ASSERT_NEAR_VEC3(glass.high, 2.5, 1, 1.8, 0.1);
@@ -263,6 +269,157 @@ START_TEST(a_chassis_in_the_wheels_material_is_no_tyre)
     ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "tyre").low.x, 2.4);
 }
 
+// A tread of 24 sides, from 0.6 to 1 m to one side. A face without area joins it to the first corner of the mockup, or
+// else it is loose.
+static void add_tread(Mockup *mockup, double x, int side, double radius, bool is_joined)
+{
+    for (int i = 0; i < 2 * 24; i++) {
+        const int spoke = i / 2;
+        MOCKUP_ADD(mockup, "v %g %g %g\n", x + radius * cos(spoke * PI / 12), 0.8 * side + (i % 2 ? 0.2 : -0.2),
+                   radius * (1 + sin(spoke * PI / 12)));
+    }
+    for (int i = 0; i < 2 * 24; i += 2)
+        MOCKUP_ADD(mockup, "f %d %d %d %d\n", i - 48, i - 47, (i + 3) % 48 - 48, (i + 2) % 48 - 48);
+    if (is_joined)
+        MOCKUP_ADD(mockup, "f 1 -48 -48\n");
+}
+
+// As a tractor's, it may be as high as all the rest.
+START_TEST(a_wheel_of_any_size_is_wholly_tyre_whether_loose_or_not)
+{
+    static const double RADII[] = {0.25, 0.5, 0.9};
+    const double radius = RADII[_i / 2] + random_between(-0.04, 0.04);
+    Mockup mockup = {.is_flat = true};
+    add_box(&mockup, "a", (Vec3){-2, -0.4, 0.9}, (Vec3){2, 0.4, 1.4});
+    for (int side = -1; side <= 1; side += 2)
+        add_tread(&mockup, -1, side, radius, _i % 2);
+    const Extent tyre = extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "tyre");
+    ck_assert_double_eq_tol(tyre.high.z, 2 * radius, 0.03);
+    ck_assert_double_eq_tol(extent_size(&tyre).x, 2 * radius, 0.05);
+}
+
+START_TEST(a_bumper_within_a_wheels_circle_is_no_tyre)
+{
+    Mockup mockup = {.is_flat = true};
+    add_box(&mockup, "a", (Vec3){-2, -0.4, 0.9}, (Vec3){2, 0.4, 1.4});
+    add_box(&mockup, "a", (Vec3){1.85, -1, 0.35}, (Vec3){1.95, 0.5, 0.45});
+    add_tread(&mockup, 1.6, 1, 0.4, false);
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "tyre").low.y, 0.59);
+}
+
+// A roof on four posts, 0.08 m thick.
+static Mockup cage(void)
+{
+    Mockup mockup = {.is_flat = true};
+    MOCKUP_ADD(&mockup, "mtllib car.mtl\n");
+    add_box(&mockup, "a", (Vec3){-2, -0.9, 0}, (Vec3){2, 0.9, 0.9});
+    add_box(&mockup, "a", (Vec3){-1.2, -0.8, 1.5}, (Vec3){0.8, 0.8, 1.55});
+    for (int i = 0; i < 4; i++) {
+        const Vec3 foot = {i & 1 ? -1.2 : 0.72, i & 2 ? -0.8 : 0.72, 0.9};
+        add_box(&mockup, "a", foot, vec3_add(foot, (Vec3){0.08, 0.08, 0.6}));
+    }
+    return mockup;
+}
+
+START_TEST(a_cage_is_no_glass)
+{
+    scratch_text("car.mtl", "newmtl a\nKd .6 .6 .6\n");
+    const Mockup mockup = cage();
+    ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass"), 0);
+}
+
+static Vec3 in_grey(double across, double up)
+{
+    (void)across;
+    (void)up;
+    return (Vec3){200, 200, 200};
+}
+
+static double opacity_of_glass;
+
+// From 1 to 1.4 m up.
+static double with_band_of_glass(double across, double up)
+{
+    (void)across;
+    return up > 0.5 && up < 0.7 ? opacity_of_glass : 1;
+}
+
+// The band runs round a cabin of 2 by 1.6 m, and the eye would see through it or not.
+START_TEST(what_a_texture_leaves_transparent_is_solid_glass)
+{
+    opacity_of_glass = 0.35 * _i;
+    paint_and_cut("photo.tga", in_grey, with_band_of_glass, 0);
+    const Mockup mockup = saloon("newmtl a\nmap_Kd photo.tga\nmap_d photo.tga\n");
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass"), 2 * (2 + 1.6) * 0.4, 0.1);
+    ck_assert(!coat_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass").has_holes);
+    ck_assert(coat_in_mockup(&mockup, SIGNATURE_VEHICLE, "body").has_holes);
+}
+
+// A windscreen of 1.4 by 0.4 m, whether its name tells it or not.
+START_TEST(a_pane_that_is_wholly_cut_out_is_solid_glass)
+{
+    opacity_of_glass = 0;
+    paint_and_cut("photo.tga", in_grey, with_band_of_glass, 0);
+    scratch_text("car.mtl", "newmtl a\nnewmtl b\nmap_d photo.tga\nnewmtl glass\nmap_d photo.tga\n");
+    Mockup mockup = cage();
+    MOCKUP_ADD(&mockup,
+               "usemtl %s\nv .8 -.7 1\nv .8 .7 1\nv .8 .7 1.4\nv .8 -.7 1.4\nvt .5 .6\nf -4/-1 -3/-1 -2/-1 -1/-1\n",
+               _i ? "glass" : "b");
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass"), 1.4 * 0.4, 0.01);
+    ck_assert(!coat_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass").has_holes);
+}
+
+START_TEST(a_grey_grille_is_found)
+{
+    Mockup mockup = saloon("newmtl a\nKd .7 .5 .05\nnewmtl b\nKd .3 .3 .3\n");
+    add_plaque(&mockup, "b", -0.35, 0.35, 0.55, 0.8);
+    ck_assert_double_eq_tol(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "grille").high.z, 0.8, 0.06);
+}
+
+// Only the slot is left, 0.58 m up.
+START_TEST(a_low_black_windscreen_is_no_grille)
+{
+    scratch_text("van.mtl", "newmtl a\nKd .1 .3 .8\nnewmtl b\nKd .02 .02 .02\n");
+    Mockup mockup = {.is_flat = true};
+    MOCKUP_ADD(&mockup, "mtllib van.mtl\n");
+    add_box(&mockup, "a", (Vec3){-2, -0.9, 0}, (Vec3){2, 0.9, 0.9});
+    add_box(&mockup, "a", (Vec3){-2, -0.9, 0.9}, (Vec3){1.4, 0.9, 2.2});
+    add_plaque(&mockup, "b", -0.8, 0.8, 0.9, 2);
+    ck_assert_double_lt(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "grille").high.z, 0.7);
+}
+
+// Behind the cab's window, which ends at x = 1 m, are blue letters 0.25 m wide.
+static Vec3 on_lettered_van(double across, double up)
+{
+    const double x = 5 * across - 2.5;
+    return x < 1 && x > -2.3 && fmod(x + 2.3, 0.4) < 0.25 ? on_van(0.3, up) : on_van(x < 1 ? 0 : across, up);
+}
+
+START_TEST(lettering_is_no_row_of_windows)
+{
+    const Mockup mockup = photographed_van(on_lettered_van);
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass").low.x, 0.9);
+}
+
+START_TEST(headlamps_in_the_bumper_are_found)
+{
+    Mockup mockup = saloon("newmtl a\nKd .1 .15 .5\nnewmtl b\nKd .9 .9 .6\n");
+    add_plaque(&mockup, "b", -0.85, -0.55, 0.25, 0.41);
+    add_plaque(&mockup, "b", 0.55, 0.85, 0.25, 0.41);
+    ck_assert_double_eq_tol(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "lamp").low.z, 0.25, 0.05);
+}
+
+START_TEST(a_partly_transparent_cover_at_its_front_is_a_lamp)
+{
+    opacity_of_glass = 0.3;
+    paint_and_cut("photo.tga", in_grey, with_band_of_glass, 0);
+    Mockup mockup = saloon("newmtl a\nmap_Kd photo.tga\nmap_d photo.tga\n");
+    const double usual = area_in_mockup(&mockup, SIGNATURE_VEHICLE, "lamp");
+    MOCKUP_ADD(&mockup,
+               "v 2.01 -.2 .6\nv 2.01 .2 .6\nv 2.01 .2 .8\nv 2.01 -.2 .8\nvt .5 .6\nf -4/-1 -3/-1 -2/-1 -1/-1\n");
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_VEHICLE, "lamp") - usual, 0.4 * 0.2, 0.02);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_lorry_as_long_as_a_bus_has_glass_in_its_cab_alone);
@@ -284,4 +441,14 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_spoiler_is_no_window);
     tcase_add_test(tests, a_box_becomes_a_bus);
     tcase_add_test(tests, a_chassis_in_the_wheels_material_is_no_tyre);
+    tcase_add_loop_test(tests, a_wheel_of_any_size_is_wholly_tyre_whether_loose_or_not, 0, 6);
+    tcase_add_test(tests, a_bumper_within_a_wheels_circle_is_no_tyre);
+    tcase_add_test(tests, a_cage_is_no_glass);
+    tcase_add_loop_test(tests, what_a_texture_leaves_transparent_is_solid_glass, 0, 3);
+    tcase_add_loop_test(tests, a_pane_that_is_wholly_cut_out_is_solid_glass, 0, 2);
+    tcase_add_test(tests, a_grey_grille_is_found);
+    tcase_add_test(tests, a_low_black_windscreen_is_no_grille);
+    tcase_add_test(tests, lettering_is_no_row_of_windows);
+    tcase_add_test(tests, headlamps_in_the_bumper_are_found);
+    tcase_add_test(tests, a_partly_transparent_cover_at_its_front_is_a_lamp);
 }
