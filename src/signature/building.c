@@ -2,6 +2,8 @@
 #include "signature/physique.h"
 #include "signature/windows.h"
 
+#include <string.h>
+
 enum { WALL, ROOF, WINDOW, DOOR, FRAME, CHIMNEY, FITTING, PART_COUNT };
 enum { WALLS, WINDOWS, LOFT, FLUES };
 
@@ -91,8 +93,8 @@ static int part_at(const void *survey, const Locus *locus)
         return FITTING;
     const Extent *facet = piece_at(&building->patches.facets, locus);
     const double rise = specimen_facing(building->specimen, locus).z;
-    const bool is_pitched = rise > 0.35 && rise < 0.95;
-    if (!building->is_named && !is_pitched && is_of_chimney(&building->roofs, facet))
+    const bool leans = fabs(rise) > 0.17 && fabs(rise) < 0.95;
+    if (!building->is_named && !leans && is_of_chimney(&building->roofs, facet))
         return CHIMNEY;
     const Vec3 size = extent_size(facet);
     const bool is_slight = size.z < 0.3 ? min_double(size.x, size.y) < 0.3 : max_double(size.x, size.y) < 0.3;
@@ -100,6 +102,47 @@ static int part_at(const void *survey, const Locus *locus)
         return is_slight ? FITTING : WALL;
     const bool is_ceiling = rise < -0.97 && locus->at.z < 0.8 * building->specimen->size.z;
     return facet->high.z > 2 && !is_ceiling ? ROOF : FITTING;
+}
+
+// One texel of sRGB takes the place of its texture, so that users' own maps and factors count as they would.
+static bool paint_over(MaterialSpec *spec, Vec3 bytes, Report *report)
+{
+    Image *image = image_create(1, 1, 3, 8, 1, report);
+    if (!image)
+        return false;
+    memcpy(image->levels[0], (uint8_t[]){(uint8_t)bytes.x, (uint8_t)bytes.y, (uint8_t)bytes.z}, 3);
+    if (!spec->cutout_map.image && image_has_alpha(spec->albedo_map.image))
+        material_spec_apply(spec, &(MaterialSpec){.given = MATERIAL_CUTOUT_MAP, .cutout_map = spec->albedo_map});
+    material_spec_apply(spec, &(MaterialSpec){.given = MATERIAL_ALBEDO_MAP | MATERIAL_NORMAL_MAP,
+                                              .albedo_map = {.image = image},
+                                              .is_shaded = spec->is_shaded});
+    shared_release(image);
+    return true;
+}
+
+// The sun would bring out the painted windows that were not found, across those in rows.
+static bool retouch(const void *survey, int part, uint32_t material, MaterialSpec *spec, Report *report)
+{
+    const Building *building = survey;
+    const Specimen *specimen = building->specimen;
+    if (specimen->coatings[material].named == WINDOW)
+        close_holes(spec);
+    if (!building->windows.sides_in_rows || (part != WALL && part != WINDOW) ||
+        !building->patches.chart_of_material[material])
+        return true;
+    Vec3 sum = {0};
+    double count = 0;
+    bool has_rows = false;
+    FOR_EACH_SAMPLE (locus, specimen) {
+        if (specimen_material(specimen, locus->triangle) == material && specimen_is_upright(specimen, locus)) {
+            const Texel *texel = texel_at(&building->patches, locus);
+            sum = vec3_add(sum, (Vec3){texel->colour[0], texel->colour[1], texel->colour[2]});
+            count++;
+            has_rows = has_rows || is_window_in_row(&building->windows, locus);
+        }
+    }
+    const Vec3 clear_glass = {225, 225, 225}; // which takes a quarter of the sun, and so shows in a sunlit wall
+    return !has_rows || paint_over(spec, part == WINDOW ? clear_glass : vec3_scale(sum, 1 / count), report);
 }
 
 // Some rooms are warmer than others, and the warm air in each lies under its ceiling.
@@ -168,6 +211,7 @@ const Physique BUILDING_PHYSIQUE = {PARTS,
                                     .survey = survey_building,
                                     .free_survey = free_building,
                                     .part_at = part_at,
+                                    .retouch = retouch,
                                     .turn_within = turn_within,
                                     .ratios_at = ratios_at,
                                     .temperatures = temperatures};

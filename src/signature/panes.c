@@ -320,7 +320,8 @@ static double merit_of(const Yield *yield)
 static bool is_tidy(const Yield *yield)
 {
     const bool is_doubtful_block = yield->count > 50 || (yield->walls > 600 && yield->crispness < 0.85);
-    const bool is_orderly = is_doubtful_block ? yield->kinds < 4.5 && yield->share > 0.06 : yield->kinds < 7;
+    const bool is_orderly =
+        is_doubtful_block ? yield->kinds < 4.5 && yield->share * yield->crispness > 0.04 : yield->kinds < 7;
     return yield->count <= MOST_WINDOWS && yield->crispness > 0.6 && is_orderly;
 }
 

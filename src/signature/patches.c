@@ -187,6 +187,35 @@ Vec3 colour_at(const Patches *patches, const Locus *locus)
                        &specimen->model->materials->specs.items[specimen_material(specimen, locus->triangle)]);
 }
 
+double lightness_beside(const Patches *patches, const Locus *locus, const Vec3 stretches[2], double along_u,
+                        double along_v)
+{
+    const Locus beside = {.u = locus->u + along_u / vec3_length(stretches[0]),
+                          .v = locus->v + along_v / vec3_length(stretches[1]),
+                          .triangle = locus->triangle};
+    const Vec3 colour = colour_at(patches, &beside);
+    return sqrt(luminance_of(colour.x, colour.y, colour.z));
+}
+
+double pattern_at(const Patches *patches, const Locus *locus, double metres)
+{
+    Vec3 stretches[2];
+    if (!chart_at(patches, locus) || !facet_at(patches, locus)->is_mottled ||
+        !specimen_stretches(patches->specimen, locus->triangle, stretches))
+        return 0;
+    const double own = lightness_beside(patches, locus, stretches, 0, 0);
+    double least = INFINITY;
+    for (int axis = 0; axis < 2; axis++) {
+        double most = 0;
+        for (int way = -1; way <= 1; way += 2)
+            most = max_double(
+                most,
+                fabs(lightness_beside(patches, locus, stretches, way * !axis * metres, way * axis * metres) - own));
+        least = min_double(least, most);
+    }
+    return least / (own + 0.1);
+}
+
 // Or else in an edge or a speck.
 static bool is_in_region(const Patches *patches, const Texel *texel)
 {

@@ -103,6 +103,14 @@ const Texel *texel_at(const Patches *patches, const Locus *locus); // NULL witho
 const Patch *patch_at(const Patches *patches, const Locus *locus);
 Vec3 colour_at(const Patches *patches, const Locus *locus); // linear
 
+// As the eye sees it, some metres from a locus along its texture's axes. `stretches` are its triangle's.
+double lightness_beside(const Patches *patches, const Locus *locus, const Vec3 stretches[2], double along_u,
+                        double along_v);
+
+// The share by which its lightness changes within some metres along both axes, as in a check or a row of windows.
+// Shading and stripes change along only one.
+double pattern_at(const Patches *patches, const Locus *locus, double metres);
+
 static inline double patch_luminance(const Patch *patch)
 {
     return luminance_of(patch->colour.x, patch->colour.y, patch->colour.z);

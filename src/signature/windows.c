@@ -26,6 +26,19 @@ static bool is_shaped_like_pane(const Patch *patch)
            patch->sides[1] < (may_be_wide ? 8 : 2.6);
 }
 
+static bool may_be_bare_pane(const Windows *windows, const Patch *patch)
+{
+    return is_shaped_like_pane(patch) && is_off_ground(patch) && may_be_window(windows, patch);
+}
+
+// In plain amber, as lamplight is drawn, and much lighter than the walls.
+static bool is_lit_pane(const Windows *windows, const Patch *patch)
+{
+    const Vec3 colour = patch->colour;
+    return patch->swatch && colour.x > 0.6 && colour.y > 0.35 * colour.x && colour.z < 0.4 * colour.y &&
+           patch_luminance(patch) > 2.5 * windows->patches->main_luminance && is_off_ground(patch);
+}
+
 // A storey's band or a shop front. A higher one is more likely glass than paint only in blue, and on a tall building.
 static bool is_sheet_of_glass(const Windows *windows, const Patch *patch)
 {
@@ -46,13 +59,25 @@ bool is_glazed(const Windows *windows, const Locus *locus)
     return specimen_is_clear(windows->specimen, locus) || facet_at(windows->patches, locus)->is_chosen;
 }
 
+// From 0 to 3. The first and the last face along x.
+static int side_of(const Windows *windows, const Locus *locus)
+{
+    const Vec3 out = specimen_facing(windows->specimen, locus);
+    return 2 * (out.x > out.y) + (out.x > -out.y);
+}
+
+static bool has_rows(const Windows *windows, const Locus *locus)
+{
+    return windows->sides_in_rows && windows->sides_in_rows >> side_of(windows, locus) & 1;
+}
+
 // Of a wall, in which its windows are rectangles.
 static Vec3 place_on_wall(const Windows *windows, const Locus *locus)
 {
     const Extent *wall = piece_at(&windows->patches->facets, locus);
     const Vec3 size = extent_size(wall), offset = vec3_sub(locus->at, wall->low);
-    return windows->glazing == GLAZING_IN_ROWS ? (Vec3){size.x > size.y ? offset.x : offset.y, locus->at.z, 0}
-                                               : (Vec3){locus->u, locus->v, 0};
+    return has_rows(windows, locus) ? (Vec3){size.x > size.y ? offset.x : offset.y, locus->at.z, 0}
+                                    : (Vec3){locus->u, locus->v, 0};
 }
 
 // The nearest, if it lies wholly within its wall. Those of the ground floor are shorter under low eaves.
@@ -84,14 +109,21 @@ static bool is_under_roof(const Windows *windows, const Locus *locus, const Exte
     return (roof < 1 && size.z > 2.5) || roof > window->high.y + 0.3;
 }
 
+static bool has_any_within_facets(const Windows *windows)
+{
+    return windows->sides_in_rows || windows->panes.list.count;
+}
+
 // The one that a locus is in, among those that are only a part of a facet.
 static Extent window_at(const Windows *windows, const Locus *locus)
 {
-    if (windows->glazing == GLAZING_GIVEN || !specimen_is_upright(windows->specimen, locus) ||
+    if (!has_any_within_facets(windows) || !specimen_is_upright(windows->specimen, locus) ||
         facet_at(windows->patches, locus)->is_lacy)
         return (Extent){0};
-    if (windows->glazing == GLAZING_CHOSEN)
+    if (!has_rows(windows, locus))
         return pane_at(&windows->panes, locus);
+    if (facet_at(windows->patches, locus)->fill > 1.15) // it is round, as a silo is
+        return (Extent){0};
     const Extent window = window_in_row(windows, locus);
     const Vec3 place = place_on_wall(windows, locus);
     return window.has_any && place.x > window.low.x && place.x < window.high.x && place.y > window.low.y &&
@@ -112,6 +144,11 @@ bool is_window(const Windows *windows, const Locus *locus)
     return is_glazed(windows, locus) || window_at(windows, locus).has_any;
 }
 
+bool is_window_in_row(const Windows *windows, const Locus *locus)
+{
+    return has_rows(windows, locus) && window_at(windows, locus).has_any;
+}
+
 // ---- The search -----------------------------------------------------------------------------------------------------
 
 // On all of its walls, or on one side's, since a terraced house may have none elsewhere.
@@ -119,12 +156,9 @@ static bool has_enough_windows(const Windows *windows)
 {
     const Specimen *specimen = windows->specimen;
     double areas[4] = {0};
-    FOR_EACH_SAMPLE (locus, specimen) {
-        if (is_window(windows, locus)) {
-            const Vec3 out = specimen_facing(specimen, locus);
-            areas[2 * (out.x > out.y) + (out.x > -out.y)] += specimen->sample_area;
-        }
-    }
+    FOR_EACH_SAMPLE (locus, specimen)
+        if (is_window(windows, locus))
+            areas[side_of(windows, locus)] += specimen->sample_area;
     const double most = max_double(max_double(areas[0], areas[3]) / specimen->size.y,
                                    max_double(areas[1], areas[2]) / specimen->size.x);
     return areas[0] + areas[1] + areas[2] + areas[3] >= 0.02 * area_of_walls(windows) || most > 0.05 * specimen->size.z;
@@ -237,38 +271,69 @@ static void choose_sheets(const Windows *windows)
         facet->is_chosen |= facet->swatch == best && is_sheet_of_glass(windows, facet);
 }
 
+// By shape alone. What would be a fifth of the walls is rather the plaster between timbers.
+static void choose_rectangles(const Windows *windows)
+{
+    Patch *facets = windows->patches->list.items, *end = facets + windows->patches->facets.extents.count;
+    double area = 0;
+    for (const Patch *facet = facets; facet < end; facet++)
+        area += may_be_bare_pane(windows, facet) ? facet->area : 0;
+    for (Patch *facet = facets; 5 * area < area_of_walls(windows) && facet < end; facet++)
+        facet->is_chosen |= may_be_bare_pane(windows, facet);
+    drop_loose_facets(windows);
+}
+
+// Those of a block that have none as yet, and a texture as busy as one of windows. A blank end is calm.
+static unsigned find_missed_sides(const Windows *windows)
+{
+    const Specimen *specimen = windows->specimen;
+    double counts[4] = {0}, glazed[4] = {0}, patterns[4] = {0};
+    if (specimen->size.z < 4 * STOREY || !windows->panes.list.count)
+        return 0;
+    FOR_EACH_SAMPLE (locus, specimen) {
+        if (specimen_is_plumb(specimen, locus)) {
+            const int side = side_of(windows, locus);
+            counts[side]++;
+            glazed[side] += is_window(windows, locus);
+            patterns[side] += pattern_at(windows->patches, locus, 0.9);
+        }
+    }
+    unsigned sides = 0;
+    for (int side = 0; side < 4; side++)
+        sides |= (unsigned)(glazed[side] < 0.015 * counts[side] && patterns[side] > 0.14 * counts[side]) << side;
+    return sides;
+}
+
 // Beyond dark or blue paint, each kind of sign is asked only while the surer ones have shown too few.
 bool windows_find(Windows *windows, Report *report)
 {
     windows->panes.patches = windows->patches;
+    windows->coarseness = sqrt(max_double(area_of_walls(windows) / (STOREY * BAY * MOST_WINDOWS), 1));
     if (has_enough_windows(windows))
         return true;
     Patch *patches = windows->patches->list.items, *end = patches + windows->patches->list.count;
     for (Patch *patch = patches; patch < end; patch++)
-        patch->is_chosen = patch_looks_like_glass(windows->patches, patch) && may_be_window(windows, patch);
-    windows->glazing = GLAZING_CHOSEN;
+        patch->is_chosen = (patch_looks_like_glass(windows->patches, patch) || is_lit_pane(windows, patch)) &&
+                           may_be_window(windows, patch);
     if (!choose_glazed_facets(windows, report))
         return false;
     drop_loose_facets(windows);
     judge_swatches(windows);
     if (!panes_find(&windows->panes, !has_enough_windows(windows), report))
         return false;
-    if (has_enough_windows(windows))
-        return true;
-    choose_sheets(windows);
-    if (has_enough_windows(windows))
-        return true;
-    for (Patch *patch = patches; patch < end; patch++)
-        patch->is_chosen |= is_shaped_like_pane(patch) && is_off_ground(patch) && may_be_window(windows, patch);
-    drop_loose_facets(windows);
+    if (!has_enough_windows(windows))
+        choose_sheets(windows);
+    if (!has_enough_windows(windows))
+        choose_rectangles(windows);
     const bool is_barn =
         windows->panes.list.count && windows->specimen->size.z < 3.5 * STOREY; // with the few that it shows
-    if (is_barn || has_enough_windows(windows))
+    if (is_barn || has_enough_windows(windows)) {
+        windows->sides_in_rows = find_missed_sides(windows);
         return true;
+    }
     for (Patch *patch = patches; patch < end; patch++)
         patch->is_chosen = false;
-    windows->coarseness = sqrt(max_double(area_of_walls(windows) / (STOREY * BAY * MOST_WINDOWS), 1));
-    windows->glazing = GLAZING_IN_ROWS;
+    windows->sides_in_rows = ALL_SIDES;
     return true;
 }
 
@@ -282,7 +347,7 @@ bool windows_turn_within(const Windows *windows, const Locus corners[3], double 
 {
     static const double PROBES[][2] = {{0.33, 0.33}, {0.48, 0.04}, {0.04, 0.48}, {0.48, 0.48},
                                        {0.04, 0.04}, {0.92, 0.04}, {0.04, 0.92}};
-    if (windows->glazing == GLAZING_GIVEN || (windows->glazing == GLAZING_CHOSEN && !windows->panes.list.count))
+    if (!has_any_within_facets(windows))
         return false;
     const Vec3 places[3] = {place_on_wall(windows, &corners[0]), place_on_wall(windows, &corners[1]),
                             place_on_wall(windows, &corners[2])};

@@ -4,16 +4,16 @@
 #include "signature/panes.h"
 #include "signature/roofs.h"
 
-typedef enum Glazing { GLAZING_GIVEN, GLAZING_CHOSEN, GLAZING_IN_ROWS } Glazing;
+enum { ALL_SIDES = 15 };
 
 // As zeros with the first three set, they are those of clear materials alone.
 typedef struct Windows {
     const Specimen *specimen;
     const Patches *patches; // of which those that are glass get chosen
     const Roofs *roofs;
-    Glazing glazing;
     Panes panes;
-    double coarseness; // how many times their usual size those in rows are
+    unsigned sides_in_rows; // a bit for each way that a wall may face
+    double coarseness;      // how many times their usual size those in rows are
 } Windows;
 
 // Free them even after a failure.
@@ -21,6 +21,7 @@ bool windows_find(Windows *windows, Report *report);
 void windows_free(Windows *windows);
 
 bool is_window(const Windows *windows, const Locus *locus);
+bool is_window_in_row(const Windows *windows, const Locus *locus);
 
 // Whether its whole facet is glass.
 bool is_glazed(const Windows *windows, const Locus *locus);

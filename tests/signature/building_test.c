@@ -382,6 +382,110 @@ START_TEST(a_dark_post_or_bin_is_no_window)
     ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 2 * 2 * 1.2, 0.01);
 }
 
+static double is_whole(double across, double up)
+{
+    return across + up < 1.99;
+}
+
+// The stains lie evenly about 120 of 255. Its factor and its alpha stay for users' own keys to work on.
+START_TEST(walls_that_get_rows_lose_their_picture_and_others_keep_it)
+{
+    paint_and_cut("facade.tga", weathered, is_whole, 0);
+    const Mockup mockup = photographed_wall();
+    const Coat wall = coat_in_mockup(&mockup, SIGNATURE_BUILDING, "wall");
+    ck_assert(wall.texture_width == 1 && coat_in_mockup(&mockup, SIGNATURE_BUILDING, "window").texture_width == 1);
+    ck_assert_double_eq_tol(255 * wall.green, 120, 8);
+    ck_assert(wall.albedo.y == 1 && wall.has_cutout_map && !wall.has_holes);
+
+    Mockup low = {.is_flat = true};
+    MOCKUP_ADD(&low, "mtllib facade.mtl\n");
+    add_box(&low, "Facade", (Vec3){0, 0, 0}, (Vec3){12, 8, 1.6});
+    ck_assert_int_gt(coat_in_mockup(&low, SIGNATURE_BUILDING, "wall").texture_width, 1);
+    paint("facade.tga", facade, 0.2);
+    ck_assert_int_gt(coat_in_mockup(&mockup, SIGNATURE_BUILDING, "wall").texture_width, 1);
+}
+
+static Vec3 busy(double across, double up)
+{
+    return vec3_scale((Vec3){1, 0.5, 0.3}, (int)(40 * across) % 2 == (int)(40 * up) % 2 ? 230 : 150);
+}
+
+// 30 m have 10 bays and 10 storeys. Its front has 200 windows of 0.9 m square.
+START_TEST(a_blocks_side_gets_rows_if_its_picture_is_busy_and_shows_no_windows)
+{
+    grid = (__typeof__(grid)){{20, 10}, {6, 6}, PLASTER, GLASS};
+    paint("facade.tga", in_grid, 0.04);
+    paint("side.tga", _i ? busy : palette, 0.04);
+    scratch_text("block.mtl", "newmtl a\nmap_Kd facade.tga\nnewmtl b\nmap_Kd side.tga\n");
+    const Mockup mockup = {.text = "mtllib block.mtl\nv 0 0 0\nv 30 0 0\nv 30 0 30\nv 0 0 30\nv 30 30 0\nv 30 30 30\n"
+                                   "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nvt .29 0\nvt .29 1\n"
+                                   "usemtl a\nf 1/1 2/2 3/3 4/4\nusemtl b\nf 2/1 5/5 6/6 3/4\n"};
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 200 * 0.81 + _i * 100 * 1.2 * 1.3,
+                            3);
+}
+
+// The dark one would be enough.
+START_TEST(lit_windows_are_glass_as_dark_ones_are)
+{
+    scratch_text("kit.mtl", "newmtl a\nKd .1 .2 .1\nnewmtl b\nKd .9 .5 .1\nnewmtl c\nKd .02 .02 .02\n");
+    Mockup mockup = {0};
+    MOCKUP_ADD(&mockup, "mtllib kit.mtl\nusemtl a\n");
+    add_panel(&mockup, 0, (Vec3){0, 0, 0}, (Vec3){12, 0, 9});
+    MOCKUP_ADD(&mockup, "usemtl b\n");
+    add_panel(&mockup, 0, (Vec3){2, -0.1, 3}, (Vec3){3.5, -0.1, 5});
+    MOCKUP_ADD(&mockup, "usemtl c\n");
+    add_panel(&mockup, 0, (Vec3){6, -0.1, 3}, (Vec3){9, -0.1, 5});
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), (1.5 + 3) * 2, 0.01);
+}
+
+// Nine of 2.4 m square are half of the wall. In rows, that has twelve windows and each of them one at most.
+START_TEST(panels_that_are_much_of_a_wall_are_no_windows)
+{
+    Mockup mockup = {0};
+    add_panel(&mockup, 0, (Vec3){0, 0, 0}, (Vec3){12, 0, 9});
+    for (int i = 0; i < 9; i++) {
+        const int column = i / 3;
+        const Vec3 low = {1.5 + 3.2 * column, -0.1, 0.6 + 2.7 * (i % 3)};
+        add_panel(&mockup, 0, low, vec3_add(low, (Vec3){2.4, 0, 2.4}));
+    }
+    ck_assert_double_lt(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), (12 + 9) * 1.2 * 1.3 + 0.1);
+}
+
+START_TEST(a_round_silo_gets_no_rows)
+{
+    Mockup mockup = {0};
+    for (int i = 0; i < 2 * 16; i++) {
+        const int spoke = i / 2;
+        MOCKUP_ADD(&mockup, "v %g %g %d\n", 3 * cos(spoke * PI / 8), 3 * sin(spoke * PI / 8), i % 2 * 12);
+    }
+    for (int i = 0; i < 2 * 16; i += 2)
+        MOCKUP_ADD(&mockup, "f %d %d %d %d\n", i + 1, (i + 2) % 32 + 1, (i + 3) % 32 + 1, i + 2);
+    ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 0);
+}
+
+// Both rise 2 m over the roof, and one leans by 14°.
+START_TEST(a_leaning_pole_is_no_chimney)
+{
+    Mockup mockup = {.is_flat = true};
+    add_box(&mockup, "a", (Vec3){0, 0, 0}, (Vec3){8, 6, 4});
+    MOCKUP_ADD(&mockup, "v 2 3 4\nv 2.3 3 4\nv 2.3 3 6\nv 2 3 6\nf -4 -3 -2 -1\n"
+                        "v 5 3 4\nv 5.3 3 4\nv 5.3 3.5 6\nv 5 3.5 6\nf -4 -3 -2 -1\n");
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "chimney"), 0.3 * 2, 1e-3);
+}
+
+START_TEST(a_named_window_has_no_holes)
+{
+    paint_and_cut("pane.tga", weathered, is_whole, 0);
+    scratch_text("kit.mtl", "newmtl wall\nmap_d pane.tga\nnewmtl window\nmap_d pane.tga\n");
+    Mockup mockup = {0};
+    MOCKUP_ADD(&mockup, "mtllib kit.mtl\nusemtl window\n");
+    add_panel(&mockup, 0, (Vec3){2, -0.1, 3}, (Vec3){3.5, -0.1, 5});
+    add_box(&mockup, "wall", (Vec3){0, 0, 0}, (Vec3){8, 6, 6});
+    add_box(&mockup, "roof", (Vec3){0, 0, 6}, (Vec3){8, 6, 6.2});
+    ck_assert(!coat_in_mockup(&mockup, SIGNATURE_BUILDING, "window").has_holes);
+    ck_assert(coat_in_mockup(&mockup, SIGNATURE_BUILDING, "wall").has_holes);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, photographed_windows_are_whole_rectangles);
@@ -409,4 +513,11 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_named_door_leaves_photographed_windows_to_be_found);
     tcase_add_test(tests, cutting_at_windows_corners_leaves_no_crack);
     tcase_add_test(tests, a_dark_post_or_bin_is_no_window);
+    tcase_add_test(tests, walls_that_get_rows_lose_their_picture_and_others_keep_it);
+    tcase_add_loop_test(tests, a_blocks_side_gets_rows_if_its_picture_is_busy_and_shows_no_windows, 0, 2);
+    tcase_add_test(tests, lit_windows_are_glass_as_dark_ones_are);
+    tcase_add_test(tests, panels_that_are_much_of_a_wall_are_no_windows);
+    tcase_add_test(tests, a_round_silo_gets_no_rows);
+    tcase_add_test(tests, a_leaning_pole_is_no_chimney);
+    tcase_add_test(tests, a_named_window_has_no_holes);
 }
