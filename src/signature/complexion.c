@@ -3,8 +3,9 @@
 double likeness_to_skin(Vec3 colour)
 {
     const double red = max_double(colour.x, 1e-6), green = colour.y / red, blue = colour.z / red;
-    const double hue = smooth_step(0.85, 0.7, green) * smooth_step(0.15, 0.3, green);
-    const double least_blue = mix(0.27, 0.35, smooth_step(0.15, 0.35, red)); // dark skin has as little as fair hair
+    const double pallor = smooth_step(0.15, 0.35, red); // dark skin has less green, and as little blue as fair hair
+    const double least_green = mix(0.07, 0.15, pallor), least_blue = mix(0.25, 0.35, pallor);
+    const double hue = smooth_step(0.85, 0.7, green) * smooth_step(least_green, least_green + 0.15, green);
     return hue * smooth_step(least_blue, least_blue + 0.2, blue / max_double(green, 0.01)) * sqrt(red);
 }
 
@@ -146,6 +147,8 @@ void complexion_learn(Complexion *complexion, const Patches *patches, const Figu
 
 bool complexion_is_distinct(const Complexion *complexion, bool is_low)
 {
+    if (is_low && complexion->pattern_on_legs > 0.12 * complexion->samples_on_legs)
+        return false;
     const Vec3 clothes = complexion->clothes[is_low];
     const bool is_neutral =
         clothes.x < 1.1 * clothes.z && complexion->face.x > 1.4 * complexion->face.z; // however pale the skin
@@ -156,6 +159,12 @@ bool complexion_fits(const Complexion *complexion, Vec3 mean)
 {
     return mean.x > 1.25 * mean.z && difference_from_skin(complexion, complexion->clothes[0]) > SAME_COLOUR &&
            difference_from_skin(complexion, mean) < min_double(difference(mean, complexion->clothes[0]), 0.7);
+}
+
+bool complexion_is_exact(const Complexion *complexion, const Locus *locus)
+{
+    return difference_from_skin(complexion, colour_at(complexion->patches, locus)) < 0.1 * SAME_COLOUR &&
+           pattern_at(complexion->patches, locus, 0.02) == 0;
 }
 
 // In doubt it is.
@@ -179,6 +188,10 @@ static Likeness own_likeness(const Complexion *complexion, const Locus *locus, b
 void complexion_vote(Complexion *complexion, const Locus *locus, bool is_low)
 {
     const Likeness own = own_likeness(complexion, locus, is_low);
+    if (is_low && own != LIKENESS_NONE) {
+        complexion->samples_on_legs++;
+        complexion->pattern_on_legs += pattern_at(complexion->patches, locus, 0.025 * complexion->figure->stature);
+    }
     tally_add(&complexion->votes, complexion->patches->specimen, locus->at,
               (Vec3){own >= LIKENESS_LOOSE, own >= LIKENESS_CLOSE, 0});
 }

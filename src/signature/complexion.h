@@ -14,6 +14,7 @@ typedef struct Complexion {
     Vec3 clothes[2];  // of the upper and of the lower ones, the common colour that is most like the skin
     bool is_bare[2];  // on chest and hips, and so with no clothes there to compare with
     Tally votes;      // photographs are mottled, so neighbours decide together
+    double samples_on_legs, pattern_on_legs; // of those that are like skin there: their count, and a sum
 } Complexion;
 
 // It starts as zeros, and `patches` and `figure` must outlive it. Hands that were not found are black. `chest` and
@@ -24,11 +25,14 @@ void complexion_learn(Complexion *complexion, const Patches *patches, const Figu
 // For each sample, before any is asked about. `is_low` is whether lower clothes would cover it.
 void complexion_vote(Complexion *complexion, const Locus *locus, bool is_low);
 
-// False for clothes that are so like the skin that their shading would pass for it.
+// False for clothes that are so like the skin that their shading would pass for it, and for checked trousers.
 bool complexion_is_distinct(const Complexion *complexion, bool is_low);
 
 // Whether a mean colour, in which shading has evened out, is the skin's and not the upper clothes'.
 bool complexion_fits(const Complexion *complexion, Vec3 mean);
+
+// Whether it is the very colour of the face or the hands, as only a figure in plain colours has.
+bool complexion_is_exact(const Complexion *complexion, const Locus *locus);
 
 // A loose one may be skin in deep shade, or leather.
 typedef enum Likeness { LIKENESS_NONE, LIKENESS_LOOSE, LIKENESS_CLOSE, LIKENESSES } Likeness;

@@ -22,7 +22,7 @@ static const PartKind PARTS[PART_COUNT] = {
     [GLASSES] = {"glasses", "glass", .words = "glass "},
 };
 
-static const double KNEES = 0.48;
+static const double KNEES = 0.48, SKIRT_STEP = 0.12;
 
 // Hems and cuffs run round the body, so it is judged in rings of this width: up the legs and trunk, and along the arms.
 static const double RING_WIDTH = 0.06;
@@ -38,6 +38,7 @@ typedef struct Garment {
     int like_skin[2][LIKENESSES]; // of its upper and its lower half
     Vec3 colours;                 // their sum
     double on_face;               // those count more that look like skin
+    const Chart *chart;
     Ring rings[BODY_RINGS + ARM_RINGS];
 } Garment;
 
@@ -45,8 +46,9 @@ typedef struct Person {
     const Specimen *specimen;
     Figure figure;
     double neck;
-    double hem;          // of a long top
-    double waistline;    // where the upper clothes end
+    double hem;       // of a long top
+    double waistline; // where the upper clothes end
+    double skirt_hem;
     double stoutness[2]; // how far its thighs reach past a slim one's, to the left and to the right
     Vec3 gaze;           // level, and of unit length
     Extent head;         // turned to face +x
@@ -59,8 +61,9 @@ typedef struct Person {
     Pieces pieces;
     Garment *garments;   // for each of those
     const Garment *face; // the one that has it
-    bool is_top_whole;   // what is named so must have the head too
-    double boot_top;     // under which the skin's colour is that of leather
+    bool is_barefoot;
+    bool is_top_whole; // what is named so must have the head too
+    double boot_top;   // under which the skin's colour is that of leather
 } Person;
 
 // ---- The survey -----------------------------------------------------------------------------------------------------
@@ -206,6 +209,15 @@ static bool has_share(const Garment *garment, int count, double share)
     return count > share * garment->samples;
 }
 
+// A fringe is cut out of its texture, and may have more of skin's hue than a very dark skin has.
+static double weight_as_face(const Person *person, const Locus *locus)
+{
+    const MaterialSpec *spec =
+        &person->specimen->model->materials->specs.items[specimen_material(person->specimen, locus->triangle)];
+    return (material_spec_opacity(spec).image ? 0.3 : 1) *
+           (0.03 + likeness_to_skin(colour_at(&person->patches, locus)));
+}
+
 static bool find_garments(Person *person, Report *report)
 {
     if (!pieces_find_by_material(&person->pieces, person->specimen, report) ||
@@ -216,12 +228,12 @@ static bool find_garments(Person *person, Report *report)
         const Vec3 at = on_person(person, locus->at);
         Garment *garment = garment_at(person, locus);
         garment->samples++;
+        garment->chart = chart_at(&person->patches, locus);
         garment->on_head += is_on_head(person, at);
         garment->before_face += is_front_of_face(person, at);
         foremost = garment->before_face > foremost->before_face ? garment : foremost;
         garment->under_hair += is_on_head(person, at) && is_under_hair(person, at);
-        garment->on_face +=
-            is_front_of_face(person, at) ? 0.01 + likeness_to_skin(colour_at(&person->patches, locus)) : 0;
+        garment->on_face += is_front_of_face(person, at) ? weight_as_face(person, locus) : 0;
         garment->on_shoulders += from_neck(person, at) < 0.2;
         garment->under_hem += at.z < (fabs(at.y) < 0.17 ? person->waistline : person->hem);
         garment->on_feet += at.z < 0.15;
@@ -345,6 +357,35 @@ static double find_waistline(const Person *person)
     return waistline;
 }
 
+// Whether cloth spans both legs evenly under a height. Trousers leave a gap, or a cleft.
+static bool is_skirted_under(const Person *person, double height)
+{
+    Extent middle = {0}, sides[2] = {0};
+    int count = 0;
+    FOR_EACH_SAMPLE (locus, person->specimen) {
+        const Vec3 at = on_person(person, locus->at);
+        if (at.z > height || at.z < height - SKIRT_STEP || fabs(specimen_facing(person->specimen, locus).x) < 0.9)
+            continue;
+        count += fabs(at.y) < 0.02;
+        if (fabs(at.y) < 0.02 || fabs(fabs(at.y) - 0.07) < 0.02)
+            extent_add(fabs(at.y) < 0.02 ? &middle : &sides[at.y < 0], at);
+    }
+    const double depth = extent_size(&middle).x, left = extent_size(&sides[0]).x, right = extent_size(&sides[1]).x;
+    return count > 14 && depth > 0.9 * max_double(left, right) && min_double(left, right) > 0.7 * depth;
+}
+
+// Infinite without one. A cartoon's legs may touch all the way down.
+static double find_skirt_hem(const Person *person)
+{
+    const double crotch = 0.74;
+    const int most_steps =
+        person->figure.stands && !(person->figure.caricature.neck > 0) ? (int)(crotch / SKIRT_STEP) : 0;
+    int steps = 0;
+    while (steps < most_steps && is_skirted_under(person, crotch - steps * SKIRT_STEP))
+        steps++;
+    return steps ? crotch - (steps + 0.7) * SKIRT_STEP : INFINITY;
+}
+
 static void find_skin(Person *person)
 {
     Complexion *complexion = &person->complexion;
@@ -363,6 +404,9 @@ static void find_skin(Person *person)
         ring->like_skin += likeness != LIKENESS_NONE;
     }
     person->boot_top = person->figure.stands ? find_boot_top(person) : 0;
+    person->is_barefoot = person->figure.stands && !(person->boot_top > 0) &&
+                          complexion_is_distinct(complexion, true) && share_like_skin(person, 0.03) > 0.6 &&
+                          share_like_skin(person, 0.09) > 0.8 && share_like_skin(person, 0.15) > 0.8;
 }
 
 static bool survey_person(void *survey, const Specimen *specimen, Report *report)
@@ -381,6 +425,7 @@ static bool survey_person(void *survey, const Specimen *specimen, Report *report
         return false;
     measure_body(person);
     person->waistline = has_unnamed ? find_waistline(person) : person->hem;
+    person->skirt_hem = has_unnamed ? find_skirt_hem(person) : INFINITY;
     const Vec3 collar = {person->chest.x, 0, person->neck};
     if (!hands_find(&person->hands, &person->figure, &person->skeleton, collar, report) ||
         !find_garments(person, report))
@@ -432,6 +477,8 @@ static bool is_bare(const Person *person, const Garment *garment, const Locus *l
     const int close = garment->like_skin[half][LIKENESS_CLOSE], loose = garment->like_skin[half][LIKENESS_LOOSE];
     if (!has_share(garment, close, 0.005) || 2 * close < loose || !complexion_is_distinct(&person->complexion, half))
         return false;
+    if (!half && complexion_is_exact(&person->complexion, locus))
+        return true;
     const Ring *ring = &garment->rings[ring_at(person, at, half)];
     if (has_share(garment, close + loose, 0.8) || ring->like_skin > 0.65 * ring->samples)
         return true;
@@ -454,6 +501,25 @@ static int part_of_head(const Person *person, const Locus *locus, Vec3 at)
     return is_under_hair(person, at) || is_covered ? HAIR : FACE;
 }
 
+// A piece that reaches from the sole to about the knee at most, in another texture than the face's.
+static bool is_boot(const Person *person, const Locus *locus)
+{
+    const Extent *piece = piece_at(&person->pieces, locus);
+    const Chart *chart = garment_at(person, locus)->chart;
+    return person->figure.stands && chart && chart != person->face->chart && on_person(person, piece->low).z < 0.05 &&
+           on_person(person, piece->high).z < KNEES + 0.05;
+}
+
+// Of what is neither head nor hands.
+static int part_of_body(const Person *person, const Locus *locus, Vec3 at)
+{
+    if (at.z < 0.09)
+        return person->is_barefoot ? SKIN : SHOES;
+    if (is_bare(person, garment_at(person, locus), locus, at))
+        return SKIN;
+    return !is_low(person, locus) ? TOP : at.z > person->skirt_hem ? SKIRT : TROUSERS;
+}
+
 static int part_at(const void *survey, const Locus *locus)
 {
     const Person *person = survey;
@@ -473,16 +539,14 @@ static int part_at(const void *survey, const Locus *locus)
     const bool is_apart = named == UNNAMED && garment != person->face;
     if (is_apart && has_share(garment, garment->under_hair, 0.25))
         return HAIR;
-    if (is_apart && has_share(garment, garment->on_feet, 0.8))
+    if (is_apart && (has_share(garment, garment->on_feet, 0.8) || is_boot(person, locus)))
         return SHOES;
     const bool is_collar = is_apart && garment->samples && !has_share(garment, garment->on_head, 0.3);
     if (is_on_head(person, at) && !is_collar)
         return part_of_head(person, locus, at);
     if (is_on_hand(&person->hands, locus->triangle, at))
         return HANDS;
-    if (named == SKIN || (at.z > 0.09 && is_bare(person, garment, locus, at)))
-        return SKIN;
-    return at.z < 0.09 ? SHOES : is_low(person, locus) ? TROUSERS : TOP;
+    return named == SKIN ? SKIN : part_of_body(person, locus, at);
 }
 
 // ---- Heat -----------------------------------------------------------------------------------------------------------

@@ -199,7 +199,7 @@ START_TEST(hands_are_at_the_ends_of_arms_alone)
     ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_PERSON, "hands"), _i * 2 * 0.047, 0.02);
 }
 
-// Legs of 0.15 by 0.3 m, from over the shoes up to 0.5 m. A top in that colour too would leave it meaningless.
+// Legs of 0.15 by 0.3 m, from their bare soles up to 0.5 m. A top in that colour too would leave it meaningless.
 START_TEST(the_faces_colour_tells_bare_legs)
 {
     scratch_text("figure.mtl", "newmtl a\nKd .6 .35 .25\nnewmtl b\nKd .1 .1 .3\n");
@@ -208,7 +208,7 @@ START_TEST(the_faces_colour_tells_bare_legs)
     add_box(&mockup, "a", (Vec3){-0.09, -0.08, 1.5}, (Vec3){0.09, 0.08, 1.75});
     add_box(&mockup, _i ? "a" : "b", (Vec3){-0.12, -0.22, 0.5}, (Vec3){0.12, 0.22, 1.5});
     add_box(&mockup, "a", (Vec3){-0.075, -0.15, 0}, (Vec3){0.075, 0.15, 0.5});
-    const double legs = 0.9 * (0.5 - 0.09) + 0.15 * 0.3;
+    const double legs = 0.9 * 0.5 + 2 * 0.15 * 0.3;
     ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_PERSON, "skin"), _i ? 0 : legs, 0.04);
 }
 

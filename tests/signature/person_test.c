@@ -1,4 +1,5 @@
 // People in odd poses and proportions, and with photographs as their textures.
+#include "signature/complexion.h"
 #include "signature/mockup.h"
 
 static const Boxes POSES[] = {
@@ -59,7 +60,7 @@ static Vec3 in_khaki_trousers(double across, double up)
     return up > 0.75 ? SKIN : up > 0.5 ? NAVY : vec3_scale(KHAKI, across < 0.45 ? 0.8 : 1);
 }
 
-// The legs have 0.9 m² for each metre, from over the shoes up to the hem. The last has a bare body under its clothes.
+// The legs have 0.9 m² for each metre, from their bare soles up to the hem. The last has a bare body under its clothes.
 START_TEST(photographed_legs_are_wholly_bare_or_wholly_dressed)
 {
     paint("photo.tga", _i ? in_shorts : in_khaki_trousers, 0.15);
@@ -77,7 +78,7 @@ START_TEST(photographed_legs_are_wholly_bare_or_wholly_dressed)
     for (size_t i = 0; i < anatomy->model->mesh.triangle_count; i++)
         if (is_of_part(anatomy, i, "skin") && corner_position(anatomy->model, i, 0).z < 0.89)
             bare += mesh_face_area(&anatomy->model->mesh, i);
-    ck_assert_double_eq_tol(bare, (_i ? 0.9 * (0.5 - 0.09) : 0), 0.02);
+    ck_assert_double_eq_tol(bare, (_i ? 0.9 * 0.5 + 0.15 * 0.3 : 0), 0.02);
     shared_release(model);
 }
 
@@ -121,7 +122,7 @@ START_TEST(a_name_for_some_skin_leaves_colour_to_find_the_rest)
     add_box(&mockup, "Skin", (Vec3){-0.09, -0.08, 1.5}, (Vec3){0.09, 0.08, 1.75});
     add_box(&mockup, TOPS[_i], (Vec3){-0.12, -0.22, 0.5}, (Vec3){0.12, 0.22, 1.5});
     add_box(&mockup, "Body", (Vec3){-0.075, -0.15, 0}, (Vec3){0.075, 0.15, 0.5});
-    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_PERSON, "skin"), 0.9 * (0.5 - 0.09) + 0.15 * 0.3, 0.05);
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_PERSON, "skin"), 0.9 * 0.5 + 2 * 0.15 * 0.3, 0.05);
     ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_PERSON, "hat"), 0);
 }
 
@@ -394,6 +395,89 @@ START_TEST(shoes_in_the_eyes_material_are_no_face)
     ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_PERSON, "face").low.z, 1.4);
 }
 
+static Vec3 in_checked_trousers(double across, double up)
+{
+    const bool is_dark = (int)(across * 70) % 2 == (int)(up * 70) % 2;
+    return up > 0.75 ? SKIN : up > 0.35 ? NAVY : vec3_scale(SKIN, is_dark ? 0.75 : 1);
+}
+
+START_TEST(checked_trousers_in_the_skins_colour_are_no_skin)
+{
+    const Mockup mockup = painted_figure(in_checked_trousers, "a", "a");
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_PERSON, "skin").low.z, 1.3);
+}
+
+static Vec3 complexion;
+
+static Vec3 in_shorts_and_shoes(double across, double up)
+{
+    (void)across;
+    return up > 0.75 || (up < 0.25 && up > 0.045) ? complexion : NAVY;
+}
+
+START_TEST(legs_of_any_complexion_are_bare_from_the_shoes_up)
+{
+    static const Vec3 COMPLEXIONS[] = {{235, 195, 175}, {150, 100, 70}, {103, 45, 26}};
+    complexion = COMPLEXIONS[_i];
+    const Vec3 linear = {srgb_to_linear(complexion.x / 255), srgb_to_linear(complexion.y / 255),
+                         srgb_to_linear(complexion.z / 255)};
+    ck_assert_double_gt(likeness_to_skin(linear), 0.1); // or it would pass for a mask
+    const Mockup mockup = painted_figure(in_shorts_and_shoes, "a", "a");
+    ck_assert_double_eq_tol(extent_in_mockup(&mockup, SIGNATURE_PERSON, "skin").low.z, 0.09, 0.02);
+}
+
+// With a head in `a` and a trunk in `b`, and nothing yet under 0.9 m.
+static Mockup bust(const char *library)
+{
+    scratch_text("figure.mtl", library);
+    Mockup mockup = {0};
+    MOCKUP_ADD(&mockup, "mtllib figure.mtl\n");
+    add_box(&mockup, "a", (Vec3){-0.09, -0.08, 1.5}, (Vec3){0.09, 0.08, 1.75});
+    add_box(&mockup, "b", (Vec3){-0.12, -0.18, 0.9}, (Vec3){0.12, 0.18, 1.49});
+    return mockup;
+}
+
+static void add_legs(Mockup *mockup, const char *material, double low, double high)
+{
+    add_box(mockup, material, (Vec3){-0.06, 0.04, low}, (Vec3){0.06, 0.16, high});
+    add_box(mockup, material, (Vec3){-0.06, -0.16, low}, (Vec3){0.06, -0.04, high});
+}
+
+static Vec3 in_suede(double across, double up)
+{
+    (void)across;
+    (void)up;
+    return TAN;
+}
+
+START_TEST(boots_with_a_texture_of_their_own_are_shoes_beside_bare_knees)
+{
+    paint("boots.tga", in_suede, 0.05);
+    Mockup mockup = bust("newmtl a\nKd .55 .28 .17\nnewmtl b\nKd .1 .1 .3\nnewmtl c\nmap_Kd boots.tga\n");
+    add_legs(&mockup, "a", 0.41, 0.89);
+    add_legs(&mockup, "c", 0, 0.4);
+    ck_assert_double_eq_tol(extent_in_mockup(&mockup, SIGNATURE_PERSON, "shoes").high.z, 0.4, 1e-3);
+}
+
+START_TEST(cloth_that_spans_both_legs_is_a_skirt_down_to_its_hem)
+{
+    Mockup mockup = bust("newmtl a\nKd .6 .35 .25\nnewmtl b\nKd .1 .1 .3\n");
+    add_legs(&mockup, "b", 0, 0.89);
+    ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_PERSON, "skirt"), 0);
+    add_box(&mockup, "b", (Vec3){-0.11, -0.17, 0.5}, (Vec3){0.11, 0.17, 0.895});
+    ck_assert_double_eq_tol(extent_in_mockup(&mockup, SIGNATURE_PERSON, "skirt").low.z, 0.5, 0.1);
+}
+
+// Before half of a green face hangs a fringe with a faint hue of skin, in a texture that cuts it out.
+START_TEST(a_fringe_is_no_face)
+{
+    paint("hair.tga", in_suede, 0);
+    Mockup mockup = bust("newmtl a\nKd .2 .5 .2\nnewmtl b\nKd .1 .1 .3\nnewmtl c\nKd .005 .003 .002\nmap_d hair.tga\n");
+    add_legs(&mockup, "b", 0, 0.89);
+    add_box(&mockup, "c", (Vec3){0.091, 0, 1.55}, (Vec3){0.1, 0.085, 1.76});
+    ck_assert_double_lt(extent_in_mockup(&mockup, SIGNATURE_PERSON, "face").high.x, 0.0905);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_face_is_on_the_head_and_the_shoes_far_from_it_in_any_pose, 0, COUNT_OF(POSES));
@@ -420,4 +504,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_bun_is_no_head);
     tcase_add_test(tests, a_rucksack_makes_no_cartoon);
     tcase_add_test(tests, shoes_in_the_eyes_material_are_no_face);
+    tcase_add_test(tests, checked_trousers_in_the_skins_colour_are_no_skin);
+    tcase_add_loop_test(tests, legs_of_any_complexion_are_bare_from_the_shoes_up, 0, 3);
+    tcase_add_test(tests, boots_with_a_texture_of_their_own_are_shoes_beside_bare_knees);
+    tcase_add_test(tests, cloth_that_spans_both_legs_is_a_skirt_down_to_its_hem);
+    tcase_add_test(tests, a_fringe_is_no_face);
 }
