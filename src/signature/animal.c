@@ -1,7 +1,8 @@
 // An animal with fur or feathers, and its head in front. Lengths are shares of its longest side.
+#include "signature/eyes.h"
+#include "signature/horns.h"
 #include "signature/physique.h"
 #include "signature/skeleton.h"
-#include "signature/tally.h"
 
 enum { FUR, HORN, NOSE, EYE, PART_COUNT };
 enum { BARE_SKIN, COAT };
@@ -16,7 +17,10 @@ static const PartKind PARTS[PART_COUNT] = {
 typedef struct Animal {
     const Specimen *specimen;
     Skeleton skeleton;
-    Tally normals;
+    Bulk bulk;
+    Patches patches;
+    Eyes eyes;
+    Horns horns;
     double length;
     Vec3 snout;
     double skull;       // the height of its top
@@ -28,10 +32,9 @@ static Vec3 on_animal(const Animal *animal, Vec3 at)
     return vec3_scale(at, 1 / animal->length);
 }
 
-// Near 1 on a trunk, and near 0 on an antler or a hen's leg, which face all ways within a small space.
-static double stoutness(const Animal *animal, const Locus *locus)
+static bool is_thick(const Animal *animal, const Locus *locus)
 {
-    return vec3_length(tally_mean(&animal->normals, animal->specimen, locus->at));
+    return reach_at(&animal->bulk, locus->at) < 0.012;
 }
 
 static bool may_be_head(const Animal *animal, const Locus *locus)
@@ -43,28 +46,44 @@ static bool may_be_head(const Animal *animal, const Locus *locus)
 
 // The head is what reaches farthest forward and upward. The taller the animal, the more that is upward: a hen's breast
 // and a rearing deer's knees lie ahead of it.
-static void find_head(Animal *animal)
+static Vec3 find_brow(const Animal *animal)
 {
-    const Specimen *specimen = animal->specimen;
-    const Vec3 outward = {specimen->size.x, 0, 0.6 * specimen->size.z};
+    const Vec3 size = animal->specimen->size, outward = {size.x, 0, 0.6 * size.z};
     Vec3 brow = {-1, 0, 0};
-    FOR_EACH_SAMPLE (locus, specimen) {
+    FOR_EACH_SAMPLE (locus, animal->specimen) {
         const Vec3 at = on_animal(animal, locus->at);
-        if (vec3_dot(vec3_sub(at, brow), outward) > 0 && may_be_head(animal, locus) && stoutness(animal, locus) > 0.45)
+        if (vec3_dot(vec3_sub(at, brow), outward) > 0 && may_be_head(animal, locus) && is_thick(animal, locus))
             brow = at;
     }
-    animal->snout = brow; // which may be the tip of a long ear
-    FOR_EACH_SAMPLE (locus, specimen) {
-        const Vec3 at = on_animal(animal, locus->at);
-        if (at.x > animal->snout.x && at.z < brow.z + 0.02 && vec3_length(vec3_sub(at, brow)) < 0.24 &&
-            may_be_head(animal, locus))
-            animal->snout = at;
-        if (at.z > animal->skull && at.x > brow.x - 0.3 && stoutness(animal, locus) > 0.7)
-            animal->skull = at.z;
-    }
+    return brow;
 }
 
-// The belly is the lowest that is stout, between the feet.
+static bool may_be_muzzle(const Animal *animal, const Locus *locus, Vec3 brow)
+{
+    const Vec3 at = on_animal(animal, locus->at);
+    return at.z < brow.z + 0.02 && vec3_length(vec3_sub(at, brow)) < 0.24 && may_be_head(animal, locus) &&
+           reach_at(&animal->bulk, locus->at) < 0.04;
+}
+
+// The snout is the middle of the foremost bit, which may be a flat face.
+static void find_head(Animal *animal)
+{
+    const Vec3 brow = find_brow(animal);
+    double foremost = brow.x;
+    FOR_EACH_SAMPLE (locus, animal->specimen) {
+        const Vec3 at = on_animal(animal, locus->at);
+        foremost = at.x > foremost && may_be_muzzle(animal, locus, brow) ? at.x : foremost;
+        if (at.z > animal->skull && at.x > brow.x - 0.3 && is_thick(animal, locus))
+            animal->skull = at.z;
+    }
+    Extent tip = {0};
+    FOR_EACH_SAMPLE (locus, animal->specimen)
+        if (on_animal(animal, locus->at).x > foremost - 0.01 && may_be_muzzle(animal, locus, brow))
+            extent_add(&tip, on_animal(animal, locus->at));
+    animal->snout = tip.has_any ? extent_middle(&tip) : brow;
+}
+
+// The belly is the lowest that is thick, between the feet.
 static void find_legs(Animal *animal)
 {
     const Specimen *specimen = animal->specimen;
@@ -76,7 +95,7 @@ static void find_legs(Animal *animal)
     animal->belly = specimen->size.z / animal->length;
     FOR_EACH_SAMPLE (locus, specimen) {
         const Vec3 at = on_animal(animal, locus->at);
-        if (fabs(at.x - extent_middle(&feet).x) < 0.04 && at.z < animal->belly && stoutness(animal, locus) > 0.6)
+        if (fabs(at.x - extent_middle(&feet).x) < 0.04 && at.z < animal->belly && is_thick(animal, locus))
             animal->belly = at.z;
     }
 }
@@ -86,36 +105,47 @@ static bool survey_animal(void *survey, const Specimen *specimen, Report *report
     Animal *animal = survey;
     animal->specimen = specimen;
     animal->length = longest_side(specimen->size);
-    if (!skeleton_find_for_animal(&animal->skeleton, specimen, report))
+    if (!skeleton_find_for_animal(&animal->skeleton, specimen, report) ||
+        !bulk_measure(&animal->bulk, specimen, report) || !patches_find(&animal->patches, specimen, 0, report))
         return false;
-    FOR_EACH_SAMPLE (locus, specimen)
-        tally_add(&animal->normals, specimen, locus->at, locus->normal);
     find_head(animal);
     find_legs(animal);
-    return true;
+    const Vec3 snout = vec3_scale(animal->snout, animal->length);
+    animal->horns = horns_find(&animal->patches, &animal->bulk, snout);
+    return eyes_find(&animal->eyes, &animal->patches, &animal->bulk, snout, report);
 }
 
 static void free_animal(void *survey)
 {
-    skeleton_free(&((Animal *)survey)->skeleton);
+    Animal *animal = survey;
+    skeleton_free(&animal->skeleton);
+    bulk_free(&animal->bulk);
+    patches_free(&animal->patches);
 }
 
 static int part_at(const void *survey, const Locus *locus)
 {
-    const int named = specimen_named_part(((const Animal *)survey)->specimen, locus);
-    return named == UNNAMED ? FUR : named;
+    const Animal *animal = survey;
+    const int named = specimen_named_part(animal->specimen, locus);
+    if (named != UNNAMED)
+        return named;
+    if (animal->horns.has_spur[spur_at(&animal->bulk, locus->at)])
+        return HORN;
+    return distance_to_eyes(&animal->eyes, locus->at) < animal->eyes.radius ? EYE : FUR;
 }
 
-// From 0 to 1 on what is far from the blood: a tail, and antlers or ears that no name tells.
+// From 0 to 1 on what is far from the blood: a tail, feet, and the ends of all that is thin, most of all over the head.
 static double remoteness(const Animal *animal, const Locus *locus, Vec3 at)
 {
     const double tail = max_double(smooth_step(animal->rump - 0.03, animal->rump - 0.15, at.x),
                                    limb_at(&animal->skeleton, locus) == LIMB_TAIL ? 0.5 : 0);
-    const double height = specimen_names(animal->specimen, HORN) ? 0 : smooth_step(0, 0.1, at.z - animal->skull);
-    return max_double(0.6 * tail, height > 0 ? 0.8 * height * smooth_step(0.6, 0.4, stoutness(animal, locus)) : 0);
+    const double reach = reach_at(&animal->bulk, locus->at), is_thin = smooth_step(0.005, 0.04, reach);
+    const double height = specimen_names(animal->specimen, HORN) ? 0 : smooth_step(0, 0.14, at.z - animal->skull);
+    const double ends = max_double(0.8 * height, 0.35 * smooth_step(0.08, 0.01, at.z));
+    return max_double(max_double(0.6 * tail, is_thin * ends), 0.3 * smooth_step(0.05, 0.3, reach));
 }
 
-// The coat is thin on face, legs and belly, and thick on back and tail. A nose is wet.
+// The coat is thin on face, legs and belly, thinnest round the eyes, and thick on back and tail. A nose is wet.
 static BySource ratios_at(const void *survey, int part, const Locus *locus)
 {
     const Animal *animal = survey;
@@ -123,11 +153,14 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
         return (BySource){{[BARE_SKIN] = part == EYE ? 1 : part == NOSE ? 0.4 : 0.12}};
     const Vec3 at = on_animal(animal, locus->at);
     const double to_snout = vec3_length(vec3_sub(at, animal->snout));
-    const double face = bell(to_snout - 0.09, 0.09) * smooth_step(0, 0.04, to_snout);
+    const double face = 0.52 * bell(to_snout - 0.09, 0.1) * smooth_step(0.01, 0.05, to_snout);
+    const double socket =
+        0.65 * bell(distance_to_eyes(&animal->eyes, locus->at), animal->eyes.radius + 0.025 * animal->length);
+    const double bare = mix(face, 1, socket);
     const double legs = smooth_step(1.3 * animal->belly, 0.8 * animal->belly, at.z) * smooth_step(-0.1, 0.15, at.z);
-    const double thinness = 0.6 + 0.3 * legs - 0.14 * locus->normal.z + 0.1 * noise_at(9, at, 0.05, 0.14);
+    const double thinness = 0.6 + 0.3 * legs - 0.14 * locus->normal.z + 0.14 * noise_at(9, at, 0.05, 0.14);
     const double blood = 1 - remoteness(animal, locus, at);
-    return (BySource){{[BARE_SKIN] = 0.55 * face * blood, [COAT] = (1 - 0.55 * face) * blood * thinness}};
+    return (BySource){{[BARE_SKIN] = bare * blood, [COAT] = (1 - bare) * blood * thinness}};
 }
 
 // The coat grows thicker for the cold.
@@ -151,7 +184,7 @@ const Physique ANIMAL_PHYSIQUE = {PARTS,
                                   .most_metres = 4,
                                   .tallest_metres = 4,
                                   .usual_metres = usual_metres,
-                                  .finest_part = 0.05,
+                                  .finest_part = 0.008,
                                   .finest_heat = 0.06,
                                   .heat_slack = 0.06,
                                   .survey_size = sizeof(Animal),

@@ -1,4 +1,5 @@
 // Animals in odd poses.
+#include "signature/bulk.h"
 #include "signature/mockup.h"
 #include "signature/skeleton.h"
 
@@ -109,9 +110,120 @@ START_TEST(a_skeleton_tells_a_dogs_legs_tail_and_head)
     shared_release(model);
 }
 
+// 2.2 m long, with its skull from x = 0.8 to 1.3 m and from 1.1 to 1.4 m up.
+static Mockup cow(const char *library)
+{
+    scratch_text("cow.mtl", library);
+    Mockup mockup = {.is_flat = true};
+    MOCKUP_ADD(&mockup, "mtllib cow.mtl\n");
+    add_box(&mockup, "a", (Vec3){0.8, -0.13, 1.1}, (Vec3){1.3, 0.13, 1.4});
+    add_box(&mockup, "b", (Vec3){-0.9, -0.35, 0.6}, (Vec3){0.8, 0.35, 1.35});
+    add_box(&mockup, "b", (Vec3){0.45, -0.3, 0}, (Vec3){0.65, 0.3, 0.6});
+    add_box(&mockup, "b", (Vec3){-0.85, -0.3, 0}, (Vec3){-0.65, 0.3, 0.6});
+    return mockup;
+}
+
+START_TEST(a_rod_reaches_out_of_a_trunk_by_its_length)
+{
+    const double length = 0.2 + 0.12 * (_i + random_between(0, 1));
+    Mockup mockup = cow("");
+    add_box(&mockup, "b", (Vec3){0, 0.35, 0.95}, (Vec3){0.04, 0.35 + length, 0.99});
+    Model *model = load_mockup(&mockup);
+    Report report = {0};
+    Specimen specimen;
+    Bulk bulk = {0};
+    ASSERT_OK(specimen_create(&specimen, model, &MAT3_IDENTITY, 1, &report) && bulk_measure(&bulk, &specimen, &report),
+              report);
+    const Vec3 tip = vec3_add((Vec3){0.02, 0.35 + length, 0.97}, specimen.shift),
+               flank = vec3_add((Vec3){0, -0.35, 1}, specimen.shift);
+    ck_assert_double_eq_tol(2.2 * reach_at(&bulk, tip), length, 0.05);
+    ck_assert_double_eq_tol(2.2 * reach_at(&bulk, flank), 0, 0.05);
+    ck_assert(spur_at(&bulk, tip) && !spur_at(&bulk, flank));
+    bulk_free(&bulk);
+    specimen_free(&specimen);
+    shared_release(model);
+}
+
+static const struct {
+    const char *material;
+    Vec3 low, high;
+    bool is_horn;
+} SPURS[] = {
+    {"a", {0.9, 0.06, 1.4}, {0.94, 0.1, 1.9}, true},       // a horn
+    {"a", {1.3, 0.08, 1.12}, {1.8, 0.12, 1.16}, true},     // a tusk
+    {"ivory", {0.9, 0.06, 1.4}, {0.95, 0.11, 1.56}, true}, // a stub
+    {"a", {0.9, 0.06, 1.4}, {0.95, 0.11, 1.56}, false},    // a small ear
+    {"a", {0.85, 0.13, 1.2}, {0.87, 0.45, 1.4}, false},    // a broad one
+    {"a", {1.25, -0.02, 0.5}, {1.29, 0.02, 1.1}, false},   // a trunk
+};
+
+START_TEST(horns_and_tusks_are_told_from_ears)
+{
+    Mockup mockup = cow("newmtl a\nKd .15 .1 .07\nnewmtl b\nKd .15 .1 .07\nnewmtl ivory\nKd .8 .75 .6\n");
+    add_box(&mockup, SPURS[_i].material, SPURS[_i].low, SPURS[_i].high);
+    if (SPURS[_i].is_horn) {
+        const Extent horn = extent_in_mockup(&mockup, SIGNATURE_ANIMAL, "horn");
+        ASSERT_NEAR_VEC3(horn.high, SPURS[_i].high.x, SPURS[_i].high.y, SPURS[_i].high.z, 1e-3);
+        ck_assert_double_lt(vec3_length(vec3_sub(horn.low, SPURS[_i].low)), 0.1);
+    } else {
+        ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_ANIMAL, "horn"), 0);
+    }
+}
+
+static bool has_stripe;
+
+// With the eye 0.3 m behind the snout. Its texture shows the head from the side.
+static Vec3 with_eye(double across, double up)
+{
+    const Vec3 from_eye = {has_stripe ? 0 : 0.5 * across - 0.2, 0, 0.5 * up - 0.22};
+    return vec3_length(from_eye) < 0.022 ? (Vec3){15, 10, 10} : (Vec3){150, 110, 80};
+}
+
+// They are painted, or are beads. The last has a stripe in their place.
+START_TEST(eyes_are_a_pair_of_spots_or_beads)
+{
+    has_stripe = _i == 2;
+    paint("head.tga", with_eye, 0.05);
+    Mockup mockup = cow("newmtl a\nnewmtl b\nnewmtl c\nmap_Kd head.tga\n");
+    for (int side = -1; side <= 1; side += 2) {
+        const double y = 0.131 * side;
+        if (_i == 1)
+            add_box(&mockup, "b", (Vec3){0.985, y - 0.015, 1.305}, (Vec3){1.015, y + 0.015, 1.335});
+        else
+            MOCKUP_ADD(
+                &mockup,
+                "usemtl c\nv .8 %g 1.1\nv 1.3 %g 1.1\nv 1.3 %g 1.4\nv .8 %g 1.4\nvt 0 0\nvt 1 0\nvt 1 .6\nvt 0 .6\n"
+                "f -4/-4 -3/-3 -2/-2 -1/-1\n",
+                y, y, y, y);
+    }
+    if (has_stripe) {
+        ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_ANIMAL, "eye"), 0);
+        return;
+    }
+    const Extent eyes = extent_in_mockup(&mockup, SIGNATURE_ANIMAL, "eye");
+    ASSERT_NEAR_VEC3(extent_middle(&eyes), 1, 0, 1.32, 0.02);
+    ASSERT_WITHIN(eyes, ((Vec3){0.95, -0.16, 1.27}), ((Vec3){1.05, 0.16, 1.37}));
+}
+
+START_TEST(names_for_a_collar_and_a_tongue_leave_horns_and_eyes_to_be_found)
+{
+    Mockup mockup = cow("");
+    add_box(&mockup, "collar", (Vec3){0.81, -0.14, 1.09}, (Vec3){0.85, 0.14, 1.41});
+    add_box(&mockup, "tongue", (Vec3){1.25, -0.02, 1.09}, (Vec3){1.31, 0.02, 1.1});
+    add_box(&mockup, "a", SPURS[0].low, SPURS[0].high);
+    add_box(&mockup, "b", (Vec3){0.985, 0.115, 1.305}, (Vec3){1.015, 0.145, 1.335});
+    add_box(&mockup, "b", (Vec3){0.985, -0.145, 1.305}, (Vec3){1.015, -0.115, 1.335});
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_ANIMAL, "horn").high.z, 1.89);
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_ANIMAL, "eye").high.z, 1.33);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_animal_is_stood_up_and_warm_at_its_head_in_any_pose, 0, COUNT_OF(ANIMALS));
     tcase_add_test(tests, antlers_are_cold_and_an_elephants_ears_are_not);
     tcase_add_test(tests, a_skeleton_tells_a_dogs_legs_tail_and_head);
+    tcase_add_loop_test(tests, a_rod_reaches_out_of_a_trunk_by_its_length, 0, 4);
+    tcase_add_loop_test(tests, horns_and_tusks_are_told_from_ears, 0, COUNT_OF(SPURS));
+    tcase_add_loop_test(tests, eyes_are_a_pair_of_spots_or_beads, 0, 3);
+    tcase_add_test(tests, names_for_a_collar_and_a_tongue_leave_horns_and_eyes_to_be_found);
 }

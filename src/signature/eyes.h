@@ -1,0 +1,21 @@
+// Finds an animal's eyes: a pair of beads on its head, or of dark spots in its texture. Lengths are in metres.
+#pragma once
+
+#include "signature/bulk.h"
+#include "signature/patches.h"
+
+typedef struct Eyes {
+    Vec3 middles[2];
+    double radius; // 0 if it shows none
+} Eyes;
+
+// Its head must face +x.
+bool eyes_find(Eyes *eyes, const Patches *patches, const Bulk *bulk, Vec3 snout, Report *report);
+
+// To the nearer one's middle. Without any, it is infinite.
+static inline double distance_to_eyes(const Eyes *eyes, Vec3 at)
+{
+    return eyes->radius > 0
+               ? min_double(vec3_length(vec3_sub(at, eyes->middles[0])), vec3_length(vec3_sub(at, eyes->middles[1])))
+               : INFINITY;
+}
