@@ -96,6 +96,22 @@ SIMD_INLINE vfloat3 mirrored_ray(const Lighting *lighting, int i, const vfloat l
     return unit(vf3_fma(plane, vf_max(-2.0F * vf3_dot(plane, mirrored), vf_splat(0)), mirrored));
 }
 
+// Glossy paint blurs the sky by about a degree. So its rays that get there take the middle of their spread, or the
+// edge of each cloud would show their pattern. On water it passes for ripples.
+SIMD_INLINE vfloat3 steadied_ray(const Lighting *lighting, int i, vmask is_to_sky, vfloat3 ray)
+{
+    const vfloat roughness =
+        lighting->waves ? vf_select(vf_less(vf_splat(0), lighting->waves[i]), vf_splat(1), lighting->roughness[i])
+                        : lighting->roughness[i];
+    const vmask is_glossy = vm_and(is_to_sky, vm_and(is_rough(lighting, i), vf_less(roughness, vf_splat(0.012F))));
+    if (!vm_any(is_glossy))
+        return ray;
+    const vfloat3 middle = mirrored_ray(lighting, i, (vfloat[]){vf_splat(0), vf_splat(0)});
+    const vmask moves = vm_and(is_glossy, vf_less(vf_splat(0), middle.z));
+    return (vfloat3){vf_select(moves, middle.x, ray.x), vf_select(moves, middle.y, ray.y),
+                     vf_select(moves, middle.z, ray.z)};
+}
+
 // The material of each hit on a mesh.
 static vint find_materials(const Shading *shading, const RayHits *hits)
 {
@@ -141,6 +157,8 @@ static bool send_rays(Lighting *lighting, int k)
         room->thing[i] = vi_select(
             wanted, vi_select(rays_hit(&hits), vi_min(hits.thing, vi_splat(THING_TREES)), vi_splat(THING_SKY)),
             room->thing[i]);
+        room->direction[i] =
+            steadied_ray(lighting, i, vi_equal(room->thing[i], vi_splat(THING_SKY)), room->direction[i]);
         room->distance[i] = hits.distance;
         room->triangle[i] = hits.triangle;
         room->second[i] = vf_select(rays_hit(&hits), hits.second, skyline);

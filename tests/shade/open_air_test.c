@@ -60,6 +60,51 @@ START_TEST(they_drift_with_the_wind)
     bolo_destroy(renderer);
 }
 
+// In a lens so long that a cloud's edge is many pixels wide, each pixel lies midway between its neighbours.
+START_TEST(glossy_paint_mirrors_them_without_speckles)
+{
+    enum { VIEWS = 12, WIDTH = 200 };
+    bolo_renderer *renderer =
+        renderer_from(NIGHT "cloud_cover = 0.5\n[camera]\nheight = 1\nfov = 10\n[object roof]\n"
+                            "model = plane\nscale = 9\n[material roof]\nthermal = paint\nunevenness = 0\n");
+    set_key(renderer, "camera.width", "%d", WIDTH);
+    double deviation = 0, speckle = 0;
+    for (int i = 0; i < VIEWS; i++) {
+        set_key(renderer, "camera.position", "%g %g 2", 10 * cos(i / 2.0), 10 * sin(i / 2.0));
+        const bolo_frame *frame = render_frame(renderer);
+        const float *row = frame->temperature;
+        deviation += spread_of(frame, row).deviation / VIEWS;
+        for (int x = 1; x < WIDTH - 1; x++)
+            speckle += fabsf(row[x] - (row[x - 1] + row[x + 1]) / 2) / (VIEWS * WIDTH);
+    }
+    ck_assert_double_gt(deviation, 0.5);
+    ck_assert_double_lt(speckle, 0.05);
+    bolo_destroy(renderer);
+}
+
+// Tiles differ with the threads, and with them which of the road's points are shaded together with water.
+START_TEST(a_glossy_road_beside_water_mirrors_them_alike_on_any_threads)
+{
+    enum { SIDE = 64, HEADER = 18, WIDTH = 256, HEIGHT = 192 };
+    static uint8_t file[HEADER + 3 * SIDE * SIDE] = {[2] = 2, [12] = SIDE, [14] = SIDE, [16] = 24}; // a TGA
+    for (int i = 0; i < SIDE * SIDE; i++)
+        file[HEADER + 3 * i + (i % SIDE / 4 == 8 ? 0 : 2)] = UINT8_MAX; // blue, or else red
+    bolo_renderer *renderer = renderer_from(
+        NIGHT "cloud_cover = 0.5\n[camera]\nwidth = 256\nheight = 192\nposition = 0 -150 25\n[terrain]\n"
+              "size = 400\nrelief = 6\ntufts_per_square_metre = 0\n[material terrain/road]\nspecular = 0.9\n");
+    set_key(renderer, "terrain.cover", "%s", scratch_file("cover.tga", file, sizeof file));
+    static float first[WIDTH * HEIGHT];
+    ASSERT_CALL(renderer, bolo_set_threads(renderer, 1));
+    memcpy(first, render_frame(renderer)->temperature, sizeof first);
+    ASSERT_CALL(renderer, bolo_set_threads(renderer, 4));
+    const float *second = render_frame(renderer)->temperature;
+    int changed = 0;
+    for (size_t i = 0; i < COUNT_OF(first); i++)
+        changed += first[i] != second[i];
+    ck_assert_int_eq(changed, 0);
+    bolo_destroy(renderer);
+}
+
 #define TARGET                                                                                               \
     "[camera]\nwidth = 1\nheight = 1\nfov = 0.1\nposition = 0 -100 0\nlook_at = 0 0 0\n[object t]\nmodel = " \
     "box\n[material t]\nsurface = fixed\ntemperature = 60\n"
@@ -190,6 +235,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, clouds_have_shapes_and_cover_their_share_of_the_sky);
     tcase_add_test(tests, they_drift_with_the_wind);
+    tcase_add_test(tests, glossy_paint_mirrors_them_without_speckles);
+    tcase_add_test(tests, a_glossy_road_beside_water_mirrors_them_alike_on_any_threads);
     tcase_add_test(tests, fog_takes_contrast_by_its_visibility);
     tcase_add_test(tests, a_wet_road_mirrors);
     tcase_add_test(tests, a_shower_in_the_weather_file_cools_the_road_until_it_dries);
