@@ -2,7 +2,6 @@
 #include "signature/eyes.h"
 #include "signature/horns.h"
 #include "signature/physique.h"
-#include "signature/skeleton.h"
 
 enum { FUR, HORN, NOSE, EYE, PART_COUNT };
 enum { BARE_SKIN, COAT };
@@ -19,68 +18,16 @@ typedef struct Animal {
     Skeleton skeleton;
     Bulk bulk;
     Patches patches;
+    Head head;
     Eyes eyes;
     Horns horns;
     double length;
-    Vec3 snout;
-    double skull;       // the height of its top
     double belly, rump; // the height of the one, and how far back the hind legs reach
 } Animal;
 
 static Vec3 on_animal(const Animal *animal, Vec3 at)
 {
     return vec3_scale(at, 1 / animal->length);
-}
-
-static bool is_thick(const Animal *animal, const Locus *locus)
-{
-    return reach_at(&animal->bulk, locus->at) < 0.012;
-}
-
-static bool may_be_head(const Animal *animal, const Locus *locus)
-{
-    const Limb limb = limb_at(&animal->skeleton, locus);
-    return specimen_named_part(animal->specimen, locus) != HORN &&
-           (limb == LIMB_UNKNOWN ? locus->at.z > 0.15 * animal->specimen->size.z : limb == LIMB_SPINE);
-}
-
-// The head is what reaches farthest forward and upward. The taller the animal, the more that is upward: a hen's breast
-// and a rearing deer's knees lie ahead of it.
-static Vec3 find_brow(const Animal *animal)
-{
-    const Vec3 size = animal->specimen->size, outward = {size.x, 0, 0.6 * size.z};
-    Vec3 brow = {-1, 0, 0};
-    FOR_EACH_SAMPLE (locus, animal->specimen) {
-        const Vec3 at = on_animal(animal, locus->at);
-        if (vec3_dot(vec3_sub(at, brow), outward) > 0 && may_be_head(animal, locus) && is_thick(animal, locus))
-            brow = at;
-    }
-    return brow;
-}
-
-static bool may_be_muzzle(const Animal *animal, const Locus *locus, Vec3 brow)
-{
-    const Vec3 at = on_animal(animal, locus->at);
-    return at.z < brow.z + 0.02 && vec3_length(vec3_sub(at, brow)) < 0.24 && may_be_head(animal, locus) &&
-           reach_at(&animal->bulk, locus->at) < 0.04;
-}
-
-// The snout is the middle of the foremost bit, which may be a flat face.
-static void find_head(Animal *animal)
-{
-    const Vec3 brow = find_brow(animal);
-    double foremost = brow.x;
-    FOR_EACH_SAMPLE (locus, animal->specimen) {
-        const Vec3 at = on_animal(animal, locus->at);
-        foremost = at.x > foremost && may_be_muzzle(animal, locus, brow) ? at.x : foremost;
-        if (at.z > animal->skull && at.x > brow.x - 0.3 && is_thick(animal, locus))
-            animal->skull = at.z;
-    }
-    Extent tip = {0};
-    FOR_EACH_SAMPLE (locus, animal->specimen)
-        if (on_animal(animal, locus->at).x > foremost - 0.01 && may_be_muzzle(animal, locus, brow))
-            extent_add(&tip, on_animal(animal, locus->at));
-    animal->snout = tip.has_any ? extent_middle(&tip) : brow;
 }
 
 // The belly is the lowest that is thick, between the feet.
@@ -95,7 +42,7 @@ static void find_legs(Animal *animal)
     animal->belly = specimen->size.z / animal->length;
     FOR_EACH_SAMPLE (locus, specimen) {
         const Vec3 at = on_animal(animal, locus->at);
-        if (fabs(at.x - extent_middle(&feet).x) < 0.04 && at.z < animal->belly && is_thick(animal, locus))
+        if (fabs(at.x - extent_middle(&feet).x) < 0.04 && at.z < animal->belly && is_thick_at(&animal->bulk, locus->at))
             animal->belly = at.z;
     }
 }
@@ -108,11 +55,10 @@ static bool survey_animal(void *survey, const Specimen *specimen, Report *report
     if (!skeleton_find_for_animal(&animal->skeleton, specimen, report) ||
         !bulk_measure(&animal->bulk, specimen, report) || !patches_find(&animal->patches, specimen, 0, report))
         return false;
-    find_head(animal);
+    animal->head = head_find(&animal->bulk, &animal->skeleton, HORN);
     find_legs(animal);
-    const Vec3 snout = vec3_scale(animal->snout, animal->length);
-    animal->horns = horns_find(&animal->patches, &animal->bulk, snout);
-    return eyes_find(&animal->eyes, &animal->patches, &animal->bulk, snout, report);
+    animal->horns = horns_find(&animal->patches, &animal->bulk, &animal->head);
+    return eyes_find(&animal->eyes, &animal->patches, &animal->bulk, &animal->head, report);
 }
 
 static void free_animal(void *survey)
@@ -140,7 +86,8 @@ static double remoteness(const Animal *animal, const Locus *locus, Vec3 at)
     const double tail = max_double(smooth_step(animal->rump - 0.03, animal->rump - 0.15, at.x),
                                    limb_at(&animal->skeleton, locus) == LIMB_TAIL ? 0.5 : 0);
     const double reach = reach_at(&animal->bulk, locus->at), is_thin = smooth_step(0.005, 0.04, reach);
-    const double height = specimen_names(animal->specimen, HORN) ? 0 : smooth_step(0, 0.14, at.z - animal->skull);
+    const double height =
+        specimen_names(animal->specimen, HORN) ? 0 : smooth_step(0, 0.14, at.z - animal->head.skull / animal->length);
     const double ends = max_double(0.8 * height, 0.35 * smooth_step(0.08, 0.01, at.z));
     return max_double(max_double(0.6 * tail, is_thin * ends), 0.3 * smooth_step(0.05, 0.3, reach));
 }
@@ -152,7 +99,7 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
     if (part != FUR)
         return (BySource){{[BARE_SKIN] = part == EYE ? 1 : part == NOSE ? 0.4 : 0.12}};
     const Vec3 at = on_animal(animal, locus->at);
-    const double to_snout = vec3_length(vec3_sub(at, animal->snout));
+    const double to_snout = vec3_length(from_snout(&animal->head, locus->at));
     const double face = 0.52 * bell(to_snout - 0.09, 0.1) * smooth_step(0.01, 0.05, to_snout);
     const double socket =
         0.65 * bell(distance_to_eyes(&animal->eyes, locus->at), animal->eyes.radius + 0.025 * animal->length);

@@ -21,5 +21,10 @@ void bulk_free(Bulk *bulk);
 // About 0 on a trunk or a skull, and at the tip of a horn, an ear or a thin leg its length. `at` is in metres.
 double reach_at(const Bulk *bulk, Vec3 at);
 
+static inline bool is_thick_at(const Bulk *bulk, Vec3 at)
+{
+    return reach_at(bulk, at) < 0.012;
+}
+
 // 0 on what is thick.
 int spur_at(const Bulk *bulk, Vec3 at);

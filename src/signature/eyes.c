@@ -8,21 +8,20 @@ typedef struct Candidate {
 typedef struct Search {
     const Patches *patches;
     const Bulk *bulk;
-    Vec3 snout;
-    double length;     // of the animal
+    const Head *head;
     Candidate best[2]; // to the left and to the right
 } Search;
 
 // From 0 to 1. Nostrils lie nearer to the snout, the ears stand out of the skull, and the jaw has much of that over it.
 static double fitness_of_place(const Search *search, Vec3 at)
 {
-    const Vec3 offset = vec3_scale(vec3_sub(at, search->snout), 1 / search->length);
+    const Vec3 offset = from_snout(search->head, at);
     const double distance = vec3_length(offset);
     const double fitness = smooth_step(0.04, 0.08, distance) * smooth_step(0.32, 0.14, distance) *
                            smooth_step(-0.01, 0.03, offset.z) * smooth_step(0.012, 0.025, fabs(offset.y));
     if (fitness == 0)
         return 0;
-    const Vec3 over = {at.x, at.y, at.z + 0.07 * search->length};
+    const Vec3 over = {at.x, at.y, at.z + 0.07 * search->head->length};
     const double headroom = over.z > search->patches->specimen->size.z ? 1 : reach_at(search->bulk, over);
     return fitness * smooth_step(0.025, 0.008, reach_at(search->bulk, at)) *
            mix(0.5, 1, smooth_step(0, 0.02, headroom));
@@ -30,7 +29,7 @@ static double fitness_of_place(const Search *search, Vec3 at)
 
 static void propose(Search *search, Candidate candidate)
 {
-    Candidate *best = &search->best[candidate.at.y < search->snout.y];
+    Candidate *best = &search->best[from_snout(search->head, candidate.at).y < 0];
     *best = candidate.merit > best->merit ? candidate : *best;
 }
 
@@ -59,7 +58,7 @@ static void try_spot(void *context, const Locus *locus)
         !specimen_stretches(search->patches->specimen, locus->triangle, stretches))
         return;
     for (size_t i = 0; i < COUNT_OF(RADII); i++) {
-        const double radius = RADII[i] * search->length;
+        const double radius = RADII[i] * search->head->length;
         const double merit = fitness * darkness_of_spot(search, locus, stretches, radius) * (1 - 15 * RADII[i]);
         propose(search, (Candidate){locus->at, radius, merit});
     }
@@ -69,26 +68,26 @@ static void try_spot(void *context, const Locus *locus)
 static void try_bead(Search *search, const Extent *piece)
 {
     const Vec3 size = extent_size(piece);
-    const double side = longest_side(size), share = side / search->length;
+    const double side = longest_side(size), share = side / search->head->length;
     const Vec3 middle = extent_middle(piece);
     const bool is_sunk = reach_at(search->bulk, (Vec3){middle.x, middle.y, piece->high.z}) < 0.02;
     if (is_sunk && share > 0.006 && share < 0.08 && size.z > 0.5 * side && max_double(size.x, size.y) > 0.5 * side)
         propose(search, (Candidate){middle, 0.55 * side, 2 * fitness_of_place(search, middle)});
 }
 
-bool eyes_find(Eyes *eyes, const Patches *patches, const Bulk *bulk, Vec3 snout, Report *report)
+bool eyes_find(Eyes *eyes, const Patches *patches, const Bulk *bulk, const Head *head, Report *report)
 {
     const Specimen *specimen = patches->specimen;
-    Search search = {patches, bulk, snout, .length = longest_side(specimen->size)};
+    Search search = {patches, bulk, .head = head};
     Pieces pieces = {0};
     const bool ok = pieces_find_by_material(&pieces, specimen, report);
     for (size_t i = 0; ok && i < pieces.extents.count; i++)
         try_bead(&search, &pieces.extents.items[i]);
     pieces_free(&pieces);
     if (patches->charts.count)
-        specimen_strew(specimen, 0.004 * search.length, try_spot, &search);
+        specimen_strew(specimen, 0.004 * head->length, try_spot, &search);
     const Candidate *left = &search.best[0], *right = &search.best[1];
-    const Vec3 apart = vec3_sub(left->at, right->at);
+    const Vec3 apart = vec3_scale(vec3_sub(from_snout(head, left->at), from_snout(head, right->at)), head->length);
     const bool is_pair =
         min_double(left->merit, right->merit) > 0.28 && vec3_length((Vec3){apart.x, 0, apart.z}) < 0.35 * apart.y;
     *eyes = (Eyes){{left->at, right->at}, is_pair ? min_double((left->radius + right->radius) / 2, 0.25 * apart.y) : 0};

@@ -1,7 +1,7 @@
 // Finds an animal's eyes: a pair of beads on its head, or of dark spots in its texture. Lengths are in metres.
 #pragma once
 
-#include "signature/bulk.h"
+#include "signature/head.h"
 #include "signature/patches.h"
 
 typedef struct Eyes {
@@ -9,8 +9,7 @@ typedef struct Eyes {
     double radius; // 0 if it shows none
 } Eyes;
 
-// Its head must face +x.
-bool eyes_find(Eyes *eyes, const Patches *patches, const Bulk *bulk, Vec3 snout, Report *report);
+bool eyes_find(Eyes *eyes, const Patches *patches, const Bulk *bulk, const Head *head, Report *report);
 
 // To the nearer one's middle. Without any, it is infinite.
 static inline double distance_to_eyes(const Eyes *eyes, Vec3 at)

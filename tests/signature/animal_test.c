@@ -1,7 +1,6 @@
 // Animals in odd poses.
-#include "signature/bulk.h"
+#include "signature/head.h"
 #include "signature/mockup.h"
-#include "signature/skeleton.h"
 
 static const Boxes ANIMALS[] = {
     // A hen, whose breast is ahead of her beak
@@ -217,6 +216,93 @@ START_TEST(names_for_a_collar_and_a_tongue_leave_horns_and_eyes_to_be_found)
     ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_ANIMAL, "eye").high.z, 1.33);
 }
 
+// A skull with a muzzle and two ears, on a neck that rises at x = 0.8 m.
+START_TEST(a_turned_heads_snout_is_on_its_muzzle)
+{
+    static const Vec3 HEAD[4][2] = {{{-0.16, -0.14, 1.4}, {0.2, 0.14, 1.7}},
+                                    {{0.2, -0.08, 1.42}, {0.42, 0.08, 1.58}},
+                                    {{-0.14, 0.14, 1.58}, {-0.08, 0.3, 1.68}},
+                                    {{-0.14, -0.3, 1.58}, {-0.08, -0.14, 1.68}}};
+    const double degrees = _i ? (_i % 2 ? 1 : -1) * random_between(35, 85) : 0;
+    const Vec3 gaze = {cos_degrees(degrees), sin_degrees(degrees), 0}, left = {-gaze.y, gaze.x, 0}, neck = {0.8, 0, 0};
+    Mockup mockup = {.is_flat = true};
+    for (int i = 0; i < 4; i++)
+        add_turned_box(&mockup, "a", HEAD[i][0], HEAD[i][1], neck, gaze);
+    add_box(&mockup, "a", (Vec3){0.68, -0.12, 1}, (Vec3){0.9, 0.12, 1.4});
+    add_box(&mockup, "a", (Vec3){-1.1, -0.3, 0.6}, (Vec3){0.85, 0.3, 1.1});
+    add_box(&mockup, "a", (Vec3){0.45, -0.3, 0}, (Vec3){0.65, 0.3, 0.6});
+    add_box(&mockup, "a", (Vec3){-1.05, -0.3, 0}, (Vec3){-0.85, 0.3, 0.6});
+    Model *model = load_mockup(&mockup);
+    Report report = {0};
+    Specimen specimen;
+    Bulk bulk = {0};
+    ASSERT_OK(specimen_create(&specimen, model, &MAT3_IDENTITY, 1, &report) && bulk_measure(&bulk, &specimen, &report),
+              report);
+    const Head head = head_find(&bulk, &(Skeleton){.specimen = &specimen}, 1);
+    ck_assert_double_gt(vec3_dot(head.gaze, gaze), cos_degrees(12));
+    const Vec3 snout = vec3_sub(vec3_sub(head.snout, specimen.shift), neck);
+    ck_assert(vec3_dot(snout, gaze) > 0.4 && fabs(vec3_dot(snout, left)) < 0.08);
+    bulk_free(&bulk);
+    specimen_free(&specimen);
+    shared_release(model);
+}
+
+// Its chest is ahead of its face, and its slender forelegs touch no ground.
+START_TEST(a_rearing_horses_forelegs_are_no_horns)
+{
+    const Boxes horse = {7,
+                         {{{-0.25, -0.1, 2.72}, {0.25, 0.1, 3}},
+                          {{-0.3, -0.12, 2.2}, {0, 0.12, 2.72}},
+                          {{-0.3, -0.3, 1.6}, {0.65, 0.3, 2.25}},
+                          {{-0.9, -0.3, 0.9}, {0.1, 0.3, 1.6}},
+                          {{-0.8, -0.3, 0}, {-0.6, 0.3, 0.9}},
+                          {{0.65, 0.15, 2.15}, {1.3, 0.21, 2.21}},
+                          {{0.65, -0.21, 2.15}, {1.3, -0.15, 2.21}}}};
+    const Mockup mockup = mockup_of(&horse);
+    ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_ANIMAL, "horn"), 0);
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_ANIMAL, NULL).low.z, 2.4);
+}
+
+// Dirt leaves only one of them pale.
+START_TEST(horns_come_in_pairs)
+{
+    Mockup mockup = cow("newmtl a\nKd .15 .1 .07\nnewmtl b\nKd .15 .1 .07\nnewmtl ivory\nKd .8 .75 .6\n");
+    add_box(&mockup, "ivory", (Vec3){0.9, 0.08, 1.4}, (Vec3){0.95, 0.13, 1.56});
+    add_box(&mockup, "a", (Vec3){0.9, -0.13, 1.4}, (Vec3){0.95, -0.08, 1.56});
+    const Extent horns = extent_in_mockup(&mockup, SIGNATURE_ANIMAL, "horn");
+    ck_assert(horns.low.y < -0.1 && horns.high.y > 0.1);
+}
+
+// The mean share of a source, at the coat's vertices within a box.
+static double warmth_within(const Mockup *mockup, int source, Vec3 low, Vec3 high)
+{
+    Model *model = load_mockup(mockup);
+    const Anatomy *anatomy = take_apart(model, SIGNATURE_ANIMAL, AXIS_Z, AXIS_X, 1);
+    const Mesh *mesh = &anatomy->model->mesh;
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
+        const Triangle *triangle = &mesh->triangles[i / 3];
+        const Vec3 at = corner_position(anatomy->model, i / 3, (int)(i % 3));
+        if (is_of_part(anatomy, i / 3, "fur") && vec3_equal(vec3_min(vec3_max(at, low), high), at)) {
+            sum += anatomy->organs.items[triangle->material].ratios[source] *
+                   heats_share(mesh->heats[triangle->corner[i % 3]], source);
+            count++;
+        }
+    }
+    shared_release(model);
+    return sum / count;
+}
+
+START_TEST(the_coat_is_thin_round_the_eyes)
+{
+    const Vec3 low = {0.95, 0.12, 1.27}, high = {1.05, 0.14, 1.37};
+    Mockup mockup = cow("");
+    add_box(&mockup, "b", (Vec3){0.985, 0.115, 1.305}, (Vec3){1.015, 0.145, 1.335});
+    add_box(&mockup, "b", (Vec3){0.985, -0.145, 1.305}, (Vec3){1.015, -0.115, 1.335});
+    const double muzzle = warmth_within(&mockup, 0, (Vec3){1.12, -0.14, 1.09}, (Vec3){1.25, 0.14, 1.41});
+    ck_assert_double_gt(warmth_within(&mockup, 0, low, high), muzzle + 0.1);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_animal_is_stood_up_and_warm_at_its_head_in_any_pose, 0, COUNT_OF(ANIMALS));
@@ -226,4 +312,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, horns_and_tusks_are_told_from_ears, 0, COUNT_OF(SPURS));
     tcase_add_loop_test(tests, eyes_are_a_pair_of_spots_or_beads, 0, 3);
     tcase_add_test(tests, names_for_a_collar_and_a_tongue_leave_horns_and_eyes_to_be_found);
+    tcase_add_loop_test(tests, a_turned_heads_snout_is_on_its_muzzle, 0, 5);
+    tcase_add_test(tests, a_rearing_horses_forelegs_are_no_horns);
+    tcase_add_test(tests, horns_come_in_pairs);
+    tcase_add_test(tests, the_coat_is_thin_round_the_eyes);
 }

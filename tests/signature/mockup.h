@@ -50,12 +50,15 @@ typedef struct Mockup {
      snprintf((mockup)->text + (mockup)->length, sizeof(mockup)->text - (size_t)(mockup)->length, __VA_ARGS__))
 
 // Smooth as careless exports are, unless flat. A texture lies on it by height and by x + y, over 2 by 2 m.
-static inline void add_box(Mockup *mockup, const char *material, Vec3 low, Vec3 high)
+// It is turned so that its x lies along the level `ahead`, and moved to `origin`.
+static inline void add_turned_box(Mockup *mockup, const char *material, Vec3 low, Vec3 high, Vec3 origin, Vec3 ahead)
 {
     static const int FACES[6][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
     const int sign = mockup->is_inside_out ? -1 : 1;
     for (int i = 0; i < 8; i++) {
-        const Vec3 at = {i & 1 ? high.x : low.x, i & 2 ? high.y : low.y, i & 4 ? high.z : low.z};
+        const Vec3 own = {i & 1 ? high.x : low.x, i & 2 ? high.y : low.y, i & 4 ? high.z : low.z};
+        const Vec3 at =
+            vec3_add(origin, (Vec3){own.x * ahead.x - own.y * ahead.y, own.x * ahead.y + own.y * ahead.x, own.z});
         MOCKUP_ADD(mockup, "v %g %g %g\nvn %d %d %d\nvt %g %g\n", at.x, at.y, at.z, i & 1 ? sign : -sign,
                    i & 2 ? sign : -sign, i & 4 ? sign : -sign, (at.x + at.y + 1) / 2, at.z / 2);
     }
@@ -67,6 +70,11 @@ static inline void add_box(Mockup *mockup, const char *material, Vec3 low, Vec3 
             MOCKUP_ADD(mockup, "/%d", corner);
         MOCKUP_ADD(mockup, "%s", i % 4 == 3 ? "\n" : "");
     }
+}
+
+static inline void add_box(Mockup *mockup, const char *material, Vec3 low, Vec3 high)
+{
+    add_turned_box(mockup, material, low, high, (Vec3){0}, (Vec3){1, 0, 0});
 }
 
 static inline Model *load_mockup(const Mockup *mockup)

@@ -1,0 +1,23 @@
+// Finds an animal's head, and the way that it is turned.
+#pragma once
+
+#include "signature/bulk.h"
+#include "signature/skeleton.h"
+
+// In metres.
+typedef struct Head {
+    Vec3 snout, middle;
+    Vec3 gaze;     // level, and of unit length
+    double skull;  // the height of its top
+    double length; // of the animal
+} Head;
+
+// What is named as the part `horn` is none of it.
+Head head_find(const Bulk *bulk, const Skeleton *skeleton, int horn);
+
+// In shares of the animal's length, and turned as if the head faced +x.
+static inline Vec3 from_snout(const Head *head, Vec3 at)
+{
+    const Vec3 offset = vec3_scale(vec3_sub(at, head->snout), 1 / head->length), gaze = head->gaze;
+    return (Vec3){vec3_dot(offset, gaze), offset.y * gaze.x - offset.x * gaze.y, offset.z};
+}
