@@ -127,7 +127,7 @@ static bool retouch(const void *survey, int part, uint32_t material, MaterialSpe
     const Specimen *specimen = building->specimen;
     if (specimen->coatings[material].named == WINDOW)
         close_holes(spec);
-    if (!building->windows.sides_in_rows || (part != WALL && part != WINDOW) ||
+    if (!building->windows.walls_in_rows || (part != WALL && part != WINDOW) ||
         !building->patches.chart_of_material[material])
         return true;
     Vec3 sum = {0};
@@ -191,9 +191,11 @@ static BySource temperatures(Occasion occasion)
                        [FLUES] = air + min_double(drop, 40) * draught}};
 }
 
+// A house, or the more slender it is the taller a tower.
 static double usual_metres(Vec3 size)
 {
-    return 14 / longest_side(size);
+    const double slenderness = clamp_double(size.z / (1.5 * max_double(size.x, size.y)), 1, 5);
+    return 14 * slenderness * slenderness / longest_side(size);
 }
 
 const Physique BUILDING_PHYSIQUE = {PARTS,

@@ -16,6 +16,7 @@ typedef struct Search {
     ARRAY(Facade) facades;
     Reading reading;
     ARRAY(double) crispness; // for each pane
+    bool only_adds;          // to the panes of an earlier reading
 } Search;
 
 // ---- Rectangles -----------------------------------------------------------------------------------------------------
@@ -125,6 +126,34 @@ static bool add_pane(Search *search, const Facade *facade, Oblong box, double cr
     return ARRAY_PUSH(search->panes->list, pane, report) && ARRAY_PUSH(search->crispness, crispness, report);
 }
 
+// Whether a line through a box's middle meets a pane that lines up with it and has about its size.
+static bool has_twin_along(const Search *search, const Facade *facade, Oblong box, int axis)
+{
+    int place[2];
+    place[!axis] = (box.low[!axis] + box.high[!axis]) / 2;
+    for (place[axis] = 0; place[axis] < facade->sides[axis]; place[axis]++) {
+        const uint32_t number = facade->chart->texels[place[1] * facade->sides[0] + place[0]].pane;
+        if (!number)
+            continue;
+        const Vec3 size = extent_size(&search->panes->list.items[number - 1]);
+        const double ratios[2] = {size.x * facade->sides[0] / (box.high[0] - box.low[0]),
+                                  size.y * facade->sides[1] / (box.high[1] - box.low[1])};
+        if (min_double(ratios[0], ratios[1]) > 0.72 && max_double(ratios[0], ratios[1]) < 1.4)
+            return true;
+    }
+    return false;
+}
+
+static bool completes_grid(const Search *search, const Facade *facade, Oblong box)
+{
+    for (int row = box.low[1]; row < box.high[1]; row++)
+        for (int column = box.low[0]; column < box.high[0]; column++)
+            if (facade->chart->texels[row * facade->sides[0] + column].pane)
+                return false;
+    return crispness_of(facade, box) > 0.5 &&
+           (has_twin_along(search, facade, box, 0) || has_twin_along(search, facade, box, 1));
+}
+
 // Behind a glass front, the floors show.
 static bool add_storeys(Search *search, const Facade *facade, Oblong box, Report *report)
 {
@@ -204,7 +233,7 @@ static bool cut_region(Search *search, const Facade *facade, Oblong box, int cut
     const Profile *profile = &profiles[axis];
     const bool is_uneven = cuts_left && profile->most - profile->least > 0.4 && profile->variance > 0.01;
     if ((!is_uneven || max_double(sides[0], sides[1]) < LARGEST_PANE) && fill > 0.55 && is_pane(search, facade, box))
-        return add_storeys(search, facade, box, report);
+        return (search->only_adds && !completes_grid(search, facade, box)) || add_storeys(search, facade, box, report);
     const double middle = (profile->least + profile->most) / 2;
     bool ok = true;
     for (int start = box.low[axis], end = start; ok && is_uneven && start < box.high[axis]; start = end) {
@@ -240,7 +269,6 @@ static void drop_stray_panes(const Search *search, const Facade *facade)
 static bool read_facade(Search *search, const Facade *facade, Report *report)
 {
     enum { MOST_CUTS = 6, SPARSEST = 12 }; // which keeps the cost in step with the texels
-    clear_panes(facade->chart);
     facade_mark_glass(facade, search->panes->patches, search->reading);
     for (int i = 0, count; i < facade->sides[0] * facade->sides[1]; i++) {
         if (!(facade->marks[i] & IS_KEPT))
@@ -252,7 +280,6 @@ static bool read_facade(Search *search, const Facade *facade, Report *report)
         while (count--)
             facade->marks[facade->scratch[count]] ^= IS_TAKEN;
     }
-    drop_stray_panes(search, facade);
     return true;
 }
 
@@ -304,10 +331,41 @@ static bool read_facades(Search *search, Reading reading, Report *report)
 {
     search->reading = reading;
     search->panes->list.count = search->crispness.count = 0;
-    for (size_t i = 0; i < search->facades.count; i++)
-        if (search->facades.items[i].marks && !read_facade(search, &search->facades.items[i], report))
+    for (const Facade *facade = search->facades.items; facade < search->facades.items + search->facades.count;
+         facade++) {
+        if (!facade->marks)
+            continue;
+        clear_panes(facade->chart);
+        if (!read_facade(search, facade, report))
             return false;
+        drop_stray_panes(search, facade);
+    }
     return true;
+}
+
+static bool has_panes(const Facade *facade)
+{
+    for (int i = 0; facade->marks && i < facade->sides[0] * facade->sides[1]; i++)
+        if (facade->chart->texels[i].pane)
+            return true;
+    return false;
+}
+
+// In one photograph, some windows mirror the sky and others show a dark room or curtains. No reading has them all.
+static bool add_other_readings(Search *search, Report *report)
+{
+    const Reading best = search->reading;
+    search->only_adds = true;
+    bool ok = true;
+    for (const Facade *facade = search->facades.items; facade < search->facades.items + search->facades.count;
+         facade++) {
+        for (int sign = 0; ok && sign < GLASS_SIGNS && has_panes(facade); sign++) {
+            search->reading = (Reading){.sign = (GlassSign)sign};
+            ok = read_facade(search, facade, report);
+        }
+    }
+    search->only_adds = false;
+    return ok && (yield_of(search).count <= MOST_WINDOWS || read_facades(search, best, report));
 }
 
 static double merit_of(const Yield *yield)
@@ -338,7 +396,7 @@ static bool take_best_reading(Search *search, bool may_guess, Report *report)
     const bool is_last =
         best.reading.sign == search->reading.sign && best.reading.is_evened == search->reading.is_evened;
     if (is_tidy(&best))
-        return is_last || read_facades(search, best.reading, report);
+        return (is_last || read_facades(search, best.reading, report)) && add_other_readings(search, report);
     search->panes->list.count = 0;
     for (size_t i = 0; i < search->facades.count; i++)
         clear_panes(search->facades.items[i].chart);

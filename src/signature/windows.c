@@ -66,9 +66,21 @@ static int side_of(const Windows *windows, const Locus *locus)
     return 2 * (out.x > out.y) + (out.x > -out.y);
 }
 
+// Walls that face one way are told apart by their depth, as a wing's is from the main block's.
+enum { DEPTHS = 16, WALLS = 4 * DEPTHS };
+
+static int wall_of(const Windows *windows, const Locus *locus)
+{
+    const int side = side_of(windows, locus);
+    const Vec3 middle = extent_middle(piece_at(&windows->patches->facets, locus)), size = windows->specimen->size;
+    const double depth =
+        side % 3 ? middle.y / max_double(size.y, 4 * DEPTHS) : middle.x / max_double(size.x, 4 * DEPTHS);
+    return side * DEPTHS + (int)clamp_double(DEPTHS * (depth + 0.5), 0, DEPTHS - 1);
+}
+
 static bool has_rows(const Windows *windows, const Locus *locus)
 {
-    return windows->sides_in_rows && windows->sides_in_rows >> side_of(windows, locus) & 1;
+    return windows->walls_in_rows && windows->walls_in_rows >> wall_of(windows, locus) & 1;
 }
 
 // Of a wall, in which its windows are rectangles.
@@ -111,7 +123,7 @@ static bool is_under_roof(const Windows *windows, const Locus *locus, const Exte
 
 static bool has_any_within_facets(const Windows *windows)
 {
-    return windows->sides_in_rows || windows->panes.list.count;
+    return windows->walls_in_rows || windows->panes.list.count;
 }
 
 // The one that a locus is in, among those that are only a part of a facet.
@@ -120,8 +132,10 @@ static Extent window_at(const Windows *windows, const Locus *locus)
     if (!has_any_within_facets(windows) || !specimen_is_upright(windows->specimen, locus) ||
         facet_at(windows->patches, locus)->is_lacy)
         return (Extent){0};
-    if (!has_rows(windows, locus))
-        return pane_at(&windows->panes, locus);
+    if (!has_rows(windows, locus)) // a chimney may have the walls' texture
+        return is_of_chimney(windows->roofs, &facet_at(windows->patches, locus)->extent)
+                   ? (Extent){0}
+                   : pane_at(&windows->panes, locus);
     if (facet_at(windows->patches, locus)->fill > 1.15) // it is round, as a silo is
         return (Extent){0};
     const Extent window = window_in_row(windows, locus);
@@ -284,24 +298,25 @@ static void choose_rectangles(const Windows *windows)
 }
 
 // Those of a block that have none as yet, and a texture as busy as one of windows. A blank end is calm.
-static unsigned find_missed_sides(const Windows *windows)
+static uint64_t find_missed_walls(const Windows *windows)
 {
     const Specimen *specimen = windows->specimen;
-    double counts[4] = {0}, glazed[4] = {0}, patterns[4] = {0};
+    double areas[WALLS] = {0}, glazed[WALLS] = {0}, patterns[WALLS] = {0};
     if (specimen->size.z < 4 * STOREY || !windows->panes.list.count)
         return 0;
     FOR_EACH_SAMPLE (locus, specimen) {
         if (specimen_is_plumb(specimen, locus)) {
-            const int side = side_of(windows, locus);
-            counts[side]++;
-            glazed[side] += is_window(windows, locus);
-            patterns[side] += pattern_at(windows->patches, locus, 0.9);
+            const int wall = wall_of(windows, locus);
+            areas[wall] += specimen->sample_area;
+            glazed[wall] += specimen->sample_area * is_window(windows, locus);
+            patterns[wall] += specimen->sample_area * pattern_at(windows->patches, locus, 0.9);
         }
     }
-    unsigned sides = 0;
-    for (int side = 0; side < 4; side++)
-        sides |= (unsigned)(glazed[side] < 0.015 * counts[side] && patterns[side] > 0.14 * counts[side]) << side;
-    return sides;
+    uint64_t walls = 0;
+    for (int i = 0; i < WALLS; i++)
+        if (areas[i] > 8 * BAY * STOREY && glazed[i] < 0.015 * areas[i] && patterns[i] > 0.14 * areas[i])
+            walls |= (uint64_t)1 << i;
+    return walls;
 }
 
 // Beyond dark or blue paint, each kind of sign is asked only while the surer ones have shown too few.
@@ -328,12 +343,12 @@ bool windows_find(Windows *windows, Report *report)
     const bool is_barn =
         windows->panes.list.count && windows->specimen->size.z < 3.5 * STOREY; // with the few that it shows
     if (is_barn || has_enough_windows(windows)) {
-        windows->sides_in_rows = find_missed_sides(windows);
+        windows->walls_in_rows = find_missed_walls(windows);
         return true;
     }
     for (Patch *patch = patches; patch < end; patch++)
         patch->is_chosen = false;
-    windows->sides_in_rows = ALL_SIDES;
+    windows->walls_in_rows = UINT64_MAX;
     return true;
 }
 

@@ -4,15 +4,13 @@
 #include "signature/panes.h"
 #include "signature/roofs.h"
 
-enum { ALL_SIDES = 15 };
-
 // As zeros with the first three set, they are those of clear materials alone.
 typedef struct Windows {
     const Specimen *specimen;
     const Patches *patches; // of which those that are glass get chosen
     const Roofs *roofs;
     Panes panes;
-    unsigned sides_in_rows; // a bit for each way that a wall may face
+    uint64_t walls_in_rows; // a bit for each way that a wall may face, at each depth
     double coarseness;      // how many times their usual size those in rows are
 } Windows;
 

@@ -486,6 +486,66 @@ START_TEST(a_named_window_has_no_holes)
     ck_assert(coat_in_mockup(&mockup, SIGNATURE_BUILDING, "wall").has_holes);
 }
 
+// Three dark windows of 1 by 1.8 m, under three of 1 by 1.5 m that mirror the sky. A notice has the sky's colour too.
+static Vec3 under_sky(double across, double up)
+{
+    const bool is_in_column = fabs(fmod(10 * across, 3) - 2) < 0.5;
+    if (is_in_column && fabs(up - 0.18) < 0.09)
+        return (Vec3){75, 68, 60};
+    const bool is_notice = fabs(across - 0.36) < 0.03 && fabs(up - 0.17) < 0.03;
+    return is_notice || (is_in_column && fabs(up - 0.475) < 0.075) ? (Vec3){140, 145, 165} : (Vec3){185, 140, 90};
+}
+
+START_TEST(windows_that_mirror_the_sky_and_dark_ones_are_both_found)
+{
+    paint("facade.tga", under_sky, 0.05);
+    const Mockup mockup = photographed_wall();
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 3 * (1.8 + 1.5), 0.05);
+}
+
+// 125 windows of 0.8 m square on 1,600 m².
+START_TEST(a_blocks_windows_may_be_small_if_they_are_crisp)
+{
+    grid = (__typeof__(grid)){{16, 20}, {4, 4}, PLASTER, GLASS};
+    paint("facade.tga", in_grid, 0.04);
+    ck_assert_double_eq_tol(share_of_windows(40), 0.05, 0.005);
+}
+
+// It stands 12 m before the block, and has 5 bays and 5 storeys.
+START_TEST(a_wing_gets_rows_although_the_block_behind_it_shows_windows)
+{
+    grid = (__typeof__(grid)){{20, 10}, {6, 6}, PLASTER, GLASS};
+    paint("facade.tga", in_grid, 0.04);
+    paint("side.tga", busy, 0.04);
+    scratch_text("block.mtl", "newmtl a\nmap_Kd facade.tga\nnewmtl b\nmap_Kd side.tga\n");
+    const Mockup mockup = {.text = "mtllib block.mtl\nv 0 0 0\nv 30 0 0\nv 30 0 30\nv 0 0 30\n"
+                                   "v 0 -12 0\nv 15 -12 0\nv 15 -12 15\nv 0 -12 15\n"
+                                   "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nvt .5 0\nvt .5 .5\nvt 0 .5\n"
+                                   "usemtl a\nf 1/1 2/2 3/3 4/4\nusemtl b\nf 5/1 6/5 7/6 8/7\n"};
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 200 * 0.81 + 25 * 1.2 * 1.3, 3);
+}
+
+START_TEST(a_chimney_with_the_walls_picture_has_no_window)
+{
+    paint("facade.tga", facade, 0.2);
+    Mockup mockup = photographed_wall();
+    mockup.length = (int)strlen(mockup.text);
+    MOCKUP_ADD(&mockup, "usemtl Facade\nv 4 2 6\nv 5.6 2 6\nv 5.6 2 8\nv 4 2 8\n"
+                        "vt .12 .22\nvt .28 .22\nvt .28 .42\nvt .12 .42\nf -4/-4 -3/-3 -2/-2 -1/-1\n");
+    ck_assert_double_lt(extent_in_mockup(&mockup, SIGNATURE_BUILDING, "window").high.z, 6);
+}
+
+// In any units, its windows reach from near its foot to near its top.
+START_TEST(a_tower_in_odd_units_is_no_post)
+{
+    const double height = _i ? random_between(450, 50000) : random_between(0.01, 2),
+                 width = height / random_between(4, 9);
+    Mockup mockup = {.is_flat = true};
+    add_box(&mockup, "a", (Vec3){0}, (Vec3){width, width, height});
+    const Extent windows = extent_in_mockup(&mockup, SIGNATURE_BUILDING, "window");
+    ck_assert(windows.low.z < 0.05 * height && windows.high.z > 0.93 * height);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, photographed_windows_are_whole_rectangles);
@@ -520,4 +580,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_round_silo_gets_no_rows);
     tcase_add_test(tests, a_leaning_pole_is_no_chimney);
     tcase_add_test(tests, a_named_window_has_no_holes);
+    tcase_add_test(tests, windows_that_mirror_the_sky_and_dark_ones_are_both_found);
+    tcase_add_test(tests, a_blocks_windows_may_be_small_if_they_are_crisp);
+    tcase_add_test(tests, a_wing_gets_rows_although_the_block_behind_it_shows_windows);
+    tcase_add_test(tests, a_chimney_with_the_walls_picture_has_no_window);
+    tcase_add_loop_test(tests, a_tower_in_odd_units_is_no_post, 0, 2);
 }
