@@ -28,13 +28,17 @@ Coachwork coachwork_measure(const Specimen *specimen)
 {
     Coachwork body = {.specimen = specimen};
     body.front = max_double(specimen->size.x / 2, 0.01);
+    double bumper = specimen->size.z; // the foot of its front
     FOR_EACH_SAMPLE (locus, specimen) {
+        if (locus->at.x > body.front - 0.55 && locus->normal.x > 0.7)
+            bumper = min_double(bumper, locus->at.z);
         double *top = &body.tops[station_of(&body, locus->at.x)];
         *top = max_double(*top, locus->at.z);
         if (locus->at.z < 0.45 * specimen->size.z)
             body.half_width = max_double(body.half_width, fabs(locus->at.y));
     }
-    body.nose = clamp_double(body.tops[station_of(&body, body.front - 0.35)], 0.65, 1.2);
+    body.nose =
+        clamp_double(body.tops[station_of(&body, body.front - 0.35)], 0.65, clamp_double(bumper + 0.6, 1.2, 1.8));
     body.height = max_double(reached_by(body.tops, STATIONS, (STATIONS + 4) / 5), 0.01);
     if (body.height < body.nose + 0.45) // it is open
         body.height = max_double(specimen->size.z, body.height);

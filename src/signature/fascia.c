@@ -102,6 +102,16 @@ static Spot scaled(const Coachwork *body, Spot spot)
     return (Spot){vec3_mul(spot.middle, units), vec3_mul(spot.radii, units)};
 }
 
+// A lorry's radiator lies under the edge of its bonnet, or under its windscreen. A car's may have no opening there.
+static Spot usual_grille(const Coachwork *body)
+{
+    const double bonnet = body->tops[station_of(body, body->front - 0.5)];
+    const double top = bonnet > 2.2 ? max_double(bonnet - 1.4, body->nose) : bonnet - 0.1;
+    return body->carries_goods && body->height > 2.5
+               ? (Spot){{0, 0, 0.8 * top}, {0, 0.42 * body->half_width, 0.2 * top}}
+               : (Spot){0};
+}
+
 Fascia fascia_find(const Coachwork *body, const Paintwork *paintwork)
 {
     const Quarry headlamp = {1,
@@ -111,7 +121,7 @@ Fascia fascia_find(const Coachwork *body, const Paintwork *paintwork)
                  tail_lamp = {-1, is_red, scaled(body, (Spot){{0, 0.75, 1.05}, {0, 0.3, 0.55}}), {0, 0.22, 0.25}},
                  grille = {1, is_black, scaled(body, (Spot){{0, 0, 0.95}, {0, 0.55, 0.3}}), {0, 1, 1}};
     const Spot usual_headlamp = {{0, 0.7, 0.8}, {0, 0.17, 0.085}}, usual_tail_lamp = {{0, 0.8, 1}, {0, 0.11, 0.1}};
-    const Spot slot = {{0, 0, 0.48}, {0, 0.46, 0.055}}, none = {0};
+    const Spot slot = {{0, 0, 0.48}, {0, 0.46, 0.055}};
     Quarry low_headlamp = headlamp, grey_grille = grille;
     low_headlamp.range.middle.z = 0.5 * body->nose;
     grey_grille.has_colour = is_grey;
@@ -120,8 +130,9 @@ Fascia fascia_find(const Coachwork *body, const Paintwork *paintwork)
     fascia.headlamp =
         track(body, paintwork, headlamp, track(body, paintwork, low_headlamp, scaled(body, usual_headlamp)));
     fascia.tail_lamp = track(body, paintwork, tail_lamp, scaled(body, usual_tail_lamp));
+    fascia.grille = usual_grille(body);
     if (!goes_on_upward(body, paintwork, grille))
-        fascia.grille = track(body, paintwork, grille, track(body, paintwork, grey_grille, none));
+        fascia.grille = track(body, paintwork, grille, track(body, paintwork, grey_grille, fascia.grille));
     fascia.grille.radii.y += fascia.grille.middle.y; // its two halves meet
     fascia.grille.middle.y = 0;
     return fascia;

@@ -182,8 +182,9 @@ static bool survey_vehicle(void *survey, const Specimen *specimen, Report *repor
             extent_add(&vehicle->glass, locus->at);
     }
     const bool is_bus = extent_size(&vehicle->glass).x > 6;
-    vehicle->engine =
-        (Vec3){is_bus ? 0.7 - vehicle->body.front : vehicle->body.front - 0.7, 0, 0.72 * vehicle->body.nose};
+    const double radiator = vehicle->body.carries_goods && !is_bus ? vehicle->fascia.grille.middle.z : 0;
+    vehicle->engine = (Vec3){is_bus ? 0.7 - vehicle->body.front : vehicle->body.front - 0.7, 0,
+                             max_double(0.72 * vehicle->body.nose, 0.85 * radiator)};
     return true;
 }
 

@@ -420,6 +420,27 @@ START_TEST(a_partly_transparent_cover_at_its_front_is_a_lamp)
     ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_VEHICLE, "lamp") - usual, 0.4 * 0.2, 0.02);
 }
 
+// The one has a bonnet 1.8 m high, and the other its cab over the engine.
+START_TEST(a_lorry_in_one_colour_has_a_warm_radiator_under_its_glass)
+{
+    Mockup mockup = {.is_flat = true};
+    add_box(&mockup, "a", (Vec3){-4, -1.2, 0}, (Vec3){0.5, 1.2, 1.1});
+    add_box(&mockup, "a", (Vec3){0.5, -1.2, 0}, (Vec3){_i ? 4 : 2.2, 1.2, 3.1});
+    if (!_i)
+        add_box(&mockup, "a", (Vec3){2.2, -1.1, 0}, (Vec3){4, 1.1, 1.8});
+    const Extent grille = extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "grille");
+    ck_assert(grille.low.x > 3.9 && grille.high.z > 1.5 && grille.high.z < 1.8);
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, NULL).high.z, 1.2);
+}
+
+START_TEST(a_front_that_begins_high_up_has_its_lamps)
+{
+    Mockup mockup = {.is_flat = true};
+    add_box(&mockup, "a", (Vec3){-3, -1.2, 0}, (Vec3){3, 1.2, 1.15});
+    add_box(&mockup, "a", (Vec3){-4, -1.3, 1.15}, (Vec3){4, 1.3, 3.2});
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "lamp").high.x, 3.9);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_lorry_as_long_as_a_bus_has_glass_in_its_cab_alone);
@@ -451,4 +472,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, lettering_is_no_row_of_windows);
     tcase_add_test(tests, headlamps_in_the_bumper_are_found);
     tcase_add_test(tests, a_partly_transparent_cover_at_its_front_is_a_lamp);
+    tcase_add_loop_test(tests, a_lorry_in_one_colour_has_a_warm_radiator_under_its_glass, 0, 2);
+    tcase_add_test(tests, a_front_that_begins_high_up_has_its_lamps);
 }
