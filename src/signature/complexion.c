@@ -110,6 +110,17 @@ static Vec3 rival_colour(const Complexion *complexion, const Band *band)
     return band->sightings[nearest].colour;
 }
 
+static Vec3 mean_from_behind(const Band *band)
+{
+    Vec3 sum = {0};
+    double count = 1e-9;
+    for (const Sighting *sighting = band->sightings; sighting < band->sightings + RAYS; sighting++) {
+        sum = vec3_add(sum, sighting->colour);
+        count += sighting->is_made;
+    }
+    return vec3_scale(sum, 1 / count);
+}
+
 // Of its first sightings, those that are the skin's very colour. Tan or pink cloth has hardly any.
 static double bare_share(const Complexion *complexion, const Band *band, int count)
 {
@@ -135,6 +146,7 @@ void complexion_learn(Complexion *complexion, const Patches *patches, const Figu
     complexion->hands = are_bare ? hands : face;
     for (int i = 0; i < 2; i++)
         complexion->clothes[i] = rival_colour(complexion, &bands[i]);
+    complexion->hair = mean_from_behind(&bands[SKULL]);
     // With the back of the head in that colour too, it is rather armour, or a figure that is painted all alike.
     complexion->is_bare[CHEST] = likeness_to_skin(complexion->hands) > 0.1 &&
                                  bare_share(complexion, &bands[CHEST], 2 * RAYS) > 0.12 &&
@@ -165,6 +177,13 @@ bool complexion_is_exact(const Complexion *complexion, const Locus *locus)
 {
     return difference_from_skin(complexion, colour_at(complexion->patches, locus)) < 0.1 * SAME_COLOUR &&
            pattern_at(complexion->patches, locus, 0.02) == 0;
+}
+
+bool complexion_is_like_hair(const Complexion *complexion, const Locus *locus)
+{
+    const Vec3 own = colour_at(complexion->patches, locus);
+    return difference_from_skin(complexion, complexion->hair) > 1 &&
+           difference(own, complexion->hair) < 1.3 * difference_from_skin(complexion, own);
 }
 
 // In doubt it is.

@@ -12,6 +12,7 @@ typedef struct Complexion {
     double waist;     // the height up to which lower clothes may reach
     Vec3 face, hands; // which another texture or make-up may set apart
     Vec3 clothes[2];  // of the upper and of the lower ones, the common colour that is most like the skin
+    Vec3 hair;        // on the back of the head
     bool is_bare[2];  // on chest and hips, and so with no clothes there to compare with
     Tally votes;      // photographs are mottled, so neighbours decide together
     double samples_on_legs, pattern_on_legs; // of those that are like skin there: their count, and a sum
@@ -33,6 +34,9 @@ bool complexion_fits(const Complexion *complexion, Vec3 mean);
 
 // Whether it is the very colour of the face or the hands, as only a figure in plain colours has.
 bool complexion_is_exact(const Complexion *complexion, const Locus *locus);
+
+// Whether it is nearer to the hair's colour than to the skin's. Brown hair has the hue of skin in shade.
+bool complexion_is_like_hair(const Complexion *complexion, const Locus *locus);
 
 // A loose one may be skin in deep shade, or leather.
 typedef enum Likeness { LIKENESS_NONE, LIKENESS_LOOSE, LIKENESS_CLOSE, LIKENESSES } Likeness;

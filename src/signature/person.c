@@ -495,10 +495,14 @@ static int part_of_head(const Person *person, const Locus *locus, Vec3 at)
     const Vec3 turned = on_head(person, at);
     const bool has_features = fabs(turned.y) < 0.068 && turned.x > person->head.high.x - 0.06 &&
                               at.z < mix(person->head.low.z, person->head.high.z, 0.6);
-    const bool is_covered =
-        person->face->like_skin[0][LIKENESS_CLOSE] && !has_features &&
-        complexion_likeness(&person->complexion, locus, false) < (is_behind ? LIKENESS_CLOSE : LIKENESS_LOOSE);
-    return is_under_hair(person, at) || is_covered ? HAIR : FACE;
+    if (is_under_hair(person, at))
+        return HAIR;
+    if (has_features || !person->face->like_skin[0][LIKENESS_CLOSE])
+        return FACE;
+    const bool is_doubtful = is_behind || complexion_is_like_hair(&person->complexion, locus);
+    return complexion_likeness(&person->complexion, locus, false) < (is_doubtful ? LIKENESS_CLOSE : LIKENESS_LOOSE)
+               ? HAIR
+               : FACE;
 }
 
 // A piece that reaches from the sole to about the knee at most, in another texture than the face's.

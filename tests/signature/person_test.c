@@ -478,6 +478,31 @@ START_TEST(a_fringe_is_no_face)
     ck_assert_double_lt(extent_in_mockup(&mockup, SIGNATURE_PERSON, "face").high.x, 0.0905);
 }
 
+// It hangs down to the jaw, on the head's back and as far forward as its cheeks.
+static Vec3 with_brown_hair(double across, double up)
+{
+    return up < 0.75 ? NAVY : across > 0.52 && up < 0.835 ? SKIN : vec3_scale(SKIN, 0.42);
+}
+
+START_TEST(brown_hair_in_the_skins_hue_is_no_face)
+{
+    const Mockup mockup = painted_figure(with_brown_hair, "a", "a");
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_PERSON, "face").low.y, -0.075);
+}
+
+static Vec3 with_arm_at_side(double across, double up)
+{
+    return up > 0.75 || (up > 0.48 && up < 0.56 && across > 0.61) ? SKIN : NAVY;
+}
+
+// An arm that lies against the trunk does not go round it, and neither does a purse in a photograph.
+START_TEST(a_patch_in_the_faces_very_colour_is_skin_on_a_plain_figure)
+{
+    const Mockup mockup = painted_figure(with_arm_at_side, "a", "a");
+    paint("photo.tga", with_arm_at_side, _i ? 0 : 0.15);
+    ck_assert_int_eq(extent_in_mockup(&mockup, SIGNATURE_PERSON, "skin").low.z < 1.1, _i);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_face_is_on_the_head_and_the_shoes_far_from_it_in_any_pose, 0, COUNT_OF(POSES));
@@ -509,4 +534,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, boots_with_a_texture_of_their_own_are_shoes_beside_bare_knees);
     tcase_add_test(tests, cloth_that_spans_both_legs_is_a_skirt_down_to_its_hem);
     tcase_add_test(tests, a_fringe_is_no_face);
+    tcase_add_test(tests, brown_hair_in_the_skins_hue_is_no_face);
+    tcase_add_loop_test(tests, a_patch_in_the_faces_very_colour_is_skin_on_a_plain_figure, 0, 2);
 }
