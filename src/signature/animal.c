@@ -21,13 +21,12 @@ typedef struct Animal {
     Head head;
     Eyes eyes;
     Horns horns;
-    double length;
     double belly, rump; // the height of the one, and how far back the hind legs reach
 } Animal;
 
 static Vec3 on_animal(const Animal *animal, Vec3 at)
 {
-    return vec3_scale(at, 1 / animal->length);
+    return vec3_scale(at, 1 / animal->head.length);
 }
 
 // The belly is the lowest that is thick, between the feet.
@@ -38,8 +37,8 @@ static void find_legs(Animal *animal)
     FOR_EACH_SAMPLE (locus, specimen)
         if (locus->at.z < 0.1 * specimen->size.z && limb_at(&animal->skeleton, locus) != LIMB_TAIL)
             extent_add(&feet, on_animal(animal, locus->at));
-    animal->rump = min_double(feet.low.x, -0.3 * specimen->size.x / animal->length);
-    animal->belly = specimen->size.z / animal->length;
+    animal->rump = min_double(feet.low.x, -0.3 * specimen->size.x / animal->head.length);
+    animal->belly = specimen->size.z / animal->head.length;
     FOR_EACH_SAMPLE (locus, specimen) {
         const Vec3 at = on_animal(animal, locus->at);
         if (fabs(at.x - extent_middle(&feet).x) < 0.04 && at.z < animal->belly && is_thick_at(&animal->bulk, locus->at))
@@ -51,7 +50,6 @@ static bool survey_animal(void *survey, const Specimen *specimen, Report *report
 {
     Animal *animal = survey;
     animal->specimen = specimen;
-    animal->length = longest_side(specimen->size);
     if (!skeleton_find_for_animal(&animal->skeleton, specimen, report) ||
         !bulk_measure(&animal->bulk, specimen, report) || !patches_find(&animal->patches, specimen, 0, report))
         return false;
@@ -86,8 +84,9 @@ static double remoteness(const Animal *animal, const Locus *locus, Vec3 at)
     const double tail = max_double(smooth_step(animal->rump - 0.03, animal->rump - 0.15, at.x),
                                    limb_at(&animal->skeleton, locus) == LIMB_TAIL ? 0.5 : 0);
     const double reach = reach_at(&animal->bulk, locus->at), is_thin = smooth_step(0.005, 0.04, reach);
-    const double height =
-        specimen_names(animal->specimen, HORN) ? 0 : smooth_step(0, 0.14, at.z - animal->head.skull / animal->length);
+    const double height = specimen_names(animal->specimen, HORN)
+                              ? 0
+                              : smooth_step(0, 0.14, at.z - animal->head.skull / animal->head.length);
     const double ends = max_double(0.8 * height, 0.35 * smooth_step(0.08, 0.01, at.z));
     return max_double(max_double(0.6 * tail, is_thin * ends), 0.3 * smooth_step(0.05, 0.3, reach));
 }
@@ -102,7 +101,7 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
     const double to_snout = vec3_length(from_snout(&animal->head, locus->at));
     const double face = 0.52 * bell(to_snout - 0.09, 0.1) * smooth_step(0.01, 0.05, to_snout);
     const double socket =
-        0.65 * bell(distance_to_eyes(&animal->eyes, locus->at), animal->eyes.radius + 0.025 * animal->length);
+        0.65 * bell(distance_to_eyes(&animal->eyes, locus->at), animal->eyes.radius + 0.025 * animal->head.length);
     const double bare = mix(face, 1, socket);
     const double legs = smooth_step(1.3 * animal->belly, 0.8 * animal->belly, at.z) * smooth_step(-0.1, 0.15, at.z);
     const double thinness = 0.6 + 0.3 * legs - 0.14 * locus->normal.z + 0.14 * noise_at(9, at, 0.05, 0.14);

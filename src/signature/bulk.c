@@ -196,3 +196,10 @@ int spur_at(const Bulk *bulk, Vec3 at)
 {
     return bulk->spurs[cell_at(bulk, at)];
 }
+
+void bulk_take_in_spur(const Bulk *bulk, int spur)
+{
+    for (int i = 0; i < cell_count(bulk); i++)
+        if (bulk->spurs[i] == spur)
+            bulk->reaches[i] = bulk->spurs[i] = 0;
+}

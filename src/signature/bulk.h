@@ -28,3 +28,6 @@ static inline bool is_thick_at(const Bulk *bulk, Vec3 at)
 
 // 0 on what is thick.
 int spur_at(const Bulk *bulk, Vec3 at);
+
+// From now on it counts as thick.
+void bulk_take_in_spur(const Bulk *bulk, int spur);

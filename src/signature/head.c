@@ -4,7 +4,7 @@
 typedef struct Search {
     const Bulk *bulk;
     const Skeleton *skeleton;
-    int horn;
+    int horn;      // the part's number
     double length; // in metres
 } Search;
 
@@ -19,6 +19,30 @@ static bool may_be_head(const Search *search, const Locus *locus)
     const Limb limb = limb_at(search->skeleton, locus);
     return specimen_named_part(specimen, locus) != search->horn &&
            (limb == LIMB_UNKNOWN ? locus->at.z > 0.15 * specimen->size.z : limb == LIMB_SPINE);
+}
+
+// The spur that is a swan's or a heron's neck with its head, or 0. It is the highest thing in front, and ends in a
+// bulge, as a raised trunk does not.
+static int find_thin_neck(const Search *search)
+{
+    const Bulk *bulk = search->bulk;
+    Vec3 top = {0};
+    FOR_EACH_SAMPLE (locus, bulk->specimen)
+        top = locus->at.x > 0 && locus->at.z > top.z && may_be_head(search, locus) ? locus->at : top;
+    const int spur = spur_at(bulk, top);
+    const double length = reach_at(bulk, top);
+    Extent extent = {0};
+    int middle = 0, end = 0;
+    FOR_EACH_SAMPLE (locus, bulk->specimen) {
+        if (spur && spur_at(bulk, locus->at) == spur) {
+            const double along = reach_at(bulk, locus->at) / length;
+            extent_add(&extent, place_of(search, locus));
+            middle += along > 0.33 && along <= 0.67;
+            end += along > 0.67;
+        }
+    }
+    const bool is_in_middle = fabs(extent_middle(&extent).y) < 0.03 && extent_size(&extent).y < 0.12;
+    return length > 0.15 && is_in_middle && end > 1.2 * middle ? spur : 0;
 }
 
 // The head is what reaches farthest forward and upward. The taller the animal, the more that is upward: a hen's breast
@@ -105,7 +129,17 @@ static double least_asymmetry(const Cloud *cloud, Vec3 gaze)
     return least;
 }
 
-// A head is its own mirror image across its gaze, which points away from the neck. In doubt it is straight.
+// Of the whole surface, to the left.
+static double mean_y(const Search *search)
+{
+    const Specimen *specimen = search->bulk->specimen;
+    double sum = 0;
+    FOR_EACH_SAMPLE (locus, specimen)
+        sum += place_of(search, locus).y / (double)specimen->samples.count;
+    return sum;
+}
+
+// A head is its own mirror image across its gaze, which is forward or to its own side. In doubt it is straight.
 static Vec3 find_gaze(const Search *search, Vec3 middle)
 {
     enum { WAYS = 18 };
@@ -122,10 +156,7 @@ static Vec3 find_gaze(const Search *search, Vec3 middle)
         gaze = own < least ? turned : gaze;
         least = min_double(least, own);
     }
-    double lean = 0; // of the neck
-    for (const Vec3 *point = cloud.points; point < cloud.points + cloud.count; point++)
-        lean += vec3_length(*point) > cloud.radius ? vec3_dot(gaze, vec3_along(*point, ahead, -0.03)) : 0;
-    return vec3_scale(gaze, lean > 0 ? -1 : 1);
+    return vec3_scale(gaze, (fabs(gaze.x) > 0.25 ? gaze.x : gaze.y * (middle.y - mean_y(search))) < 0 ? -1 : 1);
 }
 
 // ---- The snout ------------------------------------------------------------------------------------------------------
@@ -142,6 +173,9 @@ static bool may_be_muzzle(const Search *search, const Locus *locus, Vec3 brow)
 Head head_find(const Bulk *bulk, const Skeleton *skeleton, int horn)
 {
     const Search search = {bulk, skeleton, horn, longest_side(bulk->specimen->size)};
+    const int neck = find_thin_neck(&search);
+    if (neck)
+        bulk_take_in_spur(bulk, neck);
     const Vec3 brow = find_brow(&search), middle = find_middle(&search, brow);
     Head head = {
         .middle = vec3_scale(middle, search.length), .gaze = find_gaze(&search, middle), .length = search.length};

@@ -12,7 +12,7 @@ typedef struct Head {
     double length; // of the animal
 } Head;
 
-// What is named as the part `horn` is none of it.
+// What is named as the part `horn` is none of it. A thin neck becomes thick in the bulk.
 Head head_find(const Bulk *bulk, const Skeleton *skeleton, int horn);
 
 // In shares of the animal's length, and turned as if the head faced +x.

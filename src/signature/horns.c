@@ -25,11 +25,21 @@ static bool is_horn(const Spur *spur, const Spur *skull)
            !(spur->is_leg || is_red || hangs_in_middle);
 }
 
-static bool are_twins(const Spur *a, const Spur *b)
+// The spur nearest to its mirror image, if that is about as long; or else itself.
+static int twin_of(const Spur spurs[MOST_SPURS + 1], int own)
 {
-    const Vec3 middle = extent_middle(&a->extent), image = vec3_mul(extent_middle(&b->extent), (Vec3){1, -1, 1});
-    return middle.y * image.y > 0 && vec3_length(vec3_sub(middle, image)) < 0.06 &&
-           min_double(a->length, b->length) > 0.6 * max_double(a->length, b->length);
+    const Vec3 image = vec3_mul(extent_middle(&spurs[own].extent), (Vec3){1, -1, 1});
+    int twin = own;
+    double least = 0.06;
+    for (int i = 1; i <= MOST_SPURS; i++) {
+        const double distance = vec3_length(vec3_sub(extent_middle(&spurs[i].extent), image));
+        if (spurs[i].extent.has_any && !spurs[i].is_leg && distance < least) {
+            least = distance;
+            twin = i;
+        }
+    }
+    const double ratio = spurs[twin].length / spurs[own].length;
+    return ratio > 0.6 && 1 / ratio > 0.6 ? twin : own;
 }
 
 Horns horns_find(const Patches *patches, const Bulk *bulk, const Head *head)
@@ -55,7 +65,6 @@ Horns horns_find(const Patches *patches, const Bulk *bulk, const Head *head)
     Horns horns = {0};
     for (int i = 1; i <= MOST_SPURS; i++)
         if (spurs[i].extent.has_any && is_horn(&spurs[i], skull))
-            for (int k = 1; k <= MOST_SPURS; k++)
-                horns.has_spur[k] |= k == i || are_twins(&spurs[i], &spurs[k]);
+            horns.has_spur[i] = horns.has_spur[twin_of(spurs, i)] = true;
     return horns;
 }

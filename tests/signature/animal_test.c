@@ -223,7 +223,7 @@ START_TEST(a_turned_heads_snout_is_on_its_muzzle)
                                     {{0.2, -0.08, 1.42}, {0.42, 0.08, 1.58}},
                                     {{-0.14, 0.14, 1.58}, {-0.08, 0.3, 1.68}},
                                     {{-0.14, -0.3, 1.58}, {-0.08, -0.14, 1.68}}};
-    const double degrees = _i ? (_i % 2 ? 1 : -1) * random_between(35, 85) : 0;
+    const double degrees = _i < 3 ? (double[]){0, 80, -84}[_i] : (_i % 2 ? 1 : -1) * random_between(35, 85);
     const Vec3 gaze = {cos_degrees(degrees), sin_degrees(degrees), 0}, left = {-gaze.y, gaze.x, 0}, neck = {0.8, 0, 0};
     Mockup mockup = {.is_flat = true};
     for (int i = 0; i < 4; i++)
@@ -273,6 +273,16 @@ START_TEST(horns_come_in_pairs)
     ck_assert(horns.low.y < -0.1 && horns.high.y > 0.1);
 }
 
+START_TEST(an_ear_beside_a_horn_is_no_twin_of_the_other)
+{
+    Mockup mockup = cow("newmtl a\nKd .15 .1 .07\nnewmtl b\nKd .15 .1 .07\nnewmtl ivory\nKd .8 .75 .6\n");
+    for (int side = -1; side <= 1; side += 2) {
+        add_box(&mockup, "ivory", (Vec3){0.97, 0.1 * side - 0.02, 1.4}, (Vec3){1.01, 0.1 * side + 0.02, 1.58});
+        add_box(&mockup, "a", (Vec3){0.86, 0.11 * side - 0.04, 1.4}, (Vec3){0.88, 0.11 * side + 0.04, 1.55});
+    }
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_ANIMAL, "horn").low.x, 0.95);
+}
+
 // The mean share of a source, at the coat's vertices within a box.
 static double warmth_within(const Mockup *mockup, int source, Vec3 low, Vec3 high)
 {
@@ -303,6 +313,16 @@ START_TEST(the_coat_is_thin_round_the_eyes)
     ck_assert_double_gt(warmth_within(&mockup, 0, low, high), muzzle + 0.1);
 }
 
+// Its head is no thicker than a horn's root.
+START_TEST(a_swan_is_warm_at_its_head)
+{
+    const Mockup mockup = mockup_of(&(Boxes){3,
+                                             {{{0.38, -0.022, 0.66}, {0.52, 0.022, 0.71}},
+                                              {{0.38, -0.013, 0.3}, {0.41, 0.013, 0.66}},
+                                              {{-0.5, -0.2, 0}, {0.42, 0.2, 0.3}}}});
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_ANIMAL, NULL).low.z, 0.45);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_animal_is_stood_up_and_warm_at_its_head_in_any_pose, 0, COUNT_OF(ANIMALS));
@@ -312,8 +332,10 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, horns_and_tusks_are_told_from_ears, 0, COUNT_OF(SPURS));
     tcase_add_loop_test(tests, eyes_are_a_pair_of_spots_or_beads, 0, 3);
     tcase_add_test(tests, names_for_a_collar_and_a_tongue_leave_horns_and_eyes_to_be_found);
-    tcase_add_loop_test(tests, a_turned_heads_snout_is_on_its_muzzle, 0, 5);
+    tcase_add_loop_test(tests, a_turned_heads_snout_is_on_its_muzzle, 0, 7);
     tcase_add_test(tests, a_rearing_horses_forelegs_are_no_horns);
     tcase_add_test(tests, horns_come_in_pairs);
     tcase_add_test(tests, the_coat_is_thin_round_the_eyes);
+    tcase_add_test(tests, an_ear_beside_a_horn_is_no_twin_of_the_other);
+    tcase_add_test(tests, a_swan_is_warm_at_its_head);
 }
