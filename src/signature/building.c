@@ -194,7 +194,7 @@ static BySource temperatures(Occasion occasion)
 // A house, or the more slender it is the taller a tower.
 static double usual_metres(Vec3 size)
 {
-    const double slenderness = clamp_double(size.z / (1.5 * max_double(size.x, size.y)), 1, 5);
+    const double slenderness = clamp_double(size.z / (2 * max_double(size.x, size.y)), 1, 5);
     return 14 * slenderness * slenderness / longest_side(size);
 }
 

@@ -1,4 +1,5 @@
-// The textures are read in several ways, and the reading wins whose rectangles best follow their edges.
+// The textures are read in several ways, and the reading wins whose rectangles best follow their edges. The
+// others fill the gaps in its rows and columns.
 #include "signature/panes.h"
 
 #include "signature/facade.h"

@@ -15,7 +15,8 @@ typedef struct Panes {
 } Panes;
 
 // Numbers the texels of the patches' charts. It finds none rather than a ragged lot. Unless it `may_guess`, it takes
-// only what is dark or blue. They start as zeros but for the patches. Free them even after a failure.
+// only what is dark or blue, and what lines up with that. They start as zeros but for the patches. Free them even
+// after a failure.
 bool panes_find(Panes *panes, bool may_guess, Report *report);
 void panes_free(Panes *panes);
 

@@ -73,8 +73,9 @@ static int wall_of(const Windows *windows, const Locus *locus)
 {
     const int side = side_of(windows, locus);
     const Vec3 middle = extent_middle(piece_at(&windows->patches->facets, locus)), size = windows->specimen->size;
+    const double least_span = 64; // metres, so that a bay or a pier stays with its wall
     const double depth =
-        side % 3 ? middle.y / max_double(size.y, 4 * DEPTHS) : middle.x / max_double(size.x, 4 * DEPTHS);
+        side % 3 ? middle.y / max_double(size.y, least_span) : middle.x / max_double(size.x, least_span);
     return side * DEPTHS + (int)clamp_double(DEPTHS * (depth + 0.5), 0, DEPTHS - 1);
 }
 
@@ -121,6 +122,14 @@ static bool is_under_roof(const Windows *windows, const Locus *locus, const Exte
     return (roof < 1 && size.z > 2.5) || roof > window->high.y + 0.3;
 }
 
+// A chimney may have the walls' texture. A narrow wall with a parapet is mostly under the roof.
+static bool stands_on_roof(const Windows *windows, const Locus *locus)
+{
+    const Extent *facet = piece_at(&windows->patches->facets, locus);
+    const double roof = roof_over(windows->roofs, extent_middle(facet));
+    return roof > 0 && extent_middle(facet).z > roof && is_of_chimney(windows->roofs, facet);
+}
+
 static bool has_any_within_facets(const Windows *windows)
 {
     return windows->walls_in_rows || windows->panes.list.count;
@@ -132,10 +141,8 @@ static Extent window_at(const Windows *windows, const Locus *locus)
     if (!has_any_within_facets(windows) || !specimen_is_upright(windows->specimen, locus) ||
         facet_at(windows->patches, locus)->is_lacy)
         return (Extent){0};
-    if (!has_rows(windows, locus)) // a chimney may have the walls' texture
-        return is_of_chimney(windows->roofs, &facet_at(windows->patches, locus)->extent)
-                   ? (Extent){0}
-                   : pane_at(&windows->panes, locus);
+    if (!has_rows(windows, locus))
+        return stands_on_roof(windows, locus) ? (Extent){0} : pane_at(&windows->panes, locus);
     if (facet_at(windows->patches, locus)->fill > 1.15) // it is round, as a silo is
         return (Extent){0};
     const Extent window = window_in_row(windows, locus);
@@ -314,7 +321,7 @@ static uint64_t find_missed_walls(const Windows *windows)
     }
     uint64_t walls = 0;
     for (int i = 0; i < WALLS; i++)
-        if (areas[i] > 8 * BAY * STOREY && glazed[i] < 0.015 * areas[i] && patterns[i] > 0.14 * areas[i])
+        if (areas[i] > 4 * BAY * STOREY && glazed[i] < 0.015 * areas[i] && patterns[i] > 0.14 * areas[i])
             walls |= (uint64_t)1 << i;
     return walls;
 }

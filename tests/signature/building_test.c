@@ -546,6 +546,29 @@ START_TEST(a_tower_in_odd_units_is_no_post)
     ck_assert(windows.low.z < 0.05 * height && windows.high.z > 0.93 * height);
 }
 
+// Three panels of 1.6 by 3 m rise 0.3 m over the roof, each with one of the picture's windows.
+START_TEST(narrow_walls_with_a_parapet_keep_their_windows)
+{
+    paint("facade.tga", facade, 0.2);
+    Mockup mockup = photographed_wall();
+    mockup.length = (int)strlen(mockup.text);
+    MOCKUP_ADD(&mockup, "usemtl Facade\nvt .12 .18\nvt .28 .18\nvt .28 .48\nvt .12 .48\n");
+    for (int x = 1; x < 8; x += 3)
+        MOCKUP_ADD(&mockup, "v %d 3.9 3.3\nv %d.6 3.9 3.3\nv %d.6 3.9 6.3\nv %d 3.9 6.3\nf -4/-4 -3/-3 -2/-2 -1/-1\n",
+                   x, x + 1, x + 1, x);
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 6 * 1.5, 0.1);
+}
+
+// The picture repeats 12 times each way, which makes 432 dark windows and as many others.
+START_TEST(other_readings_add_no_windows_past_the_most)
+{
+    paint("facade.tga", under_sky, 0.05);
+    scratch_text("facade.mtl", "newmtl a\nmap_Kd facade.tga\n");
+    const Mockup mockup = {.text = "mtllib facade.mtl\nusemtl a\nv 0 0 0\nv 120 0 0\nv 120 0 120\nv 0 0 120\n"
+                                   "vt 0 0\nvt 12 0\nvt 12 12\nvt 0 12\nf 1/1 2/2 3/3 4/4\n"};
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 432 * 1.8, 40);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, photographed_windows_are_whole_rectangles);
@@ -585,4 +608,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_wing_gets_rows_although_the_block_behind_it_shows_windows);
     tcase_add_test(tests, a_chimney_with_the_walls_picture_has_no_window);
     tcase_add_loop_test(tests, a_tower_in_odd_units_is_no_post, 0, 2);
+    tcase_add_test(tests, narrow_walls_with_a_parapet_keep_their_windows);
+    tcase_add_test(tests, other_readings_add_no_windows_past_the_most);
 }
