@@ -28,20 +28,22 @@ Coachwork coachwork_measure(const Specimen *specimen)
 {
     Coachwork body = {.specimen = specimen};
     body.front = max_double(specimen->size.x / 2, 0.01);
-    double bumper = specimen->size.z; // the foot of its front
+    Extent face = {0};
     FOR_EACH_SAMPLE (locus, specimen) {
-        if (locus->at.x > body.front - 0.55 && locus->normal.x > 0.7)
-            bumper = min_double(bumper, locus->at.z);
+        if (end_at(&body, locus) > 0 && locus->normal.z > -0.7)
+            extent_add(&face, locus->at);
         double *top = &body.tops[station_of(&body, locus->at.x)];
         *top = max_double(*top, locus->at.z);
         if (locus->at.z < 0.45 * specimen->size.z)
             body.half_width = max_double(body.half_width, fabs(locus->at.y));
     }
     body.nose =
-        clamp_double(body.tops[station_of(&body, body.front - 0.35)], 0.65, clamp_double(bumper + 0.6, 1.2, 1.8));
+        clamp_double(body.tops[station_of(&body, body.front - 0.35)], 0.65, clamp_double(face.low.z + 0.6, 1.2, 1.8));
     body.height = max_double(reached_by(body.tops, STATIONS, (STATIONS + 4) / 5), 0.01);
     if (body.height < body.nose + 0.45) // it is open
         body.height = max_double(specimen->size.z, body.height);
+    const double bonnet = body.tops[station_of(&body, body.front - 0.5)];
+    body.bonnet = bonnet < min_double(0.75 * body.height, 2) ? bonnet : 0;
     Extent roof = {0};
     FOR_EACH_SAMPLE (locus, specimen)
         if (locus->at.z > 0.9 * body.height)
@@ -67,9 +69,7 @@ bool may_be_glass(const Coachwork *body, const Locus *locus)
     const bool is_on_boot = facing == FACING_BACK && boot < 0.85 * height && locus->at.z < boot + 0.04;
     const bool is_on_roof =
         normal.z > (facing == FACING_FRONT ? 0.965 : 0.988) || locus->at.z > height - (normal.z > 0.94 ? 0.11 : 0.04);
-    const double bonnet = body->tops[station_of(body, body->front - 0.5)];
-    const bool is_on_bonnet = bonnet < min_double(0.75 * height, 2) && locus->at.x > 0 && facing == FACING_FRONT &&
-                              locus->at.z < bonnet + 0.05;
+    const bool is_on_bonnet = locus->at.x > 0 && facing == FACING_FRONT && locus->at.z < body->bonnet + 0.05;
     const bool is_on_corner = min_double(normal.x, normal.y) > 0.55 * max_double(normal.x, normal.y) && normal.z < 0.9;
     const bool is_on_mirror = facing != FACING_SIDE && fabs(locus->at.y) > 0.88 * body->half_width;
     return locus->at.z > max_double(coachwork_belt(body), body->nose) && locus->at.z <= body->skyline[station] + 0.05 &&

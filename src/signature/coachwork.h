@@ -11,7 +11,8 @@ typedef struct Coachwork {
     double skyline[STATIONS]; // likewise, without what rises again behind its roof, as a spoiler does
     double height;            // of its roof, without a sign, a dish or an aerial
     double front, half_width, roof_middle;
-    double nose; // the height of the bonnet's edge
+    double nose;   // the height of the bonnet's edge
+    double bonnet; // its height a little farther back; 0 under a cab that stands over the engine
     bool has_box;
     bool carries_goods; // as far as its shape tells
 } Coachwork;
@@ -30,6 +31,14 @@ static inline int facing_of(const Locus *locus)
     return fabs(locus->normal.y) > fabs(locus->normal.x) ? FACING_SIDE
            : locus->normal.x > 0                         ? FACING_FRONT
                                                          : FACING_BACK;
+}
+
+// 1 on its front, -1 on its back, and else 0.
+static inline int end_at(const Coachwork *body, const Locus *locus)
+{
+    if (fabs(locus->normal.x) < 0.35)
+        return 0;
+    return locus->at.x > body->front - 0.55 ? 1 : locus->at.x < 0.4 - body->front ? -1 : 0;
 }
 
 // No window reaches lower.

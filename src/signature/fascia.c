@@ -1,13 +1,5 @@
 #include "signature/fascia.h"
 
-// 1 on its front, -1 on its back, and else 0.
-static int end_at(const Coachwork *body, const Locus *locus)
-{
-    if (fabs(locus->normal.x) < 0.35)
-        return 0;
-    return locus->at.x > body->front - 0.55 ? 1 : locus->at.x < 0.4 - body->front ? -1 : 0;
-}
-
 // In its radii.
 static Vec3 from_spot(const Spot *spot, const Locus *locus)
 {
@@ -105,8 +97,8 @@ static Spot scaled(const Coachwork *body, Spot spot)
 // A lorry's radiator lies under the edge of its bonnet, or under its windscreen. A car's may have no opening there.
 static Spot usual_grille(const Coachwork *body)
 {
-    const double bonnet = body->tops[station_of(body, body->front - 0.5)];
-    const double top = bonnet > 2.2 ? max_double(bonnet - 1.4, body->nose) : bonnet - 0.1;
+    const double top = body->bonnet > 0 ? body->bonnet - 0.1
+                                        : max_double(body->tops[station_of(body, body->front - 0.8)] - 1.4, body->nose);
     return body->carries_goods && body->height > 2.5
                ? (Spot){{0, 0, 0.8 * top}, {0, 0.42 * body->half_width, 0.2 * top}}
                : (Spot){0};
@@ -146,6 +138,6 @@ bool is_on_lamp(const Fascia *fascia, const Locus *locus)
 
 bool is_on_grille(const Fascia *fascia, const Locus *locus)
 {
-    return end_at(fascia->body, locus) > 0 &&
-           (is_in_rectangle(&fascia->slot, locus) || is_in_rectangle(&fascia->grille, locus));
+    return end_at(fascia->body, locus) > 0 && (is_in_rectangle(&fascia->slot, locus) ||
+                                               (is_in_rectangle(&fascia->grille, locus) && locus->normal.z < 0.6));
 }

@@ -54,8 +54,9 @@ typedef struct Vehicle {
     Cabin cabin;    // unless it is
     bool has_veils; // of glass, in a texture that is also its paint
     bool has_lenses;
-    Extent glass; // around it
-    Vec3 engine;  // its middle
+    Extent stacks[2]; // what rises over the roof, to the left and to the right
+    Extent glass;     // around it
+    Vec3 engine;      // its middle
 } Vehicle;
 
 // ---- The survey -----------------------------------------------------------------------------------------------------
@@ -79,15 +80,35 @@ static int part_of_either_end(const Vehicle *vehicle, const Locus *locus)
     return !specimen_names(specimen, GRILLE) && is_on_grille(&vehicle->fascia, locus) ? GRILLE : BODY;
 }
 
-// A lorry's upright pipe rises over its roof, and is thicker than an aerial.
+static bool may_be_pipe(const Vehicle *vehicle, const Locus *locus)
+{
+    const Vec3 size = extent_size(&facet_at(&vehicle->patches, locus)->extent);
+    return max_double(size.x, size.y) > 0.04 && max_double(size.x, size.y) < 0.35 && size.z > 0.3;
+}
+
 static bool is_on_stack(const Vehicle *vehicle, const Locus *locus)
 {
-    const Extent *facet = &facet_at(&vehicle->patches, locus)->extent;
-    const Vec3 size = extent_size(facet);
-    const double width = max_double(size.x, size.y);
-    const bool is_by_cab = vehicle->body.carries_goods && facet->low.x > -0.2 * vehicle->body.front;
-    return is_by_cab && width > 0.04 && width < 0.35 && size.z > 0.7 &&
-           facet->high.z > max_double(vehicle->body.height + 0.05, 2.5) && !specimen_names(vehicle->specimen, EXHAUST);
+    const Extent *stack = &vehicle->stacks[locus->at.y < 0];
+    const Vec3 offset = vec3_sub(locus->at, extent_middle(stack));
+    return stack->has_any && vec3_length((Vec3){offset.x, offset.y, 0}) < 0.25 && may_be_pipe(vehicle, locus);
+}
+
+// A lorry's upright pipe rises over its roof. It is thicker than an aerial, and longer than a beacon.
+static void find_stacks(Vehicle *vehicle)
+{
+    const Coachwork *body = &vehicle->body;
+    if (!body->carries_goods || specimen_names(vehicle->specimen, EXHAUST))
+        return;
+    FOR_EACH_SAMPLE (locus, vehicle->specimen)
+        if (locus->at.z > max_double(body->height + 0.05, 2.5) && locus->at.x > -0.3 * body->front &&
+            may_be_pipe(vehicle, locus))
+            extent_add(&vehicle->stacks[locus->at.y < 0], locus->at);
+    Extent wholes[2] = {0};
+    FOR_EACH_SAMPLE (locus, vehicle->specimen)
+        if (is_on_stack(vehicle, locus))
+            extent_add(&wholes[locus->at.y < 0], locus->at);
+    for (int side = 0; side < 2; side++)
+        vehicle->stacks[side].has_any = extent_size(&wholes[side]).z > 0.7;
 }
 
 // Glass at either end, no higher than the bonnet.
@@ -166,6 +187,7 @@ static bool survey_vehicle(void *survey, const Specimen *specimen, Report *repor
     if (!specimen_names(specimen, LAMP) || !specimen_names(specimen, GRILLE))
         vehicle->fascia = fascia_find(&vehicle->body, &vehicle->paintwork);
     vehicle->wheels = wheels_find(&vehicle->body);
+    find_stacks(vehicle);
     double glazed_area = 0, veiled_area = 0;
     FOR_EACH_SAMPLE (locus, specimen) {
         const int given = given_part(specimen, locus);
@@ -182,7 +204,9 @@ static bool survey_vehicle(void *survey, const Specimen *specimen, Report *repor
             extent_add(&vehicle->glass, locus->at);
     }
     const bool is_bus = extent_size(&vehicle->glass).x > 6;
-    const double radiator = vehicle->body.carries_goods && !is_bus ? vehicle->fascia.grille.middle.z : 0;
+    const double radiator = vehicle->body.carries_goods && !is_bus && !specimen_names(specimen, GRILLE)
+                                ? vehicle->fascia.grille.middle.z
+                                : 0;
     vehicle->engine = (Vec3){is_bus ? 0.7 - vehicle->body.front : vehicle->body.front - 0.7, 0,
                              max_double(0.72 * vehicle->body.nose, 0.85 * radiator)};
     return true;
@@ -264,8 +288,10 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
         return (BySource){{[ENGINE] = 0.04 + 0.42 * engine}};
     case UNDERSIDE:
         return underside_ratios(vehicle, at, engine);
-    case EXHAUST:
-        return (BySource){{[PIPE] = 0.75 + 0.25 * engine}};
+    case EXHAUST: { // a stack has a heat shield beside the cab
+        const double bare = is_on_stack(vehicle, locus) ? smooth_step(-0.6, 0, at.z - vehicle->body.height) : 1;
+        return (BySource){{[PIPE] = mix(0.3, 0.75 + 0.25 * engine, bare)}};
+    }
     case COOLER:
         return (BySource){{[RUNNING_GEAR] = 0.12}};
     case CARGO:

@@ -421,7 +421,7 @@ START_TEST(a_partly_transparent_cover_at_its_front_is_a_lamp)
 }
 
 // The one has a bonnet 1.8 m high, and the other its cab over the engine.
-START_TEST(a_lorry_in_one_colour_has_a_warm_radiator_under_its_glass)
+START_TEST(a_lorry_in_one_colour_has_a_warm_radiator)
 {
     Mockup mockup = {.is_flat = true};
     add_box(&mockup, "a", (Vec3){-4, -1.2, 0}, (Vec3){0.5, 1.2, 1.1});
@@ -439,6 +439,27 @@ START_TEST(a_front_that_begins_high_up_has_its_lamps)
     add_box(&mockup, "a", (Vec3){-3, -1.2, 0}, (Vec3){3, 1.2, 1.15});
     add_box(&mockup, "a", (Vec3){-4, -1.3, 1.15}, (Vec3){4, 1.3, 3.2});
     ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "lamp").high.x, 3.9);
+}
+
+START_TEST(a_low_cab_before_a_box_is_no_bonnet)
+{
+    const Mockup mockup = mockup_of(&(Boxes){2, {{{1.3, -1, 0}, {3, 1, 2.15}}, {{-3, -1.1, 0}, {1.3, 1.1, 3}}}});
+    ck_assert_double_lt(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "grille").high.z, 1.3);
+}
+
+// It is in two pieces, of which the upper is as short as the beacon on the other side.
+START_TEST(a_stack_is_an_exhaust_down_to_its_foot_and_a_beacon_is_none)
+{
+    const Mockup mockup = mockup_of(&(Boxes){6,
+                                             {{{1, -1.2, 0.6}, {3, 1.2, 3}},
+                                              {{-3, -0.6, 0.6}, {1, 0.6, 1}},
+                                              {{1.5, -1.25, 0}, {2.5, 1.25, 1}},
+                                              {{0.7, 0.95, 1.2}, {0.95, 1.2, 3}},
+                                              {{0.78, 1.03, 3}, {0.88, 1.13, 3.4}},
+                                              {{2, -0.6, 3}, {2.2, -0.4, 3.4}}}});
+    const Extent exhaust = extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "exhaust");
+    ASSERT_NEAR_VEC3(exhaust.low, 0.7, 0.95, 1.2, 0.01);
+    ASSERT_NEAR_VEC3(exhaust.high, 0.95, 1.2, 3.4, 0.01);
 }
 
 void add_tests(TCase *tests)
@@ -472,6 +493,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, lettering_is_no_row_of_windows);
     tcase_add_test(tests, headlamps_in_the_bumper_are_found);
     tcase_add_test(tests, a_partly_transparent_cover_at_its_front_is_a_lamp);
-    tcase_add_loop_test(tests, a_lorry_in_one_colour_has_a_warm_radiator_under_its_glass, 0, 2);
+    tcase_add_loop_test(tests, a_lorry_in_one_colour_has_a_warm_radiator, 0, 2);
     tcase_add_test(tests, a_front_that_begins_high_up_has_its_lamps);
+    tcase_add_test(tests, a_low_cab_before_a_box_is_no_bonnet);
+    tcase_add_test(tests, a_stack_is_an_exhaust_down_to_its_foot_and_a_beacon_is_none);
 }
