@@ -110,15 +110,15 @@ static Vec3 rival_colour(const Complexion *complexion, const Band *band)
     return band->sightings[nearest].colour;
 }
 
-static Vec3 mean_from_behind(const Band *band)
+static Vec3 mean_from_behind(const Band *band, Vec3 otherwise)
 {
     Vec3 sum = {0};
-    double count = 1e-9;
+    double count = 0;
     for (const Sighting *sighting = band->sightings; sighting < band->sightings + RAYS; sighting++) {
         sum = vec3_add(sum, sighting->colour);
         count += sighting->is_made;
     }
-    return vec3_scale(sum, 1 / count);
+    return count > 0 ? vec3_scale(sum, 1 / count) : otherwise;
 }
 
 // Of its first sightings, those that are the skin's very colour. Tan or pink cloth has hardly any.
@@ -146,7 +146,7 @@ void complexion_learn(Complexion *complexion, const Patches *patches, const Figu
     complexion->hands = are_bare ? hands : face;
     for (int i = 0; i < 2; i++)
         complexion->clothes[i] = rival_colour(complexion, &bands[i]);
-    complexion->hair = mean_from_behind(&bands[SKULL]);
+    complexion->hair = mean_from_behind(&bands[SKULL], complexion->face);
     // With the back of the head in that colour too, it is rather armour, or a figure that is painted all alike.
     complexion->is_bare[CHEST] = likeness_to_skin(complexion->hands) > 0.1 &&
                                  bare_share(complexion, &bands[CHEST], 2 * RAYS) > 0.12 &&

@@ -35,7 +35,7 @@ bool complexion_fits(const Complexion *complexion, Vec3 mean);
 // Whether it is the very colour of the face or the hands, as only a figure in plain colours has.
 bool complexion_is_exact(const Complexion *complexion, const Locus *locus);
 
-// Whether it is nearer to the hair's colour than to the skin's. Brown hair has the hue of skin in shade.
+// Whether it is about as near to the hair's colour as to the skin's. Brown hair has the hue of skin in shade.
 bool complexion_is_like_hair(const Complexion *complexion, const Locus *locus);
 
 // A loose one may be skin in deep shade, or leather.

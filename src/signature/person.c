@@ -329,49 +329,55 @@ static double find_boot_top(const Person *person)
     return 0;
 }
 
-// Where the colours round the trunk change most, if they plainly do.
+// Where the colours round the trunk change most, if they plainly do. A shirt between lapels changes only its front.
 static double find_waistline(const Person *person)
 {
     enum { SLICES = 15, REACH = 3 };
     const double step = 0.03, lowest = person->hem - REACH * step;
-    Vec3 sums[SLICES] = {0};
-    double counts[SLICES] = {0};
+    Vec3 sums[2][SLICES] = {0};
+    double counts[2][SLICES] = {0};
     FOR_EACH_SAMPLE (locus, person->specimen) {
         const Vec3 at = on_person(person, locus->at), colour = colour_at(&person->patches, locus);
         const double slice = (at.z - lowest) / step;
         if (person->figure.stands && slice >= 0 && slice < SLICES && fabs(at.y) < 0.15) {
-            sums[(int)slice] = vec3_add(sums[(int)slice], (Vec3){sqrt(colour.x), sqrt(colour.y), sqrt(colour.z)});
-            counts[(int)slice]++;
+            const bool is_front = at.x > person->chest.x;
+            sums[is_front][(int)slice] =
+                vec3_add(sums[is_front][(int)slice], (Vec3){sqrt(colour.x), sqrt(colour.y), sqrt(colour.z)});
+            counts[is_front][(int)slice]++;
         }
     }
-    double waistline = person->hem, most = 0.1;
+    double waistline = person->hem, most = 0.2;
     for (int i = REACH; i <= SLICES - REACH; i++) {
-        Vec3 change = {0};
-        for (int k = -REACH; k < REACH; k++)
-            change = vec3_along(change, sums[i + k], (k < 0 ? -1 : 1) / (REACH * counts[i + k]));
-        if (vec3_is_finite(change) && vec3_length(change) > most) { // as it is not across a gap
-            most = vec3_length(change);
+        Vec3 changes[2] = {0};
+        for (int side = 0; side < 2; side++)
+            for (int k = -REACH; k < REACH; k++)
+                changes[side] =
+                    vec3_along(changes[side], sums[side][i + k], (k < 0 ? -1 : 1) / (REACH * counts[side][i + k]));
+        const double change = vec3_length(vec3_add(changes[0], changes[1])); // no number across a gap
+        if (change > most && vec3_length(changes[0]) > 0.2 * change) {
+            most = change;
             waistline = lowest + i * step;
         }
     }
     return waistline;
 }
 
-// Whether cloth spans both legs evenly under a height. Trousers leave a gap, or a cleft.
-static bool is_skirted_under(const Person *person, double height)
+// Whether cloth spans both legs evenly under a height. Trousers leave a gap, or a cleft deeper than `slack` of a leg.
+static bool is_skirted_under(const Person *person, double height, double slack)
 {
     Extent middle = {0}, sides[2] = {0};
     int count = 0;
     FOR_EACH_SAMPLE (locus, person->specimen) {
         const Vec3 at = on_person(person, locus->at);
-        if (at.z > height || at.z < height - SKIRT_STEP || fabs(specimen_facing(person->specimen, locus).x) < 0.9)
+        if (at.z > height || at.z < height - SKIRT_STEP || fabs(specimen_facing(person->specimen, locus).x) < 1 - slack)
             continue;
         count += fabs(at.y) < 0.02;
         if (fabs(at.y) < 0.02 || fabs(fabs(at.y) - 0.07) < 0.02)
             extent_add(fabs(at.y) < 0.02 ? &middle : &sides[at.y < 0], at);
     }
     const double depth = extent_size(&middle).x, left = extent_size(&sides[0]).x, right = extent_size(&sides[1]).x;
-    return count > 14 && depth > 0.9 * max_double(left, right) && min_double(left, right) > 0.7 * depth;
+    return count > 14 && depth > (1 - slack) * max_double(left, right) &&
+           min_double(left, right) > (0.8 - slack) * depth;
 }
 
 // Infinite without one. A cartoon's legs may touch all the way down.
@@ -381,8 +387,11 @@ static double find_skirt_hem(const Person *person)
     const int most_steps =
         person->figure.stands && !(person->figure.caricature.neck > 0) ? (int)(crotch / SKIRT_STEP) : 0;
     int steps = 0;
-    while (steps < most_steps && is_skirted_under(person, crotch - steps * SKIRT_STEP))
+    while (steps < most_steps &&
+           is_skirted_under(person, crotch - steps * SKIRT_STEP, steps ? 0.35 : 0.1)) // a robe has folds
         steps++;
+    if (steps > 2) // what covers the knees is taken to reach the feet
+        return 0;
     return steps ? crotch - (steps + 0.7) * SKIRT_STEP : INFINITY;
 }
 

@@ -503,6 +503,26 @@ START_TEST(a_patch_in_the_faces_very_colour_is_skin_on_a_plain_figure)
     ck_assert_int_eq(extent_in_mockup(&mockup, SIGNATURE_PERSON, "skin").low.z < 1.1, _i);
 }
 
+// White on its front from 1.14 m up.
+static Vec3 in_suit(double across, double up)
+{
+    return up > 0.75 ? SKIN : up > 0.57 && across > 0.52 ? (Vec3){240, 240, 240} : NAVY;
+}
+
+START_TEST(a_shirt_between_lapels_is_no_waistline)
+{
+    const Mockup mockup = painted_figure(in_suit, "a", "a");
+    ck_assert_double_lt(extent_in_mockup(&mockup, SIGNATURE_PERSON, "skirt").high.z, 1); // its legs are one block
+}
+
+START_TEST(a_robe_has_no_trousers_under_its_hem)
+{
+    Mockup mockup = bust("newmtl a\nKd .6 .35 .25\nnewmtl b\nKd .1 .1 .3\n");
+    add_legs(&mockup, "b", 0, 0.3);
+    add_box(&mockup, "b", (Vec3){-0.11, -0.17, 0.3}, (Vec3){0.11, 0.17, 0.895});
+    ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_PERSON, "trousers"), 0);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_face_is_on_the_head_and_the_shoes_far_from_it_in_any_pose, 0, COUNT_OF(POSES));
@@ -536,4 +556,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_fringe_is_no_face);
     tcase_add_test(tests, brown_hair_in_the_skins_hue_is_no_face);
     tcase_add_loop_test(tests, a_patch_in_the_faces_very_colour_is_skin_on_a_plain_figure, 0, 2);
+    tcase_add_test(tests, a_shirt_between_lapels_is_no_waistline);
+    tcase_add_test(tests, a_robe_has_no_trousers_under_its_hem);
 }
