@@ -35,8 +35,7 @@ static bool names_openings(const Specimen *specimen)
     size_t painted = 0, glazed = 0;
     FOR_EACH_SAMPLE (locus, specimen) {
         const int named = specimen_named_part(specimen, locus);
-        const MaterialSpec *spec =
-            &specimen->model->materials->specs.items[specimen_material(specimen, locus->triangle)];
+        const MaterialSpec *spec = specimen_spec(specimen, locus->triangle);
         painted += (named == UNNAMED || named == WALL) && spec->albedo_map.image;
         glazed += named == WINDOW && specimen_is_upright(specimen, locus);
     }
@@ -93,7 +92,7 @@ static int part_at(const void *survey, const Locus *locus)
         return FITTING;
     const Extent *facet = piece_at(&building->patches.facets, locus);
     const double rise = specimen_facing(building->specimen, locus).z;
-    const bool leans = fabs(rise) > 0.17 && fabs(rise) < 0.95;
+    const bool leans = !specimen_is_plumb(building->specimen, locus) && fabs(rise) < 0.95;
     if (!building->is_named && !leans && is_of_chimney(&building->roofs, facet))
         return CHIMNEY;
     const Vec3 size = extent_size(facet);

@@ -87,7 +87,7 @@ static void find_texels_under(double from, double to, Wrap wrap, int side, int e
 static void note_corners_of_box(const Facade *facade, const Specimen *specimen, uint32_t triangle)
 {
     const Mesh *mesh = &specimen->model->mesh;
-    const ImageUse *use = &specimen->model->materials->specs.items[specimen_material(specimen, triangle)].albedo_map;
+    const ImageUse *use = &specimen_spec(specimen, triangle)->albedo_map;
     Extent box = {0};
     for (int k = 0; k < 3; k++) {
         const Vertex *corner = &mesh->vertices[mesh->triangles[triangle].corner[k]];

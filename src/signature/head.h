@@ -18,6 +18,5 @@ Head head_find(const Bulk *bulk, const Skeleton *skeleton, int horn);
 // In shares of the animal's length, and turned as if the head faced +x.
 static inline Vec3 from_snout(const Head *head, Vec3 at)
 {
-    const Vec3 offset = vec3_scale(vec3_sub(at, head->snout), 1 / head->length), gaze = head->gaze;
-    return (Vec3){vec3_dot(offset, gaze), offset.y * gaze.x - offset.x * gaze.y, offset.z};
+    return along_gaze(head->gaze, vec3_scale(vec3_sub(at, head->snout), 1 / head->length));
 }

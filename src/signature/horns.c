@@ -56,7 +56,7 @@ Horns horns_find(const Patches *patches, const Bulk *bulk, const Head *head)
         const double to_head = reach < 0.05 ? vec3_length(vec3_sub(locus->at, head->middle)) / length : INFINITY;
         spur->to_head = min_double(spur->extent.has_any ? spur->to_head : INFINITY, to_head);
         extent_add(&spur->extent, offset);
-        spur->colours = vec3_add(spur->colours, (Vec3){sqrt(colour.x), sqrt(colour.y), sqrt(colour.z)});
+        spur->colours = vec3_add(spur->colours, colour_as_seen(colour));
         spur->samples++;
         spur->area += specimen->sample_area / (length * length);
         spur->length = max_double(spur->length, reach);

@@ -360,9 +360,12 @@ static bool add_other_readings(Search *search, Report *report)
     bool ok = true;
     for (const Facade *facade = search->facades.items; facade < search->facades.items + search->facades.count;
          facade++) {
-        for (int sign = 0; ok && sign < GLASS_SIGNS && has_panes(facade); sign++) {
-            search->reading = (Reading){.sign = (GlassSign)sign};
-            ok = read_facade(search, facade, report);
+        if (!has_panes(facade))
+            continue;
+        for (GlassSign sign = 0; ok && sign < GLASS_SIGNS; sign++) {
+            search->reading = (Reading){.sign = sign};
+            if (sign != best.sign || best.is_evened)
+                ok = read_facade(search, facade, report);
         }
     }
     search->only_adds = false;

@@ -182,9 +182,7 @@ Vec3 colour_at(const Patches *patches, const Locus *locus)
 {
     const Specimen *specimen = patches->specimen;
     const Texel *texel = texel_at(patches, locus);
-    return texel ? texel_colour(patches, texel)
-                 : material_spec_albedo(
-                       &specimen->model->materials->specs.items[specimen_material(specimen, locus->triangle)]);
+    return texel ? texel_colour(patches, texel) : material_spec_albedo(specimen_spec(specimen, locus->triangle));
 }
 
 double lightness_beside(const Patches *patches, const Locus *locus, const Vec3 stretches[2], double along_u,

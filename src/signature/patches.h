@@ -116,6 +116,12 @@ static inline double patch_luminance(const Patch *patch)
     return luminance_of(patch->colour.x, patch->colour.y, patch->colour.z);
 }
 
+// From linear, in steps that look about equal.
+static inline Vec3 colour_as_seen(Vec3 colour)
+{
+    return (Vec3){sqrt(colour.x), sqrt(colour.y), sqrt(colour.z)};
+}
+
 // In hue, against grey.
 bool colour_is_warm(Vec3 colour);
 

@@ -76,8 +76,7 @@ static Vec3 on_person(const Person *person, Vec3 at)
 // From the figure's frame to one in which the head faces +x.
 static Vec3 on_head(const Person *person, Vec3 at)
 {
-    const Vec3 gaze = person->gaze;
-    return (Vec3){at.x * gaze.x + at.y * gaze.y, at.y * gaze.x - at.x * gaze.y, at.z};
+    return along_gaze(person->gaze, at);
 }
 
 // Unless it stands, an arm may be beside it.
@@ -212,8 +211,7 @@ static bool has_share(const Garment *garment, int count, double share)
 // A fringe is cut out of its texture, and may have more of skin's hue than a very dark skin has.
 static double weight_as_face(const Person *person, const Locus *locus)
 {
-    const MaterialSpec *spec =
-        &person->specimen->model->materials->specs.items[specimen_material(person->specimen, locus->triangle)];
+    const MaterialSpec *spec = specimen_spec(person->specimen, locus->triangle);
     return (material_spec_opacity(spec).image ? 0.3 : 1) *
            (0.03 + likeness_to_skin(colour_at(&person->patches, locus)));
 }
@@ -341,8 +339,7 @@ static double find_waistline(const Person *person)
         const double slice = (at.z - lowest) / step;
         if (person->figure.stands && slice >= 0 && slice < SLICES && fabs(at.y) < 0.15) {
             const bool is_front = at.x > person->chest.x;
-            sums[is_front][(int)slice] =
-                vec3_add(sums[is_front][(int)slice], (Vec3){sqrt(colour.x), sqrt(colour.y), sqrt(colour.z)});
+            sums[is_front][(int)slice] = vec3_add(sums[is_front][(int)slice], colour_as_seen(colour));
             counts[is_front][(int)slice]++;
         }
     }

@@ -200,7 +200,7 @@ static void stand_on_origin(Specimen *specimen)
 
 double specimen_opacity(const Specimen *specimen, const Locus *locus)
 {
-    const MaterialSpec *spec = &specimen->model->materials->specs.items[specimen_material(specimen, locus->triangle)];
+    const MaterialSpec *spec = specimen_spec(specimen, locus->triangle);
     return opacity_at(material_spec_opacity(spec), locus->u, locus->v);
 }
 

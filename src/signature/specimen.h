@@ -45,6 +45,12 @@ static inline double longest_side(Vec3 size)
     return max_double(size.x, max_double(size.y, size.z));
 }
 
+// Turned about z, so that the level unit vector `gaze` would lie along +x.
+static inline Vec3 along_gaze(Vec3 gaze, Vec3 at)
+{
+    return (Vec3){at.x * gaze.x + at.y * gaze.y, at.y * gaze.x - at.x * gaze.y, at.z};
+}
+
 // The most that `wanted` of a few values reach, or 0.
 static inline double reached_by(const double *values, int count, int wanted)
 {
@@ -153,6 +159,11 @@ bool triangle_holds(const Vec3 corners[3], Vec3 point, double margin, double sha
 static inline uint32_t specimen_material(const Specimen *specimen, uint32_t triangle)
 {
     return specimen->model->mesh.triangles[triangle].material;
+}
+
+static inline const MaterialSpec *specimen_spec(const Specimen *specimen, uint32_t triangle)
+{
+    return &specimen->model->materials->specs.items[specimen_material(specimen, triangle)];
 }
 
 static inline int specimen_named_part(const Specimen *specimen, const Locus *locus)

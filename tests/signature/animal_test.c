@@ -122,25 +122,37 @@ static Mockup cow(const char *library)
     return mockup;
 }
 
+static Bulk measure_mockup(const Mockup *mockup, Specimen *specimen)
+{
+    Report report = {0};
+    Bulk bulk = {0};
+    ASSERT_OK(specimen_create(specimen, load_mockup(mockup), &MAT3_IDENTITY, 1, &report) &&
+                  bulk_measure(&bulk, specimen, &report),
+              report);
+    return bulk;
+}
+
+static void free_measured(Bulk *bulk, Specimen *specimen)
+{
+    const Model *model = specimen->model;
+    bulk_free(bulk);
+    specimen_free(specimen);
+    shared_release(model);
+}
+
 START_TEST(a_rod_reaches_out_of_a_trunk_by_its_length)
 {
     const double length = 0.2 + 0.12 * (_i + random_between(0, 1));
     Mockup mockup = cow("");
     add_box(&mockup, "b", (Vec3){0, 0.35, 0.95}, (Vec3){0.04, 0.35 + length, 0.99});
-    Model *model = load_mockup(&mockup);
-    Report report = {0};
     Specimen specimen;
-    Bulk bulk = {0};
-    ASSERT_OK(specimen_create(&specimen, model, &MAT3_IDENTITY, 1, &report) && bulk_measure(&bulk, &specimen, &report),
-              report);
+    Bulk bulk = measure_mockup(&mockup, &specimen);
     const Vec3 tip = vec3_add((Vec3){0.02, 0.35 + length, 0.97}, specimen.shift),
                flank = vec3_add((Vec3){0, -0.35, 1}, specimen.shift);
     ck_assert_double_eq_tol(2.2 * reach_at(&bulk, tip), length, 0.05);
     ck_assert_double_eq_tol(2.2 * reach_at(&bulk, flank), 0, 0.05);
     ck_assert(spur_at(&bulk, tip) && !spur_at(&bulk, flank));
-    bulk_free(&bulk);
-    specimen_free(&specimen);
-    shared_release(model);
+    free_measured(&bulk, &specimen);
 }
 
 static const struct {
@@ -232,19 +244,13 @@ START_TEST(a_turned_heads_snout_is_on_its_muzzle)
     add_box(&mockup, "a", (Vec3){-1.1, -0.3, 0.6}, (Vec3){0.85, 0.3, 1.1});
     add_box(&mockup, "a", (Vec3){0.45, -0.3, 0}, (Vec3){0.65, 0.3, 0.6});
     add_box(&mockup, "a", (Vec3){-1.05, -0.3, 0}, (Vec3){-0.85, 0.3, 0.6});
-    Model *model = load_mockup(&mockup);
-    Report report = {0};
     Specimen specimen;
-    Bulk bulk = {0};
-    ASSERT_OK(specimen_create(&specimen, model, &MAT3_IDENTITY, 1, &report) && bulk_measure(&bulk, &specimen, &report),
-              report);
+    Bulk bulk = measure_mockup(&mockup, &specimen);
     const Head head = head_find(&bulk, &(Skeleton){.specimen = &specimen}, 1);
     ck_assert_double_gt(vec3_dot(head.gaze, gaze), cos_degrees(12));
     const Vec3 snout = vec3_sub(vec3_sub(head.snout, specimen.shift), neck);
     ck_assert(vec3_dot(snout, gaze) > 0.4 && fabs(vec3_dot(snout, left)) < 0.08);
-    bulk_free(&bulk);
-    specimen_free(&specimen);
-    shared_release(model);
+    free_measured(&bulk, &specimen);
 }
 
 // Its chest is ahead of its face, and its slender forelegs touch no ground.
