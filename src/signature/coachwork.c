@@ -23,6 +23,34 @@ static bool has_skirts(const Coachwork *body)
     return count > 0.85 * STATIONS;
 }
 
+static double find_windscreen(const Coachwork *body)
+{
+    int station = STATIONS - 1;
+    while (station > 0 && body->tops[station] < max_double(body->nose, body->bonnet) + 0.45)
+        station--;
+    return body->front * (2.0 * (station + 1) / STATIONS - 1);
+}
+
+// At the height of the cab's windows, its side steps out, and stays so for longer than a mirror or a stack is.
+static double find_cab_back(const Coachwork *body)
+{
+    enum { RUN = STATIONS / 4 };
+    double widths[STATIONS] = {0};
+    FOR_EACH_SAMPLE (locus, body->specimen) {
+        double *width = &widths[station_of(body, locus->at.x)];
+        if (locus->at.z > body->nose + 0.2 && locus->at.z < body->nose + 0.9)
+            *width = max_double(*width, fabs(locus->at.y));
+    }
+    const double pitch = 2 * body->front / STATIONS;
+    for (int i = STATIONS - 3; i >= RUN && body->height > 2; i--) {
+        const double cab = min_double(widths[i + 1], widths[i + 2]), x = pitch * (i + 1) - body->front;
+        if (x < body->windscreen - 0.8 && x > body->windscreen - 3 &&
+            reached_by(&widths[i + 1 - RUN], RUN, RUN) > cab + 0.07)
+            return x;
+    }
+    return -INFINITY;
+}
+
 // Mirrors are left out.
 Coachwork coachwork_measure(const Specimen *specimen)
 {
@@ -34,6 +62,9 @@ Coachwork coachwork_measure(const Specimen *specimen)
             extent_add(&face, locus->at);
         double *top = &body.tops[station_of(&body, locus->at.x)];
         *top = max_double(*top, locus->at.z);
+        double *ridge = &body.ridge[station_of(&body, locus->at.x)];
+        if (fabs(locus->at.y) < 0.2 * specimen->size.y)
+            *ridge = max_double(*ridge, locus->at.z);
         if (locus->at.z < 0.45 * specimen->size.z)
             body.half_width = max_double(body.half_width, fabs(locus->at.y));
     }
@@ -51,6 +82,8 @@ Coachwork coachwork_measure(const Specimen *specimen)
     body.roof_middle = extent_middle(&roof).x;
     body.half_width = max_double(body.half_width, 0.01);
     body.has_box = has_box(&body);
+    body.windscreen = find_windscreen(&body);
+    body.cab_back = find_cab_back(&body);
     // Without a box, it is taller than a car, and no bus.
     body.carries_goods = body.has_box || (body.height > 2.3 && (specimen->size.x < 9.4 || !has_skirts(&body)));
     for (int i = STATIONS; i-- > 0;) {
@@ -60,12 +93,20 @@ Coachwork coachwork_measure(const Specimen *specimen)
     return body;
 }
 
+// A window has a roof beside it, and one at the back has that ahead of it. A tailgate is no roof.
+static bool is_on_open_bed(const Coachwork *body, const Locus *locus)
+{
+    const double x = facing_of(locus) == FACING_SIDE ? max_double(locus->at.x, 0.6 - body->front) : locus->at.x + 0.6;
+    const int station = min_int(station_of(body, x), STATIONS - 2);
+    return locus->at.x < 0 && max_double(body->ridge[station], body->ridge[station + 1]) < locus->at.z - 0.1;
+}
+
 bool may_be_glass(const Coachwork *body, const Locus *locus)
 {
     const double height = body->height, boot = body->tops[station_of(body, 0.4 - body->front)];
     const int station = station_of(body, locus->at.x), facing = facing_of(locus);
     const Vec3 normal = vec3_abs(locus->normal);
-    const bool is_on_box = body->has_box && body->tops[station] > 0.95 * height;
+    const bool is_on_box = locus->at.x < body->cab_back || (body->has_box && body->tops[station] > 0.95 * height);
     const bool is_on_boot = facing == FACING_BACK && boot < 0.85 * height && locus->at.z < boot + 0.04;
     const bool is_on_roof =
         normal.z > (facing == FACING_FRONT ? 0.965 : 0.988) || locus->at.z > height - (normal.z > 0.94 ? 0.11 : 0.04);
@@ -73,17 +114,18 @@ bool may_be_glass(const Coachwork *body, const Locus *locus)
     const bool is_on_corner = min_double(normal.x, normal.y) > 0.55 * max_double(normal.x, normal.y) && normal.z < 0.9;
     const bool is_on_mirror = facing != FACING_SIDE && fabs(locus->at.y) > 0.88 * body->half_width;
     return locus->at.z > max_double(coachwork_belt(body), body->nose) && locus->at.z <= body->skyline[station] + 0.05 &&
-           !(is_on_box || is_on_bonnet || is_on_boot || is_on_roof || is_on_corner || is_on_mirror);
+           !(is_on_box || is_on_bonnet || is_on_boot || is_on_roof || is_on_corner || is_on_mirror) &&
+           !is_on_open_bed(body, locus);
 }
 
 bool is_shaped_like_glass(const Coachwork *body, const Locus *locus, bool is_cab)
 {
-    const double height = body->height, behind = body->front - locus->at.x;
+    const double height = body->height;
     const double bonnet = min_double(body->tops[station_of(body, body->front - 0.6)], 0.62 * body->specimen->size.z);
     const double cab = body->tops[station_of(body, body->front - 0.8)];
     const bool is_blunt = cab > 2.4;
     const double sill = is_blunt ? cab - (body->carries_goods ? 1.15 : 1.6) : max_double(body->nose, bonnet) + 0.12;
     const double top = is_blunt ? cab - 0.3 : min_double(height - 0.07, sill + 0.65);
-    return locus->at.z > sill && locus->at.z < top && !(is_cab && behind > (is_blunt ? 1.5 : 2.6)) &&
+    return locus->at.z > sill && locus->at.z < top && !(is_cab && locus->at.x < body->windscreen - 1.15) &&
            may_be_glass(body, locus);
 }

@@ -9,10 +9,13 @@ typedef struct Coachwork {
     const Specimen *specimen;
     double tops[STATIONS];    // its height along its length
     double skyline[STATIONS]; // likewise, without what rises again behind its roof, as a spoiler does
+    double ridge[STATIONS];   // likewise, along its middle, and so under the sides of an open bed
     double height;            // of its roof, without a sign, a dish or an aerial
     double front, half_width, roof_middle;
-    double nose;   // the height of the bonnet's edge
-    double bonnet; // its height a little farther back; 0 under a cab that stands over the engine
+    double nose;       // the height of the bonnet's edge
+    double bonnet;     // its height a little farther back; 0 under a cab that stands over the engine
+    double windscreen; // the foremost x at which it has risen well over the bonnet
+    double cab_back;   // the x at which a wider body begins, or minus infinity
     bool has_box;
     bool carries_goods; // as far as its shape tells
 } Coachwork;
@@ -47,7 +50,7 @@ static inline double coachwork_belt(const Coachwork *body)
     return min_double(0.45 * body->height, 1.1);
 }
 
-// Over the belt, and on no roof, bonnet, corner pillar, mirror, boot, spoiler or box.
+// Over the belt, and on no roof, bonnet, corner pillar, mirror, boot, spoiler, box or open bed.
 bool may_be_glass(const Coachwork *body, const Locus *locus);
 
 // Of that, a band over the bonnet. With `is_cab`, there are no seats behind the driver's.

@@ -67,8 +67,8 @@ static Spot spread_within(const Coachwork *body, const Paintwork *paintwork, con
     return (Spot){mean, {0, sqrt(3 * max_double(variance.y, 1e-3)), sqrt(3 * max_double(variance.z, 1e-3))}};
 }
 
-// It closes in on the most of that colour. What then is not mostly so is no find, and `usual` stands.
-static Spot track(const Coachwork *body, const Paintwork *paintwork, Quarry quarry, Spot usual)
+// It closes in on the most of that colour. What then is not mostly so is no find, and leaves `*found` as it is.
+static bool track(const Coachwork *body, const Paintwork *paintwork, Quarry quarry, Spot *found)
 {
     Spot spot = spread_within(body, paintwork, &quarry, &quarry.range, 0);
     for (int round = 0; round < 3; round++) {
@@ -76,7 +76,19 @@ static Spot track(const Coachwork *body, const Paintwork *paintwork, Quarry quar
         spot = spread_within(body, paintwork, &quarry, &spot, 0);
     }
     spot.radii = vec3_min(spot.radii, quarry.largest_radii);
-    return spread_within(body, paintwork, &quarry, &spot, 0.45).radii.y > 0 ? spot : usual;
+    const bool is_found = spread_within(body, paintwork, &quarry, &spot, 0.45).radii.y > 0;
+    *found = is_found ? spot : *found;
+    return is_found;
+}
+
+// A lorry's lamps are down by its bumpers.
+static Spot find_lamp(const Coachwork *body, const Paintwork *paintwork, Quarry quarry, Spot usual)
+{
+    if (!track(body, paintwork, quarry, &usual)) {
+        quarry.range.middle.z = 0.5 * body->nose;
+        track(body, paintwork, quarry, &usual);
+    }
+    return usual;
 }
 
 // As the black of a low windscreen does, out of a grille's range.
@@ -112,19 +124,17 @@ Fascia fascia_find(const Coachwork *body, const Paintwork *paintwork)
                              {0, 0.22, 0.13}},
                  tail_lamp = {-1, is_red, scaled(body, (Spot){{0, 0.75, 1.05}, {0, 0.3, 0.55}}), {0, 0.22, 0.25}},
                  grille = {1, is_black, scaled(body, (Spot){{0, 0, 0.95}, {0, 0.55, 0.3}}), {0, 1, 1}};
-    const Spot usual_headlamp = {{0, 0.7, 0.8}, {0, 0.17, 0.085}}, usual_tail_lamp = {{0, 0.8, 1}, {0, 0.11, 0.1}};
+    const Spot usual_headlamp = {{0, 0.7, 0.8}, {0, 0.17, 0.085}},
+               usual_tail_lamp = {{0, 0.8, body->carries_goods ? 0.72 : 1}, {0, 0.11, 0.1}};
     const Spot slot = {{0, 0, 0.48}, {0, 0.46, 0.055}};
-    Quarry low_headlamp = headlamp, grey_grille = grille;
-    low_headlamp.range.middle.z = 0.5 * body->nose;
+    Quarry grey_grille = grille;
     grey_grille.has_colour = is_grey;
     grey_grille.range.middle.z = 0.8 * body->nose;
-    Fascia fascia = {body, .slot = scaled(body, slot)};
-    fascia.headlamp =
-        track(body, paintwork, headlamp, track(body, paintwork, low_headlamp, scaled(body, usual_headlamp)));
-    fascia.tail_lamp = track(body, paintwork, tail_lamp, scaled(body, usual_tail_lamp));
-    fascia.grille = usual_grille(body);
-    if (!goes_on_upward(body, paintwork, grille))
-        fascia.grille = track(body, paintwork, grille, track(body, paintwork, grey_grille, fascia.grille));
+    Fascia fascia = {body, find_lamp(body, paintwork, headlamp, scaled(body, usual_headlamp)),
+                     find_lamp(body, paintwork, tail_lamp, scaled(body, usual_tail_lamp)), scaled(body, slot),
+                     usual_grille(body)};
+    if (!goes_on_upward(body, paintwork, grille) && !track(body, paintwork, grille, &fascia.grille))
+        track(body, paintwork, grey_grille, &fascia.grille);
     fascia.grille.radii.y += fascia.grille.middle.y; // its two halves meet
     fascia.grille.middle.y = 0;
     return fascia;

@@ -126,6 +126,23 @@ static bool is_lettering(const Openings *openings)
     return body->height > 2 && body->front < 3.75 && count > 2 * body->front;
 }
 
+// Glass is about as dark behind the driver as it is beside the driver.
+static bool is_poster(const Openings *openings)
+{
+    const Coachwork *body = openings->body;
+    const int driver = column_of_driver(body);
+    double sums[2] = {0}, counts[2] = {0};
+    FOR_EACH_SAMPLE (locus, body->specimen) {
+        if (facing_of(locus) == FACING_SIDE && is_in_opening(openings, locus, 0) &&
+            !is_like_paint(openings->paintwork, locus)) {
+            const bool is_behind = place_of(body, locus).x * COLUMNS < driver - 0.4 * COLUMNS / body->front;
+            sums[is_behind] += colour_as_seen(colour_at(openings->paintwork->patches, locus)).y;
+            counts[is_behind]++;
+        }
+    }
+    return body->height > 2 && body->front < 3.75 && sums[true] * counts[false] > 1.4 * sums[false] * counts[true];
+}
+
 // A side's windows are level with the windscreen. Those of another deck must be plainer to count.
 static void fit_elevation(Openings *openings, int facing)
 {
@@ -156,7 +173,7 @@ void openings_fit(Openings *openings, const Coachwork *body, const Paintwork *pa
         return;
     fit_elevation(openings, FACING_FRONT);
     fit_elevation(openings, FACING_SIDE);
-    if (is_lettering(openings))
+    if (is_lettering(openings) || is_poster(openings))
         openings->boxes[FACING_SIDE][0].low.x = (double)column_of_driver(body) / COLUMNS - 0.4 / body->front;
     fit_elevation(openings, FACING_BACK);
 }

@@ -462,6 +462,49 @@ START_TEST(a_stack_is_an_exhaust_down_to_its_foot_and_a_beacon_is_none)
     ASSERT_NEAR_VEC3(exhaust.high, 0.95, 1.2, 3.4, 0.01);
 }
 
+// The box is no higher than the cab, which is shorter than is usual.
+START_TEST(glass_ends_where_a_wider_body_begins)
+{
+    Mockup mockup = {.is_flat = true};
+    add_box(&mockup, "a", (Vec3){1.7, -0.9, 0}, (Vec3){2.6, 0.9, 1});
+    add_box(&mockup, "a", (Vec3){0.8, -0.9, 0}, (Vec3){1.7, 0.9, 2.2});
+    add_box(&mockup, "a", (Vec3){-2.6, -1.05, 0}, (Vec3){0.8, 1.05, 2.2});
+    ck_assert_double_eq_tol(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass").low.x, 0.8, 0.15);
+}
+
+// Its sides and its tailgate are as high as the cab's windows.
+START_TEST(an_open_bed_has_no_glass)
+{
+    Mockup mockup = {.is_flat = true};
+    add_box(&mockup, "a", (Vec3){-2.6, -0.9, 0}, (Vec3){2.6, 0.9, 0.9});
+    add_box(&mockup, "a", (Vec3){0, -0.9, 0.9}, (Vec3){1.5, 0.9, 1.8});
+    add_box(&mockup, "a", (Vec3){-2.6, -0.9, 0.9}, (Vec3){-2.55, 0.9, 1.55});
+    for (int side = -1; side <= 1; side += 2)
+        add_box(&mockup, "a", (Vec3){-2.6, 0.87 * side - 0.03, 0.9}, (Vec3){0, 0.87 * side + 0.03, 1.55});
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass").low.x, -0.25);
+}
+
+// Right behind the cab's window, which ends at x = 1 m, is a sheet in light blue.
+static Vec3 on_van_with_poster(double across, double up)
+{
+    const double x = 5 * across - 2.5, z = 2.2 * up;
+    return x < 0.8 && x > -2.2 && z > 1.3 && z < 1.8 ? (Vec3){110, 170, 230} : on_van(x < 1 ? 0 : across, up);
+}
+
+START_TEST(a_poster_is_no_window)
+{
+    const Mockup mockup = photographed_van(on_van_with_poster);
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass").low.x, 0.8);
+}
+
+START_TEST(tail_lamps_in_the_bumper_are_found)
+{
+    Mockup mockup = saloon("newmtl a\nKd .1 .15 .5\nnewmtl b\nKd .6 .02 .02\n");
+    for (int side = -1; side <= 1; side += 2)
+        add_box(&mockup, "b", (Vec3){-2.01, 0.7 * side - 0.15, 0.2}, (Vec3){-2, 0.7 * side + 0.15, 0.4});
+    ck_assert_double_eq_tol(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "lamp").low.z, 0.2, 0.05);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_lorry_as_long_as_a_bus_has_glass_in_its_cab_alone);
@@ -497,4 +540,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_front_that_begins_high_up_has_its_lamps);
     tcase_add_test(tests, a_low_cab_before_a_box_is_no_bonnet);
     tcase_add_test(tests, a_stack_is_an_exhaust_down_to_its_foot_and_a_beacon_is_none);
+    tcase_add_test(tests, glass_ends_where_a_wider_body_begins);
+    tcase_add_test(tests, an_open_bed_has_no_glass);
+    tcase_add_test(tests, a_poster_is_no_window);
+    tcase_add_test(tests, tail_lamps_in_the_bumper_are_found);
 }
