@@ -1,4 +1,5 @@
 // A person in any pose. Lengths are those of a figure's own frame.
+#include "signature/build.h"
 #include "signature/complexion.h"
 #include "signature/hands.h"
 #include "signature/physique.h"
@@ -22,7 +23,7 @@ static const PartKind PARTS[PART_COUNT] = {
     [GLASSES] = {"glasses", "glass", .words = "glass "},
 };
 
-static const double KNEES = 0.48, SKIRT_STEP = 0.12;
+static const double KNEES = 0.48;
 
 // Hems and cuffs run round the body, so it is judged in rings of this width: up the legs and trunk, and along the arms.
 static const double RING_WIDTH = 0.06;
@@ -44,16 +45,7 @@ typedef struct Garment {
 
 typedef struct Person {
     const Specimen *specimen;
-    Figure figure;
-    double neck;
-    double hem;       // of a long top
-    double waistline; // where the upper clothes end
-    double skirt_hem;
-    double stoutness[2]; // how far its thighs reach past a slim one's, to the left and to the right
-    Vec3 gaze;           // level, and of unit length
-    Extent head;         // turned to face +x
-    Extent jaw;          // likewise, its lowest part
-    Vec3 chest;
+    Build build;
     Skeleton skeleton;
     Hands hands;
     Patches patches;
@@ -67,136 +59,6 @@ typedef struct Person {
 } Person;
 
 // ---- The survey -----------------------------------------------------------------------------------------------------
-
-static Vec3 on_person(const Person *person, Vec3 at)
-{
-    return figure_place(&person->figure, at);
-}
-
-// From the figure's frame to one in which the head faces +x.
-static Vec3 on_head(const Person *person, Vec3 at)
-{
-    return along_gaze(person->gaze, at);
-}
-
-// Unless it stands, an arm may be beside it.
-static bool is_on_head(const Person *person, Vec3 at)
-{
-    return at.z > person->neck &&
-           (person->figure.stands ? fabs(at.y) < 0.25 : vec3_length(vec3_sub(at, (Vec3){0, 0, 1.62})) < 0.175);
-}
-
-// From its middle, as if its hips were slim.
-static double sideways(const Person *person, Vec3 at)
-{
-    return fabs(at.y) - (at.z < person->hem + 0.15 ? person->stoutness[at.y < 0] : 0);
-}
-
-static double from_neck(const Person *person, Vec3 at)
-{
-    return vec3_length(vec3_sub(at, (Vec3){0, 0, person->neck}));
-}
-
-// The narrowest place between the shoulders and the face. A low one must be much narrower, or a waist would beat a neck
-// under long hair.
-static double find_neck(const Person *person)
-{
-    enum { SLICES = 16 };
-    const double lowest = 1.15, step = 0.028;
-    Extent slices[SLICES] = {0};
-    FOR_EACH_SAMPLE (locus, person->specimen) {
-        const Vec3 at = on_person(person, locus->at);
-        const double slice = (at.z - lowest) / step;
-        if (slice >= 0 && slice < SLICES && fabs(at.y) < 0.25)
-            extent_add(&slices[(int)slice], at);
-    }
-    double neck = 1.5, least = INFINITY;
-    for (int i = 0; i < SLICES; i++) {
-        const Vec3 size = extent_size(&slices[i]);
-        const double height = lowest + i * step, girth = (size.x + size.y) * (1 + 4 * max_double(1.4 - height, 0));
-        if (size.y > 0 && girth < least) {
-            least = girth;
-            neck = height;
-        }
-    }
-    return neck;
-}
-
-// Toward the side of the head that looks most like skin, or in doubt ahead. On one who stands, what seems so at the
-// back is hair.
-static Vec3 find_gaze(const Person *person)
-{
-    Vec3 all = {0}, skin = {0};
-    double count = 1e-9, weights = 1e-9;
-    FOR_EACH_SAMPLE (locus, person->specimen) {
-        const Vec3 at = on_person(person, locus->at), out = {at.x, at.y, 0};
-        if (!is_on_head(person, at) || at.z > FIGURE_HEIGHT - 0.07 || !(vec3_length(out) > 0.04))
-            continue;
-        const double weight = likeness_to_skin(colour_at(&person->patches, locus));
-        all = vec3_add(all, vec3_normalize(out));
-        skin = vec3_along(skin, vec3_normalize(out), weight);
-        count++;
-        weights += weight;
-    }
-    const Vec3 lean = vec3_along(vec3_scale(skin, 1 / weights), all, -1 / count);
-    const bool is_backward = person->figure.stands && lean.x < -0.4 * vec3_length(lean);
-    const bool is_plain = weights < 0.01 * count || vec3_length(lean) < 0.1;
-    return is_plain || is_backward ? (Vec3){1, 0, 0} : vec3_normalize(vec3_add(lean, (Vec3){0.08, 0, 0}));
-}
-
-// Of a hat, which stands out far over the face and the ears.
-static bool is_on_brim(const Person *person, Vec3 at)
-{
-    const Vec3 out = vec3_sub(vec3_abs(vec3_sub(on_head(person, at), extent_middle(&person->jaw))),
-                              vec3_scale(extent_size(&person->jaw), 0.5));
-    return person->jaw.has_any && max_double(out.x, out.y) > 0.06;
-}
-
-static void measure_body(Person *person)
-{
-    const Specimen *specimen = person->specimen;
-    person->neck = person->figure.stands && !(person->figure.caricature.neck > 0) ? find_neck(person) : FIGURE_NECK;
-    person->hem = 0.6 * person->neck;
-    person->gaze = specimen_names(specimen, FACE) ? (Vec3){1, 0, 0} : find_gaze(person);
-    const bool seeks_face = person->figure.stands && !specimen_names(specimen, FACE);
-    FOR_EACH_SAMPLE (locus, specimen) {
-        const Vec3 at = on_person(person, locus->at);
-        if (seeks_face && is_on_head(person, at) && at.z < person->neck + 0.1)
-            extent_add(&person->jaw, on_head(person, at));
-        double *stoutness = &person->stoutness[at.y < 0];
-        if (person->figure.stands && fabs(at.z - 0.58) < 0.05) // under the fingertips
-            *stoutness = clamp_double(fabs(at.y) - 0.16, *stoutness, 0.1);
-    }
-    Extent trunk = {0};
-    extent_add(&person->head, (Vec3){0, 0, FIGURE_HEIGHT});
-    extent_add(&person->head, (Vec3){0.01, 0.01, person->neck});
-    FOR_EACH_SAMPLE (locus, specimen) {
-        const Vec3 at = on_person(person, locus->at);
-        if (fabs(at.y) >= 0.15 || at.z <= person->hem || specimen_named_part(specimen, locus) == BAG)
-            continue;
-        if (is_on_head(person, at) && !is_on_brim(person, at))
-            extent_add(&person->head, on_head(person, at));
-        else if (!is_on_head(person, at) && (person->figure.stands || fabs(at.x) < 0.2))
-            extent_add(&trunk, at);
-    }
-    person->chest = (Vec3){extent_middle(&trunk).x, 0, person->neck - 0.22};
-}
-
-// Above a line from the brow to the nape, or a brim.
-static bool is_under_hair(const Person *person, Vec3 at)
-{
-    const Vec3 size = extent_size(&person->head);
-    const double ahead = (on_head(person, at).x - person->head.low.x) / size.x,
-                 up = (at.z - person->head.low.z) / size.z;
-    return up > 0.3 + 0.5 * smooth_step(0.3, 0.72, ahead) || is_on_brim(person, at);
-}
-
-static bool is_front_of_face(const Person *person, Vec3 at)
-{
-    const Vec3 turned = on_head(person, at);
-    return is_on_head(person, at) && fabs(turned.y) < 0.05 && turned.x > person->head.high.x - 0.08 &&
-           !is_under_hair(person, at);
-}
 
 static Garment *garment_at(const Person *person, const Locus *locus)
 {
@@ -218,22 +80,23 @@ static double weight_as_face(const Person *person, const Locus *locus)
 
 static bool find_garments(Person *person, Report *report)
 {
+    const Build *build = &person->build;
     if (!pieces_find_by_material(&person->pieces, person->specimen, report) ||
         !(person->garments = memory_alloc(person->pieces.extents.count, sizeof(Garment), report)))
         return false;
     const Garment *foremost = person->face = person->garments;
     FOR_EACH_SAMPLE (locus, person->specimen) {
-        const Vec3 at = on_person(person, locus->at);
+        const Vec3 at = on_figure(build, locus->at);
         Garment *garment = garment_at(person, locus);
         garment->samples++;
         garment->chart = chart_at(&person->patches, locus);
-        garment->on_head += is_on_head(person, at);
-        garment->before_face += is_front_of_face(person, at);
+        garment->on_head += is_on_head(build, at);
+        garment->before_face += is_front_of_face(build, at);
         foremost = garment->before_face > foremost->before_face ? garment : foremost;
-        garment->under_hair += is_on_head(person, at) && is_under_hair(person, at);
-        garment->on_face += is_front_of_face(person, at) ? weight_as_face(person, locus) : 0;
-        garment->on_shoulders += from_neck(person, at) < 0.2;
-        garment->under_hem += at.z < (fabs(at.y) < 0.17 ? person->waistline : person->hem);
+        garment->under_hair += is_on_head(build, at) && is_under_hair(build, at);
+        garment->on_face += is_front_of_face(build, at) ? weight_as_face(person, locus) : 0;
+        garment->on_shoulders += from_neck(build, at) < 0.2;
+        garment->under_hem += at.z < (fabs(at.y) < 0.17 ? build->waistline : build->hem);
         garment->on_feet += at.z < 0.15;
         person->face = garment->on_face > person->face->on_face ? garment : person->face;
     }
@@ -245,25 +108,27 @@ static bool find_garments(Person *person, Report *report)
 // Whether lower clothes would cover it. Knees that are drawn up lie over the hem.
 static bool is_low(const Person *person, const Locus *locus)
 {
-    const Vec3 at = on_person(person, locus->at);
+    const Build *build = &person->build;
+    const Vec3 at = on_figure(build, locus->at);
     const Garment *garment = garment_at(person, locus);
     if (!has_share(garment, garment->on_shoulders, 0.01) &&
-        has_share(garment, garment->under_hem, person->figure.stands ? 0.7 : 0.2))
+        has_share(garment, garment->under_hem, build->figure.stands ? 0.7 : 0.2))
         return true;
     const Limb limb = limb_at(&person->skeleton, locus);
-    const double reach_of_hips = mix(0.21, 0.15, smooth_step(person->hem, person->hem + 0.12, at.z));
-    const bool is_arm = limb == LIMB_UNKNOWN ? sideways(person, at) > reach_of_hips && at.z > 0.72 : limb == LIMB_ARM;
-    return has_share(garment, garment->under_hem, 0.3) && at.z < person->waistline && !is_arm;
+    const double reach_of_hips = mix(0.21, 0.15, smooth_step(build->hem, build->hem + 0.12, at.z));
+    const bool is_arm = limb == LIMB_UNKNOWN ? sideways(build, at) > reach_of_hips && at.z > 0.72 : limb == LIMB_ARM;
+    return has_share(garment, garment->under_hem, 0.3) && at.z < build->waistline && !is_arm;
 }
 
 static bool shows_face(const Person *person, const Locus *locus)
 {
-    return garment_at(person, locus) == person->face && is_front_of_face(person, on_person(person, locus->at));
+    return garment_at(person, locus) == person->face &&
+           is_front_of_face(&person->build, on_figure(&person->build, locus->at));
 }
 
 static bool shows_hand(const Person *person, const Locus *locus)
 {
-    return is_on_hand(&person->hands, locus->triangle, on_person(person, locus->at));
+    return is_on_hand(&person->hands, locus->triangle, on_figure(&person->build, locus->at));
 }
 
 // Brows, eyes, a beard and cuffs count for little. It is the mean of what is about as light as the median, since a few
@@ -295,8 +160,8 @@ static Vec3 colour_of_skin(const Person *person, bool (*shows)(const Person *per
 
 static int ring_at(const Person *person, Vec3 at, bool is_low)
 {
-    return !is_low && sideways(person, at) > 0.19
-               ? BODY_RINGS + (int)clamp_double(from_neck(person, at) / RING_WIDTH, 0, ARM_RINGS - 1)
+    return !is_low && sideways(&person->build, at) > 0.19
+               ? BODY_RINGS + (int)clamp_double(from_neck(&person->build, at) / RING_WIDTH, 0, ARM_RINGS - 1)
                : (int)clamp_double(at.z / RING_WIDTH, 0, BODY_RINGS - 1);
 }
 
@@ -327,76 +192,12 @@ static double find_boot_top(const Person *person)
     return 0;
 }
 
-// Where the colours round the trunk change most, if they plainly do. A shirt between lapels changes only its front.
-static double find_waistline(const Person *person)
-{
-    enum { SLICES = 15, REACH = 3 };
-    const double step = 0.03, lowest = person->hem - REACH * step;
-    Vec3 sums[2][SLICES] = {0};
-    double counts[2][SLICES] = {0};
-    FOR_EACH_SAMPLE (locus, person->specimen) {
-        const Vec3 at = on_person(person, locus->at), colour = colour_at(&person->patches, locus);
-        const double slice = (at.z - lowest) / step;
-        if (person->figure.stands && slice >= 0 && slice < SLICES && fabs(at.y) < 0.15) {
-            const bool is_front = at.x > person->chest.x;
-            sums[is_front][(int)slice] = vec3_add(sums[is_front][(int)slice], colour_as_seen(colour));
-            counts[is_front][(int)slice]++;
-        }
-    }
-    double waistline = person->hem, most = 0.2;
-    for (int i = REACH; i <= SLICES - REACH; i++) {
-        Vec3 changes[2] = {0};
-        for (int side = 0; side < 2; side++)
-            for (int k = -REACH; k < REACH; k++)
-                changes[side] =
-                    vec3_along(changes[side], sums[side][i + k], (k < 0 ? -1 : 1) / (REACH * counts[side][i + k]));
-        const double change = vec3_length(vec3_add(changes[0], changes[1])); // no number across a gap
-        if (change > most && vec3_length(changes[0]) > 0.2 * change) {
-            most = change;
-            waistline = lowest + i * step;
-        }
-    }
-    return waistline;
-}
-
-// Whether cloth spans both legs evenly under a height. Trousers leave a gap, or a cleft deeper than `slack` of a leg.
-static bool is_skirted_under(const Person *person, double height, double slack)
-{
-    Extent middle = {0}, sides[2] = {0};
-    int count = 0;
-    FOR_EACH_SAMPLE (locus, person->specimen) {
-        const Vec3 at = on_person(person, locus->at);
-        if (at.z > height || at.z < height - SKIRT_STEP || fabs(specimen_facing(person->specimen, locus).x) < 1 - slack)
-            continue;
-        count += fabs(at.y) < 0.02;
-        if (fabs(at.y) < 0.02 || fabs(fabs(at.y) - 0.07) < 0.02)
-            extent_add(fabs(at.y) < 0.02 ? &middle : &sides[at.y < 0], at);
-    }
-    const double depth = extent_size(&middle).x, left = extent_size(&sides[0]).x, right = extent_size(&sides[1]).x;
-    return count > 14 && depth > (1 - slack) * max_double(left, right) &&
-           min_double(left, right) > (0.8 - slack) * depth;
-}
-
-// Infinite without one. A cartoon's legs may touch all the way down.
-static double find_skirt_hem(const Person *person)
-{
-    const double crotch = 0.74;
-    const int most_steps =
-        person->figure.stands && !(person->figure.caricature.neck > 0) ? (int)(crotch / SKIRT_STEP) : 0;
-    int steps = 0;
-    while (steps < most_steps &&
-           is_skirted_under(person, crotch - steps * SKIRT_STEP, steps ? 0.35 : 0.1)) // a robe has folds
-        steps++;
-    if (steps > 2) // what covers the knees is taken to reach the feet
-        return 0;
-    return steps ? crotch - (steps + 0.7) * SKIRT_STEP : INFINITY;
-}
-
 static void find_skin(Person *person)
 {
+    const Build *build = &person->build;
     Complexion *complexion = &person->complexion;
-    complexion_learn(complexion, &person->patches, &person->figure, colour_of_skin(person, shows_face),
-                     colour_of_skin(person, shows_hand), person->chest.z - 0.04, person->hem);
+    complexion_learn(complexion, &person->patches, &build->figure, colour_of_skin(person, shows_face),
+                     colour_of_skin(person, shows_hand), build->chest.z - 0.04, build->hem);
     FOR_EACH_SAMPLE (locus, person->specimen)
         complexion_vote(complexion, locus, is_low(person, locus));
     FOR_EACH_SAMPLE (locus, person->specimen) {
@@ -405,21 +206,20 @@ static void find_skin(Person *person)
         garment->colours = vec3_add(garment->colours, colour_at(&person->patches, locus));
         const Likeness likeness = complexion_likeness(complexion, locus, half);
         garment->like_skin[half][likeness]++;
-        Ring *ring = &garment->rings[ring_at(person, on_person(person, locus->at), half)];
+        Ring *ring = &garment->rings[ring_at(person, on_figure(build, locus->at), half)];
         ring->samples++;
         ring->like_skin += likeness != LIKENESS_NONE;
     }
-    person->boot_top = person->figure.stands ? find_boot_top(person) : 0;
-    person->is_barefoot = person->figure.stands && !(person->boot_top > 0) &&
-                          complexion_is_distinct(complexion, true) && share_like_skin(person, 0.03) > 0.6 &&
-                          share_like_skin(person, 0.09) > 0.8 && share_like_skin(person, 0.15) > 0.8;
+    person->boot_top = build->figure.stands ? find_boot_top(person) : 0;
+    person->is_barefoot = build->figure.stands && !(person->boot_top > 0) && complexion_is_distinct(complexion, true) &&
+                          share_like_skin(person, 0.03) > 0.6 && share_like_skin(person, 0.09) > 0.8 &&
+                          share_like_skin(person, 0.15) > 0.8;
 }
 
 static bool survey_person(void *survey, const Specimen *specimen, Report *report)
 {
     Person *person = survey;
     person->specimen = specimen;
-    person->figure = figure_find(specimen);
     bool has_unnamed = false;
     FOR_EACH_SAMPLE (locus, specimen)
         has_unnamed |= specimen_named_part(specimen, locus) == UNNAMED;
@@ -429,11 +229,11 @@ static bool survey_person(void *survey, const Specimen *specimen, Report *report
     if (!patches_find(&person->patches, specimen, has_unnamed ? painted : 0, report) ||
         !skeleton_find_for_person(&person->skeleton, specimen, report))
         return false;
-    measure_body(person);
-    person->waistline = has_unnamed ? find_waistline(person) : person->hem;
-    person->skirt_hem = has_unnamed ? find_skirt_hem(person) : INFINITY;
-    const Vec3 collar = {person->chest.x, 0, person->neck};
-    if (!hands_find(&person->hands, &person->figure, &person->skeleton, collar, report) ||
+    build_measure(&person->build, &person->patches, specimen_names(specimen, FACE), BAG);
+    if (has_unnamed)
+        build_find_hems(&person->build);
+    const Vec3 collar = {person->build.chest.x, 0, person->build.neck};
+    if (!hands_find(&person->hands, &person->build.figure, &person->skeleton, collar, report) ||
         !find_garments(person, report))
         return false;
     if (has_unnamed)
@@ -465,9 +265,10 @@ static bool is_wholly_bare(const Person *person, const Garment *garment, bool ha
 // legs, which rings do not follow. Anywhere else that is a belt, a purse or a pattern.
 static bool may_have_patch(const Person *person, Vec3 at)
 {
-    if (from_neck(person, at) < 0.42)
-        return fabs(at.y) < 0.13 && (person->hands.count < 2 || at.z > person->chest.z - 0.08);
-    return !person->figure.stands || (person->hands.count < 2 && at.z > KNEES);
+    const Build *build = &person->build;
+    if (from_neck(build, at) < 0.42)
+        return fabs(at.y) < 0.13 && (person->hands.count < 2 || at.z > build->chest.z - 0.08);
+    return !build->figure.stands || (person->hands.count < 2 && at.z > KNEES);
 }
 
 // What is loosely like skin counts only where much is closely so. A ring that is mostly one thing is wholly so.
@@ -476,8 +277,8 @@ static bool is_bare(const Person *person, const Garment *garment, const Locus *l
     const bool half = is_low(person, locus);
     if (at.z < person->boot_top)
         return false;
-    const bool is_purse =
-        person->hands.count == 2 && sideways(person, at) < 0.19 && at.z > KNEES && at.z < person->chest.z - 0.08;
+    const bool is_purse = person->hands.count == 2 && sideways(&person->build, at) < 0.19 && at.z > KNEES &&
+                          at.z < person->build.chest.z - 0.08;
     if (is_wholly_bare(person, garment, half) && !is_purse)
         return true;
     const int close = garment->like_skin[half][LIKENESS_CLOSE], loose = garment->like_skin[half][LIKENESS_LOOSE];
@@ -494,14 +295,15 @@ static bool is_bare(const Person *person, const Garment *garment, const Locus *l
 
 static int part_of_head(const Person *person, const Locus *locus, Vec3 at)
 {
+    const Build *build = &person->build;
     if (specimen_names(person->specimen, HAIR))
         return FACE;
-    const bool is_behind = on_head(person, at).x < extent_middle(&person->head).x;
+    const bool is_behind = on_head(build, at).x < extent_middle(&build->head).x;
     // Eyes, lips and a beard have colours of their own.
-    const Vec3 turned = on_head(person, at);
-    const bool has_features = fabs(turned.y) < 0.068 && turned.x > person->head.high.x - 0.06 &&
-                              at.z < mix(person->head.low.z, person->head.high.z, 0.6);
-    if (is_under_hair(person, at))
+    const Vec3 turned = on_head(build, at);
+    const bool has_features = fabs(turned.y) < 0.068 && turned.x > build->head.high.x - 0.06 &&
+                              at.z < mix(build->head.low.z, build->head.high.z, 0.6);
+    if (is_under_hair(build, at))
         return HAIR;
     if (has_features || !person->face->like_skin[0][LIKENESS_CLOSE])
         return FACE;
@@ -514,10 +316,11 @@ static int part_of_head(const Person *person, const Locus *locus, Vec3 at)
 // A piece that reaches from the sole to about the knee at most, in another texture than the face's.
 static bool is_boot(const Person *person, const Locus *locus)
 {
+    const Build *build = &person->build;
     const Extent *piece = piece_at(&person->pieces, locus);
     const Chart *chart = garment_at(person, locus)->chart;
-    return person->figure.stands && chart && chart != person->face->chart && on_person(person, piece->low).z < 0.05 &&
-           on_person(person, piece->high).z < KNEES + 0.05;
+    return build->figure.stands && chart && chart != person->face->chart && on_figure(build, piece->low).z < 0.05 &&
+           on_figure(build, piece->high).z < KNEES + 0.05;
 }
 
 // Of what is neither head nor hands.
@@ -527,20 +330,21 @@ static int part_of_body(const Person *person, const Locus *locus, Vec3 at)
         return person->is_barefoot ? SKIN : SHOES;
     if (is_bare(person, garment_at(person, locus), locus, at))
         return SKIN;
-    return !is_low(person, locus) ? TOP : at.z > person->skirt_hem ? SKIRT : TROUSERS;
+    return !is_low(person, locus) ? TOP : at.z > person->build.skirt_hem ? SKIRT : TROUSERS;
 }
 
 static int part_at(const void *survey, const Locus *locus)
 {
     const Person *person = survey;
-    const Vec3 at = on_person(person, locus->at);
+    const Build *build = &person->build;
+    const Vec3 at = on_figure(build, locus->at);
     const int given = specimen_named_part(person->specimen, locus);
     // The eyes' black may be used again for the shoes.
-    const bool is_misnamed = (given == TOP && person->is_top_whole) || (given == FACE && at.z < person->hem);
+    const bool is_misnamed = (given == TOP && person->is_top_whole) || (given == FACE && at.z < build->hem);
     const int named = is_misnamed ? UNNAMED : given;
     const Garment *garment = garment_at(person, locus);
     // A face's texture has the hair painted on it too.
-    if (named == FACE && garment == person->face && is_on_head(person, at) && chart_at(&person->patches, locus))
+    if (named == FACE && garment == person->face && is_on_head(build, at) && chart_at(&person->patches, locus))
         return part_of_head(person, locus, at);
     if (named == FACE && garment != person->face && has_share(garment, garment->under_hair, 0.6))
         return HAIR;
@@ -552,7 +356,7 @@ static int part_at(const void *survey, const Locus *locus)
     if (is_apart && (has_share(garment, garment->on_feet, 0.8) || is_boot(person, locus)))
         return SHOES;
     const bool is_collar = is_apart && garment->samples && !has_share(garment, garment->on_head, 0.3);
-    if (is_on_head(person, at) && !is_collar)
+    if (is_on_head(build, at) && !is_collar)
         return part_of_head(person, locus, at);
     if (is_on_hand(&person->hands, locus->triangle, at))
         return HANDS;
@@ -562,13 +366,13 @@ static int part_at(const void *survey, const Locus *locus)
 // ---- Heat -----------------------------------------------------------------------------------------------------------
 
 // Cloth is warmest where it lies on the skin: over shoulders, chest and the tops of folds. Its hem hangs free.
-static double upper_fit(const Person *person, const Locus *locus, Vec3 at)
+static double upper_fit(const Build *build, const Locus *locus, Vec3 at)
 {
-    const double shoulders = bell(at.z - (person->neck - 0.08), 0.15);
+    const double shoulders = bell(at.z - (build->neck - 0.08), 0.15);
     const double is_arm = smooth_step(0.17, 0.24, fabs(at.y));
-    const double hem = (1 - is_arm) * smooth_step(person->waistline + 0.22, person->waistline - 0.05, at.z);
+    const double hem = (1 - is_arm) * smooth_step(build->waistline + 0.22, build->waistline - 0.05, at.z);
     const double armpits =
-        glow_at((Vec3){at.x, fabs(at.y), at.z}, (Vec3){person->chest.x, 0.17, person->chest.z}, (Vec3){0.1, 0.07, 0.1});
+        glow_at((Vec3){at.x, fabs(at.y), at.z}, (Vec3){build->chest.x, 0.17, build->chest.z}, (Vec3){0.1, 0.07, 0.1});
     const double fastening = bell(at.y, 0.035) * max_double(locus->normal.x, 0) * (1 - hem);
     const double folds =
         noise_at(1, (Vec3){at.x, at.y, at.z + 0.5 * fabs(at.y)}, mix(0.07, 0.12, is_arm), mix(0.17, 0.07, is_arm));
@@ -577,29 +381,30 @@ static double upper_fit(const Person *person, const Locus *locus, Vec3 at)
 }
 
 // Thighs, seat and calves fill the trousers, and the shins do not.
-static double lower_fit(const Person *person, const Locus *locus, Vec3 at)
+static double lower_fit(const Build *build, const Locus *locus, Vec3 at)
 {
-    const double thighs = bell(at.z - 0.75 * person->hem, 0.2), cuffs = smooth_step(0.3, 0.1, at.z);
-    const double calves = bell(at.z - 0.42 * person->hem, 0.12) * max_double(-locus->normal.x, 0);
+    const double thighs = bell(at.z - 0.75 * build->hem, 0.2), cuffs = smooth_step(0.3, 0.1, at.z);
+    const double calves = bell(at.z - 0.42 * build->hem, 0.12) * max_double(-locus->normal.x, 0);
     return (0.62 + 0.2 * thighs + 0.2 * calves - 0.17 * cuffs) *
            (1 + 0.55 * noise_at(3, at, 0.08, 0.13) + 0.22 * locus->normal.z);
 }
 
 // The eyes' corners, the brow and the neck are warmest, and the nose and cheeks coolest.
-static double face_ratio(const Person *person, Vec3 at)
+static double face_ratio(const Build *build, Vec3 at)
 {
-    const Vec3 size = extent_size(&person->head);
-    const Vec3 nose = {person->head.high.x, 0, person->head.low.z + 0.48 * size.z};
-    return 1 - 0.2 * glow_at(on_head(person, at), nose, vec3_mul(size, (Vec3){0.25, 0.5, 0.14}));
+    const Vec3 size = extent_size(&build->head);
+    const Vec3 nose = {build->head.high.x, 0, build->head.low.z + 0.48 * size.z};
+    return 1 - 0.2 * glow_at(on_head(build, at), nose, vec3_mul(size, (Vec3){0.25, 0.5, 0.14}));
 }
 
 static BySource ratios_at(const void *survey, int part, const Locus *locus)
 {
     const Person *person = survey;
-    const Vec3 at = on_person(person, locus->at);
+    const Build *build = &person->build;
+    const Vec3 at = on_figure(build, locus->at);
     switch (part) {
     case FACE:
-        return (BySource){{[BARE_SKIN] = face_ratio(person, at)}};
+        return (BySource){{[BARE_SKIN] = face_ratio(build, at)}};
     case HANDS:
         return (BySource){{[BARE_SKIN] = 0.86 - 0.2 * bell(distance_to_fingertips(&person->hands, at), 0.08)}};
     case SKIN:
@@ -608,7 +413,7 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
         return (BySource){{[BARE_SKIN] = 0.2}};
     case HAIR:
         return (BySource){{[HEAD_AND_FEET] = 0.8 * (1 + 0.7 * noise_at(7, at, 0.05, 0.09)) *
-                                             smooth_step(-0.35, 0.1, at.z - person->neck)}};
+                                             smooth_step(-0.35, 0.1, at.z - build->neck)}};
     case HAT:
         return (BySource){{[HEAD_AND_FEET] = 0.6}};
     case SHOES:
@@ -616,12 +421,12 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
     case BAG:
         return (BySource){{[UPPER_CLOTHES] = 0.08}};
     case TROUSERS:
-        return (BySource){{[LOWER_CLOTHES] = lower_fit(person, locus, at)}};
+        return (BySource){{[LOWER_CLOTHES] = lower_fit(build, locus, at)}};
     case SKIRT:
         return (BySource){
-            {[LOWER_CLOTHES] = lower_fit(person, locus, at) * mix(0.45, 1, smooth_step(0.55, 0.95, at.z))}};
+            {[LOWER_CLOTHES] = lower_fit(build, locus, at) * mix(0.45, 1, smooth_step(0.55, 0.95, at.z))}};
     default:
-        return (BySource){{[UPPER_CLOTHES] = upper_fit(person, locus, at) * (part == COAT ? 0.8 : 1)}};
+        return (BySource){{[UPPER_CLOTHES] = upper_fit(build, locus, at) * (part == COAT ? 0.8 : 1)}};
     }
 }
 
