@@ -142,6 +142,7 @@ void complexion_learn(Complexion *complexion, const Patches *patches, const Figu
     sight_bands(bands, patches, figure);
     complexion->patches = patches;
     complexion->figure = figure;
+    complexion->is_gloved = !is_masked && likeness_to_skin(hands) < 0.03 && difference(hands, face) > 1.5;
     complexion->face = is_masked && are_bare ? hands : face;
     complexion->hands = are_bare ? hands : face;
     for (int i = 0; i < 2; i++)

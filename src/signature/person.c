@@ -4,7 +4,7 @@
 #include "signature/hands.h"
 #include "signature/physique.h"
 
-enum { TOP, SKIN, JUMPER, COAT, TROUSERS, SKIRT, SHOES, FACE, HANDS, HAIR, HAT, BAG, GLASSES, PART_COUNT };
+enum { TOP, SKIN, JUMPER, COAT, TROUSERS, SKIRT, SHOES, FACE, HANDS, HAIR, HAT, BAG, GLASSES, GLOVES, PART_COUNT };
 enum { BARE_SKIN, UPPER_CLOTHES, LOWER_CLOTHES, HEAD_AND_FEET };
 
 static const PartKind PARTS[PART_COUNT] = {
@@ -21,6 +21,7 @@ static const PartKind PARTS[PART_COUNT] = {
     [HAT] = {"hat", "cloth", .words = "hat cap. helmet "},
     [BAG] = {"bag", "canvas", .words = "bag handbag backpack rucksack "},
     [GLASSES] = {"glasses", "glass", .words = "glass "},
+    [GLOVES] = {"gloves", "cloth", .words = "glove mitten ", .most_share = 0.3},
 };
 
 static const double KNEES = 0.48;
@@ -359,7 +360,7 @@ static int part_at(const void *survey, const Locus *locus)
     if (is_on_head(build, at) && !is_collar)
         return part_of_head(person, locus, at);
     if (is_on_hand(&person->hands, locus->triangle, at))
-        return HANDS;
+        return named == UNNAMED && person->complexion.is_gloved ? GLOVES : HANDS;
     return named == SKIN ? SKIN : part_of_body(person, locus, at);
 }
 
@@ -397,6 +398,14 @@ static double face_ratio(const Build *build, Vec3 at)
     return 1 - 0.2 * glow_at(on_head(build, at), nose, vec3_mul(size, (Vec3){0.25, 0.5, 0.14}));
 }
 
+// It is warmest by the neck, and coolest over kneecaps and ankles, which have little blood under it.
+static double skin_ratio(const Build *build, const Locus *locus, Vec3 at)
+{
+    const double kneecaps = bell(at.z - KNEES, 0.07) * max_double(locus->normal.x, 0), ankles = bell(at.z, 0.22);
+    return 0.84 + 0.12 * bell(from_neck(build, at), 0.25) - 0.13 * kneecaps - 0.1 * ankles +
+           0.13 * noise_at(5, at, 0.07, 0.15);
+}
+
 static BySource ratios_at(const void *survey, int part, const Locus *locus)
 {
     const Person *person = survey;
@@ -406,9 +415,11 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
     case FACE:
         return (BySource){{[BARE_SKIN] = face_ratio(build, at)}};
     case HANDS:
-        return (BySource){{[BARE_SKIN] = 0.86 - 0.2 * bell(distance_to_fingertips(&person->hands, at), 0.08)}};
+    case GLOVES:
+        return (BySource){{[BARE_SKIN] = (part == GLOVES ? 0.55 : 0.86) -
+                                         0.2 * bell(distance_to_fingertips(&person->hands, at), 0.08)}};
     case SKIN:
-        return (BySource){{[BARE_SKIN] = 0.82 + 0.1 * at.z / FIGURE_HEIGHT + 0.08 * noise_at(5, at, 0.1, 0.15)}};
+        return (BySource){{[BARE_SKIN] = skin_ratio(build, locus, at)}};
     case GLASSES:
         return (BySource){{[BARE_SKIN] = 0.2}};
     case HAIR:

@@ -523,6 +523,24 @@ START_TEST(a_robe_has_no_trousers_under_its_hem)
     ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_PERSON, "trousers"), 0);
 }
 
+// In long sleeves, past which the arms are black.
+static Vec3 in_gloves(double across, double up)
+{
+    return up > 0.75 ? SKIN : fabs(across - 0.5) > 0.3 ? (Vec3){25, 25, 25} : NAVY;
+}
+
+static Vec3 with_bare_hands(double across, double up)
+{
+    return up > 0.75 || fabs(across - 0.5) > 0.3 ? SKIN : NAVY;
+}
+
+START_TEST(hands_in_another_colour_than_the_face_are_gloves)
+{
+    const Mockup mockup = painted_figure(_i ? in_gloves : with_bare_hands, "a", "b");
+    ck_assert_double_gt(area_in_mockup(&mockup, SIGNATURE_PERSON, _i ? "gloves" : "hands"), 0.04);
+    ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_PERSON, _i ? "hands" : "gloves"), 0);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_face_is_on_the_head_and_the_shoes_far_from_it_in_any_pose, 0, COUNT_OF(POSES));
@@ -558,4 +576,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_patch_in_the_faces_very_colour_is_skin_on_a_plain_figure, 0, 2);
     tcase_add_test(tests, a_shirt_between_lapels_is_no_waistline);
     tcase_add_test(tests, a_robe_has_no_trousers_under_its_hem);
+    tcase_add_loop_test(tests, hands_in_another_colour_than_the_face_are_gloves, 0, 2);
 }
