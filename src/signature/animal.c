@@ -3,11 +3,12 @@
 #include "signature/horns.h"
 #include "signature/physique.h"
 
-enum { FUR, HORN, NOSE, EYE, PART_COUNT };
+enum { FUR, MANE, HORN, NOSE, EYE, PART_COUNT };
 enum { BARE_SKIN, COAT };
 
 static const PartKind PARTS[PART_COUNT] = {
     [FUR] = {"fur", "fur", .words = ""},
+    [MANE] = {"mane", "fur", .words = "mane. hair wool fleece "},
     [HORN] = {"horn", "wood", .words = "horn antler hoof hoove claw tusk collar "},
     [NOSE] = {"nose", "skin", .words = "nose ", .most_share = 0.25},
     [EYE] = {"eye", "skin", .words = "eye mouth tongue ", .most_share = 0.25},
@@ -21,7 +22,8 @@ typedef struct Animal {
     Head head;
     Eyes eyes;
     Horns horns;
-    double belly, rump; // the height of the one, and how far back the hind legs reach
+    double belly, rump;            // the height of the one, and how far back the hind legs reach
+    bool is_plume[MOST_SPURS + 1]; // for each spur of its bulk, whether it is a tail or a wing
 } Animal;
 
 static Vec3 on_animal(const Animal *animal, Vec3 at)
@@ -46,6 +48,19 @@ static void find_legs(Animal *animal)
     }
 }
 
+// A tail is at the back, in the middle and off the ground. A wing is to one side, and broader than a leg.
+static void find_plumes(Animal *animal)
+{
+    Extent spurs[MOST_SPURS + 1] = {0};
+    FOR_EACH_SAMPLE (locus, animal->specimen)
+        extent_add(&spurs[spur_at(&animal->bulk, locus->at)], on_animal(animal, locus->at));
+    for (int i = 1; i <= MOST_SPURS; i++) {
+        const Vec3 middle = extent_middle(&spurs[i]), size = extent_size(&spurs[i]);
+        const bool is_tail = spurs[i].low.z > 0.04 && middle.x < -0.2 && fabs(middle.y) < 0.02 + size.y / 2;
+        animal->is_plume[i] = is_tail || (size.y > 0.25 && size.x > 0.12 && spurs[i].low.y * spurs[i].high.y > 0);
+    }
+}
+
 static bool survey_animal(void *survey, const Specimen *specimen, Report *report)
 {
     Animal *animal = survey;
@@ -55,6 +70,7 @@ static bool survey_animal(void *survey, const Specimen *specimen, Report *report
         return false;
     animal->head = head_find(&animal->bulk, &animal->skeleton, HORN);
     find_legs(animal);
+    find_plumes(animal);
     animal->horns = horns_find(&animal->patches, &animal->bulk, &animal->head);
     return eyes_find(&animal->eyes, &animal->patches, &animal->bulk, &animal->head, report);
 }
@@ -73,6 +89,8 @@ static int part_at(const void *survey, const Locus *locus)
     const int named = specimen_named_part(animal->specimen, locus);
     if (named != UNNAMED)
         return named;
+    if (facet_at(&animal->patches, locus)->is_lacy)
+        return MANE;
     if (animal->horns.has_spur[spur_at(&animal->bulk, locus->at)])
         return HORN;
     return distance_to_eyes(&animal->eyes, locus->at) < animal->eyes.radius ? EYE : FUR;
@@ -88,14 +106,16 @@ static double remoteness(const Animal *animal, const Locus *locus, Vec3 at)
                               ? 0
                               : smooth_step(0, 0.14, at.z - animal->head.skull / animal->head.length);
     const double ends = max_double(0.8 * height, 0.35 * smooth_step(0.08, 0.01, at.z));
-    return max_double(max_double(0.6 * tail, is_thin * ends), 0.3 * smooth_step(0.05, 0.3, reach));
+    const double outer = animal->is_plume[spur_at(&animal->bulk, locus->at)] ? 0.65 * smooth_step(0.03, 0.16, reach)
+                                                                             : 0.3 * smooth_step(0.05, 0.3, reach);
+    return max_double(max_double(0.6 * tail, is_thin * ends), outer);
 }
 
 // The coat is thin on face, legs and belly, thinnest round the eyes, and thick on back and tail. A nose is wet.
 static BySource ratios_at(const void *survey, int part, const Locus *locus)
 {
     const Animal *animal = survey;
-    if (part != FUR)
+    if (part != FUR && part != MANE)
         return (BySource){{[BARE_SKIN] = part == EYE ? 1 : part == NOSE ? 0.4 : 0.12}};
     const Vec3 at = on_animal(animal, locus->at);
     const double to_snout = vec3_length(from_snout(&animal->head, locus->at));
@@ -105,8 +125,8 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
     const double bare = mix(face, 1, socket);
     const double legs = smooth_step(1.3 * animal->belly, 0.8 * animal->belly, at.z) * smooth_step(-0.1, 0.15, at.z);
     const double thinness = 0.6 + 0.3 * legs - 0.14 * locus->normal.z + 0.14 * noise_at(9, at, 0.05, 0.14);
-    const double blood = 1 - remoteness(animal, locus, at);
-    return (BySource){{[BARE_SKIN] = bare * blood, [COAT] = (1 - bare) * blood * thinness}};
+    const double blood = 1 - remoteness(animal, locus, at), coat = part == MANE ? 0.45 * thinness : thinness;
+    return (BySource){{[BARE_SKIN] = bare * blood, [COAT] = (1 - bare) * blood * coat}};
 }
 
 // The coat grows thicker for the cold.

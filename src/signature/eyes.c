@@ -52,7 +52,8 @@ static void try_spot(void *context, const Locus *locus)
 {
     static const double RADII[] = {0.006, 0.01, 0.017, 0.03}; // in lengths
     Search *search = context;
-    const double fitness = fitness_of_place(search, locus->at);
+    const double facing = vec3_dot(locus->normal, search->head->gaze); // the back of an ear may be dark too
+    const double fitness = fitness_of_place(search, locus->at) * smooth_step(-0.4, -0.05, facing);
     Vec3 stretches[2];
     if (fitness == 0 || !chart_at(search->patches, locus) || !facet_at(search->patches, locus)->is_mottled ||
         !specimen_stretches(search->patches->specimen, locus->triangle, stretches))

@@ -329,6 +329,48 @@ START_TEST(a_swan_is_warm_at_its_head)
     ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_ANIMAL, NULL).low.z, 0.45);
 }
 
+// The same pair of spots faces a little forward, or as far backward.
+START_TEST(no_eye_faces_backward)
+{
+    has_stripe = false;
+    paint("head.tga", with_eye, 0.05);
+    Mockup mockup = cow("newmtl a\nnewmtl b\nnewmtl c\nmap_Kd head.tga\n");
+    for (int side = -1; side <= 1; side += 2) {
+        const double y = 0.131 * side;
+        MOCKUP_ADD(&mockup,
+                   "usemtl c\nv .8 %g 1.1\nv 1.3 %g 1.1\nv 1.3 %g 1.4\nv .8 %g 1.4\nvt 0 0\nvt 1 0\nvt 1 .6\nvt 0 .6\n"
+                   "vn %g %g 0\nf -4/-4/-1 -3/-3/-1 -2/-2/-1 -1/-1/-1\n",
+                   y, y, y, y, _i ? -0.5 : 0.5, 0.87 * side);
+    }
+    ck_assert_int_eq(area_in_mockup(&mockup, SIGNATURE_ANIMAL, "eye") > 0, !_i);
+}
+
+START_TEST(a_raised_tail_cools_toward_its_tip)
+{
+    Mockup mockup = cow("");
+    add_box(&mockup, "b", (Vec3){-0.8, -0.025, 1.35}, (Vec3){-0.75, 0.025, 1.75});
+    const double tail = warmth_within(&mockup, 1, (Vec3){-0.85, -0.1, 1.7}, (Vec3){-0.7, 0.1, 1.8}),
+                 flank = warmth_within(&mockup, 1, (Vec3){-0.5, 0.3, 0.9}, (Vec3){0.3, 0.4, 1.3});
+    ck_assert_double_lt(tail, 0.45 * flank);
+}
+
+START_TEST(a_fleece_lets_through_under_half_of_a_coats_heat)
+{
+    double peaks[2] = {0};
+    for (int is_fleece = 0; is_fleece < 2; is_fleece++) {
+        Mockup mockup = cow("");
+        const char *name = is_fleece ? "Wool" : "c";
+        add_box(&mockup, name, (Vec3){-0.6, -0.4, 0.9}, (Vec3){0.4, 0.4, 1.4});
+        Model *model = load_mockup(&mockup);
+        const Anatomy *anatomy = take_apart(model, SIGNATURE_ANIMAL, AXIS_Z, AXIS_X, 1);
+        for (size_t i = 0; i < anatomy->organs.count; i++)
+            if (strcmp(anatomy->model->materials->specs.items[i].name, name) == 0)
+                peaks[is_fleece] = anatomy->organs.items[i].ratios[1];
+        shared_release(model);
+    }
+    ck_assert(peaks[true] > 0.3 * peaks[false] && peaks[true] < 0.5 * peaks[false]);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_animal_is_stood_up_and_warm_at_its_head_in_any_pose, 0, COUNT_OF(ANIMALS));
@@ -344,4 +386,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_coat_is_thin_round_the_eyes);
     tcase_add_test(tests, an_ear_beside_a_horn_is_no_twin_of_the_other);
     tcase_add_test(tests, a_swan_is_warm_at_its_head);
+    tcase_add_loop_test(tests, no_eye_faces_backward, 0, 2);
+    tcase_add_test(tests, a_raised_tail_cools_toward_its_tip);
+    tcase_add_test(tests, a_fleece_lets_through_under_half_of_a_coats_heat);
 }
