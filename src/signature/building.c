@@ -13,7 +13,7 @@ static const PartKind PARTS[PART_COUNT] = {
     [WINDOW] = {"window", "glass", .words = "window glas pane skylight fenster fenetre ventana vitre "},
     [DOOR] = {"door", "wood", .words = "door ", .most_share = 0.3},
     [FRAME] = {"frame", "wood", .words = "frame ", .most_share = 0.3},
-    [CHIMNEY] = {"chimney", "brick", .words = "chimney flue vent ", .most_share = 0.3},
+    [CHIMNEY] = {"chimney", "brick", .words = "chimney flue vent stack. smokestack ", .most_share = 0.3},
     [FITTING] =
         {"fitting", "concrete",
          .words = "balcon gutter pipe solar plinth step stair rail fence sill sign canopy awning porch parapet panel "
@@ -26,7 +26,6 @@ typedef struct Building {
     Patches patches;
     Roofs roofs;
     Windows windows;
-    bool is_named; // so well that nothing needs to be guessed
 } Building;
 
 // A model that names its doors and no window has none, unless most of it is a texture, which may have them.
@@ -51,8 +50,7 @@ static bool survey_building(void *survey, const Specimen *specimen, Report *repo
     if (!patches_find(&building->patches, specimen, 1U << WALL, report))
         return false;
     roofs_measure(&building->roofs, specimen, &building->patches.facets);
-    building->is_named = names_openings(specimen);
-    return building->is_named || windows_find(&building->windows, report);
+    return names_openings(specimen) || windows_find(&building->windows, report);
 }
 
 static void free_building(void *survey)
@@ -78,23 +76,36 @@ static bool is_before_floor(const Building *building, const Locus *locus)
            fmod(locus->at.z - facet->low.z, storey) > storey - 0.5;
 }
 
+// It is so steep that its dark slates would pass for glass in a wall. A chimney tapers less.
+static bool is_on_spire(const Building *building, const Locus *locus)
+{
+    const Patch *facet = facet_at(&building->patches, locus);
+    const Vec3 size = extent_size(&facet->extent);
+    return (facet->level > 0.06 || facet->fill < 0.65) && size.z > 2 * max_double(size.x, size.y) && size.z > 1.5 &&
+           facet->extent.low.z > 0.4 * building->specimen->size.z &&
+           facet->extent.high.z > 0.8 * building->specimen->size.z &&
+           facet->extent.high.z > roof_over(&building->roofs, extent_middle(&facet->extent));
+}
+
 static int part_at(const void *survey, const Locus *locus)
 {
     const Building *building = survey;
     const int named = specimen_named_part(building->specimen, locus);
     if (named != UNNAMED && named != WALL && named != WINDOW)
         return named;
+    if (named == UNNAMED && is_on_spire(building, locus))
+        return ROOF;
     if (named == WINDOW || is_window(&building->windows, locus))
         return is_before_floor(building, locus) ? FRAME : WINDOW;
-    if (named == WALL)
-        return WALL;
-    if (facet_at(&building->patches, locus)->is_lacy)
+    if (named == UNNAMED && facet_at(&building->patches, locus)->is_lacy)
         return FITTING;
     const Extent *facet = piece_at(&building->patches.facets, locus);
     const double rise = specimen_facing(building->specimen, locus).z;
     const bool leans = !specimen_is_plumb(building->specimen, locus) && fabs(rise) < 0.95;
-    if (!building->is_named && !leans && is_of_chimney(&building->roofs, facet))
+    if (!specimen_names(building->specimen, CHIMNEY) && !leans && is_of_chimney(&building->roofs, facet))
         return CHIMNEY;
+    if (named == WALL)
+        return WALL;
     const Vec3 size = extent_size(facet);
     const bool is_slight = size.z < 0.3 ? min_double(size.x, size.y) < 0.3 : max_double(size.x, size.y) < 0.3;
     if (specimen_is_upright(building->specimen, locus))
@@ -119,6 +130,31 @@ static bool paint_over(MaterialSpec *spec, Vec3 bytes, Report *report)
     return true;
 }
 
+static bool has_rows_on(const Building *building, uint32_t material)
+{
+    FOR_EACH_SAMPLE (locus, building->specimen)
+        if (specimen_material(building->specimen, locus->triangle) == material &&
+            is_window_in_row(&building->windows, locus))
+            return true;
+    return false;
+}
+
+// In bytes of sRGB, of a material that has some.
+static Vec3 mean_of_walls(const Building *building, uint32_t material)
+{
+    const Specimen *specimen = building->specimen;
+    Vec3 sum = {0};
+    double count = 0;
+    FOR_EACH_SAMPLE (locus, specimen) {
+        if (specimen_material(specimen, locus->triangle) == material && specimen_is_upright(specimen, locus)) {
+            const Texel *texel = texel_at(&building->patches, locus);
+            sum = vec3_add(sum, (Vec3){texel->colour[0], texel->colour[1], texel->colour[2]});
+            count++;
+        }
+    }
+    return vec3_scale(sum, 1 / count);
+}
+
 // The sun would bring out the painted windows that were not found, across those in rows.
 static bool retouch(const void *survey, int part, uint32_t material, MaterialSpec *spec, Report *report)
 {
@@ -127,21 +163,10 @@ static bool retouch(const void *survey, int part, uint32_t material, MaterialSpe
     if (specimen->coatings[material].named == WINDOW)
         close_holes(spec);
     if (!building->windows.walls_in_rows || (part != WALL && part != WINDOW) ||
-        !building->patches.chart_of_material[material])
+        !building->patches.chart_of_material[material] || !has_rows_on(building, material))
         return true;
-    Vec3 sum = {0};
-    double count = 0;
-    bool has_rows = false;
-    FOR_EACH_SAMPLE (locus, specimen) {
-        if (specimen_material(specimen, locus->triangle) == material && specimen_is_upright(specimen, locus)) {
-            const Texel *texel = texel_at(&building->patches, locus);
-            sum = vec3_add(sum, (Vec3){texel->colour[0], texel->colour[1], texel->colour[2]});
-            count++;
-            has_rows = has_rows || is_window_in_row(&building->windows, locus);
-        }
-    }
     const Vec3 clear_glass = {225, 225, 225}; // which takes a quarter of the sun, and so shows in a sunlit wall
-    return !has_rows || paint_over(spec, part == WINDOW ? clear_glass : vec3_scale(sum, 1 / count), report);
+    return paint_over(spec, part == WINDOW ? clear_glass : mean_of_walls(building, material), report);
 }
 
 // Some rooms are warmer than others, and the warm air in each lies under its ceiling.

@@ -57,6 +57,12 @@ static int distance_to_hold(const int counts[UINT8_MAX + 1], double wanted, int 
     return distance;
 }
 
+// How much bluer it is than the walls, in bytes.
+static int coolness(const Facade *facade, const Texel *texel)
+{
+    return texel->colour[2] - texel->colour[0] - (facade->usual[2] - facade->usual[0]);
+}
+
 static void measure_grain(Facade *facade, const Patches *patches)
 {
     int counts[3][UINT8_MAX + 1] = {0}, total = 0;
@@ -70,6 +76,13 @@ static void measure_grain(Facade *facade, const Patches *patches)
         facade->usual[channel] = distance_to_hold(counts[channel], total / 2.0, 0);
         facade->grain[channel] = distance_to_hold(counts[channel], total / 2.0, facade->usual[channel]);
     }
+    int hues[UINT8_MAX + 1] = {0};
+    FOR_EACH_SAMPLE (locus, patches->specimen) {
+        const int texel = facade_texel_at(facade, patches, locus);
+        if (texel >= 0)
+            hues[min_int(abs(coolness(facade, &facade->chart->texels[texel])), UINT8_MAX)]++;
+    }
+    facade->hue_grain = distance_to_hold(hues, total / 2.0, 0);
     facade->lightest = distance_to_hold(counts[1], 0.95 * total, 0);
 }
 
@@ -158,7 +171,8 @@ static bool shows_sign(const Facade *facade, const Patches *patches, const Texel
         return stands_out && !colour_is_warm(own);
     }
     if (sign == GLASS_COOLER_THAN_WALL) // as what mirrors the sky is
-        return texel->colour[2] - texel->colour[0] > max_int(facade->usual[2] - facade->usual[0], -8) + 12;
+        return coolness(facade, texel) > min_int(max_int(3 * facade->hue_grain, 6), 12) &&
+               texel->colour[2] - texel->colour[0] > (facade->hue_grain < 4 ? -4 : 4);
     if (sign == GLASS_DARKER_THAN_FRAMES) // in a dark brick wall
         return facade->usual[0] > 1.25 * facade->usual[2] && !colour_is_warm(own) &&
                texel->colour[1] < 0.7 * facade->lightest;

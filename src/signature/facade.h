@@ -27,6 +27,11 @@ typedef struct Reading {
     bool is_evened; // into rows and columns
 } Reading;
 
+// A rectangle of texels, along u and v. It ends before `high`.
+typedef struct Oblong {
+    int low[2], high[2];
+} Oblong;
+
 // Its axes are the texture's u and v.
 typedef struct Facade {
     Chart *chart;
@@ -35,6 +40,7 @@ typedef struct Facade {
     int upward;             // the axis that runs up the walls
     Vec3 mean;              // the walls' colour, linear
     int usual[3], grain[3]; // the median of their bytes of sRGB, and how far those stray from it
+    int hue_grain;          // likewise, of blue less red
     int lightest;           // the byte of green that a twentieth of them reach
     uint8_t *marks;         // for each texel; NULL unless it lies on walls, and is fine enough to show a window
     int *scratch;           // room for four numbers a texel

@@ -2,15 +2,10 @@
 // others fill the gaps in its rows and columns.
 #include "signature/panes.h"
 
-#include "signature/facade.h"
+#include "signature/lookalikes.h"
 
 // Metres.
 static const double LARGEST_PANE = 4;
-
-// A rectangle of texels, along u and v. It ends before `high`.
-typedef struct Oblong {
-    int low[2], high[2];
-} Oblong;
 
 typedef struct Search {
     Panes *panes;
@@ -352,6 +347,29 @@ static bool has_panes(const Facade *facade)
     return false;
 }
 
+// Those of the panes that it has now, which begin at the texels where their numbers first come.
+static bool add_lookalikes(Search *search, const Facade *facade, Report *report)
+{
+    const size_t known = search->panes->list.count;
+    const int width = facade->sides[0];
+    lookalikes_prepare(facade);
+    for (int i = 0; i < width * facade->sides[1]; i++) {
+        const uint32_t number = facade->chart->texels[i].pane;
+        if (!number || number > known)
+            continue;
+        const Extent *pane = &search->panes->list.items[number - 1];
+        const Oblong box = {{(int)rint(pane->low.x * width), (int)rint(pane->low.y * facade->sides[1])},
+                            {(int)rint(pane->high.x * width), (int)rint(pane->high.y * facade->sides[1])}};
+        const double crispness = search->crispness.items[number - 1];
+        Oblong twin;
+        while (i == box.low[1] * width + box.low[0] && search->panes->list.count <= MOST_WINDOWS &&
+               lookalike_find(facade, box, &twin))
+            if (!add_pane(search, facade, twin, crispness, report))
+                return false;
+    }
+    return true;
+}
+
 // In one photograph, some windows mirror the sky and others show a dark room or curtains. No reading has them all.
 static bool add_other_readings(Search *search, Report *report)
 {
@@ -367,6 +385,7 @@ static bool add_other_readings(Search *search, Report *report)
             if (sign != best.sign || best.is_evened)
                 ok = read_facade(search, facade, report);
         }
+        ok = ok && add_lookalikes(search, facade, report);
     }
     search->only_adds = false;
     return ok && (yield_of(search).count <= MOST_WINDOWS || read_facades(search, best, report));

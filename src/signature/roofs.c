@@ -40,9 +40,13 @@ static double roof_round(const Roofs *roofs, Vec3 at)
     return highest;
 }
 
+// One that stands on the ground is beside a roof, rises farther over it than a pier does, and is broader than a pole.
 bool is_of_chimney(const Roofs *roofs, const Extent *facet)
 {
-    return is_narrow(facet) && facet->low.z > 0.25 * facet->high.z &&
-           facet->high.z > max_double(0.75 * roofs->specimen->size.z, 3) &&
-           facet->high.z > roof_round(roofs, extent_middle(facet)) + 0.15;
+    if (!is_narrow(facet) || facet->high.z <= max_double(0.75 * roofs->specimen->size.z, 3))
+        return false;
+    const double roof = roof_round(roofs, extent_middle(facet));
+    if (facet->low.z > 0.25 * facet->high.z)
+        return facet->high.z > roof + 0.15;
+    return roof > 2 && facet->high.z > roof + 0.8 && max_double(extent_size(facet).x, extent_size(facet).y) > 0.4;
 }

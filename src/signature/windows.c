@@ -1,5 +1,7 @@
 #include "signature/windows.h"
 
+#include "base/hash.h"
+
 static const double BAY = 3; // metres
 
 // ---- Patches --------------------------------------------------------------------------------------------------------
@@ -109,6 +111,13 @@ static Extent window_in_row(const Windows *windows, const Locus *locus)
                     unit * width > 0.6 && head <= highest && ground + 0.8 > wall->low.z / unit};
 }
 
+static bool is_within(const Windows *windows, const Locus *locus, const Extent *window)
+{
+    const Vec3 place = place_on_wall(windows, locus);
+    return window->has_any && place.x > window->low.x && place.x < window->high.x && place.y > window->low.y &&
+           place.y < window->high.y;
+}
+
 // A gable's box reaches over its slopes. Where no sample fell on a roof, a floor may have taken its place. But a
 // low wall without one is a garden's.
 static bool is_under_roof(const Windows *windows, const Locus *locus, const Extent *window)
@@ -120,6 +129,19 @@ static bool is_under_roof(const Windows *windows, const Locus *locus, const Exte
     const double roof = min_double(roof_over(windows->roofs, vec3_along(start, along, window->low.x)),
                                    roof_over(windows->roofs, vec3_along(start, along, window->high.x)));
     return (roof < 1 && size.z > 2.5) || roof > window->high.y + 0.3;
+}
+
+static size_t slot_of(const Windows *windows, const Locus *locus, const Extent *window)
+{
+    return hash_bytes(windows->patches->facets.of_triangle[locus->triangle], &window->low, sizeof window->low) %
+           ROW_SLOTS;
+}
+
+// Whether no door or opening cuts into it. In doubt none does.
+static bool is_on_whole_wall(const Windows *windows, const Locus *locus, const Extent *window)
+{
+    const double expected = extent_size(window).x * extent_size(window).y / windows->specimen->sample_area;
+    return windows->samples_in_rows[slot_of(windows, locus, window)] > 0.9 * expected - 2 * sqrt(expected);
 }
 
 // A chimney may have the walls' texture. A narrow wall with a parapet is mostly under the roof.
@@ -146,9 +168,8 @@ static Extent window_at(const Windows *windows, const Locus *locus)
     if (facet_at(windows->patches, locus)->fill > 1.15) // it is round, as a silo is
         return (Extent){0};
     const Extent window = window_in_row(windows, locus);
-    const Vec3 place = place_on_wall(windows, locus);
-    return window.has_any && place.x > window.low.x && place.x < window.high.x && place.y > window.low.y &&
-                   place.y < window.high.y && is_under_roof(windows, locus, &window)
+    return is_within(windows, locus, &window) && is_under_roof(windows, locus, &window) &&
+                   is_on_whole_wall(windows, locus, &window)
                ? window
                : (Extent){0};
 }
@@ -326,6 +347,16 @@ static uint64_t find_missed_walls(const Windows *windows)
     return walls;
 }
 
+static void set_in_rows(Windows *windows, uint64_t walls)
+{
+    windows->walls_in_rows = walls;
+    FOR_EACH_SAMPLE (locus, windows->specimen) {
+        const Extent window = has_rows(windows, locus) ? window_in_row(windows, locus) : (Extent){0};
+        if (is_within(windows, locus, &window))
+            windows->samples_in_rows[slot_of(windows, locus, &window)]++;
+    }
+}
+
 // Beyond dark or blue paint, each kind of sign is asked only while the surer ones have shown too few.
 bool windows_find(Windows *windows, Report *report)
 {
@@ -350,12 +381,12 @@ bool windows_find(Windows *windows, Report *report)
     const bool is_barn =
         windows->panes.list.count && windows->specimen->size.z < 3.5 * STOREY; // with the few that it shows
     if (is_barn || has_enough_windows(windows)) {
-        windows->walls_in_rows = find_missed_walls(windows);
+        set_in_rows(windows, find_missed_walls(windows));
         return true;
     }
     for (Patch *patch = patches; patch < end; patch++)
         patch->is_chosen = false;
-    windows->walls_in_rows = UINT64_MAX;
+    set_in_rows(windows, UINT64_MAX);
     return true;
 }
 

@@ -569,6 +569,63 @@ START_TEST(other_readings_add_no_windows_past_the_most)
     ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 432 * 1.8, 40);
 }
 
+// Three windows of 1 by 1.5 m in white frames, in a row. The last has a blind that is too warm in hue for glass.
+static Vec3 with_blind(double across, double up)
+{
+    const double x = fabs(fmod(10 * across, 3) - 2), z = fabs(10 * up - 3.25);
+    if (x < 0.5 && z < 0.75)
+        return across > 0.7 ? (Vec3){110, 50, 30} : (Vec3){75, 60, 60};
+    return x < 0.7 && z < 0.95 ? (Vec3){240, 240, 240} : (Vec3){170, 160, 150};
+}
+
+START_TEST(a_window_that_looks_like_those_in_its_row_is_one)
+{
+    paint("facade.tga", with_blind, 0.05);
+    assert_three_windows_are_found();
+}
+
+// As dark as the boards, and only a little less brown.
+static Vec3 in_dark_boards(double across, double up)
+{
+    const bool is_glass = fabs(fmod(10 * across, 3) - 2) < 0.5 && fabs(10 * up - 3.25) < 0.75;
+    return is_glass ? (Vec3){62, 62, 61} : vec3_scale((Vec3){95, 88, 83}, fmod(40 * across, 1) < 0.3 ? 0.6 : 1);
+}
+
+START_TEST(grey_glass_in_dark_boards_is_found)
+{
+    paint("facade.tga", in_dark_boards, 0.1);
+    assert_three_windows_are_found();
+}
+
+// Its front has a doorway from 0.5 to 1.7 m, where the first of three windows would be.
+START_TEST(a_row_leaves_out_a_window_that_an_opening_cuts_into)
+{
+    const Mockup mockup = {.text = "v 0 0 0\nv .5 0 0\nv .5 0 2\nv 1.7 0 2\nv 1.7 0 0\nv 9 0 0\nv 9 0 3\nv 0 0 3\n"
+                                   "f 1 2 3 8\nf 3 4 7 8\nf 4 5 6 7\nv 0 4 3\nv 9 4 3\nf 8 7 10 9\n"};
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 2 * 1.2 * 1.3, 0.05);
+}
+
+START_TEST(a_spire_is_roof)
+{
+    Mockup mockup = {.is_flat = true};
+    add_box(&mockup, "a", (Vec3){0, 0, 0}, (Vec3){16, 8, 8});
+    MOCKUP_ADD(&mockup,
+               "v 1 3 8\nv 3 3 8\nv 3 5 8\nv 1 5 8\nv 2 4 18\nf -5 -4 -1\nf -4 -3 -1\nf -3 -2 -1\nf -2 -5 -1\n");
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "roof"), 16 * 8 + 4 * sqrt(101), 0.01);
+}
+
+// It stands beside a gable, with a flagpole. The second model names its walls and windows.
+START_TEST(a_chimney_is_found_from_the_ground_up)
+{
+    Mockup mockup = {.is_flat = true};
+    add_box(&mockup, _i ? "wall" : "a", (Vec3){0, 0, 0}, (Vec3){20, 10, 6});
+    add_box(&mockup, _i ? "wall" : "a", (Vec3){-1, 3, 0}, (Vec3){0, 4, 8});
+    add_box(&mockup, "a", (Vec3){-0.6, 7, 0}, (Vec3){-0.5, 7.1, 8});
+    if (_i)
+        add_box(&mockup, "window", (Vec3){5, -0.1, 1}, (Vec3){9, 0, 3});
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "chimney"), 4 * 8 + 1, 0.05);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, photographed_windows_are_whole_rectangles);
@@ -610,4 +667,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_tower_in_odd_units_is_no_post, 0, 2);
     tcase_add_test(tests, narrow_walls_with_a_parapet_keep_their_windows);
     tcase_add_test(tests, other_readings_add_no_windows_past_the_most);
+    tcase_add_test(tests, a_window_that_looks_like_those_in_its_row_is_one);
+    tcase_add_test(tests, grey_glass_in_dark_boards_is_found);
+    tcase_add_test(tests, a_row_leaves_out_a_window_that_an_opening_cuts_into);
+    tcase_add_test(tests, a_spire_is_roof);
+    tcase_add_loop_test(tests, a_chimney_is_found_from_the_ground_up, 0, 2);
 }
