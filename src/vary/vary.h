@@ -33,6 +33,9 @@ bool vary_draw_land(const VariedKeys *keys, uint64_t stream, Scene *scene, const
 bool vary_draw(const VariedKeys *keys, uint64_t stream, Scene *scene, const KeyContext *context, json_t *values,
                Report *report);
 
+// A recipe's drawn presets and fields of view are for those who bring no lens of their own.
+bool yields_to_calibration(const VariedKey *key, const Scene *scene);
+
 // Sets one key to a value that it can draw.
 bool vary_set(const VariedKey *key, const Drawn *drawn, Scene *scene, const KeyContext *context, Report *report);
 
