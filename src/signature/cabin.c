@@ -109,7 +109,8 @@ static Outline choose_outline(const Cabin *cabin, int facing)
             missed += is_bit_of_glass(cabin->patches, patch, locus) ? within : 0;
         }
     }
-    const double least = facing == FACING_SIDE ? 0.3 : clamp_double(0.3 * zone, 0.15, 0.5);
+    const double least_of_car = cabin->body->height < TALLEST_CAR ? 0.35 * zone : 0;
+    const double least = max_double(facing == FACING_SIDE ? 0.3 : clamp_double(0.3 * zone, 0.15, 0.5), least_of_car);
     if (found > max_double(least, 2 * missed) && stray < 0.15 * found)
         return BY_PATCHES;
     const bool is_blind = facing == FACING_BACK && other == BY_SHAPE && cabin->body->height > TALLEST_CAR &&

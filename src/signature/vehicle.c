@@ -283,7 +283,7 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
     case BRAKE:
         return (BySource){{[RUNNING_GEAR] = wheel_load(vehicle, at)}};
     case LAMP:
-        return (BySource){{[ENGINE] = 0.1 * engine, [RUNNING_GEAR] = at.x > 0 ? 0.22 : 0.13}};
+        return (BySource){{[ENGINE] = 0.1 * engine, [RUNNING_GEAR] = at.x > 0 ? 0.27 : 0.14}};
     case GRILLE:
         return (BySource){{[ENGINE] = 0.04 + 0.42 * engine}};
     case UNDERSIDE:

@@ -3,6 +3,9 @@
 // Metres.
 static const double SMALLEST_RADIUS = 0.175, LARGEST_RADIUS = 1.1;
 
+// The share by which a loose wheel may be longer or shorter than it is high.
+static const double OVALNESS = 0.15;
+
 // The one that is known at a place along the vehicle, or else room for another, or else NULL.
 static Axle *slot_at(Wheels *wheels, double x)
 {
@@ -26,7 +29,7 @@ static bool is_loose_wheel(const Specimen *specimen, const Extent *piece)
     const Vec3 size = extent_size(piece);
     const double tallest = size.y < 0.5 * size.z ? 2 * LARGEST_RADIUS : min_double(0.8 * specimen->size.z, 1.9);
     return piece->low.z < min_double(0.2 * size.z, 0.15) && size.z > 2 * SMALLEST_RADIUS && size.z < tallest &&
-           fabs(size.x / size.z - 1) < 0.15;
+           fabs(size.x / size.z - 1) < OVALNESS;
 }
 
 // A wheel that is of one piece with the body, as the lower half of its tread shows it.
@@ -136,7 +139,7 @@ Wheels wheels_find(const Coachwork *body)
 static bool is_of_loose_wheel(const Axle *axle, const Extent *piece)
 {
     const Vec3 size = extent_size(piece);
-    return max_double(size.x, size.z) < 2.2 * axle->radius &&
+    return max_double(size.x, size.z) < 2 * (1 + OVALNESS) * axle->radius &&
            (size.y < 2 * axle->radius || from_axle(axle, extent_middle(piece)) < 0.5);
 }
 
@@ -144,7 +147,7 @@ const Axle *axle_at(const Wheels *wheels, const Locus *locus, bool is_named)
 {
     const Extent *piece = piece_at(&wheels->body->specimen->pieces, locus);
     for (const Axle *axle = wheels->axles; axle < wheels->axles + wheels->count; axle++)
-        if (from_axle(axle, locus->at) < 1.06 &&
+        if (from_axle(axle, locus->at) < (axle->has_loose_wheels ? 1 + OVALNESS : 1.06) &&
             (is_named ||
              (axle->has_loose_wheels ? is_of_loose_wheel(axle, piece) : fabs(locus->at.y) > axle->inner_side)))
             return axle;

@@ -505,6 +505,27 @@ START_TEST(tail_lamps_in_the_bumper_are_found)
     ck_assert_double_eq_tol(extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "lamp").low.z, 0.2, 0.05);
 }
 
+START_TEST(an_oval_wheel_is_a_wheel)
+{
+    Mockup mockup = {.is_flat = true};
+    add_box(&mockup, "a", (Vec3){-2.2, -0.7, 0.3}, (Vec3){2.2, 0.7, 1.4});
+    for (int end = -1; end <= 1; end += 2)
+        add_box(&mockup, "a", (Vec3){1.4 * end - 0.34, 0.72, 0}, (Vec3){1.4 * end + 0.34, 0.9, 0.6});
+    const Extent tyres = extent_in_mockup(&mockup, SIGNATURE_VEHICLE, "tyre");
+    ck_assert_double_eq_tol(tyres.high.x, 1.74, 0.01);
+    ck_assert_double_eq_tol(tyres.low.x, -1.74, 0.01);
+}
+
+// Only the driver's window, of 0.5 by 0.35 m, is unlike the paint.
+START_TEST(one_small_window_does_not_stand_for_a_cars_whole_side)
+{
+    Mockup mockup = saloon("newmtl a\nKd .6 .6 .6\nnewmtl b\nKd .02 .02 .02\n");
+    for (int side = -1; side <= 1; side += 2)
+        MOCKUP_ADD(&mockup, "usemtl b\nv .1 %g 1.05\nv .6 %g 1.05\nv .6 %g 1.4\nv .1 %g 1.4\nf -4 -3 -2 -1\n",
+                   0.81 * side, 0.81 * side, 0.81 * side, 0.81 * side);
+    ck_assert_double_gt(area_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass"), 2 * 0.35 * (1.8 + 1.5));
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_lorry_as_long_as_a_bus_has_glass_in_its_cab_alone);
@@ -544,4 +565,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_open_bed_has_no_glass);
     tcase_add_test(tests, a_poster_is_no_window);
     tcase_add_test(tests, tail_lamps_in_the_bumper_are_found);
+    tcase_add_test(tests, an_oval_wheel_is_a_wheel);
+    tcase_add_test(tests, one_small_window_does_not_stand_for_a_cars_whole_side);
 }
