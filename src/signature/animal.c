@@ -93,7 +93,7 @@ static int part_at(const void *survey, const Locus *locus)
         return MANE;
     if (animal->horns.has_spur[spur_at(&animal->bulk, locus->at)])
         return HORN;
-    return distance_to_eyes(&animal->eyes, locus->at) < animal->eyes.radius ? EYE : FUR;
+    return distance_to_eyes(&animal->eyes, locus->at) < animal->eyes.radius && animal->eyes.are_sure ? EYE : FUR;
 }
 
 // From 0 to 1 on what is far from the blood: a tail, feet, and the ends of all that is thin, most of all over the head.
@@ -123,7 +123,8 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
     const double socket =
         0.65 * bell(distance_to_eyes(&animal->eyes, locus->at), animal->eyes.radius + 0.025 * animal->head.length);
     const double bare = mix(face, 1, socket);
-    const double legs = smooth_step(1.3 * animal->belly, 0.8 * animal->belly, at.z) * smooth_step(-0.1, 0.15, at.z);
+    const double legs = smooth_step(1.3 * animal->belly, 0.8 * animal->belly, at.z) * smooth_step(-0.1, 0.15, at.z) *
+                        smooth_step(animal->rump - 0.1, animal->rump - 0.03, at.x);
     const double thinness = 0.6 + 0.3 * legs - 0.14 * locus->normal.z + 0.14 * noise_at(9, at, 0.05, 0.14);
     const double blood = 1 - remoteness(animal, locus, at), coat = part == MANE ? 0.45 * thinness : thinness;
     return (BySource){{[BARE_SKIN] = bare * blood, [COAT] = (1 - bare) * blood * coat}};

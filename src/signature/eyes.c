@@ -91,6 +91,8 @@ bool eyes_find(Eyes *eyes, const Patches *patches, const Bulk *bulk, const Head 
     const Vec3 apart = vec3_scale(vec3_sub(from_snout(head, left->at), from_snout(head, right->at)), head->length);
     const bool is_pair =
         min_double(left->merit, right->merit) > 0.28 && vec3_length((Vec3){apart.x, 0, apart.z}) < 0.35 * apart.y;
-    *eyes = (Eyes){{left->at, right->at}, is_pair ? min_double((left->radius + right->radius) / 2, 0.25 * apart.y) : 0};
+    *eyes = (Eyes){{left->at, right->at},
+                   is_pair ? min_double((left->radius + right->radius) / 2, 0.25 * apart.y) : 0,
+                   min_double(left->merit, right->merit) > 0.5};
     return ok;
 }

@@ -7,6 +7,7 @@
 typedef struct Eyes {
     Vec3 middles[2];
     double radius; // 0 if it shows none
+    bool are_sure; // or else they may be the corners of a mouth, or the roots of ears
 } Eyes;
 
 bool eyes_find(Eyes *eyes, const Patches *patches, const Bulk *bulk, const Head *head, Report *report);
