@@ -36,7 +36,7 @@ static bool names_openings(const Specimen *specimen)
         const int named = specimen_named_part(specimen, locus);
         const MaterialSpec *spec = specimen_spec(specimen, locus->triangle);
         painted += (named == UNNAMED || named == WALL) && spec->albedo_map.image;
-        glazed += named == WINDOW && specimen_is_upright(specimen, locus);
+        glazed += named == WINDOW && specimen_is_plumb(specimen, locus);
     }
     return (specimen_names(specimen, WINDOW) || specimen_names(specimen, DOOR)) &&
            (3 * painted < specimen->samples.count || 40 * glazed > painted);

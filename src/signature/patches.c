@@ -319,6 +319,7 @@ static void measure_facets(Patches *patches)
         const double area = specimen->metres * specimen->metres * mesh_face_area(mesh, i);
         Patch *patch = &patches->list.items[patches->facets.of_triangle[i]];
         patch->fill += area;
+        patch->facing = vec3_along(patch->facing, specimen_facing(specimen, &locus), area);
         const Texel *texel = texel_at(patches, &locus);
         patch->colour = texel && is_in_region(patches, texel) ? patches->list.items[texel->patch].colour
                                                               : colour_at(patches, &locus);

@@ -13,6 +13,7 @@ typedef struct Patch {
     Extent extent;      // of all the places where it lies
     double area;        // m², likewise
     double level;       // the mean of its normals' height, from 0 where it is upright to 1
+    Vec3 facing;        // of a facet, the sum of its normals by area
     double sides[2];    // metres, the shorter first, of one place where it lies
     double fill;        // the share of that rectangle that it covers
     double framing;     // the share of its outline that is much darker than itself

@@ -152,6 +152,12 @@ static bool stands_on_roof(const Windows *windows, const Locus *locus)
     return roof > 0 && extent_middle(facet).z > roof && is_of_chimney(windows->roofs, facet);
 }
 
+// As a silo is.
+static bool is_round(const Patch *facet)
+{
+    return vec3_length(facet->facing) < 0.87 * facet->area;
+}
+
 static bool has_any_within_facets(const Windows *windows)
 {
     return windows->walls_in_rows || windows->panes.list.count;
@@ -160,12 +166,12 @@ static bool has_any_within_facets(const Windows *windows)
 // The one that a locus is in, among those that are only a part of a facet.
 static Extent window_at(const Windows *windows, const Locus *locus)
 {
-    if (!has_any_within_facets(windows) || !specimen_is_upright(windows->specimen, locus) ||
+    if (!has_any_within_facets(windows) || !specimen_is_plumb(windows->specimen, locus) ||
         facet_at(windows->patches, locus)->is_lacy)
         return (Extent){0};
     if (!has_rows(windows, locus))
         return stands_on_roof(windows, locus) ? (Extent){0} : pane_at(&windows->panes, locus);
-    if (facet_at(windows->patches, locus)->fill > 1.15) // it is round, as a silo is
+    if (is_round(facet_at(windows->patches, locus)))
         return (Extent){0};
     const Extent window = window_in_row(windows, locus);
     return is_within(windows, locus, &window) && is_under_roof(windows, locus, &window) &&

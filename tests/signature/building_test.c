@@ -626,6 +626,24 @@ START_TEST(a_chimney_is_found_from_the_ground_up)
     ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "chimney"), 4 * 8 + 1, 0.05);
 }
 
+// Exporters double the faces of a material that has two sides.
+START_TEST(a_wall_that_is_there_twice_gets_its_rows)
+{
+    Mockup mockup = {.is_flat = true};
+    for (int i = 0; i < 2; i++)
+        add_box(&mockup, "a", (Vec3){0, 0, 0}, (Vec3){9, 6, 3});
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 2 * 10 * 1.2 * 1.3, 0.3);
+}
+
+START_TEST(a_steep_named_skylight_leaves_photographed_windows_to_be_found)
+{
+    paint("facade.tga", facade, 0.2);
+    Mockup mockup = photographed_wall();
+    mockup.length = (int)strlen(mockup.text);
+    MOCKUP_ADD(&mockup, "usemtl glass\nv 1 1 6\nv 4 1 6\nv 4 1.3 7\nv 1 1.3 7\nf -4 -3 -2 -1\n");
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 3 * 1.5 + 3 * sqrt(1.09), 0.05);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, photographed_windows_are_whole_rectangles);
@@ -672,4 +690,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_row_leaves_out_a_window_that_an_opening_cuts_into);
     tcase_add_test(tests, a_spire_is_roof);
     tcase_add_loop_test(tests, a_chimney_is_found_from_the_ground_up, 0, 2);
+    tcase_add_test(tests, a_wall_that_is_there_twice_gets_its_rows);
+    tcase_add_test(tests, a_steep_named_skylight_leaves_photographed_windows_to_be_found);
 }
