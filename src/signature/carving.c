@@ -86,7 +86,7 @@ static Plot plot_of(const Carver *carver, CarvedTriangle *triangle)
 
 static bool is_carvable(const Carver *carver, const Plot *plot)
 {
-    return plot->area > 0 && plot->area < INFINITY && !specimen_is_base(carver->specimen, plot->triangle->source);
+    return plot->area > 0 && plot->area < INFINITY && !specimen_is_aside(carver->specimen, plot->triangle->source);
 }
 
 // `share` of the way along an edge, and then `inset` of the way to the opposite corner.
@@ -400,9 +400,11 @@ static void name_parts(const Carver *carver)
          at++) {
         const Plot plot = plot_of(carver, at);
         double stray_area;
-        at->part =
-            (uint8_t)(is_carvable(carver, &plot) ? main_part(carver, &plot, &stray_area)
-                                                 : max_int(specimen_named_part(carver->specimen, plot.corners), 0));
+        const int named = specimen_named_part(carver->specimen, plot.corners);
+        const int unnamed = specimen_is_aside(carver->specimen, at->source) ? carver->physique->part_aside : 0;
+        at->part = (uint8_t)(is_carvable(carver, &plot) ? main_part(carver, &plot, &stray_area)
+                             : named != UNNAMED         ? named
+                                                        : unnamed);
         at->is_settled = false;
     }
 }

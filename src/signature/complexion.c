@@ -77,6 +77,8 @@ static void sight_bands(Band bands[BANDS], const Patches *patches, const Figure 
 {
     const Mesh *mesh = &patches->specimen->model->mesh;
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        if (specimen_is_aside(patches->specimen, i))
+            continue;
         Vec3 places[3];
         Extent box = {0};
         for (int k = 0; k < 3; k++) {

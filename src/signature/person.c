@@ -1,10 +1,28 @@
 // A person in any pose. Lengths are those of a figure's own frame.
 #include "signature/build.h"
 #include "signature/complexion.h"
+#include "signature/gear.h"
 #include "signature/hands.h"
 #include "signature/physique.h"
 
-enum { TOP, SKIN, JUMPER, COAT, TROUSERS, SKIRT, SHOES, FACE, HANDS, HAIR, HAT, BAG, GLASSES, GLOVES, PART_COUNT };
+enum {
+    TOP,
+    SKIN,
+    JUMPER,
+    COAT,
+    TROUSERS,
+    SKIRT,
+    SHOES,
+    FACE,
+    HANDS,
+    HAIR,
+    HAT,
+    BAG,
+    GLASSES,
+    GLOVES,
+    GEAR,
+    PART_COUNT
+};
 enum { BARE_SKIN, UPPER_CLOTHES, LOWER_CLOTHES, HEAD_AND_FEET };
 
 static const PartKind PARTS[PART_COUNT] = {
@@ -22,6 +40,7 @@ static const PartKind PARTS[PART_COUNT] = {
     [BAG] = {"bag", "canvas", .words = "bag handbag backpack rucksack "},
     [GLASSES] = {"glasses", "glass", .words = "glass "},
     [GLOVES] = {"gloves", "cloth", .words = "glove mitten ", .most_share = 0.3},
+    [GEAR] = {"gear", "plastic", .words = "cane. stick. umbrella chair stroller pram. trolley weapon "},
 };
 
 static const double KNEES = 0.48;
@@ -277,7 +296,7 @@ static bool is_bare(const Person *person, const Garment *garment, const Locus *l
 {
     const bool half = is_low(person, locus);
     if (at.z < person->boot_top)
-        return false;
+        return complexion_is_distinct(&person->complexion, half) && complexion_is_exact(&person->complexion, locus);
     const bool is_purse = person->hands.count == 2 && sideways(&person->build, at) < 0.19 && at.z > KNEES &&
                           at.z < person->build.chest.z - 0.08;
     if (is_wholly_bare(person, garment, half) && !is_purse)
@@ -312,6 +331,21 @@ static int part_of_head(const Person *person, const Locus *locus, Vec3 at)
     return complexion_likeness(&person->complexion, locus, false) < (is_doubtful ? LIKENESS_CLOSE : LIKENESS_LOOSE)
                ? HAIR
                : FACE;
+}
+
+// A low piece on the front of the face is an eye, a brow or a mouth, or spectacles if it reaches to both ears. Else
+// UNNAMED.
+static int part_of_feature(const Person *person, const Locus *locus)
+{
+    const Build *build = &person->build;
+    const Extent *piece = piece_at(&person->pieces, locus);
+    const Vec3 middle = on_figure(build, extent_middle(piece)),
+               size = vec3_abs(vec3_sub(on_figure(build, piece->high), on_figure(build, piece->low)));
+    const double up = (middle.z - build->head.low.z) / extent_size(&build->head).z;
+    if (!is_on_head(build, middle) || size.z > 0.07 || up > 0.72 ||
+        on_head(build, middle).x < extent_middle(&build->head).x)
+        return UNNAMED;
+    return size.y < 0.09 ? FACE : up > 0.35 && size.x > 0.09 ? GLASSES : UNNAMED;
 }
 
 // A piece that reaches from the sole to about the knee at most, in another texture than the face's.
@@ -352,6 +386,8 @@ static int part_at(const void *survey, const Locus *locus)
     if (named != UNNAMED && named != SKIN)
         return named;
     const bool is_apart = named == UNNAMED && garment != person->face;
+    if (is_apart && part_of_feature(person, locus) != UNNAMED)
+        return part_of_feature(person, locus);
     if (is_apart && has_share(garment, garment->under_hair, 0.25))
         return HAIR;
     if (is_apart && (has_share(garment, garment->on_feet, 0.8) || is_boot(person, locus)))
@@ -429,6 +465,8 @@ static BySource ratios_at(const void *survey, int part, const Locus *locus)
         return (BySource){{[HEAD_AND_FEET] = 0.6}};
     case SHOES:
         return (BySource){{[HEAD_AND_FEET] = 0.35 + 0.5 * smooth_step(0.02, 0.1, at.z)}};
+    case GEAR:
+        return (BySource){0};
     case BAG:
         return (BySource){{[UPPER_CLOTHES] = 0.08}};
     case TROUSERS:
@@ -478,6 +516,8 @@ const Physique PERSON_PHYSIQUE = {PARTS,
                                   .finest_part = 0.02,
                                   .finest_heat = 0.085,
                                   .heat_slack = 0.07,
+                                  .set_aside = gear_set_aside,
+                                  .part_aside = GEAR,
                                   .survey_size = sizeof(Person),
                                   .survey = survey_person,
                                   .free_survey = free_person,

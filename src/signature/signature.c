@@ -128,7 +128,7 @@ static uint32_t find_corner(Assembly *assembly, const CarvedTriangle *triangle, 
     const Locus locus =
         specimen_locus(assembly->specimen, &assembly->carving.vertices.items[vertex].vertex, triangle->source);
     Corner corner = {vertex, material, .next = assembly->first_corners[vertex]};
-    if (vec3_is_finite(locus.at) && !specimen_is_base(assembly->specimen, triangle->source))
+    if (vec3_is_finite(locus.at) && !specimen_is_aside(assembly->specimen, triangle->source))
         corner.ratios = PHYSIQUES[assembly->anatomy->kind]->ratios_at(assembly->survey, triangle->part, &locus);
     double *peaks = assembly->anatomy->organs.items[material].ratios;
     for (int source = 0; source < BOLO_HEAT_SOURCES; source++) {
@@ -274,7 +274,8 @@ static bool take_apart(Anatomy *anatomy, const Model *model, Report *report)
     const Physique *physique = PHYSIQUES[anatomy->kind];
     Specimen specimen;
     void *survey = NULL;
-    bool ok = specimen_create(&specimen, model, &anatomy->turn, anatomy->metres, report);
+    bool ok = specimen_create(&specimen, model, &anatomy->turn, anatomy->metres, report) &&
+              (!physique->set_aside || physique->set_aside(&specimen, report));
     if (ok)
         read_names(&specimen, physique);
     ok = ok && (survey = memory_alloc(1, physique->survey_size, report)) &&

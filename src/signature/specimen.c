@@ -188,13 +188,16 @@ static size_t find_base(const Pieces *pieces)
 static void stand_on_origin(Specimen *specimen)
 {
     const Pieces *pieces = &specimen->pieces;
-    const Extent box = extent_without(pieces, specimen->base);
-    const Vec3 middle = extent_middle(&box);
-    specimen->shift = (Vec3){-middle.x, -middle.y, -box.low.z};
+    Extent box = {0};
+    for (size_t i = 0; i < pieces->extents.count; i++)
+        if (!specimen->is_aside[i])
+            extent_join(&box, &pieces->extents.items[i]);
+    const Vec3 middle = extent_middle(&box), shift = {-middle.x, -middle.y, -box.low.z};
+    specimen->shift = vec3_add(specimen->shift, shift);
     specimen->size = extent_size(&box);
     for (Extent *piece = pieces->extents.items; piece < pieces->extents.items + pieces->extents.count; piece++) {
-        piece->low = vec3_add(piece->low, specimen->shift);
-        piece->high = vec3_add(piece->high, specimen->shift);
+        piece->low = vec3_add(piece->low, shift);
+        piece->high = vec3_add(piece->high, shift);
     }
 }
 
@@ -213,7 +216,7 @@ typedef struct Strewing {
 static void take_point(void *context, uint32_t triangle, double second, double third)
 {
     const Strewing *strewing = context;
-    if (specimen_is_base(strewing->specimen, triangle))
+    if (specimen_is_aside(strewing->specimen, triangle))
         return;
     const Locus locus = specimen_point(strewing->specimen, triangle, second, third);
     if (!specimen_has_hole(strewing->specimen, &locus))
@@ -254,25 +257,48 @@ static void turn_normals_outward(Specimen *specimen)
         specimen->samples.items[i].normal = vec3_scale(specimen->samples.items[i].normal, specimen->outward);
 }
 
-bool specimen_create(Specimen *specimen, const Model *model, const Mat3 *turn, double metres, Report *report)
+// `count` are strewn, of which those in holes and on what is aside are lost.
+static bool measure(Specimen *specimen, size_t count, Report *report)
 {
-    *specimen = (Specimen){model, *turn, metres, .outward = 1,
-                           .coatings = memory_alloc(model->materials->specs.count, sizeof(Coating), report)};
-    if (!specimen->coatings || !ARRAY_RESERVE(specimen->samples, SAMPLES, report) ||
-        !(specimen->nodes = mesh_weld_positions(&model->mesh, report)) ||
-        !find_pieces(&specimen->pieces, specimen, specimen->nodes, NULL, report))
+    if (!ARRAY_RESERVE(specimen->samples, count, report))
         return false;
-    specimen->base = find_base(&specimen->pieces);
     stand_on_origin(specimen);
-    specimen->sample_area = strew((Strewing){specimen, take_sample, specimen}, SAMPLES);
+    specimen->samples.count = 0;
+    for (size_t i = 0; i < specimen->model->materials->specs.count; i++)
+        specimen->coatings[i].sample_count = 0;
+    specimen->outward = 1;
+    specimen->sample_area = strew((Strewing){specimen, take_sample, specimen}, count);
     turn_normals_outward(specimen);
     return true;
+}
+
+bool specimen_create(Specimen *specimen, const Model *model, const Mat3 *turn, double metres, Report *report)
+{
+    *specimen = (Specimen){model, *turn, metres,
+                           .coatings = memory_alloc(model->materials->specs.count, sizeof(Coating), report)};
+    if (!specimen->coatings || !(specimen->nodes = mesh_weld_positions(&model->mesh, report)) ||
+        !find_pieces(&specimen->pieces, specimen, specimen->nodes, NULL, report) ||
+        !(specimen->is_aside = memory_alloc(specimen->pieces.extents.count, sizeof(bool), report)))
+        return false;
+    const size_t base = find_base(&specimen->pieces);
+    if (base != SIZE_MAX)
+        specimen->is_aside[base] = true;
+    return measure(specimen, SAMPLES, report);
+}
+
+bool specimen_measure_again(Specimen *specimen, Report *report)
+{
+    double kept = 1;
+    FOR_EACH_SAMPLE (locus, specimen)
+        kept += !specimen_is_aside(specimen, locus->triangle);
+    return measure(specimen, (size_t)(SAMPLES * min_double(SAMPLES / kept, 8)), report);
 }
 
 void specimen_free(Specimen *specimen)
 {
     ARRAY_FREE(specimen->samples);
     pieces_free(&specimen->pieces);
+    memory_free(specimen->is_aside);
     memory_free(specimen->nodes);
     memory_free(specimen->coatings);
 }

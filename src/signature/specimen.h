@@ -85,7 +85,7 @@ typedef struct Specimen {
     Vec3 shift, size;
     uint32_t *nodes; // for each vertex, the first that lies where it does
     Pieces pieces;
-    size_t base; // the piece that is a plate to stand on, which has no share in its size or samples; or SIZE_MAX
+    bool *is_aside; // for each piece, as a plate to stand on is: it gets no heat, and has no share in size or samples
     ARRAY(Locus) samples; // evenly strewn, but not in holes
     double sample_area;   // m² of each
     Coating *coatings;    // for each material
@@ -97,6 +97,9 @@ enum { UNNAMED = -1 };
 // `turn` makes it upright, and `metres` is the length of its unit. Free it even after a failure.
 bool specimen_create(Specimen *specimen, const Model *model, const Mat3 *turn, double metres, Report *report);
 void specimen_free(Specimen *specimen);
+
+// After more pieces were set aside.
+bool specimen_measure_again(Specimen *specimen, Report *report);
 
 #define FOR_EACH_SAMPLE(locus, specimen)                 \
     for (const Locus *locus = (specimen)->samples.items; \
@@ -193,7 +196,7 @@ bool pieces_find_by_material(Pieces *pieces, const Specimen *specimen, Report *r
 bool facets_find(Pieces *facets, const Specimen *specimen, Report *report);
 void pieces_free(Pieces *pieces);
 
-static inline bool specimen_is_base(const Specimen *specimen, uint32_t triangle)
+static inline bool specimen_is_aside(const Specimen *specimen, uint32_t triangle)
 {
-    return specimen->pieces.of_triangle[triangle] == specimen->base;
+    return specimen->is_aside[specimen->pieces.of_triangle[triangle]];
 }

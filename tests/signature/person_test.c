@@ -541,6 +541,58 @@ START_TEST(hands_in_another_colour_than_the_face_are_gloves)
     ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_PERSON, _i ? "hands" : "gloves"), 0);
 }
 
+// With the head and the hands in pieces of their own, which hang at its sides.
+static Mockup walker(void)
+{
+    Mockup mockup = mockup_of(&(Boxes){4,
+                                       {{{-0.09, -0.08, 1.5}, {0.09, 0.08, 1.75}},
+                                        {{-0.11, -0.18, 0.8}, {0.11, 0.18, 1.49}},
+                                        {{-0.07, -0.16, 0}, {0.07, -0.03, 0.8}},
+                                        {{-0.07, 0.03, 0}, {0.07, 0.16, 0.8}}}});
+    for (int side = -1; side <= 1; side += 2) {
+        add_box(&mockup, "a", (Vec3){-0.04, 0.23 * side - 0.04, 0.88}, (Vec3){0.04, 0.23 * side + 0.04, 1.45});
+        add_box(&mockup, "a", (Vec3){-0.04, 0.26 * side - 0.015, 0.72}, (Vec3){0.04, 0.26 * side + 0.015, 0.87});
+    }
+    return mockup;
+}
+
+// A staff, and then also a pram at the end of a handle.
+START_TEST(what_is_held_or_pushed_is_gear_and_leaves_the_body_as_it_is)
+{
+    Mockup mockup = walker();
+    ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_PERSON, "gear"), 0);
+    const Extent face = extent_in_mockup(&mockup, SIGNATURE_PERSON, "face");
+    const double height = random_between(0.9, 1.9);
+    add_box(&mockup, "a", (Vec3){0.15, 0.35, 0}, (Vec3){0.18, 0.38, height});
+    if (_i) {
+        add_box(&mockup, "a", (Vec3){0.04, -0.27, 0.8}, (Vec3){0.6, -0.25, 0.82});
+        add_box(&mockup, "a", (Vec3){0.61, -0.25, 0.3}, (Vec3){1.31, 0.25, 0.8});
+    }
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_PERSON, "gear"),
+                            0.12 * height + 0.0018 + _i * (0.0456 + 4 * 0.35 + 2 * 0.25), 1e-3);
+    const Extent with_gear = extent_in_mockup(&mockup, SIGNATURE_PERSON, "face");
+    ASSERT_NEAR_VEC3(with_gear.low, face.low.x, face.low.y, face.low.z, 0.03);
+    ASSERT_NEAR_VEC3(with_gear.high, face.high.x, face.high.y, face.high.z, 0.03);
+}
+
+START_TEST(legs_that_do_not_meet_the_trunk_are_no_gear)
+{
+    const Mockup mockup = mockup_of(&(Boxes){3,
+                                             {{{-0.09, -0.08, 1.5}, {0.09, 0.08, 1.75}},
+                                              {{-0.11, -0.18, 0.9}, {0.11, 0.18, 1.49}},
+                                              {{-0.07, -0.16, 0}, {0.07, 0.16, 0.7}}}});
+    ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_PERSON, "gear"), 0);
+}
+
+// The second is a pair of brows, which does not reach to the ears.
+START_TEST(spectacles_are_glasses)
+{
+    Mockup mockup = walker();
+    add_box(&mockup, "a", (Vec3){_i ? 0.08 : -0.02, -0.085, 1.62}, (Vec3){0.1, 0.085, 1.65});
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_PERSON, "glasses"),
+                            _i ? 0 : 2 * (0.12 * 0.17 + 0.03 * 0.29), 1e-3);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_face_is_on_the_head_and_the_shoes_far_from_it_in_any_pose, 0, COUNT_OF(POSES));
@@ -577,4 +629,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_shirt_between_lapels_is_no_waistline);
     tcase_add_test(tests, a_robe_has_no_trousers_under_its_hem);
     tcase_add_loop_test(tests, hands_in_another_colour_than_the_face_are_gloves, 0, 2);
+    tcase_add_loop_test(tests, what_is_held_or_pushed_is_gear_and_leaves_the_body_as_it_is, 0, 2);
+    tcase_add_test(tests, legs_that_do_not_meet_the_trunk_are_no_gear);
+    tcase_add_loop_test(tests, spectacles_are_glasses, 0, 2);
 }
