@@ -37,7 +37,7 @@ enum { COLUMNS = 8, ROWS = 4, RAYS = COLUMNS * ROWS };
 static const double RAY_SPACING = 0.03, TRUNK_REACH = 0.24;
 
 // The first two are those of the upper and the lower clothes.
-enum { CHEST, HIPS, SKULL, BANDS };
+enum { CHEST, HIPS, SKULL, SHINS, BANDS };
 
 typedef struct Sighting {
     bool is_made;
@@ -134,13 +134,24 @@ static double bare_share(const Complexion *complexion, const Band *band, int cou
     return bare / made;
 }
 
+// Back and shins are one even colour, which is about the hands', and the hips are not. Khakis have only a belt there.
+static bool is_in_swimwear(const Complexion *complexion, const Band bands[BANDS])
+{
+    const Vec3 back = mean_from_behind(&bands[CHEST], (Vec3){0});
+    const Complexion own = {.face = back, .hands = back};
+    return likeness_to_skin(back) > 0.3 && difference(back, complexion->hands) < 1.2 &&
+           bare_share(&own, &bands[CHEST], 2 * RAYS) > 0.7 && bare_share(&own, &bands[SHINS], 2 * RAYS) > 0.8 &&
+           bare_share(&own, &bands[HIPS], 2 * RAYS) < 0.65;
+}
+
 void complexion_learn(Complexion *complexion, const Patches *patches, const Figure *figure, Vec3 face, Vec3 hands,
                       double chest, double hips)
 {
     // Gloves differ far more from a face, unless that is masked.
     const bool is_masked = likeness_to_skin(face) < 0.1;
     const bool are_bare = likeness_to_skin(hands) > 0.1 && (is_masked || difference(hands, face) < 2);
-    Band bands[BANDS] = {[CHEST].height = chest, [HIPS].height = hips, [SKULL].height = FIGURE_HEIGHT - 0.07};
+    Band bands[BANDS] = {
+        [CHEST].height = chest, [HIPS].height = hips, [SKULL].height = FIGURE_HEIGHT - 0.07, [SHINS].height = 0.3};
     sight_bands(bands, patches, figure);
     complexion->patches = patches;
     complexion->figure = figure;
@@ -155,6 +166,10 @@ void complexion_learn(Complexion *complexion, const Patches *patches, const Figu
                                  bare_share(complexion, &bands[CHEST], 2 * RAYS) > 0.12 &&
                                  bare_share(complexion, &bands[SKULL], RAYS) < 0.1;
     complexion->is_bare[HIPS] = complexion->is_bare[CHEST] && bare_share(complexion, &bands[HIPS], 2 * RAYS) > 0.3;
+    if (is_in_swimwear(complexion, bands)) {
+        complexion->face = mean_from_behind(&bands[CHEST], face);
+        complexion->is_bare[CHEST] = complexion->is_bare[HIPS] = true;
+    }
     complexion->waist = hips + 0.2;
 }
 

@@ -593,6 +593,24 @@ START_TEST(spectacles_are_glasses)
                             _i ? 0 : 2 * (0.12 * 0.17 + 0.03 * 0.29), 1e-3);
 }
 
+// Its hair is as fair as its skin. The second is all of one colour, as a statue is.
+static bool wears_trunks;
+
+static Vec3 at_the_beach(double across, double up)
+{
+    (void)across;
+    const double z = 2 * up;
+    return wears_trunks && z < 0.95 && z > 0.6 ? NAVY : SKIN;
+}
+
+START_TEST(a_swimmer_is_bare_but_for_the_hips)
+{
+    wears_trunks = !_i;
+    const Mockup mockup = painted_figure(at_the_beach, "a", "b");
+    const double skin = area_in_mockup(&mockup, SIGNATURE_PERSON, "skin");
+    ck_assert_msg(_i ? skin < 0.2 : skin > 1.2 * 0.5 + 0.9 * 0.5, "%g", skin);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_face_is_on_the_head_and_the_shoes_far_from_it_in_any_pose, 0, COUNT_OF(POSES));
@@ -632,4 +650,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, what_is_held_or_pushed_is_gear_and_leaves_the_body_as_it_is, 0, 2);
     tcase_add_test(tests, legs_that_do_not_meet_the_trunk_are_no_gear);
     tcase_add_loop_test(tests, spectacles_are_glasses, 0, 2);
+    tcase_add_loop_test(tests, a_swimmer_is_bare_but_for_the_hips, 0, 2);
 }
