@@ -12,13 +12,14 @@ typedef struct Search {
     Candidate best[2]; // to the left and to the right
 } Search;
 
-// From 0 to 1. Nostrils lie nearer to the snout, the ears stand out of the skull, and the jaw has much of that over it.
+// From 0 to 1. Nostrils lie nearer to the snout, tusks no higher, the ears stand out of the skull, and the jaw has much
+// of that over it.
 static double fitness_of_place(const Search *search, Vec3 at)
 {
     const Vec3 offset = from_snout(search->head, at);
     const double distance = vec3_length(offset);
     const double fitness = smooth_step(0.04, 0.08, distance) * smooth_step(0.32, 0.14, distance) *
-                           smooth_step(-0.01, 0.03, offset.z) * smooth_step(0.012, 0.025, fabs(offset.y));
+                           smooth_step(0, 0.035, offset.z) * smooth_step(0.012, 0.025, fabs(offset.y));
     if (fitness == 0)
         return 0;
     const Vec3 over = {at.x, at.y, at.z + 0.07 * search->head->length};

@@ -148,6 +148,6 @@ bool is_on_lamp(const Fascia *fascia, const Locus *locus)
 
 bool is_on_grille(const Fascia *fascia, const Locus *locus)
 {
-    return end_at(fascia->body, locus) > 0 && (is_in_rectangle(&fascia->slot, locus) ||
-                                               (is_in_rectangle(&fascia->grille, locus) && locus->normal.z < 0.6));
+    return end_at(fascia->body, locus) > 0 && locus->normal.z < 0.6 &&
+           (is_in_rectangle(&fascia->slot, locus) || is_in_rectangle(&fascia->grille, locus));
 }

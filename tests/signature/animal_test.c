@@ -371,6 +371,14 @@ START_TEST(a_fleece_lets_through_under_half_of_a_coats_heat)
     ck_assert(peaks[true] > 0.3 * peaks[false] && peaks[true] < 0.5 * peaks[false]);
 }
 
+START_TEST(teeth_beside_the_snout_are_no_eyes)
+{
+    Mockup mockup = cow("");
+    for (int side = -1; side <= 1; side += 2)
+        add_box(&mockup, "b", (Vec3){1.085, 0.12 * side - 0.015, 1.25}, (Vec3){1.115, 0.12 * side + 0.015, 1.28});
+    ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_ANIMAL, "eye"), 0);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_animal_is_stood_up_and_warm_at_its_head_in_any_pose, 0, COUNT_OF(ANIMALS));
@@ -389,4 +397,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, no_eye_faces_backward, 0, 2);
     tcase_add_test(tests, a_raised_tail_cools_toward_its_tip);
     tcase_add_test(tests, a_fleece_lets_through_under_half_of_a_coats_heat);
+    tcase_add_test(tests, teeth_beside_the_snout_are_no_eyes);
 }

@@ -526,6 +526,16 @@ START_TEST(one_small_window_does_not_stand_for_a_cars_whole_side)
     ck_assert_double_gt(area_in_mockup(&mockup, SIGNATURE_VEHICLE, "glass"), 2 * 0.35 * (1.8 + 1.5));
 }
 
+// Its nose is a wedge, which rises by 0.7 m in 0.4 m or in 1 m.
+START_TEST(a_slot_is_in_no_nose_that_faces_the_sky)
+{
+    const double tip = _i ? 2.5 : 1.9;
+    Mockup mockup = {.is_flat = true};
+    add_box(&mockup, "a", (Vec3){-2, -0.9, 0}, (Vec3){1.5, 0.9, 0.8});
+    MOCKUP_ADD(&mockup, "v %g -.9 .1\nv %g .9 .1\nv 1.5 .9 .8\nv 1.5 -.9 .8\nf -4 -3 -2 -1\n", tip, tip);
+    ck_assert_int_eq(area_in_mockup(&mockup, SIGNATURE_VEHICLE, "grille") > 0, !_i);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_lorry_as_long_as_a_bus_has_glass_in_its_cab_alone);
@@ -567,4 +577,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, tail_lamps_in_the_bumper_are_found);
     tcase_add_test(tests, an_oval_wheel_is_a_wheel);
     tcase_add_test(tests, one_small_window_does_not_stand_for_a_cars_whole_side);
+    tcase_add_loop_test(tests, a_slot_is_in_no_nose_that_faces_the_sky, 0, 2);
 }
