@@ -33,6 +33,10 @@ bool vary_draw_land(const VariedKeys *keys, uint64_t stream, Scene *scene, const
 bool vary_draw(const VariedKeys *keys, uint64_t stream, Scene *scene, const KeyContext *context, json_t *values,
                Report *report);
 
+// Fails, and names `place`, if most of the settings that they draw contradict each other.
+bool vary_try_together(const VariedKeys *keys, const Scene *scene, const KeyContext *context, const char *place,
+                       Report *report);
+
 // A recipe's drawn presets and fields of view are for those who bring no lens of their own.
 bool yields_to_calibration(const VariedKey *key, const Scene *scene);
 
@@ -44,6 +48,9 @@ KeyContext draw_line_context(const DrawLine *line, const KeyContext *context);
 
 // Fails, and names the place of `line`.
 bool refuse_repeated_line(const DrawLine *line, const DrawLine *earlier, Report *report);
+
+// Since 1970, on the scene's clock.
+double local_day(const Environment *environment);
 
 // What a key of the scene takes.
 Domain key_domain(const Key *key);
