@@ -175,9 +175,9 @@ static double window_ratio(const Building *building, const Locus *locus)
     const Extent *pane = piece_at(&building->patches.facets, locus);
     const bool is_own_facet = extent_size(pane).z < 1.2 * STOREY;
     const double up = is_own_facet ? (locus->at.z - pane->low.z) / max_double(extent_size(pane).z, 0.1) : 0.5;
-    return (0.68 +
-            (is_own_facet ? 0.6 : 0.35) * noise_at(11, is_own_facet ? extent_middle(pane) : locus->at, 2.7, STOREY)) *
-           (0.85 + 0.3 * up);
+    const double room = is_own_facet ? 0.6 * noise_at(11, extent_middle(pane), 2.7, STOREY)
+                                     : 0.35 * noise_at(11, locus->at, 2.7, STOREY);
+    return (0.68 + room) * (0.85 + 0.3 * up);
 }
 
 static BySource ratios_at(const void *survey, int part, const Locus *locus)

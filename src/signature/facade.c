@@ -170,7 +170,7 @@ static bool shows_sign(const Facade *facade, const Patches *patches, const Texel
             stands_out |= abs(texel->colour[i] - facade->usual[i]) > max_int(3 * facade->grain[i], 20);
         return stands_out && !colour_is_warm(own);
     }
-    if (sign == GLASS_COOLER_THAN_WALL) // as what mirrors the sky is
+    if (sign == GLASS_COOLER_THAN_WALL) // as what mirrors the sky is. In a wall of an even hue, grey is enough
         return coolness(facade, texel) > min_int(max_int(3 * facade->hue_grain, 6), 12) &&
                texel->colour[2] - texel->colour[0] > (facade->hue_grain < 4 ? -4 : 4);
     if (sign == GLASS_DARKER_THAN_FRAMES) // in a dark brick wall

@@ -1,10 +1,12 @@
-// The body grows from its largest upper piece. Lengths are in metres.
+// The body grows from its largest upper piece and from its named parts. Lengths are in metres.
 #include "signature/gear.h"
 
 #include <string.h>
 
 // Along its longest side.
 enum { CELLS = 64 };
+
+static const double THICKEST_STICK = 0.045;
 
 typedef struct Member {
     int samples;
@@ -16,6 +18,7 @@ typedef struct Member {
 
 typedef struct Search {
     Specimen *specimen;
+    unsigned loose_parts;
     Member *members;                    // for each piece
     uint8_t (*distances)[CELLS][CELLS]; // to the body so far, in cells
 } Search;
@@ -62,27 +65,50 @@ static void measure_members(const Search *search)
     FOR_EACH_SAMPLE (locus, specimen) {
         Member *member = member_at(search, locus);
         const Vec3 out = specimen_facing(specimen, locus);
+        const int named = specimen_named_part(specimen, locus);
+        member->is_body |= named != UNNAMED && !(search->loose_parts >> named & 1);
         member->samples++;
         member->volume += vec3_dot(out, vec3_sub(locus->at, extent_middle(piece_at(&specimen->pieces, locus)))) / 3;
     }
 }
 
-// A rod's thickness is four times its volume over its area. A wrist is thicker.
-static bool is_thin(const Member *member)
+// That of a rod, which is four times its volume over its area.
+static double thickness_of(const Member *member)
 {
-    return 4 * fabs(member->volume) < 0.045 * member->samples;
+    return 4 * fabs(member->volume) / member->samples;
 }
 
-// Clothes and hair lie on the body, and a shoe is near it. A limb meets it broadly. A hand may be as thin as a stick.
-static bool belongs(const Member *member, const Extent *piece)
+static const Extent *piece_of(const Search *search, const Member *member)
+{
+    return &search->specimen->pieces.extents.items[member - search->members];
+}
+
+// A lined jacket has no more volume than a frame of tubes, but covers its box.
+static bool is_bulky(const Search *search, const Member *member)
+{
+    const Vec3 size = extent_size(piece_of(search, member));
+    const double box = 2 * (size.x * size.y + size.y * size.z + size.z * size.x);
+    return thickness_of(member) > THICKEST_STICK || (min_double(size.x, min_double(size.y, size.z)) > 0.08 &&
+                                                     member->samples * search->specimen->sample_area > 0.5 * box);
+}
+
+// It hangs from a shoulder, or is a forearm or a hand. Those may be as thin as a stick.
+static bool is_thin_arm(const Search *search, const Member *member)
+{
+    const Extent *piece = piece_of(search, member);
+    const double height = search->specimen->size.z;
+    return member->contact.has_any && piece->low.z > 0.3 * height && thickness_of(member) > 0.02 &&
+           (member->contact.low.z > 0.68 * height || vec3_length(extent_size(piece)) < 0.45);
+}
+
+// Clothes and hair lie on the body, and a shoe is near it. A limb meets it broadly.
+static bool belongs(const Search *search, const Member *member)
 {
     const Vec3 contact = extent_size(&member->contact);
-    const bool is_near = member->near_body > 0.6 * member->samples;
-    if (member->on_body > 0.5 * member->samples)
+    if (member->on_body > 0.5 * member->samples || is_thin_arm(search, member))
         return true;
-    if (is_thin(member))
-        return is_near && member->contact.has_any && longest_side(extent_size(piece)) < 0.25;
-    return is_near || reached_by((double[]){contact.x, contact.y, contact.z}, 3, 2) > 0.06;
+    return is_bulky(search, member) && (member->near_body > 0.6 * member->samples ||
+                                        reached_by((double[]){contact.x, contact.y, contact.z}, 3, 2) > 0.06);
 }
 
 // Whether it has gained a piece.
@@ -102,8 +128,7 @@ static bool grow(const Search *search)
     }
     bool has_grown = false;
     for (Member *member = members; member < end; member++) {
-        const bool joins =
-            !member->is_body && belongs(member, &search->specimen->pieces.extents.items[member - members]);
+        const bool joins = !member->is_body && member->samples && belongs(search, member);
         member->is_body |= joins;
         has_grown |= joins;
     }
@@ -116,11 +141,13 @@ static bool start_at_trunk(const Search *search)
     Member *trunk = NULL;
     for (size_t i = 0; i < specimen->pieces.extents.count; i++) {
         Member *member = &search->members[i];
-        if (specimen->pieces.extents.items[i].high.z > 0.7 * specimen->size.z && !is_thin(member) &&
-            member->samples > (trunk ? trunk->samples : 0))
+        if (specimen->pieces.extents.items[i].high.z > 0.7 * specimen->size.z &&
+            member->samples > (trunk ? trunk->samples : 0) && is_bulky(search, member))
             trunk = member;
     }
-    return trunk && (trunk->is_body = true);
+    if (trunk)
+        trunk->is_body = true;
+    return trunk != NULL;
 }
 
 // A body that is not whole, from the ground to near the top, has rather fallen apart. Small bits are its own too.
@@ -159,11 +186,11 @@ static bool part_from_gear(const Search *search, Report *report)
     return specimen_measure_again(specimen, report);
 }
 
-bool gear_set_aside(Specimen *specimen, Report *report)
+bool gear_set_aside(Specimen *specimen, unsigned loose_parts, Report *report)
 {
     if (specimen->pieces.extents.count < 2 || !specimen->samples.count)
         return true;
-    Search search = {.specimen = specimen};
+    Search search = {specimen, .loose_parts = loose_parts};
     const bool ok = (search.members = memory_alloc(specimen->pieces.extents.count, sizeof(Member), report)) &&
                     (search.distances = memory_alloc(CELLS, sizeof *search.distances, report)) &&
                     part_from_gear(&search, report);

@@ -3,5 +3,6 @@
 
 #include "signature/specimen.h"
 
-// Sets aside the pieces that neither lie on the body nor go on from it, and measures the specimen again.
-bool gear_set_aside(Specimen *specimen, Report *report);
+// Sets aside the pieces that neither lie on the body nor go on from it, and measures the specimen again. Of the named
+// parts, only those with a bit in `loose_parts` may be gear.
+bool gear_set_aside(Specimen *specimen, unsigned loose_parts, Report *report);

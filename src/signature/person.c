@@ -236,6 +236,11 @@ static void find_skin(Person *person)
                           share_like_skin(person, 0.15) > 0.8;
 }
 
+static bool set_gear_aside(Specimen *specimen, Report *report)
+{
+    return gear_set_aside(specimen, 1U << GEAR | 1U << BAG, report);
+}
+
 static bool survey_person(void *survey, const Specimen *specimen, Report *report)
 {
     Person *person = survey;
@@ -358,6 +363,18 @@ static bool is_boot(const Person *person, const Locus *locus)
            on_figure(build, piece->high).z < KNEES + 0.05;
 }
 
+// Of one that is not the face's, if it is wholly one thing. Else UNNAMED.
+static int part_of_piece(const Person *person, const Locus *locus)
+{
+    const Garment *garment = garment_at(person, locus);
+    const int feature = part_of_feature(person, locus);
+    if (feature != UNNAMED)
+        return feature;
+    if (has_share(garment, garment->under_hair, 0.25))
+        return HAIR;
+    return has_share(garment, garment->on_feet, 0.8) || is_boot(person, locus) ? SHOES : UNNAMED;
+}
+
 // Of what is neither head nor hands.
 static int part_of_body(const Person *person, const Locus *locus, Vec3 at)
 {
@@ -386,12 +403,9 @@ static int part_at(const void *survey, const Locus *locus)
     if (named != UNNAMED && named != SKIN)
         return named;
     const bool is_apart = named == UNNAMED && garment != person->face;
-    if (is_apart && part_of_feature(person, locus) != UNNAMED)
-        return part_of_feature(person, locus);
-    if (is_apart && has_share(garment, garment->under_hair, 0.25))
-        return HAIR;
-    if (is_apart && (has_share(garment, garment->on_feet, 0.8) || is_boot(person, locus)))
-        return SHOES;
+    const int whole = is_apart ? part_of_piece(person, locus) : UNNAMED;
+    if (whole != UNNAMED)
+        return whole;
     const bool is_collar = is_apart && garment->samples && !has_share(garment, garment->on_head, 0.3);
     if (is_on_head(build, at) && !is_collar)
         return part_of_head(person, locus, at);
@@ -516,7 +530,7 @@ const Physique PERSON_PHYSIQUE = {PARTS,
                                   .finest_part = 0.02,
                                   .finest_heat = 0.085,
                                   .heat_slack = 0.07,
-                                  .set_aside = gear_set_aside,
+                                  .set_aside = set_gear_aside,
                                   .part_aside = GEAR,
                                   .survey_size = sizeof(Person),
                                   .survey = survey_person,

@@ -51,7 +51,7 @@ typedef struct Physique {
     double (*usual_metres)(Vec3 size); // the likeliest length of the unit of a model of this size
     double finest_part;                // metres to which the outlines of parts are followed
     double finest_heat, heat_slack;    // likewise for heat, and the error in a source's ratio that is let pass
-    // Before its names are read, it sets aside the pieces that are no part of the thing. Optional
+    // Before the survey, it sets aside the pieces that are no part of the thing. Optional
     bool (*set_aside)(Specimen *specimen, Report *report);
     int part_aside; // of those, and of a plate to stand on, unless a name tells another
     // A survey is what is found out about a whole specimen, which outlives it. It starts as zeros.

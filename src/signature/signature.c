@@ -274,10 +274,10 @@ static bool take_apart(Anatomy *anatomy, const Model *model, Report *report)
     const Physique *physique = PHYSIQUES[anatomy->kind];
     Specimen specimen;
     void *survey = NULL;
-    bool ok = specimen_create(&specimen, model, &anatomy->turn, anatomy->metres, report) &&
-              (!physique->set_aside || physique->set_aside(&specimen, report));
+    bool ok = specimen_create(&specimen, model, &anatomy->turn, anatomy->metres, report);
     if (ok)
         read_names(&specimen, physique);
+    ok = ok && (!physique->set_aside || physique->set_aside(&specimen, report));
     ok = ok && (survey = memory_alloc(1, physique->survey_size, report)) &&
          physique->survey(survey, &specimen, report) && assemble(anatomy, &specimen, survey, report);
     if (survey && physique->free_survey)

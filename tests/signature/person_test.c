@@ -611,6 +611,30 @@ START_TEST(a_swimmer_is_bare_but_for_the_hips)
     ck_assert_msg(_i ? skin < 0.2 : skin > 1.2 * 0.5 + 0.9 * 0.5, "%g", skin);
 }
 
+// Held out, each in two pieces 3 cm thick.
+START_TEST(arms_as_thin_as_sticks_are_no_gear)
+{
+    Mockup mockup =
+        mockup_of(&(Boxes){2, {{{-0.09, -0.08, 1.5}, {0.09, 0.08, 1.75}}, {{-0.11, -0.18, 0}, {0.11, 0.18, 1.49}}}});
+    for (int side = -1; side <= 1; side += 2)
+        for (int i = 0; i < 2; i++)
+            add_box(&mockup, "a", (Vec3){-0.015, (0.39 + 0.41 * i) * side - 0.204, 1.4},
+                    (Vec3){0.015, (0.39 + 0.41 * i) * side + 0.204, 1.43});
+    ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_PERSON, "gear"), 0);
+}
+
+// Its outside and its lining are of one piece, and there is no trunk under them.
+START_TEST(a_hollow_jacket_is_no_gear)
+{
+    Mockup mockup = {.is_flat = true};
+    add_box(&mockup, "a", (Vec3){-0.09, -0.08, 1.5}, (Vec3){0.09, 0.08, 1.75});
+    add_box(&mockup, "trousers", (Vec3){-0.08, -0.16, 0}, (Vec3){0.08, 0.16, 0.8});
+    add_box(&mockup, "a", (Vec3){-0.11, -0.2, 0.8}, (Vec3){0.11, 0.2, 1.5});
+    mockup.is_inside_out = true;
+    add_box(&mockup, "a", (Vec3){-0.11, -0.2, 0.8}, (Vec3){0.105, 0.195, 1.495});
+    ck_assert_double_eq(area_in_mockup(&mockup, SIGNATURE_PERSON, "gear"), 0);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_face_is_on_the_head_and_the_shoes_far_from_it_in_any_pose, 0, COUNT_OF(POSES));
@@ -651,4 +675,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, legs_that_do_not_meet_the_trunk_are_no_gear);
     tcase_add_loop_test(tests, spectacles_are_glasses, 0, 2);
     tcase_add_loop_test(tests, a_swimmer_is_bare_but_for_the_hips, 0, 2);
+    tcase_add_test(tests, arms_as_thin_as_sticks_are_no_gear);
+    tcase_add_test(tests, a_hollow_jacket_is_no_gear);
 }
