@@ -446,10 +446,12 @@ void panes_free(Panes *panes)
     ARRAY_FREE(panes->list);
 }
 
+// A facet in one dark colour is a parapet or a screen, unless it is chosen as a whole.
 Extent pane_at(const Panes *panes, const Locus *locus)
 {
     const Texel *texel = texel_at(panes->patches, locus);
-    if (!texel || !texel->pane || !specimen_is_plumb(panes->patches->specimen, locus))
+    if (!texel || !texel->pane || !specimen_is_plumb(panes->patches->specimen, locus) ||
+        !facet_at(panes->patches, locus)->is_mottled)
         return (Extent){0};
     const Extent *pane = &panes->list.items[texel->pane - 1];
     const Vec3 repeat = {floor(locus->u), floor(locus->v), 0};

@@ -248,6 +248,43 @@ static bool choose_glazed_facets(const Windows *windows, Report *report)
     return areas != NULL;
 }
 
+// In sky blue, or dark in a band over the ground.
+static bool shows_glass(const Windows *windows, const Locus *locus)
+{
+    const Patch *facet = facet_at(windows->patches, locus);
+    const Vec3 colour = colour_at(windows->patches, locus);
+    const bool is_band = facet->extent.low.z > 0.35 && extent_size(&facet->extent).z < 2.3;
+    return facet->area > 0 && facet->is_mottled && !facet->is_lacy && facet->sides[0] > 0.7 &&
+           facet->extent.high.z > 1.5 && colour_looks_like_glass(colour, windows->patches->main_luminance) &&
+           (is_band || colour_is_sky_blue(colour)) && !stands_on_roof(windows, locus);
+}
+
+// Facets of any size that show little but glass, and have no panes in them. Dark walls would be more of the whole.
+static bool choose_pictures_of_glass(const Windows *windows, Report *report)
+{
+    const Patches *patches = windows->patches;
+    const Specimen *specimen = windows->specimen;
+    double *areas = memory_alloc(patches->facets.extents.count, sizeof *areas, report), walls = 0, chosen = 0;
+    if (!areas)
+        return false;
+    FOR_EACH_SAMPLE (locus, specimen) {
+        if (specimen_is_plumb(specimen, locus)) {
+            walls += specimen->sample_area;
+            areas[patches->facets.of_triangle[locus->triangle]] +=
+                pane_at(&windows->panes, locus).has_any ? -INFINITY
+                                                        : specimen->sample_area * shows_glass(windows, locus);
+        }
+    }
+    for (size_t i = 0; i < patches->facets.extents.count; i++) {
+        areas[i] = areas[i] > 0.6 * patches->list.items[i].area ? areas[i] : 0;
+        chosen += areas[i];
+    }
+    for (size_t i = 0; chosen < 0.25 * walls && i < patches->facets.extents.count; i++)
+        patches->list.items[i].is_chosen |= areas[i] > 0;
+    memory_free(areas);
+    return true;
+}
+
 // Whether there is wall round a facet, as there is none round the side of a barrel or a fence. In doubt there is.
 static bool is_set_in_wall(const Windows *windows, uint32_t triangle)
 {
@@ -378,7 +415,8 @@ bool windows_find(Windows *windows, Report *report)
         return false;
     drop_loose_facets(windows);
     judge_swatches(windows);
-    if (!panes_find(&windows->panes, !has_enough_windows(windows), report))
+    if (!panes_find(&windows->panes, !has_enough_windows(windows), report) ||
+        !choose_pictures_of_glass(windows, report))
         return false;
     if (!has_enough_windows(windows))
         choose_sheets(windows);

@@ -644,6 +644,35 @@ START_TEST(a_steep_named_skylight_leaves_photographed_windows_to_be_found)
     ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 3 * 1.5 + 3 * sqrt(1.09), 0.05);
 }
 
+// Dark glass with a bar in every tenth.
+static Vec3 all_glass(double across, double up)
+{
+    (void)up;
+    return fmod(10 * across, 1) < 0.1 ? PLASTER : GLASS;
+}
+
+// It is 9 by 1.2 m, and has no wall round it in its texture.
+START_TEST(a_long_facet_with_a_picture_of_glass_is_a_window)
+{
+    paint("pane.tga", all_glass, 0.05);
+    scratch_text("kit.mtl", "newmtl a\nKd .7 .7 .7\nnewmtl b\nmap_Kd pane.tga\n");
+    Mockup mockup = {.is_flat = true};
+    MOCKUP_ADD(&mockup, "mtllib kit.mtl\nusemtl b\nv 1 -.02 1\nv 10 -.02 1\nv 10 -.02 2.2\nv 1 -.02 2.2\n"
+                        "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n");
+    add_box(&mockup, "a", (Vec3){0, 0, 0}, (Vec3){11, 7, 3});
+    ck_assert_double_eq_tol(area_in_mockup(&mockup, SIGNATURE_BUILDING, "window"), 9 * 1.2, 0.05);
+}
+
+// It stands before the wall, 6 by 3 m, and takes its one colour from within a window.
+START_TEST(a_plain_dark_screen_is_no_window)
+{
+    paint("facade.tga", with_blind, 0);
+    Mockup mockup = photographed_wall();
+    mockup.length = (int)strlen(mockup.text);
+    MOCKUP_ADD(&mockup, "usemtl Facade\nv 2 -2 0\nv 8 -2 0\nv 8 -2 3\nv 2 -2 3\nvt .2 .3\nf -4/-1 -3/-1 -2/-1 -1/-1\n");
+    ck_assert_double_gt(extent_in_mockup(&mockup, SIGNATURE_BUILDING, "window").low.y, -1);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, photographed_windows_are_whole_rectangles);
@@ -692,4 +721,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_chimney_is_found_from_the_ground_up, 0, 2);
     tcase_add_test(tests, a_wall_that_is_there_twice_gets_its_rows);
     tcase_add_test(tests, a_steep_named_skylight_leaves_photographed_windows_to_be_found);
+    tcase_add_test(tests, a_long_facet_with_a_picture_of_glass_is_a_window);
+    tcase_add_test(tests, a_plain_dark_screen_is_no_window);
 }
