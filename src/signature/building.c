@@ -162,7 +162,7 @@ static bool retouch(const void *survey, int part, uint32_t material, MaterialSpe
     const Specimen *specimen = building->specimen;
     if (specimen->coatings[material].named == WINDOW)
         close_holes(spec);
-    if (!building->windows.walls_in_rows || (part != WALL && part != WINDOW) ||
+    if (!building->windows.rows.walls || (part != WALL && part != WINDOW) ||
         !building->patches.chart_of_material[material] || !has_rows_on(building, material))
         return true;
     const Vec3 clear_glass = {225, 225, 225}; // which takes a quarter of the sun, and so shows in a sunlit wall

@@ -1,9 +1,5 @@
 #include "signature/windows.h"
 
-#include "base/hash.h"
-
-static const double BAY = 3; // metres
-
 // ---- Patches --------------------------------------------------------------------------------------------------------
 
 static bool is_off_ground(const Patch *patch)
@@ -61,89 +57,6 @@ bool is_glazed(const Windows *windows, const Locus *locus)
     return specimen_is_clear(windows->specimen, locus) || facet_at(windows->patches, locus)->is_chosen;
 }
 
-// From 0 to 3. The first and the last face along x.
-static int side_of(const Windows *windows, const Locus *locus)
-{
-    const Vec3 out = specimen_facing(windows->specimen, locus);
-    return 2 * (out.x > out.y) + (out.x > -out.y);
-}
-
-// Walls that face one way are told apart by their depth, as a wing's is from the main block's.
-enum { DEPTHS = 16, WALLS = 4 * DEPTHS };
-
-static int wall_of(const Windows *windows, const Locus *locus)
-{
-    const int side = side_of(windows, locus);
-    const Vec3 middle = extent_middle(piece_at(&windows->patches->facets, locus)), size = windows->specimen->size;
-    const double least_span = 64; // metres, so that a bay or a pier stays with its wall
-    const double depth =
-        side % 3 ? middle.y / max_double(size.y, least_span) : middle.x / max_double(size.x, least_span);
-    return side * DEPTHS + (int)clamp_double(DEPTHS * (depth + 0.5), 0, DEPTHS - 1);
-}
-
-static bool has_rows(const Windows *windows, const Locus *locus)
-{
-    return windows->walls_in_rows && windows->walls_in_rows >> wall_of(windows, locus) & 1;
-}
-
-// Of a wall, in which its windows are rectangles.
-static Vec3 place_on_wall(const Windows *windows, const Locus *locus)
-{
-    const Extent *wall = piece_at(&windows->patches->facets, locus);
-    const Vec3 size = extent_size(wall), offset = vec3_sub(locus->at, wall->low);
-    return has_rows(windows, locus) ? (Vec3){size.x > size.y ? offset.x : offset.y, locus->at.z, 0}
-                                    : (Vec3){locus->u, locus->v, 0};
-}
-
-// The nearest, if it lies wholly within its wall. Those of the ground floor are shorter under low eaves.
-static Extent window_in_row(const Windows *windows, const Locus *locus)
-{
-    const double unit = windows->coarseness;
-    const Extent *wall = piece_at(&windows->patches->facets, locus);
-    const Vec3 place = vec3_scale(place_on_wall(windows, locus), 1 / unit);
-    const double length = max_double(extent_size(wall).x, extent_size(wall).y) / unit;
-    const double bay = length / max_double(floor(length / BAY + 0.25), 1),
-                 width = min_double(max_double(bay - 1.2, unit > 1.2 ? 0.4 * bay : 0), 1.2);
-    const double left = bay * floor(place.x / bay) + (bay - width) / 2, ground = STOREY * floor(place.y / STOREY);
-    const double highest = wall->high.z / unit - 0.25,
-                 head = ground > 0 ? ground + 2.25 : clamp_double(highest, 1.65, 2.25);
-    return (Extent){vec3_scale((Vec3){left, ground + 0.95, 0}, unit), vec3_scale((Vec3){left + width, head, 0}, unit),
-                    unit * width > 0.6 && head <= highest && ground + 0.8 > wall->low.z / unit};
-}
-
-static bool is_within(const Windows *windows, const Locus *locus, const Extent *window)
-{
-    const Vec3 place = place_on_wall(windows, locus);
-    return window->has_any && place.x > window->low.x && place.x < window->high.x && place.y > window->low.y &&
-           place.y < window->high.y;
-}
-
-// A gable's box reaches over its slopes. Where no sample fell on a roof, a floor may have taken its place. But a
-// low wall without one is a garden's.
-static bool is_under_roof(const Windows *windows, const Locus *locus, const Extent *window)
-{
-    const Vec3 size = extent_size(piece_at(&windows->patches->facets, locus)),
-               out = specimen_facing(windows->specimen, locus);
-    const Vec3 along = size.x > size.y ? (Vec3){1, -out.x / out.y, 0} : (Vec3){-out.y / out.x, 1, 0};
-    const Vec3 start = vec3_along(vec3_along(locus->at, out, -0.3), along, -place_on_wall(windows, locus).x);
-    const double roof = min_double(roof_over(windows->roofs, vec3_along(start, along, window->low.x)),
-                                   roof_over(windows->roofs, vec3_along(start, along, window->high.x)));
-    return (roof < 1 && size.z > 2.5) || roof > window->high.y + 0.3;
-}
-
-static size_t slot_of(const Windows *windows, const Locus *locus, const Extent *window)
-{
-    return hash_bytes(windows->patches->facets.of_triangle[locus->triangle], &window->low, sizeof window->low) %
-           ROW_SLOTS;
-}
-
-// Whether no door or opening cuts into it. In doubt none does.
-static bool is_on_whole_wall(const Windows *windows, const Locus *locus, const Extent *window)
-{
-    const double expected = extent_size(window).x * extent_size(window).y / windows->specimen->sample_area;
-    return windows->samples_in_rows[slot_of(windows, locus, window)] > 0.9 * expected - 2 * sqrt(expected);
-}
-
 // A chimney may have the walls' texture. A narrow wall with a parapet is mostly under the roof.
 static bool stands_on_roof(const Windows *windows, const Locus *locus)
 {
@@ -152,15 +65,9 @@ static bool stands_on_roof(const Windows *windows, const Locus *locus)
     return roof > 0 && extent_middle(facet).z > roof && is_of_chimney(windows->roofs, facet);
 }
 
-// As a silo is.
-static bool is_round(const Patch *facet)
-{
-    return vec3_length(facet->facing) < 0.87 * facet->area;
-}
-
 static bool has_any_within_facets(const Windows *windows)
 {
-    return windows->walls_in_rows || windows->panes.list.count;
+    return windows->rows.walls || windows->panes.list.count;
 }
 
 // The one that a locus is in, among those that are only a part of a facet.
@@ -169,22 +76,9 @@ static Extent window_at(const Windows *windows, const Locus *locus)
     if (!has_any_within_facets(windows) || !specimen_is_plumb(windows->specimen, locus) ||
         facet_at(windows->patches, locus)->is_lacy)
         return (Extent){0};
-    if (!has_rows(windows, locus))
+    if (!has_rows(&windows->rows, locus))
         return stands_on_roof(windows, locus) ? (Extent){0} : pane_at(&windows->panes, locus);
-    if (is_round(facet_at(windows->patches, locus)))
-        return (Extent){0};
-    const Extent window = window_in_row(windows, locus);
-    return is_within(windows, locus, &window) && is_under_roof(windows, locus, &window) &&
-                   is_on_whole_wall(windows, locus, &window)
-               ? window
-               : (Extent){0};
-}
-
-// m², about.
-static double area_of_walls(const Windows *windows)
-{
-    const Vec3 size = windows->specimen->size;
-    return 2 * (size.x + size.y) * size.z;
+    return row_window_at(&windows->rows, locus);
 }
 
 bool is_window(const Windows *windows, const Locus *locus)
@@ -194,7 +88,7 @@ bool is_window(const Windows *windows, const Locus *locus)
 
 bool is_window_in_row(const Windows *windows, const Locus *locus)
 {
-    return has_rows(windows, locus) && window_at(windows, locus).has_any;
+    return has_rows(&windows->rows, locus) && window_at(windows, locus).has_any;
 }
 
 // ---- The search -----------------------------------------------------------------------------------------------------
@@ -206,10 +100,11 @@ static bool has_enough_windows(const Windows *windows)
     double areas[4] = {0};
     FOR_EACH_SAMPLE (locus, specimen)
         if (is_window(windows, locus))
-            areas[side_of(windows, locus)] += specimen->sample_area;
+            areas[side_of(specimen, locus)] += specimen->sample_area;
     const double most = max_double(max_double(areas[0], areas[3]) / specimen->size.y,
                                    max_double(areas[1], areas[2]) / specimen->size.x);
-    return areas[0] + areas[1] + areas[2] + areas[3] >= 0.02 * area_of_walls(windows) || most > 0.05 * specimen->size.z;
+    return areas[0] + areas[1] + areas[2] + areas[3] >= 0.02 * area_of_walls(windows->specimen) ||
+           most > 0.05 * specimen->size.z;
 }
 
 // Of one triangle.
@@ -334,7 +229,7 @@ static void judge_swatches(const Windows *windows)
     }
     bool has_glass = false;
     for (int i = 1; i <= MOST_SWATCHES; i++)
-        has_glass |= glazed[i] > 0.4 * areas[i] && glazed[i] > 0.005 * area_of_walls(windows);
+        has_glass |= glazed[i] > 0.4 * areas[i] && glazed[i] > 0.005 * area_of_walls(windows->specimen);
     for (Patch *facet = facets; has_glass && facet < end; facet++) {
         const bool joins = colour_is_sky_blue(facet->colour) && facet->level < 0.9;
         if (facet->swatch)
@@ -363,7 +258,7 @@ static void choose_rectangles(const Windows *windows)
     double area = 0;
     for (const Patch *facet = facets; facet < end; facet++)
         area += may_be_bare_pane(windows, facet) ? facet->area : 0;
-    for (Patch *facet = facets; 5 * area < area_of_walls(windows) && facet < end; facet++)
+    for (Patch *facet = facets; 5 * area < area_of_walls(windows->specimen) && facet < end; facet++)
         facet->is_chosen |= may_be_bare_pane(windows, facet);
     drop_loose_facets(windows);
 }
@@ -372,39 +267,29 @@ static void choose_rectangles(const Windows *windows)
 static uint64_t find_missed_walls(const Windows *windows)
 {
     const Specimen *specimen = windows->specimen;
-    double areas[WALLS] = {0}, glazed[WALLS] = {0}, patterns[WALLS] = {0};
+    double areas[WALL_COUNT] = {0}, glazed[WALL_COUNT] = {0}, patterns[WALL_COUNT] = {0};
     if (specimen->size.z < 4 * STOREY || !windows->panes.list.count)
         return 0;
     FOR_EACH_SAMPLE (locus, specimen) {
         if (specimen_is_plumb(specimen, locus)) {
-            const int wall = wall_of(windows, locus);
+            const int wall = wall_of(&windows->rows, locus);
             areas[wall] += specimen->sample_area;
             glazed[wall] += specimen->sample_area * is_window(windows, locus);
             patterns[wall] += specimen->sample_area * pattern_at(windows->patches, locus, 0.9);
         }
     }
     uint64_t walls = 0;
-    for (int i = 0; i < WALLS; i++)
+    for (int i = 0; i < WALL_COUNT; i++)
         if (areas[i] > 4 * BAY * STOREY && glazed[i] < 0.015 * areas[i] && patterns[i] > 0.14 * areas[i])
             walls |= (uint64_t)1 << i;
     return walls;
-}
-
-static void set_in_rows(Windows *windows, uint64_t walls)
-{
-    windows->walls_in_rows = walls;
-    FOR_EACH_SAMPLE (locus, windows->specimen) {
-        const Extent window = has_rows(windows, locus) ? window_in_row(windows, locus) : (Extent){0};
-        if (is_within(windows, locus, &window))
-            windows->samples_in_rows[slot_of(windows, locus, &window)]++;
-    }
 }
 
 // Beyond dark or blue paint, each kind of sign is asked only while the surer ones have shown too few.
 bool windows_find(Windows *windows, Report *report)
 {
     windows->panes.patches = windows->patches;
-    windows->coarseness = sqrt(max_double(area_of_walls(windows) / (STOREY * BAY * MOST_WINDOWS), 1));
+    windows->rows = (Rows){windows->specimen, windows->patches, .roofs = windows->roofs};
     if (has_enough_windows(windows))
         return true;
     Patch *patches = windows->patches->list.items, *end = patches + windows->patches->list.count;
@@ -425,12 +310,12 @@ bool windows_find(Windows *windows, Report *report)
     const bool is_barn =
         windows->panes.list.count && windows->specimen->size.z < 3.5 * STOREY; // with the few that it shows
     if (is_barn || has_enough_windows(windows)) {
-        set_in_rows(windows, find_missed_walls(windows));
+        rows_set(&windows->rows, find_missed_walls(windows));
         return true;
     }
     for (Patch *patch = patches; patch < end; patch++)
         patch->is_chosen = false;
-    set_in_rows(windows, UINT64_MAX);
+    rows_set(&windows->rows, UINT64_MAX);
     return true;
 }
 
@@ -446,8 +331,8 @@ bool windows_turn_within(const Windows *windows, const Locus corners[3], double 
                                        {0.04, 0.04}, {0.92, 0.04}, {0.04, 0.92}};
     if (!has_any_within_facets(windows))
         return false;
-    const Vec3 places[3] = {place_on_wall(windows, &corners[0]), place_on_wall(windows, &corners[1]),
-                            place_on_wall(windows, &corners[2])};
+    const Vec3 places[3] = {place_on_wall(&windows->rows, &corners[0]), place_on_wall(&windows->rows, &corners[1]),
+                            place_on_wall(&windows->rows, &corners[2])};
     for (size_t i = 0; i < COUNT_OF(PROBES); i++) {
         const Locus probe = locus_between(corners, PROBES[i][0], PROBES[i][1]);
         const Extent window = window_at(windows, &probe);

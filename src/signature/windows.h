@@ -1,10 +1,7 @@
 // Finds the windows that a building's materials do not name: by colour, then by shape, or else it sets them in rows.
 #pragma once
 
-#include "signature/panes.h"
-#include "signature/roofs.h"
-
-enum { ROW_SLOTS = 4096 };
+#include "signature/rows.h"
 
 // As zeros with the first three set, they are those of clear materials alone.
 typedef struct Windows {
@@ -12,9 +9,7 @@ typedef struct Windows {
     const Patches *patches; // of which those that are glass get chosen
     const Roofs *roofs;
     Panes panes;
-    uint64_t walls_in_rows;              // a bit for each way that a wall may face, at each depth
-    double coarseness;                   // how many times their usual size those in rows are
-    uint16_t samples_in_rows[ROW_SLOTS]; // on each of those, by a hash of its place
+    Rows rows;
 } Windows;
 
 // Free them even after a failure.
