@@ -88,6 +88,9 @@ START_TEST(a_thread_with_a_small_stack_renders)
 
 START_TEST(a_forked_child_renders)
 {
+    // OpenMP's spare threads end after a team shrinks. One that is ending may hold a lock of AddressSanitizer's, which
+    // the child would wait for.
+    usleep(200000);
     pid_t child = fork();
     if (child == 0) {
         alarm(30);
