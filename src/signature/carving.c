@@ -393,6 +393,14 @@ static bool copy_mesh(Carver *carver, Report *report)
     return ok;
 }
 
+static int uncarved_part(const Carver *carver, const Plot *plot)
+{
+    const int named = specimen_named_part(carver->specimen, plot->corners);
+    if (named != UNNAMED)
+        return named;
+    return specimen_is_aside(carver->specimen, plot->triangle->source) ? carver->physique->part_aside : 0;
+}
+
 static void name_parts(const Carver *carver)
 {
     const Carving *carving = carver->carving;
@@ -400,11 +408,8 @@ static void name_parts(const Carver *carver)
          at++) {
         const Plot plot = plot_of(carver, at);
         double stray_area;
-        const int named = specimen_named_part(carver->specimen, plot.corners);
-        const int unnamed = specimen_is_aside(carver->specimen, at->source) ? carver->physique->part_aside : 0;
         at->part = (uint8_t)(is_carvable(carver, &plot) ? main_part(carver, &plot, &stray_area)
-                             : named != UNNAMED         ? named
-                                                        : unnamed);
+                                                        : uncarved_part(carver, &plot));
         at->is_settled = false;
     }
 }

@@ -135,9 +135,8 @@ static double bare_share(const Complexion *complexion, const Band *band, int cou
 }
 
 // Back and shins are one even colour, which is about the hands', and the hips are not. Khakis have only a belt there.
-static bool is_in_swimwear(const Complexion *complexion, const Band bands[BANDS])
+static bool is_in_swimwear(const Complexion *complexion, const Band bands[BANDS], Vec3 back)
 {
-    const Vec3 back = mean_from_behind(&bands[CHEST], (Vec3){0});
     const Complexion own = {.face = back, .hands = back};
     return likeness_to_skin(back) > 0.3 && difference(back, complexion->hands) < 1.2 &&
            bare_share(&own, &bands[CHEST], 2 * RAYS) > 0.7 && bare_share(&own, &bands[SHINS], 2 * RAYS) > 0.8 &&
@@ -166,8 +165,9 @@ void complexion_learn(Complexion *complexion, const Patches *patches, const Figu
                                  bare_share(complexion, &bands[CHEST], 2 * RAYS) > 0.12 &&
                                  bare_share(complexion, &bands[SKULL], RAYS) < 0.1;
     complexion->is_bare[HIPS] = complexion->is_bare[CHEST] && bare_share(complexion, &bands[HIPS], 2 * RAYS) > 0.3;
-    if (is_in_swimwear(complexion, bands)) {
-        complexion->face = mean_from_behind(&bands[CHEST], face);
+    const Vec3 back = mean_from_behind(&bands[CHEST], (Vec3){0});
+    if (is_in_swimwear(complexion, bands, back)) {
+        complexion->face = back;
         complexion->is_bare[CHEST] = complexion->is_bare[HIPS] = true;
     }
     complexion->waist = hips + 0.2;

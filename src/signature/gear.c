@@ -111,6 +111,14 @@ static bool belongs(const Search *search, const Member *member)
                                         reached_by((double[]){contact.x, contact.y, contact.z}, 3, 2) > 0.06);
 }
 
+static bool is_all_body(const Search *search)
+{
+    FOR_EACH_SAMPLE (locus, search->specimen)
+        if (!member_at(search, locus)->is_body)
+            return false;
+    return true;
+}
+
 // Whether it has gained a piece.
 static bool grow(const Search *search)
 {
@@ -173,7 +181,7 @@ static bool part_from_gear(const Search *search, Report *report)
     measure_members(search);
     if (!start_at_trunk(search))
         return true;
-    for (int round = 0; grow(search); round++)
+    for (int round = 0; !is_all_body(search) && grow(search); round++)
         if (round == MOST_ROUNDS)
             return true;
     if (!is_parted_well(search))

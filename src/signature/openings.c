@@ -123,7 +123,7 @@ static bool is_lettering(const Openings *openings)
     int count = 0;
     for (int column = 1; column < driver; column++)
         count += openings->has_pillar[column] && !openings->has_pillar[column - 1];
-    return body->height > 2 && body->front < 3.75 && count > 2 * body->front;
+    return count > 2 * body->front;
 }
 
 // Glass is about as dark behind the driver as it is beside the driver.
@@ -140,7 +140,7 @@ static bool is_poster(const Openings *openings)
             counts[is_behind]++;
         }
     }
-    return body->height > 2 && body->front < 3.75 && sums[true] * counts[false] > 1.4 * sums[false] * counts[true];
+    return sums[true] * counts[false] > 1.4 * sums[false] * counts[true];
 }
 
 // A side's windows are level with the windscreen. Those of another deck must be plainer to count.
@@ -173,7 +173,8 @@ void openings_fit(Openings *openings, const Coachwork *body, const Paintwork *pa
         return;
     fit_elevation(openings, FACING_FRONT);
     fit_elevation(openings, FACING_SIDE);
-    if (is_lettering(openings) || is_poster(openings))
+    const bool is_van = body->height > 2 && body->front < 3.75;
+    if (is_van && (is_lettering(openings) || is_poster(openings)))
         openings->boxes[FACING_SIDE][0].low.x = (double)column_of_driver(body) / COLUMNS - 0.4 / body->front;
     fit_elevation(openings, FACING_BACK);
 }

@@ -347,7 +347,7 @@ static bool has_panes(const Facade *facade)
     return false;
 }
 
-// Those of the panes that it has now, which begin at the texels where their numbers first come.
+// Those of the panes that it has now. Each is met at its first texel.
 static bool add_lookalikes(Search *search, const Facade *facade, Report *report)
 {
     const size_t known = search->panes->list.count;
@@ -360,10 +360,11 @@ static bool add_lookalikes(Search *search, const Facade *facade, Report *report)
         const Extent *pane = &search->panes->list.items[number - 1];
         const Oblong box = {{(int)rint(pane->low.x * width), (int)rint(pane->low.y * facade->sides[1])},
                             {(int)rint(pane->high.x * width), (int)rint(pane->high.y * facade->sides[1])}};
+        if (i != box.low[1] * width + box.low[0])
+            continue;
         const double crispness = search->crispness.items[number - 1];
         Oblong twin;
-        while (i == box.low[1] * width + box.low[0] && search->panes->list.count <= MOST_WINDOWS &&
-               lookalike_find(facade, box, &twin))
+        while (search->panes->list.count <= MOST_WINDOWS && lookalike_find(facade, box, &twin))
             if (!add_pane(search, facade, twin, crispness, report))
                 return false;
     }
